@@ -21,7 +21,7 @@ int main(void)
 
     /* Each call returns STRATA_OK, which is 0, or an error. The context takes the GPU if it can. */
     if (strata_context_create(NULL, &context) || strata_matrix_create(context, &csr, &a) ||
-        strata_precond_create(a, STRATA_PRECOND_IC0, NULL, &m) ||
+        strata_precond_create(a, STRATA_PRECOND_IC, NULL, &m) ||
         strata_solver_create(a, m, &options, &solver) ||
         strata_solver_solve(solver, STRATA_HOST, b, x, &report)) {
         fprintf(stderr, "%s\n", strata_error_message());

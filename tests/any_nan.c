@@ -45,8 +45,8 @@ TEST_EACH(in_the_matrix, EVERYWHERE, SMALL_KINDS)
 {
     const HostCsr csr = small_structure(run).csr;
     strata_matrix *matrix = make_matrix(csr);
-    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU0);
-    strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC0);
+    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
+    strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC);
     strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, (strata_sweep_options){0});
     void *values = to_typed(csr.values, csr.nnz);
     for (int kind = 0; kind < NAN_KINDS; kind++) {

@@ -226,7 +226,7 @@ TEST_EACH(making_preconditioners, F64_ONLY, 2)
                             const strata_precond_options *, strata_precond **) =
         run == 0 ? strata_precond_create : strata_precond_analyze;
     const strata_matrix *matrix = make_matrix(matrix_t());
-    const strata_precond_kind kind = STRATA_PRECOND_ILU0;
+    const strata_precond_kind kind = STRATA_PRECOND_ILU;
     REFUSED(create(matrix, kind, NULL, NULL), "precond");
     NOT_MADE(strata_precond, "matrix", create, NULL, kind, NULL);
     NOT_MADE(strata_precond, "square", create, oblong(), kind, NULL);
@@ -244,9 +244,9 @@ TEST_EACH(making_preconditioners, F64_ONLY, 2)
 TEST(using_preconditioners, F64_ONLY)
 {
     strata_matrix *matrix = make_matrix(matrix_t());
-    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU0);
+    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
     strata_precond *analysed =
-        analyze_precond(matrix, STRATA_PRECOND_ILU0, (strata_precond_options){0});
+        analyze_precond(matrix, STRATA_PRECOND_ILU, (strata_precond_options){0});
     REFUSED(strata_precond_update(NULL, matrix), "precond");
     REFUSED(strata_precond_update(ilu, NULL), "matrix");
     REFUSED(strata_precond_update(ilu, of_another_type()), "type");
@@ -273,8 +273,8 @@ TEST(using_preconditioners, F64_ONLY)
 TEST(factors, F64_ONLY)
 {
     strata_matrix *matrix = make_matrix(matrix_t());
-    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU0);
-    strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC0);
+    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
+    strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC);
     REFUSED(strata_precond_get_factor(ilu, STRATA_LOWER, NULL), "factor");
     NOT_MADE(strata_matrix, "precond", strata_precond_get_factor, NULL, STRATA_LOWER);
     NOT_MADE(strata_matrix, "triangle", strata_precond_get_factor, ilu, bad_tag);
@@ -369,7 +369,7 @@ TEST(names_end_where_their_values_do, ONCE)
 {
     ck_assert_str_eq(strata_status_name(STRATA_ERROR_OUT_OF_MEMORY), "out of memory");
     ck_assert_str_eq(strata_status_name(-bad_tag), "unknown status");
-    ck_assert_str_eq(strata_precond_name(STRATA_PRECOND_IC0), "ic0");
+    ck_assert_str_eq(strata_precond_name(STRATA_PRECOND_IC), "ic");
     ck_assert_str_eq(strata_method_name(STRATA_METHOD_AUTO), "auto");
     ck_assert_str_eq(strata_method_name(STRATA_METHOD_BICGSTAB), "bicgstab");
     ck_assert_str_eq(strata_reason_name(STRATA_REASON_ITERATION_LIMIT), "iteration_limit");

@@ -136,7 +136,7 @@ TEST(an_update_with_another_pattern_changes_nothing, EVERYWHERE)
 {
     const strata_matrix *matrix = make_matrix(DENSE(3, 3, 2, 0, 0, 2, 2, 0, 0, 0, 2));
     strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, (strata_sweep_options){0});
-    strata_precond *precond = make_precond(matrix, STRATA_PRECOND_ILU0);
+    strata_precond *precond = make_precond(matrix, STRATA_PRECOND_ILU);
     const HostCsr others[] = {matrix_t(), tridiagonal(4, 0, 1, 0),
                               DENSE(3, 3, 1, 0, 0, 0, 1, 1, 0, 0, 1),
                               DENSE(3, 3, 1, 0, 0, 0, 1, 0, 0, 1, 1)};

@@ -128,7 +128,7 @@ static bool make_family(strata_context_options options, strata_csr arrays, Famil
            strata_matrix_create(family->context, &arrays, &family->matrix) == STRATA_OK &&
            strata_levels_create(family->matrix, STRATA_LOWER, &family->levels) == STRATA_OK &&
            strata_sweep_create(family->matrix, STRATA_UPPER, NULL, &family->sweep) == STRATA_OK &&
-           strata_precond_create(family->matrix, STRATA_PRECOND_ILU0, NULL, &family->precond) ==
+           strata_precond_create(family->matrix, STRATA_PRECOND_ILU, NULL, &family->precond) ==
                STRATA_OK &&
            strata_precond_get_factor(family->precond, STRATA_UPPER, &family->factor) == STRATA_OK &&
            strata_solver_create(family->matrix, family->precond, NULL, &family->solver) ==
@@ -185,7 +185,7 @@ TEST(objects_outlive_their_matrix_and_buffers_their_context, F64_ONLY)
     strata_precond *precond = NULL;
     const strata_matrix *matrix = make_matrix(matrix_t());
     OK(strata_sweep_create(matrix, STRATA_LOWER, NULL, &sweep));
-    OK(strata_precond_create(matrix, STRATA_PRECOND_ILU0, NULL, &precond));
+    OK(strata_precond_create(matrix, STRATA_PRECOND_ILU, NULL, &precond));
     release_since(mark);
     ASSERT_VALUES(sweep_result(keep_sweep(sweep), STRATA_TRANSPOSED, VECTOR(2, 5, 12), 3), 1, 2, 3);
     ASSERT_VALUES(precond_result(keep_precond(precond), STRATA_TRANSPOSED, VECTOR(2, 4, 10), 3), 1,

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const strata_precond_kind factorizations[] = {STRATA_PRECOND_ILU0, STRATA_PRECOND_IC0};
+static const strata_precond_kind factorizations[] = {STRATA_PRECOND_ILU, STRATA_PRECOND_IC};
 
 static HostCsr l_of_t(void)
 {
@@ -29,11 +29,11 @@ TEST_EACH(the_factors_of_t_at_any_scale, EVERYWHERE, COUNT_OF(scales))
     const double scale = scales[run];
     const strata_matrix *matrix = make_matrix(scaled_csr(matrix_t(), scale));
     const double *b = scaled(VECTOR(2, 4, 10), scale, 3);
-    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU0);
+    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
     ASSERT_MATRIX(make_factor(ilu, STRATA_LOWER), l_of_t(), fixture.tolerance);
     ASSERT_MATRIX(make_factor(ilu, STRATA_UPPER), scaled_csr(u_of_t(), scale), fixture.tolerance);
     ASSERT_VALUES(precond_result(ilu, STRATA_PLAIN, b, 3), 1, 2, 3);
-    strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC0);
+    strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC);
     ASSERT_MATRIX(make_factor(ic, STRATA_LOWER), scaled_csr(cholesky_of_t(), sqrt(scale)),
                   fixture.tolerance);
     ASSERT_VALUES(precond_result(ic, STRATA_PLAIN, b, 3), 1, 2, 3);
@@ -42,13 +42,13 @@ TEST_EACH(the_factors_of_t_at_any_scale, EVERYWHERE, COUNT_OF(scales))
 TEST(fill_is_dropped_unless_a_zero_is_stored_for_it, EVERYWHERE)
 {
     strata_precond *sparse =
-        make_precond(make_matrix(DENSE(3, 3, 2, 2, 4, 1, 3, 0, 1, 0, 5)), STRATA_PRECOND_ILU0);
+        make_precond(make_matrix(DENSE(3, 3, 2, 2, 4, 1, 3, 0, 1, 0, 5)), STRATA_PRECOND_ILU);
     ASSERT_MATRIX(make_factor(sparse, STRATA_UPPER), DENSE(3, 3, 2, 2, 4, 0, 2, 0, 0, 0, 3),
                   fixture.tolerance);
 
     const HostCsr full = DENSE(3, 3, 2, 2, 4, 1, 3, 9, 1, 9, 5);
     full.values[5] = full.values[7] = 0;
-    strata_precond *exact = make_precond(make_matrix(full), STRATA_PRECOND_ILU0);
+    strata_precond *exact = make_precond(make_matrix(full), STRATA_PRECOND_ILU);
     ASSERT_MATRIX(make_factor(exact, STRATA_UPPER), DENSE(3, 3, 2, 2, 4, 0, 2, -2, 0, 0, 2),
                   fixture.tolerance);
     ASSERT_VALUES(precond_result(exact, STRATA_PLAIN, VECTOR(18, 7, 16), 3), 1, 2, 3);
@@ -59,7 +59,7 @@ TEST(ic_never_reads_the_upper_triangle, EVERYWHERE)
 {
     const HostCsr forms[] = {tridiagonal(3, -1, 4, 0), DENSE(3, 3, 4, NAN, 7, -1, 4, 0, 0, -1, 4)};
     for (int k = 0; k < COUNT_OF(forms); k++) {
-        strata_precond *ic = make_precond(make_matrix(forms[k]), STRATA_PRECOND_IC0);
+        strata_precond *ic = make_precond(make_matrix(forms[k]), STRATA_PRECOND_IC);
         ASSERT_MATRIX(make_factor(ic, STRATA_LOWER), cholesky_of_t(), fixture.tolerance);
     }
 }
@@ -94,8 +94,8 @@ TEST_EACH(the_symbolic_phase_reads_no_values, EVERYWHERE, COUNT_OF(factorization
 TEST(split_factors_are_snapshots_until_refreshed, EVERYWHERE)
 {
     strata_matrix *matrix = make_matrix(matrix_t());
-    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU0);
-    strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC0);
+    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
+    strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC);
     strata_matrix *lower = make_factor(ilu, STRATA_LOWER);
     strata_matrix *upper = make_factor(ilu, STRATA_UPPER);
     strata_matrix *root = make_factor(ic, STRATA_LOWER);
@@ -118,7 +118,7 @@ TEST(sweeps_over_the_split_factors_are_the_preconditioner, EVERYWHERE)
 {
     const HostCsr csr = structure_named("random 513").csr;
     const int32_t n = csr.rows;
-    strata_precond *ilu = make_precond(make_matrix(csr), STRATA_PRECOND_ILU0);
+    strata_precond *ilu = make_precond(make_matrix(csr), STRATA_PRECOND_ILU);
     strata_sweep *lower = make_sweep(make_factor(ilu, STRATA_LOWER), STRATA_LOWER,
                                      (strata_sweep_options){.unit_diagonal = 1});
     strata_sweep *upper =
@@ -155,10 +155,10 @@ TEST_EACH(jacobi_and_the_identity_in_every_form, EVERYWHERE, 2)
 
 TEST_EACH(ilu0_of_structures, KERNELS, structure_count())
 {
-    compare_factorization(structure(run), STRATA_PRECOND_ILU0, 2);
+    compare_factorization(structure(run), STRATA_PRECOND_ILU, 2);
 }
 
 TEST_EACH(ic0_of_structures, KERNELS, structure_count())
 {
-    compare_factorization(structure(run), STRATA_PRECOND_IC0, 1);
+    compare_factorization(structure(run), STRATA_PRECOND_IC, 1);
 }

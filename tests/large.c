@@ -55,7 +55,7 @@ TEST_EACH(large_sweeps, GPU_ONLY, large_structure_count())
 TEST_EACH(large_factorizations, GPU_ONLY, large_structure_count())
 {
     const bool cholesky = (run + (int)fixture.type) % 2 == 1;
-    compare_factorization(large_structure(run), cholesky ? STRATA_PRECOND_IC0 : STRATA_PRECOND_ILU0,
+    compare_factorization(large_structure(run), cholesky ? STRATA_PRECOND_IC : STRATA_PRECOND_ILU,
                           0);
 }
 

@@ -60,7 +60,7 @@ TEST(a_matrix_from_a_file_updates_in_the_inner_order_and_counts_from_one, EVERYW
     OK(strata_matrix_update(matrix, STRATA_DEVICE, DEVICE_VECTOR(1, 2, 3)));
     ASSERT_MATRIX(matrix, DENSE(2, 2, 1, 2, 3, 0), 0);
     strata_precond *precond = NULL;
-    FAILS(strata_precond_create(matrix, STRATA_PRECOND_ILU0, NULL, &precond),
+    FAILS(strata_precond_create(matrix, STRATA_PRECOND_ILU, NULL, &precond),
           STRATA_ERROR_MISSING_DIAGONAL, "row 2 (counting from 1)");
 }
 

@@ -92,7 +92,7 @@ TEST_EACH(t_in_every_form, EVERYWHERE, INDEX_FORMS)
         const strata_csr arrays = arrays_in(form, spellings[k]);
         strata_matrix *matrix = create_matrix(arrays);
         ASSERT_MATRIX(matrix, matrix_t(), 0);
-        ASSERT_VALUES(precond_result(make_precond(matrix, STRATA_PRECOND_ILU0), STRATA_PLAIN,
+        ASSERT_VALUES(precond_result(make_precond(matrix, STRATA_PRECOND_ILU), STRATA_PLAIN,
                                      VECTOR(2, 4, 10), 3),
                       1, 2, 3);
         check_arrays(form, arrays, spellings[k]);
@@ -240,7 +240,7 @@ TEST(borrowed_arrays_are_used_where_they_are, EVERYWHERE)
     const strata_csr view = view_of(keep_matrix(matrix));
     ck_assert(view.offsets == arrays.offsets && view.columns == arrays.columns &&
               view.values == arrays.values);
-    strata_precond *precond = make_precond(matrix, STRATA_PRECOND_ILU0);
+    strata_precond *precond = make_precond(matrix, STRATA_PRECOND_ILU);
     ASSERT_VALUES(matrix_result(matrix, STRATA_TRANSPOSED, VECTOR(1, 2, 3)), 2, 4, 10);
     check_arrays(form_of(4), arrays, matrix_t());
 

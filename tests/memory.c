@@ -17,7 +17,7 @@ TEST_EACH(declared_uses_and_updates_allocate_nothing, EVERYWHERE, SMALL_KINDS)
         preconds[kind] = make_precond_with(
             matrix, kind, (strata_precond_options){.transposed_use = 1, .block_width = 2});
     }
-    strata_matrix *factor = make_factor(preconds[STRATA_PRECOND_IC0], STRATA_LOWER);
+    strata_matrix *factor = make_factor(preconds[STRATA_PRECOND_IC], STRATA_LOWER);
     const int64_t count = (int64_t)COLUMNS * csr.rows;
     const void *b = to_device(random_vector(count), count);
     void *x = device_nans(count);
@@ -37,7 +37,7 @@ TEST_EACH(declared_uses_and_updates_allocate_nothing, EVERYWHERE, SMALL_KINDS)
             OK(strata_precond_apply_block(preconds[kind], op, STRATA_COLUMN_MAJOR, COLUMNS, x,
                                           csr.rows, x, csr.rows));
         }
-        OK(strata_precond_refresh_factor(preconds[STRATA_PRECOND_IC0], factor));
+        OK(strata_precond_refresh_factor(preconds[STRATA_PRECOND_IC], factor));
     }
     ASSERT_EQUAL(fixture.allocator->requests, before);
 }
@@ -66,7 +66,7 @@ TEST_EACH(a_second_solve_allocates_nothing, EVERYWHERE, 2 * METHODS)
 TEST_EACH(t_needs_under_a_mebibyte, EVERYWHERE, METHODS)
 {
     ASSERT_VALUES(
-        solve_with(matrix_t(), STRATA_PRECOND_ILU0, method_options(run), VECTOR(2, 4, 10)).x, 1, 2,
+        solve_with(matrix_t(), STRATA_PRECOND_ILU, method_options(run), VECTOR(2, 4, 10)).x, 1, 2,
         3);
     strata_context_info info = {.size = sizeof info};
     OK(strata_context_get_info(fixture.context, &info));
@@ -87,7 +87,7 @@ TEST_EACH(ilu_holds_at_most_four_times_the_matrix, EVERYWHERE, COUNT_OF(suite_pr
                                  : gallery_csr(suite_problems[run].name, size);
     const strata_matrix *matrix = make_matrix(csr);
     const int64_t before = bytes_held();
-    make_precond(matrix, STRATA_PRECOND_ILU0);
+    make_precond(matrix, STRATA_PRECOND_ILU);
     const double matrix_bytes =
         (double)csr.nnz * (double)(fixture.value_bytes + 4) + 4.0 * (csr.rows + 1);
     const double ratio = (double)(bytes_held() - before) / matrix_bytes;

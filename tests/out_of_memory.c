@@ -87,7 +87,7 @@ static strata_status sweep(Scene *scene)
 static strata_status apply_ilu(Scene *scene)
 {
     if (scene->precond == NULL) {
-        TRY(strata_precond_create(scene->matrix, STRATA_PRECOND_ILU0, NULL, &scene->precond));
+        TRY(strata_precond_create(scene->matrix, STRATA_PRECOND_ILU, NULL, &scene->precond));
     }
     return strata_precond_apply_block(scene->precond, STRATA_TRANSPOSED, STRATA_ROW_MAJOR, 2,
                                       scene->x, 2, scene->x, 2);
@@ -96,7 +96,7 @@ static strata_status apply_ilu(Scene *scene)
 static strata_status extract_cholesky(Scene *scene)
 {
     if (scene->precond == NULL) {
-        TRY(strata_precond_create(scene->matrix, STRATA_PRECOND_IC0, NULL, &scene->precond));
+        TRY(strata_precond_create(scene->matrix, STRATA_PRECOND_IC, NULL, &scene->precond));
     }
     TRY(strata_precond_get_factor(scene->precond, STRATA_LOWER, &scene->derived));
     return strata_matrix_apply(scene->derived, STRATA_PLAIN, 1, scene->b, 0, scene->x);

@@ -62,17 +62,17 @@ TEST_EACH(a_missing_diagonal_is_named_as_the_input_counts, EVERYWHERE, KINDS)
 
 TEST(ic_reports_a_negative_pivot_that_ilu_accepts, EVERYWHERE)
 {
-    const strata_pivot_report report = checked(enqueued(kershaw(), STRATA_PRECOND_IC0, defaults),
+    const strata_pivot_report report = checked(enqueued(kershaw(), STRATA_PRECOND_IC, defaults),
                                                STRATA_ERROR_PIVOT, "negative pivot in row 3");
     ASSERT_VALUES(&report.failed_pivot, -5);
     ASSERT_EQUAL(report.replaced, 0);
-    checked(enqueued(kershaw(), STRATA_PRECOND_ILU0, defaults), STRATA_OK, NULL);
+    checked(enqueued(kershaw(), STRATA_PRECOND_ILU, defaults), STRATA_OK, NULL);
 }
 
 TEST(a_large_enough_shift_repairs_ic, EVERYWHERE)
 {
     const strata_matrix *matrix = make_matrix(kershaw());
-    strata_precond *precond = analyze_precond(matrix, STRATA_PRECOND_IC0,
+    strata_precond *precond = analyze_precond(matrix, STRATA_PRECOND_IC,
                                               (strata_precond_options){.relative_shift = 0.15});
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "row 3");
     OK(strata_precond_set_shift(precond, 0, 0.16));
@@ -98,7 +98,7 @@ TEST_EACH(small_pivots_are_replaced_and_counted, EVERYWHERE, KINDS)
         enqueued(csr, kind_of(run), (strata_precond_options){.pivot_threshold = 0.5});
     const int64_t replaced = checked(precond, STRATA_OK, NULL).replaced;
     const double *x = precond_result(precond, STRATA_PLAIN, filled(1, 5), 5);
-    if (kind_of(run) == STRATA_PRECOND_IC0) {
+    if (kind_of(run) == STRATA_PRECOND_IC) {
         ASSERT_EQUAL(replaced, 4);
         ASSERT_VALUES(x, 2, 2, 2, 2, 2);
     } else {
@@ -111,7 +111,7 @@ TEST_EACH(small_pivots_are_replaced_and_counted, EVERYWHERE, KINDS)
 
 TEST(later_rows_use_the_replaced_pivot, EVERYWHERE)
 {
-    strata_precond *precond = enqueued(tridiagonal(3, 1, 1, 1), STRATA_PRECOND_ILU0,
+    strata_precond *precond = enqueued(tridiagonal(3, 1, 1, 1), STRATA_PRECOND_ILU,
                                        (strata_precond_options){.pivot_threshold = 0.25});
     ASSERT_EQUAL(checked(precond, STRATA_OK, NULL).replaced, 1);
     ASSERT_MATRIX(make_factor(precond, STRATA_UPPER), DENSE(3, 3, 1, 1, 0, 0, 0.25, 1, 0, 0, -3),
@@ -193,13 +193,13 @@ static strata_precond *with_insertion(HostCsr csr, strata_precond_kind kind, dou
 TEST(a_missing_diagonal_is_inserted_on_request, EVERYWHERE)
 {
     const HostCsr csr = DENSE(2, 2, 2, 1, 1, 0);
-    strata_precond *ilu = with_insertion(csr, STRATA_PRECOND_ILU0, 0);
+    strata_precond *ilu = with_insertion(csr, STRATA_PRECOND_ILU, 0);
     ASSERT_MATRIX(make_factor(ilu, STRATA_UPPER), DENSE(2, 2, 2, 1, 0, -0.5), fixture.tolerance);
     strata_pivot_report report = {.size = sizeof report};
     OK(strata_precond_check(ilu, &report));
     ASSERT_EQUAL(report.inserted, 1);
 
-    ASSERT_MATRIX(make_factor(with_insertion(csr, STRATA_PRECOND_IC0, 2), STRATA_LOWER),
+    ASSERT_MATRIX(make_factor(with_insertion(csr, STRATA_PRECOND_IC, 2), STRATA_LOWER),
                   DENSE(2, 2, 2, 0, 0.5, sqrt(1.75)), fixture.tolerance);
     strata_precond *jacobi = with_insertion(csr, STRATA_PRECOND_JACOBI, 2);
     ASSERT_VALUES(precond_result(jacobi, STRATA_PLAIN, VECTOR(4, 4), 2), 1, 2);
@@ -223,7 +223,7 @@ TEST(an_inserted_diagonal_is_a_stored_zero, EVERYWHERE)
         end_row(&lacking, row);
         end_row(&stored, row);
     }
-    for (strata_precond_kind kind = STRATA_PRECOND_ILU0; kind <= STRATA_PRECOND_IC0; kind++) {
+    for (strata_precond_kind kind = STRATA_PRECOND_ILU; kind <= STRATA_PRECOND_IC; kind++) {
         ASSERT_MATRIX(make_factor(with_insertion(lacking, kind, ROWS), STRATA_LOWER),
                       read_back(make_factor(with_insertion(stored, kind, ROWS), STRATA_LOWER)), 0);
     }

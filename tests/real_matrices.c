@@ -86,12 +86,12 @@ TEST_EACH(levels_products_and_factors, NEEDS_DATA | F64_ONLY, MATRICES)
     }
     if (has_answer(entry, "ilu0_apply_norm", &answer)) {
         check_norm(
-            precond_result(make_precond(matrix, STRATA_PRECOND_ILU0), STRATA_PLAIN, v, view.rows),
+            precond_result(make_precond(matrix, STRATA_PRECOND_ILU), STRATA_PLAIN, v, view.rows),
             view.rows, answer, 1e-5);
     }
     if (has_answer(entry, "ic0_fails_at", &answer)) {
         strata_precond *precond = NULL;
-        FAILS(strata_precond_create(matrix, STRATA_PRECOND_IC0, NULL, &precond), STRATA_ERROR_PIVOT,
+        FAILS(strata_precond_create(matrix, STRATA_PRECOND_IC, NULL, &precond), STRATA_ERROR_PIVOT,
               "pivot");
         ASSERT_EQUAL(strata_error_row(), answer);
     }
@@ -104,9 +104,9 @@ static const struct {
     double slack;
 } solvers[] = {
     {"cg+jacobi", STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, 0.1},
-    {"cg+ic0", STRATA_METHOD_CG, STRATA_PRECOND_IC0, 0.1},
-    {"gmres+ilu0", STRATA_METHOD_GMRES, STRATA_PRECOND_ILU0, 0.1},
-    {"bicgstab+ilu0", STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU0, 0.3},
+    {"cg+ic0", STRATA_METHOD_CG, STRATA_PRECOND_IC, 0.1},
+    {"gmres+ilu0", STRATA_METHOD_GMRES, STRATA_PRECOND_ILU, 0.1},
+    {"bicgstab+ilu0", STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, 0.3},
 };
 
 /* Long solves hang on rounding, so their counts are not compared. */

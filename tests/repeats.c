@@ -19,7 +19,7 @@ TEST_EACH(products_sweeps_and_factors, EVERYWHERE, COUNT_OF(structure_names))
     const size_t bytes = (size_t)n * fixture.value_bytes;
     strata_matrix *matrix = make_matrix(csr);
     strata_sweep *sweep = make_sweep(matrix, STRATA_UPPER, (strata_sweep_options){0});
-    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU0);
+    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
     const void *b = to_device(random_vector(2 * n), 2 * n);
     const void *first = NULL;
     char *x = device_nans(COLUMNS * n);

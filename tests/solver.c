@@ -82,7 +82,7 @@ TEST_EACH(easy_systems_take_no_step_or_one, EVERYWHERE, METHODS)
     strata_solver *solver = make_solver(matrix, make_precond(matrix, STRATA_PRECOND_NONE), options);
     const Solution zero = solve(solver, VECTOR(0, 0, 0), VECTOR(5, NAN, 7), 3);
     const Solution exact = solve(solver, VECTOR(2, 4, 10), VECTOR(1, 2, 3), 3);
-    const Solution empty = solve_with(empty_csr(0, 0, 0), STRATA_PRECOND_IC0, options, NULL);
+    const Solution empty = solve_with(empty_csr(0, 0, 0), STRATA_PRECOND_IC, options, NULL);
     ck_assert(zero.report.converged && exact.report.converged && empty.report.converged);
     ASSERT_EQUAL(zero.report.iterations + exact.report.iterations + empty.report.iterations, 0);
     ck_assert(zero.report.residual == 0 && zero.report.relative_residual == 0);
@@ -92,7 +92,7 @@ TEST_EACH(easy_systems_take_no_step_or_one, EVERYWHERE, METHODS)
     const Solution one_step[] = {
         solve_with(tridiagonal(3, 0, 2, 0), STRATA_PRECOND_NONE, method_options(run),
                    VECTOR(2, 4, 6)),
-        solve_with(matrix_t(), STRATA_PRECOND_ILU0, method_options(run), VECTOR(2, 4, 10)),
+        solve_with(matrix_t(), STRATA_PRECOND_ILU, method_options(run), VECTOR(2, 4, 10)),
     };
     for (int k = 0; k < COUNT_OF(one_step); k++) {
         ASSERT_REASON(one_step[k], STRATA_REASON_CONVERGED);
@@ -155,7 +155,7 @@ TEST_EACH(the_scale_of_a_changes_little, EVERYWHERE, 2 * METHODS)
     check_solved(problem,
                  solve_with(problem.csr, STRATA_PRECOND_NONE, method_options(run), problem.b));
     check_solved(problem,
-                 solve_with(problem.csr, STRATA_PRECOND_IC0, method_options(run), problem.b));
+                 solve_with(problem.csr, STRATA_PRECOND_IC, method_options(run), problem.b));
 }
 
 TEST_EACH(either_tolerance_is_enough, EVERYWHERE, METHODS)
@@ -242,8 +242,8 @@ TEST_EACH(a_monitor_or_a_limit_stops_with_the_iterate_so_far, EVERYWHERE, METHOD
 TEST_EACH(a_preconditioner_may_lag_or_come_from_another_matrix, EVERYWHERE, METHODS)
 {
     strata_matrix *matrix = make_matrix(tridiagonal(3, -1, 9, -1));
-    strata_precond *own = make_precond(matrix, STRATA_PRECOND_IC0);
-    strata_precond *other = make_precond(make_matrix(tridiagonal(3, 0, 4, 0)), STRATA_PRECOND_IC0);
+    strata_precond *own = make_precond(matrix, STRATA_PRECOND_IC);
+    strata_precond *other = make_precond(make_matrix(tridiagonal(3, 0, 4, 0)), STRATA_PRECOND_IC);
     strata_solver *solvers[] = {make_solver(matrix, own, method_options(run)),
                                 make_solver(matrix, other, method_options(run))};
     set_values(matrix, matrix_t());
@@ -273,9 +273,9 @@ TEST(the_defaults_follow_the_matrix, EVERYWHERE)
         strata_method method;
         strata_precond_kind kind;
     } cases[] = {
-        {matrix_t(), STRATA_METHOD_CG, STRATA_PRECOND_IC0},
-        {tridiagonal(3, -1, 4, -2), STRATA_METHOD_GMRES, STRATA_PRECOND_ILU0},
-        {tridiagonal(3, 1, -4, 1), STRATA_METHOD_GMRES, STRATA_PRECOND_ILU0},
+        {matrix_t(), STRATA_METHOD_CG, STRATA_PRECOND_IC},
+        {tridiagonal(3, -1, 4, -2), STRATA_METHOD_GMRES, STRATA_PRECOND_ILU},
+        {tridiagonal(3, 1, -4, 1), STRATA_METHOD_GMRES, STRATA_PRECOND_ILU},
         {DENSE(3, 3, 1, 2, 0, 1, 2, 1, 0, 1, 1), STRATA_METHOD_GMRES, STRATA_PRECOND_JACOBI},
         {tridiagonal(2, 1, 0, 2), STRATA_METHOD_GMRES, STRATA_PRECOND_NONE},
     };
@@ -296,6 +296,6 @@ TEST(the_chosen_preconditioner_weakens_and_recovers_with_the_values, EVERYWHERE)
         set_values(matrix, kershaw());
         check_choice(solver, kershaw(), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI);
         set_values(matrix, easy);
-        check_choice(solver, easy, STRATA_METHOD_CG, STRATA_PRECOND_IC0);
+        check_choice(solver, easy, STRATA_METHOD_CG, STRATA_PRECOND_IC);
     }
 }

@@ -63,7 +63,7 @@ TEST_EACH(nan_or_inf_stops_a_solve_and_spoils_no_other, EVERYWHERE, 4 * METHODS)
     strata_solver_options options = method_options(run);
     options.use_guess = run >= 2 * METHODS;
     strata_solver *solver = make_solver(
-        matrix, options.use_guess ? NULL : make_precond(matrix, STRATA_PRECOND_ILU0), options);
+        matrix, options.use_guess ? NULL : make_precond(matrix, STRATA_PRECOND_ILU), options);
     const double *b = VECTOR(2, 4, 10);
     const double *zeros = filled(0, 3);
 
@@ -113,8 +113,7 @@ TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, METHODS)
     const HostCsr csr = gallery_csr("grid2d", 13);
     strata_solver_options options = method_options(run);
     options.rtol = fixture.type == STRATA_F32 ? 1e-12 : 1e-30;
-    const Solution solution =
-        solve_with(csr, STRATA_PRECOND_ILU0, options, random_vector(csr.rows));
+    const Solution solution = solve_with(csr, STRATA_PRECOND_ILU, options, random_vector(csr.rows));
     ASSERT_REASON(solution, STRATA_REASON_STAGNATION);
     ck_assert_int_le(solution.report.iterations, 300);
     ck_assert_double_le(solution.report.relative_residual, default_rtol());

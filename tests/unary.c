@@ -137,7 +137,7 @@ TEST_EACH(dropping_keeps_nan_and_the_tolerance_itself, EVERYWHERE, COUNT_OF(shap
 TEST(dropping_keeps_a_factors_diagonal, EVERYWHERE)
 {
     const strata_matrix *t = make_matrix(matrix_t());
-    const strata_matrix *u = make_factor(make_precond(t, STRATA_PRECOND_ILU0), STRATA_UPPER);
+    const strata_matrix *u = make_factor(make_precond(t, STRATA_PRECOND_ILU), STRATA_UPPER);
     for (int again = 0; again < 2; again++) {
         u = MADE(strata_matrix_drop, u, 100);
         ASSERT_MATRIX(u, DENSE(3, 3, 4, 0, 0, 0, 15.0 / 4, 0, 0, 0, 56.0 / 15), fixture.tolerance);

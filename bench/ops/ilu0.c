@@ -29,8 +29,7 @@ bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind
 static bool set_up(Run *run)
 {
     Factors *factors = run->state;
-    return make_precond(&run->scope, run->problem->a.matrix, STRATA_PRECOND_ILU0,
-                        &factors->precond);
+    return make_precond(&run->scope, run->problem->a.matrix, STRATA_PRECOND_ILU, &factors->precond);
 }
 
 static bool set_up_stale(Run *run)
@@ -39,7 +38,7 @@ static bool set_up_stale(Run *run)
     Factors *factors = run->state;
     Operand *changing = &factors->changing;
     TRY(operand_scaled(&run->operands, a, stale_scale, changing));
-    TRY(make_precond(&run->scope, changing->matrix, STRATA_PRECOND_ILU0, &factors->precond));
+    TRY(make_precond(&run->scope, changing->matrix, STRATA_PRECOND_ILU, &factors->precond));
     TRY(vector_copy((Space){run->device, a->csr.nnz}, a->csr.values, (void *)changing->csr.values));
     return SUCCEEDS(strata_matrix_values_changed(changing->matrix));
 }
@@ -58,7 +57,7 @@ static bool apply(Run *run)
 
 static bool peer_set_up_from(Run *run, const strata_csr *csr)
 {
-    TRY(peer_factorize(&run->scope, csr, STRATA_PRECOND_ILU0, run->variant, run->state));
+    TRY(peer_factorize(&run->scope, csr, STRATA_PRECOND_ILU, run->variant, run->state));
     return peer_factors_analyze_sweeps(&run->scope, run->input, run->output, run->state);
 }
 

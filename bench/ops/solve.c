@@ -92,7 +92,7 @@ static bool solve(Run *run)
 static bool factorize(Run *run, int policy, PeerFactors *factors)
 {
     const strata_precond_kind kind = method_of(run)->precond;
-    const Operand *part = kind == STRATA_PRECOND_IC0 ? &run->problem->lower : &run->problem->a;
+    const Operand *part = kind == STRATA_PRECOND_IC ? &run->problem->lower : &run->problem->a;
     return peer_factorize(&run->scope, &part->csr, kind, policy, factors);
 }
 
@@ -208,7 +208,7 @@ const Operation cg_ic0_operation = {
     .problems = suite,
     .needs = NEEDS_SYMMETRIC_POSITIVE,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_IC0, peer_cg},
+    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_IC, peer_cg},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -219,7 +219,7 @@ const Operation bicgstab_ilu0_operation = {
     .problems = general_problems,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU0, peer_bicgstab},
+    .settings = &(const Method){STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, peer_bicgstab},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -230,7 +230,7 @@ const Operation gmres_ilu0_operation = {
     .problems = general_problems,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_GMRES, STRATA_PRECOND_ILU0, peer_gmres},
+    .settings = &(const Method){STRATA_METHOD_GMRES, STRATA_PRECOND_ILU, peer_gmres},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,

@@ -71,7 +71,7 @@ bool peer_factorize(Scope *scope, const strata_csr *csr, strata_precond_kind kin
     /* A new description says: general, from 0. */
     TRY(cusparseCreateMatDescr(&factors->description));
     scope_own(scope, factors->description, release_description);
-    if (kind == STRATA_PRECOND_ILU0) {
+    if (kind == STRATA_PRECOND_ILU) {
         TRY(analyze_ilu(scope, factors));
     } else {
         TRY(analyze_ic(scope, factors));

@@ -11,8 +11,8 @@ typedef struct strata_precond strata_precond;
 typedef enum strata_precond_kind {
     STRATA_PRECOND_NONE = 0,   /**< The identity. */
     STRATA_PRECOND_JACOBI = 1, /**< The diagonal of A. */
-    STRATA_PRECOND_ILU0 = 2,   /**< L U on the pattern of A. */
-    STRATA_PRECOND_IC0 = 3     /**< L L^T on the lower triangle of A; the upper is not read. */
+    STRATA_PRECOND_ILU = 2,    /**< L U on the pattern of A. */
+    STRATA_PRECOND_IC = 3      /**< L L^T on the lower triangle of A; the upper is not read. */
 } strata_precond_kind;
 
 /** Changes to the diagonal, and the uses to prepare for. A use that was not declared is prepared by
@@ -93,7 +93,7 @@ STRATA_API strata_status strata_precond_get_factor(strata_precond *precond,
 STRATA_API strata_status strata_precond_refresh_factor(strata_precond *precond,
                                                        strata_matrix *factor);
 
-/** "none", "jacobi", "ilu0" or "ic0"; NULL past the last kind. */
+/** "none", "jacobi", "ilu", "ic" and so on; NULL past the last kind. */
 STRATA_API const char *strata_precond_name(strata_precond_kind kind);
 
 #endif

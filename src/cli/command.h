@@ -31,7 +31,7 @@ Outcome outcome_of(strata_status status);
 /* Fails if anything that was printed on the stream could not be written. */
 Outcome flush_output(FILE *stream);
 
-enum { MAX_OPERANDS = 2, MAX_OPTIONS = 24 };
+enum { MAX_OPERANDS = 2, MAX_OPTIONS = 32 };
 
 typedef struct {
     const char *name;
@@ -58,6 +58,7 @@ struct Command {
     int operand_count;
     const char *summary;
     const Option *options; /* Up to one with no name. All take --type, --device and --json too. */
+    const Option *more_options; /* A second such list, or NULL. */
     Outcome (*run)(Invocation *invocation);
 };
 

@@ -24,12 +24,15 @@ static const Option common_options[] = {
 /* The command's own options and then the common ones; NULL past the last. */
 static const Option *option_at(const Command *command, int index)
 {
-    int own = 0;
-    while (command->options != NULL && command->options[own].name != NULL) {
-        own++;
+    const Option *const lists[] = {command->options, command->more_options, common_options};
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
+        for (const Option *option = lists[k]; option != NULL && option->name != NULL; option++) {
+            if (index-- == 0) {
+                return option;
+            }
+        }
     }
-    const Option *option = index < own ? &command->options[index] : &common_options[index - own];
-    return option->name != NULL ? option : NULL;
+    return NULL;
 }
 
 static int option_index(const Command *command, const char *name)

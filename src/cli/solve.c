@@ -1,4 +1,5 @@
 /* strata solve: A x = b. */
+#include "precond_options.h"
 #include "progress.h"
 #include "report.h"
 
@@ -7,13 +8,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LIBRARY_CHOOSES = -1 };
-
 typedef struct {
     Invocation *invocation;
     strata_solver_options options;
-    strata_precond_options precond_options;
-    int precond_kind; /* Or LIBRARY_CHOOSES. */
+    PrecondRequest request;
 
     strata_csr view;
     int64_t vector_bytes;
@@ -33,11 +31,6 @@ static const char *method_name(int method)
     return strata_method_name((strata_method)method);
 }
 
-static const char *precond_name(int kind)
-{
-    return kind != LIBRARY_CHOOSES ? strata_precond_name((strata_precond_kind)kind) : NULL;
-}
-
 static Outcome read_options(Solve *solve)
 {
     const Invocation *invocation = solve->invocation;
@@ -45,19 +38,12 @@ static Outcome read_options(Solve *solve)
     int method = STRATA_METHOD_AUTO;
     STEP(option_choice(invocation, "method", method_name, &method));
     options->method = (strata_method)method;
-    STEP(option_choice(invocation, "precond", precond_name, &solve->precond_kind));
-    STEP(option_number(invocation, "shift", -DBL_MAX, &solve->precond_options.relative_shift));
+    STEP(read_precond_request(invocation, &solve->request));
     STEP(option_number(invocation, "rtol", 0, &options->rtol));
     STEP(option_count(invocation, "max-iters", &options->max_iterations));
 
     if (option_text(invocation, "rtol") != NULL) {
         options->rtol = fmax(options->rtol, DBL_MIN); /* To the library, 0 means the default. */
-    }
-    const bool can_shift =
-        solve->precond_kind != LIBRARY_CHOOSES && solve->precond_kind != STRATA_PRECOND_NONE;
-    if (option_text(invocation, "shift") != NULL && !can_shift) {
-        return COMPLAIN(BAD_INPUT,
-                        "--shift needs a preconditioner to shift; name one with --precond");
     }
     options->monitor = progress_is_shown() ? progress_monitor : NULL;
     return check_out_option(invocation);
@@ -110,9 +96,9 @@ static strata_status set_up(Solve *solve)
 {
     strata_matrix *matrix = solve->invocation->matrices[0];
     strata_status status = STRATA_OK;
-    if (solve->precond_kind != LIBRARY_CHOOSES) {
-        status = strata_precond_create(matrix, (strata_precond_kind)solve->precond_kind,
-                                       &solve->precond_options, &solve->precond);
+    if (!solve->request.automatic) {
+        status = strata_precond_create(matrix, solve->request.kind, &solve->request.options,
+                                       &solve->precond);
     }
     if (status == STRATA_OK) {
         status = strata_solver_create(matrix, solve->precond, &solve->options, &solve->solver);
@@ -131,7 +117,7 @@ static Outcome print_report(const Solve *solve, const char *refusal)
     report_count(&report, "nnz", solve->view.nnz);
     report_text(&report, "method",
                 strata_method_name(ran ? result->method : solve->options.method));
-    report_text(&report, "precond", precond_name(ran ? (int)result->precond : solve->precond_kind));
+    report_text(&report, "precond", precond_label(ran ? result->precond : solve->request.kind, 0));
     report_flag(&report, "converged", result->converged != 0);
     report_text(&report, "reason", ran ? strata_reason_name(result->reason) : refusal);
     report_count(&report, "iterations", result->iterations);
@@ -210,8 +196,6 @@ static Outcome run_solve(Invocation *invocation)
 {
     Solve solve = {.invocation = invocation,
                    .options.size = sizeof solve.options,
-                   .precond_options.size = sizeof solve.precond_options,
-                   .precond_kind = LIBRARY_CHOOSES,
                    .result.size = sizeof solve.result};
     const Outcome outcome = solve_system(&solve);
     strata_solver_destroy(solve.solver);
@@ -226,8 +210,6 @@ static const Option solve_options[] = {
     {"rhs", "FILE", "b. Default: the gallery's own, or A v with v[i] = cos(i)."},
     {"out", "FILE", "Write x here, if the solve converges."},
     {"method", "METHOD", "cg, bicgstab or gmres. Default: chosen from the matrix."},
-    {"precond", "KIND", "none, jacobi, ilu0 or ic0. Default: chosen from the matrix."},
-    {"shift", "S", "Build the named preconditioner from A + S diag(A)."},
     {"rtol", "R", "Stop at |b - A x| <= R |b|. Default: 1e-8, or 1e-5 in f32."},
     {"max-iters", "N", "Give up after N iterations. Default: 10000."},
     {NULL, NULL, NULL},
@@ -239,5 +221,6 @@ const Command solve_command = {
     .operand_count = 1,
     .summary = "Solve A x = b.",
     .options = solve_options,
+    .more_options = precond_options,
     .run = run_solve,
 };

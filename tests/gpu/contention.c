@@ -49,7 +49,7 @@ TEST_EACH(sweeps_and_factors_finish_on_two_processors, GPU_ONLY | F64_ONLY,
     switch_to_stream();
     strata_matrix *matrix = make_matrix(csr);
     strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, (strata_sweep_options){0});
-    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU0);
+    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
     const void *b = to_device(filled(1, n), n);
     double *alone = device_nans(2 * n);
     double *crowded = device_nans(2 * n);

@@ -69,7 +69,7 @@ TEST(pinned_memory_counts_as_device_memory, GPU_ONLY)
     void *x = pinned_copy(to_typed(VECTOR(2, 4, 10), 3), 3 * fixture.value_bytes);
     strata_matrix *matrix = NULL;
     OK(strata_matrix_borrow(fixture.context, &arrays, &matrix));
-    OK(strata_precond_apply(make_precond(keep_matrix(matrix), STRATA_PRECOND_ILU0), STRATA_PLAIN, x,
+    OK(strata_precond_apply(make_precond(keep_matrix(matrix), STRATA_PRECOND_ILU), STRATA_PLAIN, x,
                             x));
     OK(strata_context_synchronize(fixture.context));
     ASSERT_VALUES(from_typed(x, 3), 1, 2, 3);

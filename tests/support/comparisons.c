@@ -181,7 +181,7 @@ typedef struct {
 static Factors factors_of(strata_precond *precond, strata_precond_kind kind)
 {
     const HostCsr lower = read_back(make_factor(precond, STRATA_LOWER));
-    if (kind == STRATA_PRECOND_IC0) {
+    if (kind == STRATA_PRECOND_IC) {
         return (Factors){lower, transposed_csr(lower)};
     }
     return (Factors){triangle_of(lower, STRATA_LOWER, true),
@@ -259,8 +259,8 @@ void compare_factorization(Structure structure, strata_precond_kind kind, int fo
 
     expect_matrix(got.lower, wanted.lower, tolerance, __FILE__, __LINE__);
     expect_matrix(got.upper, wanted.upper, tolerance, __FILE__, __LINE__);
-    const HostCsr read = kind == STRATA_PRECOND_IC0 ? triangle_of(csr, STRATA_LOWER, false) : csr;
-    ASSERT_EQUAL(kind == STRATA_PRECOND_IC0 ? got.lower.nnz : got.lower.nnz + got.upper.nnz - n,
+    const HostCsr read = kind == STRATA_PRECOND_IC ? triangle_of(csr, STRATA_LOWER, false) : csr;
+    ASSERT_EQUAL(kind == STRATA_PRECOND_IC ? got.lower.nnz : got.lower.nnz + got.upper.nnz - n,
                  read.nnz);
     ASSERT_CLOSE(product_on_pattern(got, read), read.values, read.nnz, tolerance);
 

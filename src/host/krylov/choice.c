@@ -9,7 +9,7 @@ strata_status choose_method(const strata_matrix *matrix, const strata_precond *p
     const bool may_be_definite =
         properties.symmetric && properties.positive_diagonals == matrix->pattern->csr.rows;
     /* ILU(0) goes through negative pivots, where CG would then stop. */
-    const bool precond_allows = precond == NULL || precond->kind != STRATA_PRECOND_ILU0;
+    const bool precond_allows = precond == NULL || precond->kind != STRATA_PRECOND_ILU;
     *method = may_be_definite && precond_allows ? STRATA_METHOD_CG : STRATA_METHOD_GMRES;
     return STRATA_OK;
 }
@@ -22,7 +22,7 @@ static bool is_refusal(strata_status status)
 static strata_status try_candidate(strata_solver *solver, int rank)
 {
     const strata_precond_kind kinds[CANDIDATES] = {
-        solver->method == &cg_method ? STRATA_PRECOND_IC0 : STRATA_PRECOND_ILU0,
+        solver->method == &cg_method ? STRATA_PRECOND_IC : STRATA_PRECOND_ILU,
         STRATA_PRECOND_JACOBI, STRATA_PRECOND_NONE};
     strata_precond **candidate = &solver->candidates[rank];
     if (*candidate == NULL) {

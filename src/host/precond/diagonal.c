@@ -32,8 +32,8 @@ static strata_status update_jacobi(strata_precond *precond, const void *values)
                                                                   precond->inverses);
 }
 
-const PrecondMethods jacobi_methods = {"jacobi",       "Jacobi",      true,
-                                       analyze_jacobi, update_jacobi, scale};
+const PrecondMethods jacobi_methods = {"jacobi",      "Jacobi", true, analyze_jacobi,
+                                       update_jacobi, scale,    NULL};
 
 static strata_status analyze_identity(strata_precond *precond, const strata_matrix *matrix)
 {
@@ -50,5 +50,5 @@ static strata_status update_identity(strata_precond *precond, const void *values
 }
 
 const PrecondMethods identity_methods = {
-    "none", "the identity", false, analyze_identity, update_identity, scale,
+    "none", "the identity", false, analyze_identity, update_identity, scale, NULL,
 };

@@ -5,7 +5,7 @@
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
     Factorization *factorization = &precond->factorization;
-    TRY(factorization_analyze(factorization, matrix, precond->kind == STRATA_PRECOND_IC0,
+    TRY(factorization_analyze(factorization, matrix, precond->kind == STRATA_PRECOND_IC,
                               precond->log));
     precond->pivots = factorization->elimination.factors;
     precond->pivot_positions = factorization->elimination.splits;
@@ -23,8 +23,8 @@ static strata_status apply(strata_precond *precond, strata_op op, SweepVectors v
     return factorization_solve(&precond->factorization, op, vectors);
 }
 
-const PrecondMethods ilu0_methods = {"ilu0", "ILU(0)", true, analyze, update, apply};
-const PrecondMethods ic0_methods = {"ic0", "IC(0)", true, analyze, update, apply};
+const PrecondMethods ilu_methods = {"ilu", "ILU(0)", true, analyze, update, apply, NULL};
+const PrecondMethods ic_methods = {"ic", "IC(0)", true, analyze, update, apply, NULL};
 
 static strata_status require_factors(const strata_precond *precond)
 {

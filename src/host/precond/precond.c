@@ -7,11 +7,11 @@
 static const PrecondMethods *const methods_by_kind[] = {
     [STRATA_PRECOND_NONE] = &identity_methods,
     [STRATA_PRECOND_JACOBI] = &jacobi_methods,
-    [STRATA_PRECOND_ILU0] = &ilu0_methods,
-    [STRATA_PRECOND_IC0] = &ic0_methods,
+    [STRATA_PRECOND_ILU] = &ilu_methods,
+    [STRATA_PRECOND_IC] = &ic_methods,
 };
 
-enum { LAST_KIND = STRATA_PRECOND_IC0 };
+enum { LAST_KIND = STRATA_PRECOND_IC };
 
 const char *strata_precond_name(strata_precond_kind kind)
 {
@@ -97,6 +97,9 @@ void strata_precond_destroy(strata_precond *precond)
 {
     if (precond == NULL || --precond->references > 0) {
         return;
+    }
+    if (precond->methods->release != NULL) {
+        precond->methods->release(precond);
     }
     factorization_release(&precond->factorization);
     arena_release(&precond->arena, STRATA_OK);

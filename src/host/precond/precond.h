@@ -11,15 +11,18 @@ typedef struct {
     const char *title; /* As messages do. */
     bool needs_diagonal;
     strata_status (*analyze)(strata_precond *precond, const strata_matrix *matrix);
-    /* These two only enqueue. */
+    /* These two only enqueue. Solvers replay `apply` from a graph, so an update may change what it
+     * reads in device memory, but not its launches or their arguments. */
     strata_status (*update)(strata_precond *precond, const void *values);
     strata_status (*apply)(strata_precond *precond, strata_op op, SweepVectors vectors);
+    /* Gives up what `state` holds outside the arena, even after a failed analysis. May be NULL. */
+    void (*release)(strata_precond *precond);
 } PrecondMethods;
 
 extern const PrecondMethods identity_methods;
 extern const PrecondMethods jacobi_methods;
-extern const PrecondMethods ilu0_methods;
-extern const PrecondMethods ic0_methods;
+extern const PrecondMethods ilu_methods;
+extern const PrecondMethods ic_methods;
 
 struct strata_precond {
     strata_context *context;
@@ -39,6 +42,7 @@ struct strata_precond {
     void *pivots;                   /* Row i's pivot is at pivot_positions[i], */
     const int32_t *pivot_positions; /* or at i if this is NULL. */
 
+    void *state;                 /* The kind's own, in the arena's host memory. */
     void *inverses;              /* Jacobi. */
     Factorization factorization; /* ILU(0) and IC(0). */
 };
