@@ -2,6 +2,7 @@
 #include "core/compare.h"
 #include "ops/operations.h"
 #include "options.h"
+#include "preconds/measure.h"
 #include "report.h"
 
 #include <stdlib.h>
@@ -32,15 +33,17 @@ static bool is_listed(const char *const *names, const char *name)
     return *names != NULL;
 }
 
-/* The chosen operations that have a gallery problem among their own. */
+/* The chosen operations or preconditioners that have a gallery problem among their own. */
 static uint64_t operations_for(const Options *options, const char *name)
 {
     if (options->type == STRATA_F32 && !is_listed(suite, name)) {
         return 0;
     }
     uint64_t found = 0;
-    for (int k = 0; k < MAX_OPERATIONS && operations[k] != NULL; k++) {
-        found |= (uint64_t)is_listed(operations[k]->problems, name) << k;
+    for (int k = 0; k < MAX_OPERATIONS && choice_name(options->preconds, k) != NULL; k++) {
+        const char *const *problems =
+            options->preconds ? configuration_problems : operations[k]->problems;
+        found |= (uint64_t)is_listed(problems, name) << k;
     }
     return found & options->chosen;
 }
@@ -59,6 +62,21 @@ static void record(Bench *bench, const Row *row, Tally *tally)
     }
 }
 
+static void run_choice(Bench *bench, int k, const Problem *problem, bool rehearsal)
+{
+    const Options *options = &bench->options;
+    if (options->preconds && !configuration_suits(&configurations[k], problem)) {
+        return;
+    }
+    const Row row =
+        options->preconds
+            ? measure_configuration(&bench->device, &configurations[k], problem, rehearsal)
+            : compare_sides(&bench->device, operations[k], problem, rehearsal, !options->no_peer);
+    if (!rehearsal || row.verdict == WRONG) {
+        record(bench, &row, &bench->tallies[k]);
+    }
+}
+
 /* Fails only if the GPU can do no more, as after a kernel's illegal access. */
 static bool run_problem(Bench *bench, Source source, uint64_t chosen, bool rehearsal)
 {
@@ -69,12 +87,10 @@ static bool run_problem(Bench *bench, Source source, uint64_t chosen, bool rehea
         chosen = 0;
     }
     bool alive = true;
-    for (int k = 0; alive && k < MAX_OPERATIONS && operations[k] != NULL; k++) {
+    for (int k = 0; alive && k < MAX_OPERATIONS && choice_name(bench->options.preconds, k) != NULL;
+         k++) {
         if (chosen >> k & 1) {
-            const Row row = compare_sides(&bench->device, operations[k], &problem, rehearsal);
-            if (!rehearsal || row.verdict == WRONG) {
-                record(bench, &row, &bench->tallies[k]);
-            }
+            run_choice(bench, k, &problem, rehearsal);
         }
         alive = SUCCEEDS(cudaStreamSynchronize(bench->device.stream));
     }
@@ -88,6 +104,10 @@ static bool run_problems(Bench *bench)
     /* CUDA loads a kernel at its first launch, and long operations are timed on their first run. */
     const Source rehearsal = {.name = "grid3d-27", .size = 12};
     TRY(run_problem(bench, rehearsal, options->chosen, true));
+    if (options->preconds) {
+        const Source unsymmetric = {.name = "convdiff3d", .size = 12};
+        TRY(run_problem(bench, unsymmetric, options->chosen, true));
+    }
     for (int k = 0; k < options->source_count; k++) {
         TRY(run_problem(bench, options->sources[k], options->chosen, false));
     }
@@ -108,12 +128,12 @@ static void run_benchmark(Bench *bench)
         return;
     }
     if (!bench->options.json) {
-        print_heading(&bench->device);
+        print_heading(&bench->device, bench->options.preconds);
     }
     if (!run_problems(bench)) {
         complain(bench, EXIT_WRONG);
     }
-    if (!bench->options.json) {
+    if (!bench->options.json && !bench->options.preconds && !bench->options.no_peer) {
         print_means(bench->tallies);
     }
 }

@@ -31,6 +31,9 @@ bench_sources = files(
   'peer/factors.c',
   'peer/krylov.c',
   'peer/sparse.c',
+
+  'preconds/configurations.c',
+  'preconds/measure.c',
 )
 
 executable('strata-bench', bench_sources,

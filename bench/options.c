@@ -1,22 +1,39 @@
 #include "options.h"
 
 #include "ops/operations.h"
+#include "preconds/configurations.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
+const char *choice_name(bool preconds, int k)
+{
+    if (preconds) {
+        return configurations[k].name;
+    }
+    return operations[k] == NULL ? NULL : operations[k]->name;
+}
+
+static void print_choices(FILE *stream, const char *title, bool preconds)
+{
+    fprintf(stream, "\n%s:", title);
+    for (int k = 0; choice_name(preconds, k) != NULL; k++) {
+        fprintf(stream, " %s", choice_name(preconds, k));
+    }
+}
+
 void print_usage(FILE *stream)
 {
-    fputs("usage: strata-bench [--op NAME]... [--matrix gallery:NAME[:SIZE] | FILE]...\n"
-          "                    [--type f64|f32] [--json]\n"
-          "Times Strata and cuSPARSE side by side, and checks each result.\n"
-          "Operations:",
+    fputs("usage: strata-bench [--op NAME]... [--no-peer] [OPTIONS]\n"
+          "       strata-bench (--preconds | --precond NAME...) [OPTIONS]\n"
+          "Times Strata and cuSPARSE side by side, or Strata's preconditioners against each\n"
+          "other, and checks each result.\n"
+          "Options: [--matrix gallery:NAME[:SIZE] | FILE]... [--type f64|f32] [--json]",
           stream);
-    for (int k = 0; operations[k] != NULL; k++) {
-        fprintf(stream, " %s", operations[k]->name);
-    }
+    print_choices(stream, "Operations", false);
+    print_choices(stream, "Preconditioners", true);
     fputs("\nGallery:", stream);
     for (int64_t k = 0; strata_gallery_name(k) != NULL; k++) {
         fprintf(stream, " %s", strata_gallery_name(k));
@@ -24,15 +41,25 @@ void print_usage(FILE *stream)
     fputc('\n', stream);
 }
 
-static bool choose_operation(const char *name, Options *options)
+static bool choose_mode(bool preconds, Options *options)
 {
-    for (int k = 0; k < MAX_OPERATIONS && operations[k] != NULL; k++) {
-        if (strcmp(name, operations[k]->name) == 0) {
+    if (preconds != options->preconds && (options->preconds || options->chosen != 0)) {
+        return FAIL("--op does not go with --precond or --preconds");
+    }
+    options->preconds = preconds;
+    return true;
+}
+
+static bool choose(bool preconds, const char *name, Options *options)
+{
+    TRY(choose_mode(preconds, options));
+    for (int k = 0; k < MAX_OPERATIONS && choice_name(preconds, k) != NULL; k++) {
+        if (strcmp(name, choice_name(preconds, k)) == 0) {
             options->chosen |= UINT64_C(1) << k;
             return true;
         }
     }
-    return FAIL("there is no operation \"%s\"", name);
+    return FAIL("there is no %s \"%s\"", preconds ? "preconditioner" : "operation", name);
 }
 
 /* NAME or NAME:SIZE */
@@ -84,7 +111,14 @@ static bool take_option(int option, const char *argument, Options *options)
 {
     switch (option) {
     case 'o':
-        return choose_operation(argument, options);
+        return choose(false, argument, options);
+    case 'p':
+        return choose(true, argument, options);
+    case 'P':
+        return choose_mode(true, options);
+    case 'n':
+        options->no_peer = true;
+        return true;
     case 'm':
         return add_source(argument, options);
     case 't':
@@ -103,9 +137,15 @@ static bool take_option(int option, const char *argument, Options *options)
 bool options_parse(int argc, char **argv, Options *options)
 {
     static const struct option known[] = {
-        {"op", required_argument, NULL, 'o'},   {"matrix", required_argument, NULL, 'm'},
-        {"type", required_argument, NULL, 't'}, {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},       {NULL, 0, NULL, 0},
+        {"op", required_argument, NULL, 'o'},
+        {"matrix", required_argument, NULL, 'm'},
+        {"type", required_argument, NULL, 't'},
+        {"json", no_argument, NULL, 'j'},
+        {"precond", required_argument, NULL, 'p'},
+        {"preconds", no_argument, NULL, 'P'},
+        {"no-peer", no_argument, NULL, 'n'},
+        {"help", no_argument, NULL, 'h'},
+        {NULL, 0, NULL, 0},
     };
     *options = (Options){.sources = calloc((size_t)argc, sizeof(Source))};
     if (options->sources == NULL) {

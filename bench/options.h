@@ -9,15 +9,21 @@
 enum { MAX_OPERATIONS = 64 };
 
 typedef struct {
-    uint64_t chosen; /* Bit k stands for operations[k]. */
+    uint64_t chosen; /* Bit k stands for operations[k], or with `preconds` for configurations[k]. */
     Source *sources; /* The caller frees them, even after a failure. */
     int source_count;
     strata_type type;
+    bool preconds; /* Measure the table of preconditioners, and no operation. */
+    bool no_peer;
     bool json;
     bool help;
 } Options;
 
 bool options_parse(int argc, char **argv, Options *options);
+
+/* What bit k of `chosen` stands for; NULL past the last. */
+const char *choice_name(bool preconds, int k);
+
 void print_usage(FILE *stream);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
     double log_speedups;
 } Tally;
 
-void print_heading(const Device *device);
+void print_heading(const Device *device, bool preconds);
 void print_table_row(const Row *row);
 void print_json_row(const Device *device, const Row *row);
 

@@ -86,6 +86,22 @@ static void check(const Run *strata, const Run *peer, Row *row)
     }
 }
 
+static bool measure_peer(Run *peer, PeerRecord *figures)
+{
+    const Side *side = peer->operation->peer;
+    PeerRecord *kept = side->record == NULL ? NULL : side->record(peer);
+    if (kept != NULL && kept->ms > 0) {
+        *figures = *kept;
+        return true;
+    }
+    TRY(run_measure(peer, side));
+    *figures = (PeerRecord){peer->ms, peer->scope.device_bytes, peer->iterations};
+    if (kept != NULL) {
+        *kept = *figures;
+    }
+    return true;
+}
+
 /* Each variant is checked and released before the next starts, since one can fill the GPU. */
 static void challenge(const Run *strata, bool once, Row *row)
 {
@@ -95,11 +111,12 @@ static void challenge(const Run *strata, bool once, Row *row)
         Run peer = run_like(strata, variant);
         peer.rival = strata;
         peer.once = once;
-        if (run_measure(&peer, side) && (isnan(row->peer_ms) || peer.ms < row->peer_ms)) {
+        PeerRecord figures = {0};
+        if (measure_peer(&peer, &figures) && (isnan(row->peer_ms) || figures.ms < row->peer_ms)) {
             *row = unchallenged;
-            row->peer_ms = peer.ms;
-            row->peer_bytes = peer.scope.device_bytes;
-            row->peer_iterations = peer.iterations;
+            row->peer_ms = figures.ms;
+            row->peer_bytes = figures.bytes;
+            row->peer_iterations = figures.iterations;
             check(strata, &peer, row);
         }
         run_release(&peer);
@@ -113,11 +130,12 @@ static void challenge(const Run *strata, bool once, Row *row)
     }
 }
 
-Row compare_sides(const Device *device, const Operation *operation, const Problem *problem,
-                  bool once)
+Row row_start(const Operation *operation, const Problem *problem)
 {
     Row row = {.operation = operation->name,
                .matrix = problem->source.name,
+               .setup_ms = NAN,
+               .solve_ms = NAN,
                .strata_ms = NAN,
                .peer_ms = NAN,
                .error = NAN,
@@ -128,6 +146,23 @@ Row compare_sides(const Device *device, const Operation *operation, const Proble
     const char *lack = problem_lacks(problem, operation->needs);
     if (lack != NULL) {
         row_judge(&row, LEFT_OUT, "%s", lack);
+    }
+    return row;
+}
+
+void row_judge_failure(Row *row, const Problem *problem)
+{
+    /* No gallery problem has a bad pivot. */
+    const Failure *failure = latest_failure();
+    const bool breakdown = failure->status == STRATA_ERROR_PIVOT && problem->source.path != NULL;
+    row_judge(row, breakdown ? LEFT_OUT : WRONG, "%s", failure->cause);
+}
+
+Row compare_sides(const Device *device, const Operation *operation, const Problem *problem,
+                  bool once, bool with_peer)
+{
+    Row row = row_start(operation, problem);
+    if (row.verdict != COUNTED) {
         return row;
     }
     const Run model = {.device = device, .operation = operation, .problem = problem, .once = once};
@@ -136,13 +171,13 @@ Row compare_sides(const Device *device, const Operation *operation, const Proble
         row.strata_ms = strata.ms;
         row.strata_bytes = strata.strata_bytes;
         row.iterations = strata.iterations;
-        challenge(&strata, once, &row);
+        if (with_peer) {
+            challenge(&strata, once, &row);
+        } else {
+            check(&strata, NULL, &row);
+        }
     } else {
-        /* No gallery problem has a bad pivot. */
-        const Failure *failure = latest_failure();
-        const bool breakdown =
-            failure->status == STRATA_ERROR_PIVOT && problem->source.path != NULL;
-        row_judge(&row, breakdown ? LEFT_OUT : WRONG, "%s", failure->cause);
+        row_judge_failure(&row, problem);
     }
     run_release(&strata);
     return row;

@@ -6,7 +6,13 @@
 
 /* With `once`, each side runs a single time, which is enough to load its code. */
 Row compare_sides(const Device *device, const Operation *operation, const Problem *problem,
-                  bool once);
+                  bool once, bool with_peer);
+
+/* A row with no figures yet. It is left out if the problem lacks what the operation needs. */
+Row row_start(const Operation *operation, const Problem *problem);
+
+/* Judges by Strata's latest failure. */
+void row_judge_failure(Row *row, const Problem *problem);
 
 __attribute__((format(printf, 3, 4))) void row_judge(Row *row, Verdict verdict, const char *format,
                                                      ...);

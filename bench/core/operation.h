@@ -35,6 +35,9 @@ typedef struct {
     Step prepare; /* Optional, and not timed. */
     Step timed;   /* Repeated. What it puts in the scope is released between runs, untimed. */
     Step finish;  /* Optional, and not timed: leaves a result for the check. */
+    /* Optional, for a peer whose result the check does not read: where this run's figures are kept
+     * for other operations, or NULL. */
+    PeerRecord *(*record)(const Run *run);
 } Side;
 
 typedef enum { COUNTED, LEFT_OUT, WRONG } Verdict;
@@ -43,6 +46,10 @@ typedef enum { COUNTED, LEFT_OUT, WRONG } Verdict;
 typedef struct {
     const char *operation;
     const char *matrix;
+    const char
+        *method; /* This and the two parts of the time: only in the table of preconditioners. */
+    double setup_ms;
+    double solve_ms;
     double strata_ms;
     double peer_ms;
     double error;
@@ -62,7 +69,8 @@ struct Operation {
     const void *settings; /* For steps that several operations share. */
     const Side *strata;
     const Side *peer;
-    /* Sets the row's error, and its verdict if that is not COUNTED. `peer` is NULL if it failed. */
+    /* Sets the row's error, and its verdict if that is not COUNTED. `peer` is NULL if it failed or
+     * did not run. */
     bool (*check)(const Run *strata, const Run *peer, Row *row);
 };
 

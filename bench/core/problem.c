@@ -100,6 +100,7 @@ bool problem_load(Scope *scope, Source source, Problem *problem)
     const Device *device = scope->device;
     const strata_csr *a = &problem->a.csr;
     *problem = (Problem){.source = source, .properties = {.size = sizeof problem->properties}};
+    problem->peer_cg = scope_host(scope, sizeof *problem->peer_cg);
     TRY(load_matrix(scope, source, &problem->a));
     TRY(strata_matrix_inspect(problem->a.matrix, &problem->properties));
     TRY(vector_zeros(scope, a->rows, &problem->b));

@@ -17,12 +17,25 @@ typedef struct {
     strata_csr csr;
 } Operand;
 
+/* A peer's run that several operations are set against. */
+typedef struct {
+    double ms; /* 0 until it has been measured. */
+    int64_t bytes;
+    int64_t iterations;
+} PeerRecord;
+
+typedef struct {
+    PeerRecord jacobi;
+    PeerRecord ic;
+} CgRecords;
+
 typedef struct {
     Source source;
     Operand a;
     Operand lower; /* With the diagonal. Only if A is square and stores all of that. */
     void *b;
     strata_matrix_properties properties;
+    CgRecords *peer_cg;
 } Problem;
 
 /* What an operation asks of A. Each includes those before it. */

@@ -180,9 +180,9 @@ static bool check_results(const Run *strata, const Run *peer, Row *row)
      .problems = suite, \
      .needs = NEEDS_SQUARE, \
      .width = 1, \
-     .strata = &(const Side){sizeof(State), 1, (prepare), (timed), apply_result}, \
+     .strata = &(const Side){sizeof(State), 1, (prepare), (timed), apply_result, NULL}, \
      .peer = &(const Side){sizeof(State), (variants), (peer_prepare), (peer_timed), \
-                           peer_apply_result}, \
+                           peer_apply_result, NULL}, \
      .check = check_results}
 
 const Operation spgemm_operation =

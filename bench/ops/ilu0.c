@@ -19,9 +19,9 @@ static void release_precond(void *precond)
 }
 
 bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind kind,
-                  strata_precond **precond)
+                  const strata_precond_options *options, strata_precond **precond)
 {
-    TRY(strata_precond_create(matrix, kind, NULL, precond));
+    TRY(strata_precond_create(matrix, kind, options, precond));
     scope_own(scope, *precond, release_precond);
     return true;
 }
@@ -29,7 +29,8 @@ bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind
 static bool set_up(Run *run)
 {
     Factors *factors = run->state;
-    return make_precond(&run->scope, run->problem->a.matrix, STRATA_PRECOND_ILU, &factors->precond);
+    return make_precond(&run->scope, run->problem->a.matrix, STRATA_PRECOND_ILU, NULL,
+                        &factors->precond);
 }
 
 static bool set_up_stale(Run *run)
@@ -38,7 +39,7 @@ static bool set_up_stale(Run *run)
     Factors *factors = run->state;
     Operand *changing = &factors->changing;
     TRY(operand_scaled(&run->operands, a, stale_scale, changing));
-    TRY(make_precond(&run->scope, changing->matrix, STRATA_PRECOND_ILU, &factors->precond));
+    TRY(make_precond(&run->scope, changing->matrix, STRATA_PRECOND_ILU, NULL, &factors->precond));
     TRY(vector_copy((Space){run->device, a->csr.nnz}, a->csr.values, (void *)changing->csr.values));
     return SUCCEEDS(strata_matrix_values_changed(changing->matrix));
 }

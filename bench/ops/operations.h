@@ -4,6 +4,11 @@
 
 #include "core/operation.h"
 
+#define SUITE_PROBLEMS \
+    "grid2d-small", "grid2d", "grid3d-7", "grid3d-27", "elastic3d", "mesh", "mesh-shuffled", \
+        "powerlaw", "band"
+#define HARD_PROBLEMS "poisson3d", "contrast3d", "aniso2d"
+
 /* Both end with NULL. */
 extern const Operation *const operations[];
 extern const char *const suite[];
@@ -25,9 +30,11 @@ extern const Operation cg_jacobi_operation;
 extern const Operation cg_ic0_operation;
 extern const Operation bicgstab_ilu0_operation;
 extern const Operation gmres_ilu0_operation;
+extern const Operation auto_operation;
+extern const Operation cg_amg_operation;
 
 /* Strata's set-up, for the operations that use a preconditioner. */
 bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind kind,
-                  strata_precond **precond);
+                  const strata_precond_options *options, strata_precond **precond);
 
 #endif

@@ -1,4 +1,6 @@
 /* Whole solves from a zero guess, set-up included. */
+#include "ops/solve.h"
+
 #include "core/compare.h"
 #include "core/timing.h"
 #include "ops/operations.h"
@@ -6,9 +8,8 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
-/* Enough for every gallery problem, and few enough that a hopeless solve ends soon. */
-enum { JACOBI_ITERATIONS = 15000, FACTOR_ITERATIONS = 1500 };
 /* Where Strata gave up, the peer gets this part of the limit: a near miss proves nothing. */
 enum { SECOND_OPINION_DIVISOR = 4 };
 /* Another SpMV rounds Strata's residual differently. */
@@ -17,9 +18,10 @@ static const double strata_slack = 2;
 static const double peer_slack = 10;
 
 typedef struct {
-    strata_method method;
+    strata_method method; /* With STRATA_METHOD_AUTO, Strata also picks the preconditioner. */
     strata_precond_kind precond;
     bool (*peer_method)(PeerSolve *solve);
+    const char *precond_name; /* If not NULL, stands for `precond`. */
 } Method;
 
 typedef struct {
@@ -42,9 +44,9 @@ static double tolerance(const Run *run)
     return is_f64(run->device) ? 1e-8 : 1e-5;
 }
 
-static int64_t iteration_limit(const Run *run)
+static int64_t iteration_limit(strata_precond_kind kind)
 {
-    return method_of(run)->precond == STRATA_PRECOND_JACOBI ? JACOBI_ITERATIONS : FACTOR_ITERATIONS;
+    return kind == STRATA_PRECOND_JACOBI ? JACOBI_ITERATIONS : FACTOR_ITERATIONS;
 }
 
 /* |b - A x| / |b|, by the peer's SpMV. */
@@ -68,19 +70,17 @@ static void release_solver(void *solver)
     strata_solver_destroy(solver);
 }
 
-static bool solve(Run *run)
+bool solve_with(Run *run, strata_precond *precond, strata_method method, int64_t max_iterations)
 {
-    strata_matrix *a = run->problem->a.matrix;
     const strata_solver_options options = {.size = sizeof options,
-                                           .method = method_of(run)->method,
+                                           .method = method,
                                            .rtol = tolerance(run),
-                                           .max_iterations = iteration_limit(run)};
-    strata_precond *precond = NULL;
+                                           .max_iterations = max_iterations};
     strata_solver *solver = NULL;
     strata_solve_report *report = run->state;
     report->size = sizeof *report;
-    TRY(make_precond(&run->scope, a, method_of(run)->precond, &precond));
-    TRY(strata_solver_create(a, precond, &options, &solver));
+    TRY(strata_solver_create(run->problem->a.matrix, precond,
+                             method == STRATA_METHOD_AUTO ? NULL : &options, &solver));
     scope_own(&run->scope, solver, release_solver);
     TRY(strata_solver_solve(solver, STRATA_DEVICE, run->problem->b, run->output, report));
     run->iterations = report->iterations;
@@ -88,10 +88,40 @@ static bool solve(Run *run)
     return true;
 }
 
+static strata_precond_kind kind_of(const Method *method)
+{
+    strata_precond_kind kind = method->precond;
+    while (method->precond_name != NULL && strata_precond_name(kind) != NULL &&
+           strcmp(strata_precond_name(kind), method->precond_name) != 0) {
+        kind++;
+    }
+    return kind;
+}
+
+static bool solve(Run *run)
+{
+    const Method *method = method_of(run);
+    strata_precond *precond = NULL;
+    if (method->method != STRATA_METHOD_AUTO) {
+        TRY(make_precond(&run->scope, run->problem->a.matrix, kind_of(method), NULL, &precond));
+    }
+    return solve_with(run, precond, method->method, iteration_limit(method->precond));
+}
+
+/* Where the peer has no such preconditioner as Strata's, its variants are Jacobi and IC(0). */
+static strata_precond_kind peer_kind(const Run *run)
+{
+    if (run->operation->peer->variants == 0) {
+        return method_of(run)->precond;
+    }
+    return run->variant == 0 ? STRATA_PRECOND_JACOBI : STRATA_PRECOND_IC;
+}
+
 /* For IC(0) the peer is handed the lower triangle, which Strata has to find for itself. */
 static bool factorize(Run *run, int policy, PeerFactors *factors)
 {
-    const strata_precond_kind kind = method_of(run)->precond;
+    const strata_precond_kind kind =
+        method_of(run)->peer_method == peer_cg ? STRATA_PRECOND_IC : STRATA_PRECOND_ILU;
     const Operand *part = kind == STRATA_PRECOND_IC ? &run->problem->lower : &run->problem->a;
     return peer_factorize(&run->scope, &part->csr, kind, policy, factors);
 }
@@ -126,8 +156,13 @@ static bool peer_choose(Run *run)
     static const Side policies = {
         .state_bytes = sizeof(PeerFactors), .variants = PEER_POLICIES, .timed = try_policy};
     PeerChoices *choices = run->state;
+    const bool is_cg = method_of(run)->peer_method == peer_cg;
+    const char *lack = is_cg ? problem_lacks(run->problem, NEEDS_SYMMETRIC_POSITIVE) : NULL;
+    if (lack != NULL) {
+        return FAIL("%s", lack);
+    }
     run->once |= !rival_converged(run);
-    return method_of(run)->precond == STRATA_PRECOND_JACOBI
+    return peer_kind(run) == STRATA_PRECOND_JACOBI
                ? invert_diagonal(run, &choices->inverse_diagonal)
                : fastest_variant(run, &policies, &choices->policy);
 }
@@ -142,7 +177,7 @@ static bool peer_solve(Run *run)
         .b = run->problem->b,
         .x = run->output,
         .max_iterations =
-            iteration_limit(run) / (rival_converged(run) ? 1 : SECOND_OPINION_DIVISOR),
+            iteration_limit(peer_kind(run)) / (rival_converged(run) ? 1 : SECOND_OPINION_DIVISOR),
     };
     TRY(cudaMemsetAsync(peer.x, 0, value_bytes(run->device, peer.space.length),
                         run->device->stream));
@@ -169,27 +204,46 @@ static bool peer_confirm(Run *run)
     return true;
 }
 
-static bool check_residual(const Run *strata, const Run *peer, Row *row)
+/* A second opinion follows other rules, so it neither reads nor makes a record. */
+static PeerRecord *peer_record(const Run *run)
+{
+    if (method_of(run)->peer_method != peer_cg || !rival_converged(run)) {
+        return NULL;
+    }
+    CgRecords *records = run->problem->peer_cg;
+    return peer_kind(run) == STRATA_PRECOND_JACOBI ? &records->jacobi : &records->ic;
+}
+
+bool check_claim(const Run *strata, Row *row)
 {
     const strata_solve_report *report = strata->state;
-    const char *reason = strata_reason_name(report->reason);
     TRY(true_residual(strata, &row->error));
-    if (!report->converged && peer == NULL) {
-        row_judge(row, LEFT_OUT, "neither side converged (Strata: %s)", reason);
-    } else if (!report->converged) {
-        row_judge(row, WRONG, "only the peer converged (Strata: %s)", reason);
-    } else if (!(row->error <= strata_slack * tolerance(strata))) {
+    if (report->converged && !(row->error <= strata_slack * tolerance(strata))) {
         row_judge(row, WRONG, "the true residual misses the tolerance");
     }
     return true;
 }
 
-static const Side strata_side = {.state_bytes = sizeof(strata_solve_report), .timed = solve};
-static const Side peer_side = {.state_bytes = sizeof(PeerChoices),
-                               .prepare = peer_choose,
-                               .timed = peer_solve,
-                               .finish = peer_confirm};
+static bool check_residual(const Run *strata, const Run *peer, Row *row)
+{
+    const strata_solve_report *report = strata->state;
+    const char *reason = strata_reason_name(report->reason);
+    if (!report->converged && peer == NULL) {
+        row_judge(row, LEFT_OUT, "not converged (%s)", reason);
+    } else if (!report->converged) {
+        row_judge(row, WRONG, "only the peer converged (Strata: %s)", reason);
+    }
+    return check_claim(strata, row);
+}
 
+static const Side strata_side = {.state_bytes = sizeof(strata_solve_report), .timed = solve};
+static const Side peer_side = {sizeof(PeerChoices), 0,          peer_choose, peer_solve,
+                               peer_confirm,        peer_record};
+static const Side best_peer_side = {sizeof(PeerChoices), 2,          peer_choose, peer_solve,
+                                    peer_confirm,        peer_record};
+
+static const char *const hard_problems[] = {HARD_PROBLEMS, NULL};
+static const char *const symmetric_problems[] = {SUITE_PROBLEMS, HARD_PROBLEMS, NULL};
 static const char *const general_problems[] = {"convdiff3d", "mesh", "grid2d-small", NULL};
 
 const Operation cg_jacobi_operation = {
@@ -197,7 +251,7 @@ const Operation cg_jacobi_operation = {
     .problems = suite,
     .needs = NEEDS_SYMMETRIC_POSITIVE,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, peer_cg},
+    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, peer_cg, NULL},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -208,7 +262,7 @@ const Operation cg_ic0_operation = {
     .problems = suite,
     .needs = NEEDS_SYMMETRIC_POSITIVE,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_IC, peer_cg},
+    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_IC, peer_cg, NULL},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -219,7 +273,7 @@ const Operation bicgstab_ilu0_operation = {
     .problems = general_problems,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, peer_bicgstab},
+    .settings = &(const Method){STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, peer_bicgstab, NULL},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -230,8 +284,30 @@ const Operation gmres_ilu0_operation = {
     .problems = general_problems,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_GMRES, STRATA_PRECOND_ILU, peer_gmres},
+    .settings = &(const Method){STRATA_METHOD_GMRES, STRATA_PRECOND_ILU, peer_gmres, NULL},
     .strata = &strata_side,
     .peer = &peer_side,
+    .check = check_residual,
+};
+
+const Operation auto_operation = {
+    .name = "auto",
+    .problems = symmetric_problems,
+    .needs = NEEDS_SQUARE,
+    .width = 1,
+    .settings = &(const Method){.method = STRATA_METHOD_AUTO, .peer_method = peer_cg},
+    .strata = &strata_side,
+    .peer = &best_peer_side,
+    .check = check_residual,
+};
+
+const Operation cg_amg_operation = {
+    .name = "cg-amg",
+    .problems = hard_problems,
+    .needs = NEEDS_SYMMETRIC_POSITIVE,
+    .width = 1,
+    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_NONE, peer_cg, "amg"},
+    .strata = &strata_side,
+    .peer = &best_peer_side,
     .check = check_residual,
 };
