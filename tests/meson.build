@@ -3,6 +3,11 @@ test('command', python, args: [files('command.py'), strata_command],
      workdir: meson.project_source_root(),
      timeout: 1800)
 
+if with_cuda
+  profiler = shared_module('profiler', 'ranges/profiler.c', dependencies: cudart)
+  test('ranges', python, args: [files('ranges/ranges.py'), strata_command, profiler])
+endif
+
 # Check is linked statically, so that the program runs on a GPU machine that lacks it.
 check = dependency('check', static: true, required: false)
 if not check.found()

@@ -5,6 +5,7 @@ host_sources = files(
   'core/context.c',
   'core/draft.c',
   'core/error.c',
+  'core/trace.c',
   'core/transfer.c',
   'core/version.c',
 

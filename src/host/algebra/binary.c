@@ -2,6 +2,7 @@
  * plain operands alone. */
 #include "algebra/derive.h"
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "core/transfer.h"
 
 typedef struct {
@@ -65,6 +66,7 @@ static Shape shape_of(const strata_matrix *matrix, strata_op op)
 
 static strata_status create(Request request, strata_matrix **c)
 {
+    TRACE(request.kind == DERIVED_PRODUCT ? "product" : "sum");
     const strata_matrix *a = request.operands[0];
     const strata_matrix *b = request.operands[1];
     TRY(derive_begin(a, c));
@@ -111,6 +113,7 @@ static strata_status refill(strata_matrix *c, const Request *request)
 
 static strata_status update(strata_matrix *c, Request request)
 {
+    TRACE(request.kind == DERIVED_PRODUCT ? "product update" : "sum update");
     REQUIRE_GIVEN(c);
     return ON_DEVICE(c->context, refill(c, &request));
 }

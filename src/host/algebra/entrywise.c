@@ -1,6 +1,7 @@
 /* Scaling and dropping, which treat each entry on its own. */
 #include "algebra/derive.h"
 #include "core/arguments.h"
+#include "core/trace.h"
 
 typedef struct {
     const void *rows;
@@ -36,6 +37,7 @@ static strata_status build_scaled(strata_matrix *made, const strata_matrix *a,
 strata_status strata_matrix_scale(const strata_matrix *a, const void *row_factors,
                                   const void *column_factors, strata_matrix **c)
 {
+    TRACE("scale");
     TRY(derive_begin(a, c));
     const Factors factors = {row_factors, column_factors};
     TRY(check_factors(a, factors));
@@ -53,6 +55,7 @@ static strata_status rescale(strata_matrix *c, const strata_matrix *a, Factors f
 strata_status strata_matrix_scale_update(strata_matrix *c, const strata_matrix *a,
                                          const void *row_factors, const void *column_factors)
 {
+    TRACE("scale update");
     REQUIRE_GIVEN(c);
     return ON_DEVICE(c->context, rescale(c, a, (Factors){row_factors, column_factors}));
 }
@@ -72,6 +75,7 @@ static strata_status build_dropped(strata_matrix *made, const strata_matrix *a,
 
 strata_status strata_matrix_drop(const strata_matrix *a, double tolerance, strata_matrix **c)
 {
+    TRACE("drop");
     TRY(derive_begin(a, c));
     REQUIRE(tolerance >= 0, "tolerance is %g, but must be 0 or more", tolerance);
     const Csr csr = a->pattern->csr;

@@ -1,6 +1,7 @@
 /* Transposes, permutations and triangles: each finds a pattern, and where its values are in A. */
 #include "algebra/derive.h"
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "core/transfer.h"
 
 #include <inttypes.h>
@@ -29,6 +30,7 @@ static strata_status refresh(strata_matrix *c, const strata_matrix *a)
 
 strata_status strata_matrix_refresh(strata_matrix *c, const strata_matrix *a)
 {
+    TRACE("refresh");
     REQUIRE_GIVEN(c);
     return ON_DEVICE(c->context, refresh(c, a));
 }
@@ -49,6 +51,7 @@ static strata_status build_transpose(strata_matrix *made, const strata_matrix *a
 
 strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c)
 {
+    TRACE("transpose");
     TRY(derive_begin(a, c));
     const Csr csr = a->pattern->csr;
     return derive(a, (Recipe){DERIVED_GATHER, csr.cols, csr.rows, build_transpose, NULL}, c);
@@ -98,6 +101,7 @@ static strata_status build_permutation(strata_matrix *made, const strata_matrix 
 strata_status strata_matrix_permute(const strata_matrix *a, strata_memory memory,
                                     const int32_t *order, strata_matrix **c)
 {
+    TRACE("permute");
     TRY(derive_begin(a, c));
     TRY(matrix_require_square(a, "a symmetric permutation"));
     const int32_t n = a->pattern->csr.rows;
@@ -122,6 +126,7 @@ static strata_status build_triangle(strata_matrix *made, const strata_matrix *a,
 strata_status strata_matrix_triangle(const strata_matrix *a, strata_triangle triangle,
                                      int32_t with_diagonal, strata_matrix **c)
 {
+    TRACE("triangle");
     TRY(derive_begin(a, c));
     TRY(check_tag(triangle, STRATA_UPPER, "triangle"));
     const Csr csr = a->pattern->csr;

@@ -1,5 +1,6 @@
 /* From a matrix to the caller's arrays. */
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/matrix.h"
 
@@ -54,6 +55,7 @@ static strata_status export_arrays(const strata_matrix *matrix, Arena *scratch,
 strata_status strata_matrix_export(const strata_matrix *matrix, strata_index index, int32_t base,
                                    strata_memory memory, void *offsets, void *columns, void *values)
 {
+    TRACE("matrix export");
     REQUIRE_GIVEN(matrix);
     strata_context *context = matrix->context;
     const Csr csr = matrix->pattern->csr;

@@ -1,5 +1,6 @@
 /* From the caller's CSR or triplet arrays to a matrix in the inner form. */
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/matrix.h"
 
@@ -242,6 +243,7 @@ static strata_status fill_matrix(const Import *import)
 static strata_status import_matrix(strata_context *context, Source source, strata_csr csr,
                                    strata_matrix **matrix)
 {
+    TRACE("matrix import");
     REQUIRE_GIVEN(context);
     Arena scratch = {.context = context};
     Import import = {.source = source, .csr = csr, .scratch = &scratch};

@@ -1,6 +1,7 @@
 /* Reading matrices and vectors from Matrix Market files. */
 #include "core/arguments.h"
 #include "core/host_values.h"
+#include "core/trace.h"
 #include "matrix/market.h"
 #include "matrix/matrix.h"
 
@@ -87,6 +88,7 @@ static strata_status read_matrix(strata_context *context, const char *path, Cont
 strata_status strata_matrix_read(strata_context *context, const char *path, strata_type type,
                                  strata_matrix **matrix)
 {
+    TRACE("matrix read");
     REQUIRE_GIVEN(matrix);
     *matrix = NULL;
     REQUIRE_GIVEN(context);

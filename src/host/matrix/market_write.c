@@ -1,6 +1,7 @@
 /* Writing matrices and vectors as Matrix Market files. */
 #include "core/arguments.h"
 #include "core/host_values.h"
+#include "core/trace.h"
 #include "matrix/market.h"
 #include "matrix/matrix.h"
 #include "matrix/output.h"
@@ -209,6 +210,7 @@ static strata_status write_matrix(const strata_matrix *matrix, Header header, co
 strata_status strata_matrix_write(const strata_matrix *matrix, const char *path,
                                   const strata_file_options *options)
 {
+    TRACE("matrix write");
     REQUIRE_GIVEN(matrix);
     REQUIRE_GIVEN(path);
     strata_file_options form;

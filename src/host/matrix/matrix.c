@@ -2,6 +2,7 @@
 #include "matrix/matrix.h"
 
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "core/transfer.h"
 
 strata_status matrix_new(strata_context *context, strata_type type, int32_t rows, int32_t cols,
@@ -107,6 +108,7 @@ static strata_status take_values(strata_matrix *matrix, Arena *scratch, strata_m
 
 strata_status strata_matrix_update(strata_matrix *matrix, strata_memory memory, const void *values)
 {
+    TRACE("matrix update");
     REQUIRE_GIVEN(matrix);
     REQUIRE(!matrix->borrowed, "the matrix borrows its values: write them in place, then call "
                                "strata_matrix_values_changed");

@@ -1,5 +1,6 @@
 /* y = alpha op(A) x + beta y. The transpose is a second copy, so that no sum needs atomics. */
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "matrix/matrix.h"
 
 static strata_status choose_copy(strata_matrix *matrix, strata_op op, const Pattern **pattern,
@@ -26,6 +27,7 @@ strata_status matrix_multiply(strata_matrix *matrix, strata_op op, double alpha,
 strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
                                   double beta, void *y)
 {
+    TRACE("matrix apply");
     REQUIRE_GIVEN(matrix);
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
     const Csr csr = matrix->pattern->csr;
@@ -53,6 +55,7 @@ strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op, str
                                         int64_t columns, double alpha, const void *x, int64_t ldx,
                                         double beta, void *y, int64_t ldy)
 {
+    TRACE("matrix apply");
     REQUIRE_GIVEN(matrix);
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
     const Csr csr = matrix->pattern->csr;

@@ -2,6 +2,7 @@
 #include "precond/precond.h"
 
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "core/transfer.h"
 
 static const PrecondMethods *const methods_by_kind[] = {
@@ -60,6 +61,7 @@ strata_status strata_precond_analyze(const strata_matrix *matrix, strata_precond
                                      const strata_precond_options *options,
                                      strata_precond **precond)
 {
+    TRACE("precond analyze");
     REQUIRE_GIVEN(precond);
     *precond = NULL;
     TRY(matrix_require_square(matrix, "a preconditioner"));
@@ -135,6 +137,7 @@ static strata_status take_values(strata_precond *precond, const strata_matrix *m
 
 strata_status strata_precond_enqueue_update(strata_precond *precond, const strata_matrix *matrix)
 {
+    TRACE("precond update");
     REQUIRE_GIVEN(precond);
     return ON_DEVICE(precond->context, take_values(precond, matrix));
 }
@@ -201,6 +204,7 @@ static strata_status report_failure(const strata_precond *precond, int64_t row, 
 
 strata_status strata_precond_check(strata_precond *precond, strata_pivot_report *report)
 {
+    TRACE("precond check");
     TRY(precond_require_values(precond));
     strata_pivot_report result = {0};
     TRY(ON_DEVICE(precond->context, read_report(precond, &result)));
@@ -215,6 +219,7 @@ strata_status strata_precond_apply_block(strata_precond *precond, strata_op op,
                                          strata_layout layout, int64_t columns, const void *b,
                                          int64_t ldb, void *x, int64_t ldx)
 {
+    TRACE("precond apply");
     TRY(precond_require_values(precond));
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
     const int32_t rows = precond->pattern->csr.rows;

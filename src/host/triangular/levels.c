@@ -1,5 +1,6 @@
 /* A level schedule as a public object. */
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "matrix/matrix.h"
 #include "triangular/schedule.h"
 
@@ -29,6 +30,7 @@ static strata_status find(strata_levels *levels, Pattern *pattern, strata_triang
 strata_status strata_levels_create(const strata_matrix *matrix, strata_triangle triangle,
                                    strata_levels **levels)
 {
+    TRACE("levels");
     REQUIRE_GIVEN(levels);
     *levels = NULL;
     TRY(matrix_require_square(matrix, "a level schedule"));

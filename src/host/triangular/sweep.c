@@ -1,5 +1,6 @@
 /* A triangular solve as a public object. */
 #include "core/arguments.h"
+#include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/matrix.h"
 #include "triangular/substitution.h"
@@ -45,6 +46,7 @@ static strata_status analyze(strata_sweep *sweep, const strata_matrix *matrix, s
 strata_status strata_sweep_create(const strata_matrix *matrix, strata_triangle triangle,
                                   const strata_sweep_options *options, strata_sweep **sweep)
 {
+    TRACE("sweep analyze");
     REQUIRE_GIVEN(sweep);
     *sweep = NULL;
     TRY(matrix_require_square(matrix, "a sweep"));
@@ -78,6 +80,7 @@ void strata_sweep_destroy(strata_sweep *sweep)
 
 static strata_status take_values(strata_sweep *sweep, const strata_matrix *matrix)
 {
+    TRACE("sweep update");
     strata_context *context = sweep->arena.context;
     const TriangularSystem *system = &sweep->substitution.system;
     TRY(matrix_require_like(matrix, system->type, sweep->substitution.pattern));
@@ -124,6 +127,7 @@ strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op op, strata
                                        int64_t columns, double alpha, const void *b, int64_t ldb,
                                        void *x, int64_t ldx)
 {
+    TRACE("sweep apply");
     REQUIRE_GIVEN(sweep);
     strata_context *context = sweep->arena.context;
     const TriangularSystem *system = &sweep->substitution.system;
