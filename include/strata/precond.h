@@ -11,12 +11,13 @@ typedef struct strata_precond strata_precond;
 typedef enum strata_precond_kind {
     STRATA_PRECOND_NONE = 0,   /**< The identity. */
     STRATA_PRECOND_JACOBI = 1, /**< The diagonal of A. */
-    STRATA_PRECOND_ILU = 2,    /**< L U on the pattern of A. */
+    STRATA_PRECOND_ILU = 2,    /**< L U on the pattern of A and its fill. */
     STRATA_PRECOND_IC = 3      /**< L L^T on the lower triangle of A; the upper is not read. */
 } strata_precond_kind;
 
-/** Changes to the diagonal, and the uses to prepare for. A use that was not declared is prepared by
- *  its first call, which then allocates and cannot be captured in a graph. */
+/** How to build M, and the uses to prepare for. An option that does not apply to the kind is an
+ *  error. A use that was not declared is prepared by its first call, which then allocates and
+ * cannot be captured in a graph. */
 typedef struct strata_precond_options {
     int64_t size;
     double shift;            /**< Build M from A + shift I. */
@@ -26,15 +27,29 @@ typedef struct strata_precond_options {
     int32_t insert_diagonal; /**< Non-zero: a missing diagonal entry counts as a stored zero. */
     int32_t transposed_use;  /**< Non-zero: prepare for STRATA_TRANSPOSED. */
     int64_t block_width;     /**< The most columns in a block. Above 1, any width is ready. */
+    /** ILU(k) and IC(k): keep fill up to this level. A's entries have level 0, and eliminating m
+     *  gives (i, j) the level of (i, m) plus that of (m, j) plus 1. Fill that arises past level 64
+     *  is refused with STRATA_ERROR_UNSUPPORTED. */
+    int64_t fill;
+    /** The most entries that `fill` may leave in L and U together, or in L and L^T. More are
+     *  refused with STRATA_ERROR_OVERFLOW, before they are allocated. Default: 20 times A's, and at
+     *  least 10 million. */
+    int64_t fill_limit;
+    /** Non-zero: while a pivot is bad, strata_precond_update factors again with a larger relative
+     *  shift. Each such update starts afresh from `relative_shift`. An enqueued update tries
+     *  once, with the shift that the latest waiting one ended with. */
+    int64_t grow_shift;
 } strata_precond_options;
 
 /** How the latest numeric phase went. */
 typedef struct strata_pivot_report {
     int64_t size;
-    int64_t failed_row;  /**< The first row with a bad pivot, from 0, or -1. */
-    double failed_pivot; /**< That pivot; in IC, before its square root. */
-    int64_t replaced;    /**< How many pivots `pivot_threshold` replaced. */
-    int64_t inserted;    /**< How many diagonal entries `insert_diagonal` added. */
+    int64_t failed_row;     /**< The first row with a bad pivot, from 0, or -1. */
+    double failed_pivot;    /**< That pivot; in IC, before its square root. */
+    int64_t replaced;       /**< How many pivots `pivot_threshold` replaced. */
+    int64_t inserted;       /**< How many diagonal entries `insert_diagonal` added. */
+    double relative_shift;  /**< The one that was used, which `grow_shift` may have raised. */
+    int64_t factor_entries; /**< In L and U together, or L and L^T; 0 if there are no factors. */
 } strata_pivot_report;
 
 /** Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves no
@@ -56,7 +71,7 @@ STRATA_API strata_status strata_precond_analyze(const strata_matrix *matrix,
 STRATA_API void strata_precond_destroy(strata_precond *precond);
 
 /** The numeric phase, for any matrix with the analysed pattern: strata_precond_enqueue_update, then
- *  strata_precond_check. */
+ *  strata_precond_check, and again as `grow_shift` asks. */
 STRATA_API strata_status strata_precond_update(strata_precond *precond,
                                                const strata_matrix *matrix);
 
@@ -83,8 +98,8 @@ STRATA_API strata_status strata_precond_apply_block(strata_precond *precond, str
                                                     const void *b, int64_t ldb, void *x,
                                                     int64_t ldx);
 
-/** Copies one factor into a new matrix. ILU(0) has a strictly lower L, whose unit diagonal is
- *  implied, and U with its diagonal. IC(0) has only L, with its diagonal. */
+/** Copies one factor into a new matrix. ILU has a strictly lower L, whose unit diagonal is
+ *  implied, and U with its diagonal. IC has only L, with its diagonal. */
 STRATA_API strata_status strata_precond_get_factor(strata_precond *precond,
                                                    strata_triangle triangle,
                                                    strata_matrix **factor);

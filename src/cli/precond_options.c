@@ -1,10 +1,16 @@
 #include "precond_options.h"
 
 #include <float.h>
+#include <string.h>
 
 const Option precond_options[] = {
-    {"precond", "KIND", "auto (the default), none, jacobi, ilu0 or ic0."},
+    {"precond", "KIND", "auto (the default), none, jacobi, ilu0, ic0, ilu or ic."},
+    {"fill", "K", "With ilu or ic: keep fill up to level K. Default: 0."},
+    {"fill-limit", "N", "Refuse factors that --fill takes past N entries."},
     {"shift", "S", "Build the preconditioner from A + S diag(A)."},
+    {"grow-shift", NULL, "Raise the shift until the factorization succeeds."},
+    {"insert-diagonal", NULL, "Count a missing diagonal entry as a stored zero."},
+    {"pivot-threshold", "T", "Replace each pivot of magnitude below T by T."},
     {NULL, NULL, NULL},
 };
 
@@ -35,6 +41,31 @@ const char *precond_label(strata_precond_kind kind, int64_t fill)
     return strata_precond_name(kind);
 }
 
+/* Unlike other counts, it may be 0. */
+static Outcome read_fill(const Invocation *invocation, int choice, int64_t *fill)
+{
+    const char *text = option_text(invocation, "fill");
+    if (text == NULL || strcmp(text, "0") == 0) {
+        return SUCCEEDED;
+    }
+    if (!parse_count(text, fill)) {
+        return COMPLAIN(BAD_INPUT, "--fill is \"%s\"; it must be a whole number, at least 0", text);
+    }
+    return choice == ILU0 || choice == IC0
+               ? COMPLAIN(BAD_INPUT, "--precond %s has no fill; for --fill, use --precond %s",
+                          spellings[choice], strata_precond_name(kind_of(choice)))
+               : SUCCEEDED;
+}
+
+static Outcome read_options(const Invocation *invocation, strata_precond_options *options)
+{
+    options->grow_shift = option_text(invocation, "grow-shift") != NULL;
+    options->insert_diagonal = option_text(invocation, "insert-diagonal") != NULL;
+    STEP(option_count(invocation, "fill-limit", &options->fill_limit));
+    STEP(option_number(invocation, "pivot-threshold", 0, &options->pivot_threshold));
+    return option_number(invocation, "shift", -DBL_MAX, &options->relative_shift);
+}
+
 Outcome read_precond_request(const Invocation *invocation, PrecondRequest *request)
 {
     int choice = AUTO;
@@ -46,5 +77,6 @@ Outcome read_precond_request(const Invocation *invocation, PrecondRequest *reque
                             option->name);
         }
     }
-    return option_number(invocation, "shift", -DBL_MAX, &request->options.relative_shift);
+    STEP(read_fill(invocation, choice, &request->options.fill));
+    return read_options(invocation, &request->options);
 }

@@ -11,6 +11,7 @@ host_sources = files(
 
   'cpu/algebra.c',
   'cpu/backend.c',
+  'cpu/factor_pattern.c',
   'cpu/pattern.c',
   'cpu/product.c',
   'cpu/triangular.c',
@@ -39,6 +40,7 @@ host_sources = files(
   'algebra/rearrange.c',
 
   'triangular/factorization.c',
+  'triangular/fill.c',
   'triangular/levels.c',
   'triangular/schedule.c',
   'triangular/substitution.c',
@@ -59,6 +61,7 @@ host_sources = files(
 cuda_sources = files(
   'cuda/algebra.c',
   'cuda/backend.c',
+  'cuda/factor_pattern.c',
   'cuda/factor_plan.c',
   'cuda/pattern.c',
   'cuda/primitives.c',

@@ -54,6 +54,7 @@ kernel_objects = nvcc_compile.process(
   'entrywise.cu',
   'factor.cu',
   'factor_tasks.cu',
+  'fill.cu',
   'indices.cu',
   'levels.cu',
   'marks.cu',

@@ -44,7 +44,7 @@ Sparse sparse_of(const strata_matrix *matrix)
 
 strata_status draft_begin(strata_matrix *made, Draft *draft)
 {
-    *draft = (Draft){&made->pattern->arena, &made->arena, sparse_of(made), NULL, NULL};
+    *draft = (Draft){&made->pattern->arena, &made->arena, sparse_of(made), NULL, NULL, 0};
     draft->offsets = ARENA_ARRAY(draft->pattern_arena, int32_t, (size_t)draft->matrix.csr.rows + 1);
     draft->matrix.csr.offsets = draft->offsets;
     return arena_status(draft->pattern_arena);

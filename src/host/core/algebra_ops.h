@@ -18,6 +18,7 @@ typedef struct {
     Sparse matrix;
     int32_t *offsets; /* The matrix's own arrays, to write. */
     int32_t *columns;
+    int64_t most_entries; /* 0 for as many as 32 bits can count. */
 } Draft;
 
 /* Makes room for the columns and values. It is an error, about `what`, if they are too many. */

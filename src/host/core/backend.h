@@ -32,6 +32,7 @@ typedef struct {
     const struct TriangularOps *triangular; /* core/triangular_ops.h */
     const struct VectorOps *vector;         /* core/vector_ops.h */
     const struct AlgebraOps *algebra;       /* core/algebra_ops.h */
+    const struct FactorOps *factor;         /* core/factor_ops.h */
 } Backend;
 
 /* The back ends. The second exists only in a build with CUDA. */

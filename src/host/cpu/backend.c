@@ -88,4 +88,5 @@ const Backend cpu_backend = {
     .triangular = &cpu_triangular_ops,
     .vector = &cpu_vector_ops,
     .algebra = &cpu_algebra_ops,
+    .factor = &cpu_factor_ops,
 };

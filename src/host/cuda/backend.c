@@ -124,4 +124,5 @@ const Backend cuda_backend = {
     .triangular = &cuda_triangular_ops,
     .vector = &cuda_vector_ops,
     .algebra = &cuda_algebra_ops,
+    .factor = &cuda_factor_ops,
 };

@@ -11,6 +11,7 @@
 #include "kernels/marks.h"
 #include "kernels/primitives.h"
 
+extern const struct FactorOps cuda_factor_ops;
 extern const PatternOps cuda_pattern_ops;
 extern const ValueOps cuda_value_ops;
 extern const TriangularOps cuda_triangular_ops;

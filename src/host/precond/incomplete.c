@@ -5,12 +5,13 @@
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
     Factorization *factorization = &precond->factorization;
-    TRY(factorization_analyze(factorization, matrix, precond->kind == STRATA_PRECOND_IC,
-                              precond->log));
+    const strata_precond_options *options = &precond->options;
+    const FactorRule rule = {.cholesky = precond->kind == STRATA_PRECOND_IC,
+                             .fill = {options->fill, options->fill_limit}};
+    TRY(factorization_analyze(factorization, matrix, rule, precond->log));
     precond->pivots = factorization->elimination.factors;
     precond->pivot_positions = factorization->elimination.splits;
-    return factorization_plan(factorization, precond->options.transposed_use != 0,
-                              precond->options.block_width);
+    return factorization_plan(factorization, options->transposed_use != 0, options->block_width);
 }
 
 static strata_status update(strata_precond *precond, const void *values)
@@ -23,8 +24,8 @@ static strata_status apply(strata_precond *precond, strata_op op, SweepVectors v
     return factorization_solve(&precond->factorization, op, vectors);
 }
 
-const PrecondMethods ilu_methods = {"ilu", "ILU(0)", true, analyze, update, apply, NULL};
-const PrecondMethods ic_methods = {"ic", "IC(0)", true, analyze, update, apply, NULL};
+const PrecondMethods ilu_methods = {"ilu", "ILU", true, analyze, update, apply, NULL};
+const PrecondMethods ic_methods = {"ic", "IC", true, analyze, update, apply, NULL};
 
 static strata_status require_factors(const strata_precond *precond)
 {
@@ -41,8 +42,8 @@ strata_status strata_precond_get_factor(strata_precond *precond, strata_triangle
     *factor = NULL;
     TRY(require_factors(precond));
     TRY(check_tag(triangle, STRATA_UPPER, "triangle"));
-    REQUIRE(triangle == STRATA_LOWER || !precond->factorization.cholesky,
-            "IC(0) has only a lower factor; use it transposed");
+    REQUIRE(triangle == STRATA_LOWER || !precond->factorization.rule.cholesky,
+            "IC has only a lower factor; use it transposed");
     return ON_DEVICE(precond->context, factorization_extract(&precond->factorization, triangle,
                                                              precond->base, factor));
 }

@@ -36,7 +36,9 @@ struct strata_precond {
     strata_type type;
     int32_t base;
 
-    int64_t inserted; /* Diagonal entries. */
+    int64_t inserted;      /* Diagonal entries. */
+    double relative_shift; /* For the next numeric phase: the option, or what grow_shift found. */
+    double used_shift;     /* By the latest one. */
     bool has_values;
     PivotLog *log;
     void *pivots;                   /* Row i's pivot is at pivot_positions[i], */
@@ -44,7 +46,7 @@ struct strata_precond {
 
     void *state;                 /* The kind's own, in the arena's host memory. */
     void *inverses;              /* Jacobi. */
-    Factorization factorization; /* ILU(0) and IC(0). */
+    Factorization factorization; /* ILU and IC. */
 };
 
 PivotRule precond_pivot_rule(const strata_precond *precond);

@@ -1,5 +1,7 @@
 #include "triangular/factorization.h"
 
+#include "core/factor_ops.h"
+
 /* Sets the pattern to A's lower triangle, a full diagonal and `upper`. */
 static strata_status join_pattern(Factorization *factorization, const Pattern *given,
                                   TrianglePart upper)
@@ -33,7 +35,7 @@ static strata_status mirror_lower(Factorization *factorization, const Pattern *g
 
 static strata_status set_pattern(Factorization *factorization, Pattern *given)
 {
-    if (factorization->cholesky) {
+    if (factorization->rule.cholesky) {
         Arena scratch = {.context = given->arena.context};
         return arena_release(&scratch, mirror_lower(factorization, given, &scratch));
     }
@@ -43,6 +45,32 @@ static strata_status set_pattern(Factorization *factorization, Pattern *given)
     }
     factorization->pattern = pattern_retain(given);
     return STRATA_OK;
+}
+
+/* Makes a new pattern, and its sources, from the one so far. */
+typedef strata_status (*PatternStep)(Factorization *factorization, Sourced before);
+
+static strata_status take_step(Factorization *factorization, PatternStep step)
+{
+    Pattern *replaced = factorization->pattern;
+    const Sourced before = {replaced->csr, factorization->elimination.sources};
+    TRY(pattern_new(replaced->arena.context, before.csr.rows, before.csr.rows,
+                    &factorization->pattern));
+    const strata_status status = step(factorization, before);
+    arena_free(&factorization->arena, before.sources);
+    pattern_release(replaced);
+    return status;
+}
+
+static strata_status add_fill(Factorization *factorization, Sourced before)
+{
+    Arena *arena = &factorization->arena;
+    TRY(fill_find(before.csr, factorization->rule.fill, factorization->pattern));
+    const Csr filled = factorization->pattern->csr;
+    int32_t *sources = ARENA_ARRAY(arena, int32_t, filled.nnz);
+    TRY(arena_status(arena));
+    factorization->elimination.sources = sources;
+    return arena->context->backend->factor->locate(arena->context, before, filled, sources);
 }
 
 static Substitution substitution_of(Factorization *factorization, strata_triangle side,
@@ -62,12 +90,15 @@ static Substitution substitution_of(Factorization *factorization, strata_triangl
 }
 
 strata_status factorization_analyze(Factorization *factorization, const strata_matrix *matrix,
-                                    bool cholesky, PivotLog *log)
+                                    FactorRule rule, PivotLog *log)
 {
     Arena *arena = &factorization->arena;
     arena->context = matrix->context;
-    factorization->cholesky = cholesky;
+    factorization->rule = rule;
     TRY(set_pattern(factorization, matrix->pattern));
+    if (rule.fill.level > 0) {
+        TRY(take_step(factorization, add_fill));
+    }
     Pattern *pattern = factorization->pattern;
 
     Elimination *elimination = &factorization->elimination;
@@ -118,7 +149,7 @@ static strata_status prepare(Factorization *factorization, strata_op op, int64_t
 strata_status factorization_plan(Factorization *factorization, bool transposed, int64_t block_width)
 {
     TRY(prepare(factorization, STRATA_PLAIN, block_width));
-    return transposed && !factorization->cholesky
+    return transposed && !factorization->rule.cholesky
                ? prepare(factorization, STRATA_TRANSPOSED, block_width)
                : STRATA_OK;
 }
@@ -137,7 +168,7 @@ strata_status factorization_compute(Factorization *factorization, const void *va
 
 strata_status factorization_solve(Factorization *factorization, strata_op op, SweepVectors vectors)
 {
-    op = factorization->cholesky ? STRATA_PLAIN : op;
+    op = factorization->rule.cholesky ? STRATA_PLAIN : op;
     TRY(prepare(factorization, op, vectors.columns));
     return substitution_solve(second_sweep(factorization, op), op, vectors);
 }
@@ -147,7 +178,7 @@ strata_status factorization_scatter(const Factorization *factorization, strata_m
     strata_context *context = factor->context;
     const Elimination *elimination = &factorization->elimination;
     const int32_t nnz = factor->pattern->csr.nnz;
-    if (factorization->cholesky) {
+    if (factorization->rule.cholesky) {
         TRY(context->backend->triangular->gather_cholesky(
             context, elimination, factor->parent_sources, nnz, factor->values));
     } else {
@@ -163,7 +194,7 @@ static strata_status fill_factor(Factorization *factorization, strata_triangle s
 {
     TrianglePart parts[2] = {0};
     parts[side].triangle = pattern_triangle(factorization->pattern, side);
-    parts[side].with_diagonal = side == STRATA_UPPER || factorization->cholesky;
+    parts[side].with_diagonal = side == STRATA_UPPER || factorization->rule.cholesky;
     factor->parent = pattern_retain(factorization->pattern);
     TRY(factor->context->backend->pattern->join_triangles(
         &factor->pattern->arena, parts[STRATA_LOWER], parts[STRATA_UPPER], &factor->pattern->csr,

@@ -1,17 +1,23 @@
-/* ILU(0) and IC(0): the symbolic phase, the numeric phase, and solves with the factors.
+/* ILU and IC: the symbolic phase, the numeric phase, and solves with the factors.
  *
- * IC(0) is the ILU(0) of the lower triangle mirrored. That gives L and U = D L^T, whose Cholesky
- * factor is L sqrt(D), so both share every kernel. */
+ * ILU(k) is ILU(0) on a wider pattern, and IC is the ILU of the lower triangle mirrored. That gives
+ * L and U = D L^T, whose Cholesky factor is L sqrt(D), so both share every kernel. */
 #ifndef STRATA_TRIANGULAR_FACTORIZATION_H
 #define STRATA_TRIANGULAR_FACTORIZATION_H
 
 #include "matrix/matrix.h"
+#include "triangular/fill.h"
 #include "triangular/substitution.h"
+
+typedef struct {
+    bool cholesky;
+    FillRule fill;
+} FactorRule;
 
 typedef struct {
     Arena arena;
     Pattern *pattern; /* Of L and U together. */
-    bool cholesky;
+    FactorRule rule;
     Elimination elimination;
     FactorPlan *plan;
     Substitution lower;
@@ -23,7 +29,7 @@ typedef struct {
  * are inserted. Pivots go to `log`, which the caller owns. Whatever it returns,
  * factorization_release cleans up. */
 strata_status factorization_analyze(Factorization *factorization, const strata_matrix *matrix,
-                                    bool cholesky, PivotLog *log);
+                                    FactorRule rule, PivotLog *log);
 void factorization_release(Factorization *factorization);
 
 /* Prepares the plain solve, and the uses that the caller has declared. */

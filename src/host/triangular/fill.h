@@ -1,0 +1,16 @@
+/* The pattern of ILU(k). */
+#ifndef STRATA_TRIANGULAR_FILL_H
+#define STRATA_TRIANGULAR_FILL_H
+
+#include "matrix/pattern.h"
+
+typedef struct {
+    int64_t level;
+    int64_t most_entries; /* 0 for the default. */
+} FillRule;
+
+/* Sets the arrays of `filled` to a square pattern and its fill. Past a limit, it fails with
+ * STRATA_ERROR_OVERFLOW before it allocates what would not fit. */
+strata_status fill_find(Csr given, FillRule rule, Pattern *filled);
+
+#endif
