@@ -35,6 +35,7 @@ test_sources = files(
   'out_of_memory.c',
   'pivots.c',
   'product.c',
+  'product_huge.c',
   'real_matrices.c',
   'repairs.c',
   'repeats.c',
@@ -56,6 +57,7 @@ test_sources = files(
   'support/main.c',
   'support/nans.c',
   'support/objects.c',
+  'support/products.c',
   'support/solving.c',
   'support/structures.c',
 )

@@ -1,5 +1,5 @@
 /* C = alpha op(A) op(B). */
-#include "support/algebra.h"
+#include "support/products.h"
 
 #include <math.h>
 
@@ -30,27 +30,6 @@ TEST(a_product_is_an_ordinary_matrix_that_outlives_its_operands, EVERYWHERE)
     ASSERT_VALUES(matrix_result(c, STRATA_TRANSPOSED, VECTOR(1, 2, 3)), 8, 8, 72);
 }
 
-/* The product, its pattern alone, and an update of each. */
-static void check_exactly(strata_op op_a, HostCsr a, strata_op op_b, HostCsr b)
-{
-    strata_matrix *left = make_matrix(host_op(op_a, a));
-    const strata_matrix *right = make_matrix(host_op(op_b, b));
-    const HostCsr wanted = host_multiply(-2, a, b);
-    strata_matrix *made[] = {MADE(strata_matrix_multiply, -2, op_a, left, op_b, right),
-                             MADE(strata_matrix_multiply_pattern, op_a, left, op_b, right)};
-    ASSERT_MATRIX(made[0], wanted, 0);
-    HostCsr pattern = wanted;
-    pattern.values = filled(0, wanted.nnz);
-    ASSERT_MATRIX(made[1], pattern, 0);
-    set_values(left, scaled_csr(host_op(op_a, a), 3));
-    for (int k = 0; k < 2; k++) {
-        const int64_t requests = fixture.allocator->requests;
-        OK(strata_matrix_multiply_update(made[k], 1, left, right));
-        ASSERT_EQUAL(fixture.allocator->requests, requests);
-        ASSERT_MATRIX(made[k], scaled_csr(wanted, -1.5), 0);
-    }
-}
-
 TEST_EACH(every_bin_is_exact_for_integers, EVERYWHERE, PRODUCT_SHAPES)
 {
     const Factors factors = product_shape(run);
@@ -59,19 +38,7 @@ TEST_EACH(every_bin_is_exact_for_integers, EVERYWHERE, PRODUCT_SHAPES)
 
 TEST_EACH(every_bin_repeats_its_bits_and_matches_the_cpu, GPU_ONLY, PRODUCT_SHAPES)
 {
-    const Factors factors = product_shape(run);
-    const strata_matrix *a = make_matrix(factors.a);
-    const strata_matrix *b = make_matrix(factors.b);
-    const HostCsr first = read_back(product_of(a, b));
-    strata_matrix *again = product_of(a, b);
-    for (int k = 0; k < 3; k++) {
-        ASSERT_SAME_BYTES(read_back(again).values, first.values,
-                          sizeof(double) * (size_t)first.nnz);
-        OK(strata_matrix_multiply_update(again, 1, a, b));
-    }
-    switch_to_cpu();
-    ASSERT_MATRIX(product_of(make_matrix(factors.a), make_matrix(factors.b)), first,
-                  fixture.tolerance);
+    check_repeats(product_shape(run));
 }
 
 TEST_EACH(either_factor_transposed, EVERYWHERE, 4)
@@ -131,13 +98,6 @@ TEST(a_nan_reaches_only_its_own_products, EVERYWHERE)
     check_exactly(STRATA_PLAIN, factors.a, STRATA_PLAIN, factors.b);
 }
 
-static int64_t peak_bytes(void)
-{
-    strata_context_info info = {.size = sizeof info};
-    OK(strata_context_get_info(fixture.context, &info));
-    return info.peak_bytes;
-}
-
 TEST(memory_follows_the_entries_and_not_the_width, EVERYWHERE)
 {
     const HostCsr a = with_integers(csr_with_lengths(4, 64, (const int32_t[]){1, 3, 20, 64}));
@@ -160,14 +120,7 @@ static HostCsr all_ones(int32_t rows, int32_t cols)
 
 static HostCsr square_within_scratch_limit(HostCsr csr)
 {
-    const strata_matrix *a = make_matrix(csr);
-    OK(strata_context_reset_peak(fixture.context));
-    const int64_t before = bytes_held();
-    const strata_matrix *c = product_of(a, a);
-    const int64_t c_bytes =
-        view_of(c).nnz * (int64_t)(4 + fixture.value_bytes) + 4 * ((int64_t)csr.rows + 1);
-    ck_assert_int_le(peak_bytes() - before - c_bytes, (64 << 20) + c_bytes / 2);
-    return read_back(c);
+    return product_within_scratch_limit(STRATA_PLAIN, csr, STRATA_PLAIN, csr);
 }
 
 TEST(large_count_of_products, EVERYWHERE)
@@ -213,4 +166,36 @@ TEST(large_row_among_short_ones, F64_ONLY)
     const HostCsr b = with_integers(tridiagonal(N, 0, 1, 0));
     ASSERT_MATRIX(product_of(make_matrix(a), make_matrix(b)), host_multiply(1, a, b), 0);
     ASSERT_MATRIX(sum_of(make_matrix(a), make_matrix(a)), scaled_csr(a, 2), 0);
+}
+
+/* The column sums of a tall matrix, which are tiny beside it. */
+TEST(large_transposed_operand_costs_one_copy, GPU_ONLY)
+{
+    enum { ROWS = 3000000, COLS = 64, LENGTH = 8 };
+    HostCsr tall = empty_csr(ROWS, COLS, (int64_t)ROWS * LENGTH);
+    HostCsr wanted = all_ones(COLS, 1);
+    memset(wanted.values, 0, COLS * sizeof(double));
+    for (int32_t row = 0; row < ROWS; row++) {
+        for (int32_t k = 0; k < LENGTH; k++) {
+            const int32_t column = k * (COLS / LENGTH) + random_below(COLS / LENGTH);
+            append_entry(&tall, column, random_below(7) - 3);
+            wanted.values[column] += tall.values[tall.nnz - 1];
+        }
+        end_row(&tall, row);
+    }
+    const HostCsr got =
+        product_within_scratch_limit(STRATA_TRANSPOSED, tall, STRATA_PLAIN, all_ones(ROWS, 1));
+    ASSERT_EQUAL(got.nnz, COLS);
+    ASSERT_CLOSE(got.values, wanted.values, COLS, 0);
+}
+
+TEST(a_transposed_operand_keeps_one_copy, EVERYWHERE)
+{
+    const HostCsr tall = all_ones(5000, 20);
+    const strata_matrix *a = make_matrix(tall);
+    const strata_matrix *ones = make_matrix(all_ones(tall.rows, 1));
+    const int64_t before = bytes_held();
+    ASSERT_MATRIX(MADE(strata_matrix_multiply, 1, STRATA_TRANSPOSED, a, STRATA_PLAIN, ones),
+                  scaled_csr(all_ones(tall.cols, 1), tall.rows), 0);
+    ck_assert_int_le(bytes_held() - before, csr_bytes(tall.cols, tall.nnz) + (1 << 16));
 }

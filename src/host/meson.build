@@ -66,6 +66,7 @@ cuda_sources = files(
   'cuda/pattern.c',
   'cuda/primitives.c',
   'cuda/product.c',
+  'cuda/product_huge.c',
   'cuda/sweep_choice.c',
   'cuda/sweep_plan.c',
   'cuda/triangular.c',

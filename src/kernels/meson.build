@@ -62,6 +62,8 @@ kernel_objects = nvcc_compile.process(
   'product_bins.cu',
   'product_bitmap.cu',
   'product_hash.cu',
+  'product_huge_pattern.cu',
+  'product_huge_values.cu',
   'product_merge.cu',
   'product_values.cu',
   'reorder.cu',
@@ -72,6 +74,7 @@ kernel_objects = nvcc_compile.process(
   'sweep_layout.cu',
   'sweep_pack.cu',
   'sweep_survey.cu',
+  'transpose.cu',
   'values.cu',
   'vector.cu',
 )

@@ -7,15 +7,30 @@
 #ifndef STRATA_KERNELS_PRODUCT_H
 #define STRATA_KERNELS_PRODUCT_H
 
-#include "core/algebra_ops.h"
-#include "kernels/marks.h"
+#include "kernels/product_huge.h"
 
 typedef enum {
     BIN_MERGE,      /* A thread merges a few short rows of B, in registers. */
     BIN_WARP_HASH,  /* A warp collects words in a hash table, and sorts them. */
     BIN_BLOCK_HASH, /* A block does. Only where B is much wider than a bitmap. */
     BIN_BITMAP,     /* A block sets bits, in one window of columns after another. */
+    BIN_HUGE,       /* Many blocks share the row. */
 } ProductBin;
+
+/* Scratch stays within 64 MiB plus half of C. Of the first part, these two are in use together, and
+ * the sums after them. The rest is for lists of rows. */
+enum {
+    PACKING_ALLOWANCE = 36 << 20,
+    BIT_WINDOW_ALLOWANCE = 12 << 20,
+    SUMS_ALLOWANCE = 48 << 20,
+};
+
+/* The most rows of B that a thread merges: enough for a nine-point stencil. Each costs seven
+ * registers. */
+enum { MERGE_WAYS = 9 };
+
+/* A warp passes on a row with more entries in A, or more products for one lane's entries. */
+enum { WARP_ENTRY_LIMIT = 2048, LANE_PRODUCT_LIMIT = 2048 };
 
 /* The sums that fit in shared memory while enough warps stay resident to hide B's latency. */
 enum {
@@ -42,10 +57,12 @@ typedef struct {
 typedef struct {
     Csr a;
     WordRows b;
+    int32_t lane_word_limit; /* LANE_PRODUCT_LIMIT, as words. */
     uint8_t *bins;
-    int32_t *offsets; /* C's. Until the scan, each row's length, or a lower bound on it. */
+    int32_t *offsets; /* C's. Until the scan, each row's length, or for a while a lower bound on it
+                         or its weight. */
     int32_t block_row_count;
-    int32_t *block_rows; /* Those of the last two bins, in any order. */
+    int32_t *block_rows; /* Those of the last three bins, in any order. */
 } Symbolic;
 
 typedef struct {
@@ -53,6 +70,9 @@ typedef struct {
     unsigned long long unmerged_rows;
     unsigned long long block_rows;
     unsigned long long pieces;
+    unsigned long long huge_rows;
+    unsigned long long huge_segments;
+    unsigned long long huge_entries;
     int32_t longest_warp_row;
 } ProductTally;
 
@@ -69,11 +89,16 @@ typedef struct {
     int32_t longest_warp_row;
     int32_t piece_count;
     RowPiece *pieces;
+    HugeRows huge;
 } ProductPlan;
 
-/* product_bins.cu. A tally, and the count that a list keeps, start as zeros. */
+/* product_bins.cu. A tally, a total and the count that a list keeps start as zeros. */
 LAUNCHER launch_tally(cudaStream_t stream, const Symbolic *symbolic, ProductTally *tally);
 LAUNCHER launch_list_block_rows(cudaStream_t stream, const Symbolic *symbolic, int32_t *listed);
+LAUNCHER launch_pick_huge_rows(cudaStream_t stream, const Symbolic *symbolic, Csr b,
+                               unsigned long long *total_weight);
+LAUNCHER launch_list_huge_rows(cudaStream_t stream, const Symbolic *symbolic, const HugeRows *huge,
+                               unsigned long long *listed);
 LAUNCHER launch_list_pieces(cudaStream_t stream, Csr c, const ProductPlan *plan, int32_t *listed);
 LAUNCHER launch_mark_words(cudaStream_t stream, Csr b, Marks firsts);
 LAUNCHER launch_pack_words(cudaStream_t stream, Csr b, Marks firsts, ColumnWord *words);
@@ -89,7 +114,7 @@ LAUNCHER launch_warp_hash(cudaStream_t stream, const Symbolic *symbolic, int32_t
 LAUNCHER launch_block_hash(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
 LAUNCHER launch_bitmap(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
 
-/* product_values.cu: every row outside the first bin. */
+/* product_values.cu: every row between the first bin and the last. */
 LAUNCHER launch_product_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
                                Sparse c);
 

@@ -57,7 +57,8 @@ struct alignas(16) Window {
             }
         };
         Team team(storage);
-        for_each_word(team, symbolic, row, span_of, set, [] { return true; });
+        for_each_word(team, symbolic.a, b, {row_span(symbolic.a, row)}, span_of, set,
+                      [] { return true; });
         if (beyond != no_column) {
             atomicMin(&next_start, beyond);
         }

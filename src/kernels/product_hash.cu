@@ -101,13 +101,20 @@ struct RowCounter {
                              int32_t * /*columns*/)
     {
         constexpr int capacity = WordTable<Team>::capacity;
+        constexpr bool is_warp = Team::size == WARP;
+        const Span entries = row_span(symbolic.a, row);
         table.clear();
         int32_t columns = 0;
         int words = 0;
-        // A row of B that could fill the table alone ends the attempt early.
+        uint32_t brought = 0;
+        // A row of B that could fill the table alone ends the attempt early, as does more work than
+        // a warp should do alone.
         const auto span_of = [&](int32_t k) {
             const Span span = row_span(symbolic.b.csr, k);
-            words += span_length(span) > capacity ? capacity : 0;
+            brought += span_length(span);
+            const bool is_slow =
+                is_warp && brought > static_cast<uint32_t>(symbolic.lane_word_limit);
+            words += span_length(span) > capacity || is_slow ? capacity : 0;
             return span;
         };
         const auto add = [&](ColumnWord word, bool is_dealt) {
@@ -119,7 +126,8 @@ struct RowCounter {
             }
         };
         Team team(storage);
-        const bool fits = for_each_word(team, symbolic, row, span_of, add,
+        const bool fits = (!is_warp || span_length(entries) <= WARP_ENTRY_LIMIT) &&
+                          for_each_word(team, symbolic.a, symbolic.b, {entries}, span_of, add,
                                         [&] { return Team::total_of(words) <= capacity; });
         const int32_t length = Team::total_of(columns);
         if (Team::member() == 0 && fits) {
@@ -168,8 +176,8 @@ struct RowLister {
         };
         Team team(storage);
         for_each_word(
-            team, symbolic, row, [&](int32_t k) { return row_span(symbolic.b.csr, k); }, add,
-            [] { return true; });
+            team, symbolic.a, symbolic.b, {row_span(symbolic.a, row)},
+            [&](int32_t k) { return row_span(symbolic.b.csr, k); }, add, [] { return true; });
         Team::sync();
         words = Team::size == WARP ? words : count;
         if (Team::member() < 3) {

@@ -9,9 +9,6 @@
 namespace
 {
 
-// Enough for a nine-point stencil. Each way costs seven registers.
-constexpr int merge_ways = 9;
-
 // A warp waits for its longest row, so longer ones get a warp to themselves.
 constexpr int max_products = 96;
 
@@ -90,7 +87,7 @@ __device__ void with_ways(Span entries, Body body)
     } else if (needed <= 7) {
         body(std::integral_constant<int, 7>{});
     } else {
-        body(std::integral_constant<int, merge_ways>{});
+        body(std::integral_constant<int, MERGE_WAYS>{});
     }
 }
 

@@ -11,21 +11,11 @@ namespace
 // Shared memory holds no more, so each may have 64 registers.
 constexpr int resident_threads = 1024;
 
-// Each column's place among ascending ones, which hold it. The searches overlap.
-__device__ void search_all(const int32_t *sorted, int count, const int32_t (&columns)[deal_depth],
-                           int (&places)[deal_depth])
-{
-#pragma unroll
-    for (int &place : places) {
-        place = 0;
-    }
-    for (int half = count / 2; half > 0; count -= half, half = count / 2) {
-#pragma unroll
-        for (int j = 0; j < deal_depth; j++) {
-            places[j] += sorted[places[j] + half] <= columns[j] ? half : 0;
-        }
-    }
-}
+// A warp's places for copies of short rows' sums. More would take cache from B's rows.
+constexpr int least_room = 192;
+
+// Up to here, searching a row's columns is quicker than hashing them first.
+constexpr int longest_searched = 64;
 
 // A warp's map from columns to places. It hashes groups of 16 columns, each with a mask of those
 // present and the place of the first. A row with too many groups keeps its columns, to search.
@@ -137,14 +127,52 @@ struct alignas(16) Source {
     T factor;
 };
 
+// Where B's rows are short, a warp splits into groups of lanes. Each takes other rows, and adds
+// them into its own copy of the sums.
+struct Groups {
+    static constexpr int most_bits = 3;
+    static_assert(deal_depth << most_bits == WARP);
+
+    int bits;
+
+    // The split that takes the fewest instructions for such rows of B, of those whose copies fit.
+    __device__ static Groups choose(int32_t rows, int32_t longest, int count, int room)
+    {
+        constexpr int copies_per_step = 16;
+        const int bits = lane_id() & most_bits;
+        const int steps = (((min(rows, WARP) - 1) / deal_depth >> bits) + 1) *
+                          (((longest - 1) >> (warp_bits - bits)) + 1);
+        const int cost = steps * (min(rows - 1, WARP_ENTRY_LIMIT) / WARP + 1) * copies_per_step +
+                         ((count / WARP + 1) << bits);
+        const int key = count << bits <= room ? cost << 2 | bits : INT32_MAX;
+        return {-warp_max(-key) & most_bits};
+    }
+
+    [[nodiscard]] __device__ int count() const
+    {
+        return 1 << bits;
+    }
+
+    [[nodiscard]] __device__ int width() const
+    {
+        return WARP >> bits;
+    }
+
+    [[nodiscard]] __device__ int own() const
+    {
+        return lane_id() >> (warp_bits - bits);
+    }
+};
+
 template <typename T>
 struct WarpRow {
     Directory directory;
     Source<T> sources[WARP];
 
-    // A lane takes one entry from each of a few rows of B. Idle lanes look up `any_column`.
+    // A group of `width` lanes takes one entry each from a few rows of B. Idle lanes look up
+    // `any_column`.
     template <typename Locate>
-    __device__ static void add_rows(const Operands<T> &terms, const Source<T> *first,
+    __device__ static void add_rows(const Operands<T> &terms, const Source<T> *first, int width,
                                     int32_t any_column, Locate locate, T *sums)
     {
         Source<T> rows[deal_depth];
@@ -157,10 +185,9 @@ struct WarpRow {
         }
         int32_t columns[deal_depth] = {any_column, any_column, any_column, any_column};
         T values[deal_depth] = {};
-        int done = 0;
+        int k = lane_id() & (width - 1);
 #pragma unroll 1
         do {
-            const int k = done + lane_id();
 #pragma unroll
             for (int j = 0; j < deal_depth; j++) {
                 const uint32_t entry = static_cast<uint32_t>(rows[j].begin) + k;
@@ -178,8 +205,8 @@ struct WarpRow {
                 }
                 __syncwarp();
             }
-            done += WARP;
-        } while (done < longest);
+            k += width;
+        } while (__any_sync(all_lanes, k < longest));
     }
 
     __device__ static Source<T> source_of(const Operands<T> &terms, Span entries, int32_t left)
@@ -193,20 +220,23 @@ struct WarpRow {
     }
 
     __device__ void compute(const Operands<T> &terms, int32_t row, const int32_t *columns,
-                            int count, T *sums)
+                            int count, int room, T *sums, T *values)
     {
         const Span entries = row_span(terms.a, row);
         Source<T> source = source_of(terms, entries, span_length(entries));
-        const bool hashed = Directory::can_hash(columns, count);
+        const bool hashed = count > longest_searched && Directory::can_hash(columns, count);
         if (hashed) {
             directory.hash(columns, count);
         }
 #pragma unroll 1
-        for (int k = lane_id(); k < count; k += WARP) {
+        for (int k = lane_id(); !hashed && k < count; k += WARP) {
+            directory.sorted[k] = __ldg(columns + k);
+        }
+        const Groups groups =
+            Groups::choose(span_length(entries), max(1, warp_max(source.length)), count, room);
+#pragma unroll 1
+        for (int k = lane_id(); k < count << groups.bits; k += WARP) {
             sums[k] = 0;
-            if (!hashed) {
-                directory.sorted[k] = __ldg(columns + k);
-            }
         }
         const auto locate = [&](const int32_t (&wanted)[deal_depth], int (&places)[deal_depth]) {
             if (hashed) {
@@ -222,32 +252,40 @@ struct WarpRow {
             __syncwarp();
             source = source_of(terms, entries, left - WARP);
 #pragma unroll 1
-            for (int k = 0; k < min(left, WARP); k += deal_depth) {
-                add_rows(terms, sources + k, any_column, locate, sums);
+            for (int k = 0; k < min(left, WARP); k += deal_depth << groups.bits) {
+                add_rows(terms, sources + k + groups.own() * deal_depth, groups.width(), any_column,
+                         locate, sums + groups.own() * count);
             }
         }
+#pragma unroll 1
+        for (int k = lane_id(); k < count; k += WARP) {
+            T sum = sums[k];
+#pragma unroll 1
+            for (int copy = 1; copy < groups.count(); copy++) {
+                sum += sums[copy * count + k];
+            }
+            __stcs(values + k, terms.alpha * sum);
+        }
+        __syncwarp();
     }
 };
 
 template <typename T>
 __global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(resident_threads))
-    sum_by_warp(Operands<T> terms, ProductPlan plan, WarpRows rows, Csr c, T *values)
+    sum_by_warp(Operands<T> terms, const uint8_t *bins, WarpRows rows, int room, Csr c, T *values)
 {
     __shared__ WarpRow<T> states[block_warps];
     WarpRow<T> &state = *warp_share(states, 1);
-    T *sums = warp_share(dynamic_shared<T>(), plan.longest_warp_row);
+    T *sums = warp_share(dynamic_shared<T>(), room);
     rows.for_own([&](int32_t row) {
         const Span target = row_span(c, row);
         const int count = span_length(target);
-        if (plan.bins[row] == BIN_MERGE || count == 0 || count > WARP_ROW_CAPACITY) {
+        const int bin = bins[row];
+        if (bin == BIN_MERGE || bin == BIN_HUGE || count == 0 || count > WARP_ROW_CAPACITY) {
             return;
         }
-        state.compute(terms, row, c.columns + target.begin, count, sums);
-#pragma unroll 1
-        for (int k = lane_id(); k < count; k += WARP) {
-            __stcs(values + target.begin + k, terms.alpha * sums[k]);
-        }
-        __syncwarp();
+        state.compute(terms, row, c.columns + target.begin, count, room, sums,
+                      values + target.begin);
     });
 }
 
@@ -271,11 +309,7 @@ struct alignas(16) Piece {
     {
         int32_t wanted[deal_depth];
         T values[deal_depth];
-#pragma unroll
-        for (int j = 0; j < deal_depth; j++) {
-            wanted[j] = __ldg(terms.b.columns + hand[j].entry);
-            values[j] = __ldg(terms.b_values + hand[j].entry);
-        }
+        load_hand(terms, hand, wanted, values);
         int places[deal_depth];
         search_all(columns, count, wanted, places);
         bool waits[deal_depth];
@@ -340,7 +374,7 @@ __global__ void __launch_bounds__(piece_threads, resident_blocks<piece_threads>(
     };
     typename Piece<T>::Team team(piece.storage);
     deal_products(
-        team, terms.a, row, span_of,
+        team, terms.a, {row_span(terms.a, row)}, span_of,
         [&](int seat, int32_t e) { piece.factors[seat] = __ldg(terms.a_values + e); },
         [&](const Dealt(&hand)[deal_depth]) {
             piece.add_by_claims(terms, hand, count);
@@ -365,9 +399,9 @@ cudaError_t product_values(cudaStream_t stream, const ProductPlan &plan, const T
     const WarpRows rows(c.csr.rows);
     constexpr size_t bytes_per_place = block_warps * sizeof(T);
     TRY_LAUNCH(allow_shared_bytes(sum_by_warp<T>, WARP_ROW_CAPACITY * bytes_per_place));
-    return launch(sum_by_warp<T>,
-                  {rows.blocks(), block_threads, plan.longest_warp_row * bytes_per_place}, stream,
-                  terms, plan, rows, c.csr, values);
+    const int room = std::max(plan.longest_warp_row, least_room);
+    return launch(sum_by_warp<T>, {rows.blocks(), block_threads, room * bytes_per_place}, stream,
+                  terms, plan.bins, rows, room, c.csr, values);
 }
 
 } // namespace

@@ -19,14 +19,14 @@ __device__ inline ColumnWord load_word(const WordRows &b, int32_t entry)
 // add(word, true) for each word that span_of chooses, until go_on() says no. The whole team makes
 // each call, and idle members pass false.
 template <typename Team, typename SpanOf, typename Add, typename GoOn>
-__device__ bool for_each_word(Team &team, const Symbolic &symbolic, int32_t row, SpanOf span_of,
+__device__ bool for_each_word(Team &team, Csr a, const WordRows &b, RowShare share, SpanOf span_of,
                               Add add, GoOn go_on)
 {
     const auto play = [&](const Dealt(&hand)[deal_depth]) {
         ColumnWord words[deal_depth];
 #pragma unroll
         for (int j = 0; j < deal_depth; j++) {
-            words[j] = load_word(symbolic.b, hand[j].entry);
+            words[j] = load_word(b, hand[j].entry);
         }
 #pragma unroll
         for (int j = 0; j < deal_depth; j++) {
@@ -34,7 +34,7 @@ __device__ bool for_each_word(Team &team, const Symbolic &symbolic, int32_t row,
         }
         return go_on();
     };
-    return deal_products(team, symbolic.a, row, span_of, [](int, int32_t) {}, play);
+    return deal_products(team, a, share, span_of, [](int, int32_t) {}, play);
 }
 
 // Lists a word's columns, and gives the place after them.

@@ -170,21 +170,29 @@ class BlockTeam
     int first_stride = 0;
 };
 
-// Deals out the products of one row of A, in order. span_of(row) chooses entries from a row of B,
+// Entries of a row of A. Several blocks may take turns at the hands of their products.
+struct RowShare {
+    Span entries;
+    uint32_t turn = 0;
+    uint32_t turns = 1;
+};
+
+// Deals out the products of a share, in order. span_of(row) chooses entries from a row of B,
 // and seated(seat, entry) learns which of A's entries a seat stands for. play(hand) returns false,
 // in the whole team, to stop; and then so does this.
 template <typename Team, typename SpanOf, typename Seated, typename Play>
-__device__ bool deal_products(Team &team, Csr a, int32_t row, SpanOf span_of, Seated seated,
+__device__ bool deal_products(Team &team, Csr a, RowShare share, SpanOf span_of, Seated seated,
                               Play play)
 {
-    const Span entries = row_span(a, row);
+    constexpr uint32_t round = deal_depth * Team::size;
+    const Span entries = share.entries;
     for (int32_t left = span_length(entries); left > 0; left -= Team::size) {
         const bool has_entry = Team::member() < left;
         const int32_t entry = entries.end - left + (has_entry ? Team::member() : 0);
         const Span span = has_entry ? span_of(__ldg(a.columns + entry)) : Span{0, 0};
         const uint32_t total =
             team.lay_out(span, min(left, Team::size), [&](int seat) { seated(seat, entry); });
-        for (uint32_t first = 0; first < total; first += deal_depth * Team::size) {
+        for (uint32_t first = share.turn * round; first < total; first += share.turns * round) {
             Dealt hand[deal_depth];
             team.deal(first, hand);
             if (!play(hand)) {
@@ -193,6 +201,33 @@ __device__ bool deal_products(Team &team, Csr a, int32_t row, SpanOf span_of, Se
         }
     }
     return true;
+}
+
+template <typename T>
+__device__ void load_hand(const Operands<T> &terms, const Dealt (&hand)[deal_depth],
+                          int32_t (&columns)[deal_depth], T (&values)[deal_depth])
+{
+#pragma unroll
+    for (int j = 0; j < deal_depth; j++) {
+        columns[j] = __ldg(terms.b.columns + hand[j].entry);
+        values[j] = __ldg(terms.b_values + hand[j].entry);
+    }
+}
+
+// Each column's place among ascending ones, or else a neighbour's. The searches overlap.
+__device__ inline void search_all(const int32_t *sorted, int count,
+                                  const int32_t (&columns)[deal_depth], int (&places)[deal_depth])
+{
+#pragma unroll
+    for (int &place : places) {
+        place = 0;
+    }
+    for (int half = count / 2; half > 0; count -= half, half = count / 2) {
+#pragma unroll
+        for (int j = 0; j < deal_depth; j++) {
+            places[j] += sorted[places[j] + half] <= columns[j] ? half : 0;
+        }
+    }
 }
 
 // Spreads keys that are multiples of `spacing` apart over a table, by the golden ratio. Both

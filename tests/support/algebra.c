@@ -133,6 +133,8 @@ Factors product_shape(int index)
         {"a block's hash, and many windows", 60, 300, 6000000, 150, 400, 1},
         {"a block's hash of packed words", 30, 200, 900000, 100, 150, 11},
         {"several rows for each warp", 70000, 500, 300, 12, 3, 1},
+        {"a matrix times a prolongator", 3000, 2000, 40, 90, 6, 1},
+        {"a restriction times that", 900, 3000, 70, 300, 20, 1},
     };
     describe("%s", shapes[index].name);
     const HostCsr a =

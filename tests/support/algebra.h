@@ -40,7 +40,7 @@ typedef struct {
     HostCsr b;
 } Factors;
 
-enum { PRODUCT_SHAPES = 12 };
+enum { PRODUCT_SHAPES = 14 };
 Factors product_shape(int index);
 
 #endif

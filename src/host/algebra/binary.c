@@ -19,21 +19,45 @@ typedef struct {
     int32_t cols;
 } Shape;
 
+typedef struct BinaryPlan {
+    Sparse transposes[2]; /* With NULL values for a plain operand. */
+    const void *backend_plan;
+} BinaryPlan;
+
 static const BinaryOps *binary_ops(const strata_matrix *c)
 {
     const AlgebraOps *ops = c->context->backend->algebra;
     return c->derivation.kind == DERIVED_PRODUCT ? ops->product : ops->sum;
 }
 
-static Terms terms_of(const strata_matrix *c, const Request *request)
+static bool is_transposed(const strata_matrix *c, int index)
 {
-    strata_matrix *const *transposes = c->derivation.transposes;
-    return (Terms){
-        .alpha = request->alpha,
-        .a = sparse_of(transposes[0] != NULL ? transposes[0] : request->operands[0]),
-        .beta = request->beta,
-        .b = sparse_of(transposes[1] != NULL ? transposes[1] : request->operands[1]),
-    };
+    return c->derivation.plan->transposes[index].values != NULL;
+}
+
+/* Brings the transposes up to date. Only enqueues. */
+static strata_status ready_terms(const strata_matrix *c, const Request *request, Terms *terms)
+{
+    Sparse operands[2];
+    for (int k = 0; k < 2; k++) {
+        const Sparse given = sparse_of(request->operands[k]);
+        operands[k] = is_transposed(c, k) ? c->derivation.plan->transposes[k] : given;
+        if (is_transposed(c, k)) {
+            TRY(c->context->backend->algebra->transpose_values(c->context, given, operands[k]));
+        }
+    }
+    *terms = (Terms){request->alpha, operands[0], request->beta, operands[1]};
+    return STRATA_OK;
+}
+
+/* The values come last, so that finding the pattern can use their room. */
+static strata_status plan_transpose(Arena *arena, const strata_matrix *operand, Sparse *transposed)
+{
+    const Csr csr = operand->pattern->csr;
+    TRY(arena->context->backend->pattern->transpose(arena, csr, &transposed->csr, NULL));
+    transposed->type = operand->type;
+    transposed->values = arena_values(arena, operand->type, csr.nnz);
+    return arena_status(arena);
 }
 
 static strata_status build(strata_matrix *made, const strata_matrix *a, const void *arguments,
@@ -44,15 +68,18 @@ static strata_status build(strata_matrix *made, const strata_matrix *a, const vo
     const Request *request = arguments;
     Derivation *derivation = &made->derivation;
     derivation->operands[1] = pattern_retain(request->operands[1]->pattern);
+    BinaryPlan *plan = derivation->plan = arena_host(&made->arena, sizeof *plan);
+    TRY(arena_status(&made->arena));
     for (int k = 0; k < 2; k++) {
         if (request->ops[k] == STRATA_TRANSPOSED) {
-            TRY(strata_matrix_transpose(request->operands[k], &derivation->transposes[k]));
+            TRY(plan_transpose(&made->arena, request->operands[k], &plan->transposes[k]));
         }
     }
-    const Terms terms = terms_of(made, request);
+    Terms terms;
+    TRY(ready_terms(made, request, &terms));
     Draft draft;
     TRY(draft_begin(made, &draft));
-    TRY(binary_ops(made)->form(&terms, request->with_values, &draft, &derivation->plan));
+    TRY(binary_ops(made)->form(&terms, request->with_values, &draft, &plan->backend_plan));
     draft_end(made, &draft);
     const int32_t unset = request->with_values ? 0 : draft.matrix.csr.nnz;
     return device_fill(made->context, made->values, 0, value_bytes(made->type, unset));
@@ -101,13 +128,9 @@ static strata_status require_operands(const strata_matrix *c, const Request *req
 static strata_status refill(strata_matrix *c, const Request *request)
 {
     TRY(require_operands(c, request));
-    for (int k = 0; k < 2; k++) {
-        if (c->derivation.transposes[k] != NULL) {
-            TRY(gather_values(c->derivation.transposes[k], request->operands[k]));
-        }
-    }
-    const Terms terms = terms_of(c, request);
-    TRY(binary_ops(c)->refill(c->context, &terms, c->derivation.plan, sparse_of(c)));
+    Terms terms;
+    TRY(ready_terms(c, request, &terms));
+    TRY(binary_ops(c)->refill(c->context, &terms, c->derivation.plan->backend_plan, sparse_of(c)));
     return matrix_values_written(c);
 }
 
@@ -161,7 +184,7 @@ static strata_status write_map(const strata_matrix *c, int index, const strata_m
     const size_t bytes = index_bytes(STRATA_I32, operand->input_count);
     const EntryMap map = {.operand = operand->pattern->csr,
                           .inputs = operand->input_map,
-                          .transposed = c->derivation.transposes[index] != NULL,
+                          .transposed = is_transposed(c, index),
                           .sum = c->pattern->csr,
                           .positions = stage_output(scratch, memory, positions, bytes)};
     TRY(arena_status(scratch));

@@ -30,9 +30,6 @@ strata_status derive(const strata_matrix *a, Recipe recipe, strata_matrix **c);
 strata_status require_operand(const strata_matrix *c, DerivationKind kind, const char *makers,
                               int index, const strata_matrix *operand);
 
-/* Fills a DERIVED_GATHER matrix from an operand that is already checked. Only enqueues. */
-strata_status gather_values(strata_matrix *c, const strata_matrix *a);
-
 Sparse sparse_of(const strata_matrix *matrix);
 
 /* A back end's view of a new matrix, and the taking of what it made. */

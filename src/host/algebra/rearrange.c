@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-strata_status gather_values(strata_matrix *c, const strata_matrix *a)
+static strata_status gather_values(strata_matrix *c, const strata_matrix *a)
 {
     const ValueMap map = {.sources = c->derivation.sources};
     TRY(c->context->backend->values->gather(c->context, c->type, map, c->pattern->csr.nnz,

@@ -69,6 +69,8 @@ HOST_DEVICE bool survives_drop(double value, double tolerance)
 typedef struct AlgebraOps {
     const BinaryOps *product;
     const BinaryOps *sum;
+    /* Gives A's values to a matrix that has the pattern of its transpose. Only enqueues. */
+    strata_status (*transpose_values)(strata_context *context, Sparse a, Sparse transposed);
     /* map_entry for every entry. Only enqueues. */
     strata_status (*map_entries)(strata_context *context, EntryMap map);
     /* Inverts `count` numbers below `count`. `first_absent` is the least that is not there, or -1.

@@ -69,7 +69,8 @@ typedef struct PatternOps {
     /* Sorts and merges `given.nnz` triplets, whose columns are `given.columns`. */
     strata_status (*assemble)(Arena *arena, Csr given, const int32_t *entry_rows, Csr *csr,
                               Arena *map_arena, ValueMap *map);
-    /* Also writes, for each entry of the transpose, its position in `csr`. */
+    /* Also writes, for each entry of the transpose, its position in `csr`, unless `sources` is
+     * NULL. */
     strata_status (*transpose)(Arena *arena, Csr csr, Csr *transposed, int32_t *sources);
     /* Row i of the result is row i of `lower` and then row i of `upper`. Its shape is set already.
      */

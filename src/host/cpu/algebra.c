@@ -58,6 +58,18 @@ static strata_status form_sum(const Terms *terms, bool with_values, Draft *c, co
     return with_values ? refill_sum(c->arena->context, terms, NULL, c->matrix) : STRATA_OK;
 }
 
+static strata_status transpose_values(strata_context *context, Sparse a, Sparse transposed)
+{
+    (void)context;
+    for (int32_t row = 0; row < a.csr.rows; row++) {
+        for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
+            store(a.type, transposed.values, find_mirror(transposed.csr, row, a.csr.columns[e]),
+                  load(a.type, a.values, e));
+        }
+    }
+    return STRATA_OK;
+}
+
 static strata_status map_entries(strata_context *context, EntryMap map)
 {
     (void)context;
@@ -146,6 +158,7 @@ static const BinaryOps sum_ops = {.form = form_sum, .refill = refill_sum};
 const AlgebraOps cpu_algebra_ops = {
     .product = &cpu_product_ops,
     .sum = &sum_ops,
+    .transpose_values = transpose_values,
     .map_entries = map_entries,
     .invert = invert,
     .renumber = renumber,

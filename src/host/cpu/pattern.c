@@ -138,9 +138,10 @@ static strata_status transpose(Arena *arena, Csr csr, Csr *transposed, int32_t *
     int32_t *entry_rows = ARENA_ARRAY(arena, int32_t, csr.nnz);
     TRY(arena_status(arena));
     TRY(expand_rows(arena->context, csr, entry_rows));
-    order_by_key(csr.columns, csr.nnz, csr.cols, offsets, sources);
+    int32_t *order = sources != NULL ? sources : columns;
+    order_by_key(csr.columns, csr.nnz, csr.cols, offsets, order);
     for (int32_t e = 0; e < csr.nnz; e++) {
-        columns[e] = entry_rows[sources[e]];
+        columns[e] = entry_rows[order[e]];
     }
     arena_free(arena, entry_rows);
     *transposed = (Csr){csr.cols, csr.rows, csr.nnz, offsets, columns};

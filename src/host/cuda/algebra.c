@@ -1,6 +1,7 @@
 #include "cuda/cuda.h"
 #include "kernels/entrywise.h"
 #include "kernels/sum.h"
+#include "kernels/transpose.h"
 
 static strata_status form_sum(const Terms *terms, bool with_values, Draft *c, const void **plan)
 {
@@ -28,6 +29,11 @@ static strata_status refill_sum(strata_context *context, const Terms *terms, con
                                 Sparse c)
 {
     return CUDA(launch_fill_sum(context->stream, plan, terms, NULL, NULL, c.values));
+}
+
+static strata_status transpose_values(strata_context *context, Sparse a, Sparse transposed)
+{
+    return CUDA(launch_transpose_values(context->stream, a, transposed));
 }
 
 static strata_status map_entries(strata_context *context, EntryMap map)
@@ -81,6 +87,7 @@ static const BinaryOps sum_ops = {.form = form_sum, .refill = refill_sum};
 const AlgebraOps cuda_algebra_ops = {
     .product = &cuda_product_ops,
     .sum = &sum_ops,
+    .transpose_values = transpose_values,
     .map_entries = map_entries,
     .invert = invert,
     .renumber = renumber,

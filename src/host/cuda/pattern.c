@@ -1,6 +1,7 @@
 #include "cuda/cuda.h"
 #include "kernels/indices.h"
 #include "kernels/reorder.h"
+#include "kernels/transpose.h"
 
 static strata_status narrow(strata_context *context, Indices indices, int64_t last,
                             bool are_offsets, int32_t *narrowed, int64_t *first_invalid)
@@ -104,6 +105,38 @@ static strata_status test_symmetry(strata_context *context, Csr csr, int32_t *mi
     return *symmetric ? find_mirrors(context, csr, mirrors, symmetric) : STRATA_OK;
 }
 
+/* Sorts a batch of entries at a time. The scratch is 21 bytes for each, of which the values that
+ * the transpose is yet to get leave room for 4 an entry. */
+static strata_status transpose_in_batches(Arena *scratch, Csr csr, int32_t *offsets,
+                                          int32_t *columns)
+{
+    enum { LEAST_BATCH = 1 << 21, MOST_BATCHES = 6 };
+    strata_context *context = scratch->context;
+    const int32_t most = LEAST_BATCH + csr.nnz / MOST_BATCHES;
+    const int32_t length = csr.nnz < most ? csr.nnz : most;
+    int32_t *rows = ARENA_ARRAY(scratch, int32_t, length);
+    int32_t *sorted_rows = ARENA_ARRAY(scratch, int32_t, length);
+    int32_t *sorted_columns = ARENA_ARRAY(scratch, int32_t, length);
+    TRY(arena_status(scratch));
+
+    /* Each cursor ends where the next row begins. */
+    int32_t *cursors = offsets + 1;
+    TRY(device_fill(context, offsets, 0, sizeof *offsets * ((size_t)csr.cols + 1)));
+    TRY(CUDA(launch_count_columns(context->stream, csr, cursors)));
+    TRY(exclusive_scan(context, STRATA_I32, cursors, csr.cols));
+    for (Span batch = {0, 0}; batch.end < csr.nnz; batch.begin = batch.end) {
+        const int32_t count = csr.nnz - batch.end < length ? csr.nnz - batch.end : length;
+        batch.end += count;
+        TRY(CUDA(launch_find_rows(context->stream, csr, batch, rows)));
+        TRY(sort_pairs(context,
+                       (PairSort){STRATA_I32, bits_for(csr.cols), count, csr.columns + batch.begin,
+                                  rows, sorted_columns, sorted_rows}));
+        TRY(CUDA(launch_append_by_key(context->stream, sorted_columns, sorted_rows, count, cursors,
+                                      columns)));
+    }
+    return STRATA_OK;
+}
+
 /* A symmetric pattern, as most meshes give, is its own transpose. For any other, a stable sort by
  * column leaves each column's rows ascending. */
 static strata_status transpose_in(Arena *scratch, Arena *arena, Csr csr, Csr *transposed,
@@ -115,10 +148,13 @@ static strata_status transpose_in(Arena *scratch, Arena *arena, Csr csr, Csr *tr
     TRY(arena_status(arena));
     *transposed = (Csr){csr.cols, csr.rows, csr.nnz, offsets, columns};
     bool symmetric = false;
-    TRY(test_symmetry(context, csr, sources, &symmetric));
+    TRY(test_symmetry(context, csr, sources != NULL ? sources : columns, &symmetric));
     if (symmetric) {
         TRY(device_copy(context, offsets, csr.offsets, sizeof *offsets * ((size_t)csr.rows + 1)));
         return device_copy(context, columns, csr.columns, sizeof *columns * (size_t)csr.nnz);
+    }
+    if (sources == NULL) {
+        return transpose_in_batches(scratch, csr, offsets, columns);
     }
     TRY(sort_pairs(context, (PairSort){STRATA_I32, bits_for(csr.cols), csr.nnz, csr.columns, NULL,
                                        columns, sources}));

@@ -1,17 +1,18 @@
 /* C = alpha A B on the GPU: count, scan, columns, values. kernels/product.h describes the bins. */
-#include "kernels/product.h"
-
 #include "cuda/cuda.h"
-
-/* Scratch stays within 64 MiB plus half of C. Packing B may take this much of the first part. */
-enum { PACKING_ALLOWANCE = 60 << 20 };
+#include "cuda/product_huge.h"
 
 /* Packing pays if it leaves at most this many words for ten entries. */
 enum { PACKED_TENTHS = 7 };
 
+/* For a B this small, waiting to count its words costs more than a wrong guess: that packing pays
+ * from this mean row length on. */
+enum { SMALL_B_ENTRIES = 1 << 20, PACKED_ROW_LENGTH = 16 };
+
 typedef struct {
     strata_context *context;
     Arena scratch;
+    const Terms *terms;
     Draft *c;
     ProductPlan *plan;
     Symbolic symbolic;
@@ -26,39 +27,49 @@ static strata_status take_tally(Product *product)
     return MAILBOX_READ(context, &product->tally);
 }
 
-/* Packs B's columns into words, if that pays and fits. So far the tally holds a lower bound on C's
- * entries, and the bins use up part of what its offsets allow. */
-static strata_status pack_b(Product *product)
+static strata_status write_words(Product *product, Marks firsts, int32_t count)
 {
-    strata_context *context = product->context;
-    Arena *scratch = &product->scratch;
+    cudaStream_t stream = product->context->stream;
     WordRows *rows = &product->symbolic.b;
     const Csr b = rows->csr;
+    int32_t *offsets = ARENA_ARRAY(&product->scratch, int32_t, (size_t)b.rows + 1);
+    ColumnWord *words = ARENA_ARRAY(&product->scratch, ColumnWord, count);
+    TRY(arena_status(&product->scratch));
+    TRY(CUDA(launch_rank_offsets(stream, firsts, b, offsets)));
+    TRY(CUDA(launch_pack_words(stream, b, firsts, words)));
+    rows->csr.offsets = offsets;
+    rows->words = words;
+    product->symbolic.lane_word_limit = (int32_t)((int64_t)LANE_PRODUCT_LIMIT * count / b.nnz);
+    return STRATA_OK;
+}
+
+/* Packs B's columns into words, if that pays and fits. So far the tally holds a lower bound on C's
+ * entries, and the bins use up part of what its offsets allow. */
+static strata_status pack_b(Product *product, Arena *scratch)
+{
+    strata_context *context = product->context;
+    const Csr b = product->terms->b.csr;
+    const bool is_small = b.nnz <= SMALL_B_ENTRIES;
     const size_t entry_bytes = sizeof(int32_t) + value_bytes(product->c->matrix.type, 1);
     const size_t room = PACKING_ALLOWANCE + product->tally.entries * entry_bytes / 2;
     const size_t index_room =
         index_bytes(STRATA_I32, (int64_t)b.rows + 2 * (int64_t)mark_words(b.nnz));
-    if (index_room > room) {
+    if (index_room > room || (is_small && b.nnz < (int64_t)PACKED_ROW_LENGTH * b.rows)) {
         return STRATA_OK;
     }
     Marks firsts;
     TRY(marks_allocate(scratch, b.nnz, &firsts));
     TRY(CUDA(launch_mark_words(context->stream, b, firsts)));
+    if (is_small) {
+        TRY(CUDA(launch_count_marks(context->stream, firsts)));
+        TRY(exclusive_scan(context, STRATA_I32, firsts.ranks, mark_words(b.nnz) + 1));
+        return write_words(product, firsts, b.nnz);
+    }
     int32_t count = 0;
     TRY(marks_rank(context, firsts, &count));
-    if (count * INT64_C(10) <= (int64_t)b.nnz * PACKED_TENTHS &&
-        index_room + sizeof(ColumnWord) * (size_t)count <= room) {
-        int32_t *offsets = ARENA_ARRAY(scratch, int32_t, (size_t)b.rows + 1);
-        ColumnWord *words = ARENA_ARRAY(scratch, ColumnWord, count);
-        TRY(arena_status(scratch));
-        TRY(CUDA(launch_rank_offsets(context->stream, firsts, b, offsets)));
-        TRY(CUDA(launch_pack_words(context->stream, b, firsts, words)));
-        rows->csr.offsets = offsets;
-        rows->words = words;
-    }
-    arena_free(scratch, firsts.bits);
-    arena_free(scratch, firsts.ranks);
-    return STRATA_OK;
+    const bool pays = count * INT64_C(10) <= (int64_t)b.nnz * PACKED_TENTHS;
+    const bool fits = index_room + sizeof(ColumnWord) * (size_t)count <= room;
+    return pays && fits ? write_words(product, firsts, count) : STRATA_OK;
 }
 
 static strata_status visit_block_rows(const Product *product, int32_t *columns)
@@ -67,36 +78,66 @@ static strata_status visit_block_rows(const Product *product, int32_t *columns)
     return CUDA(launch_bitmap(product->context->stream, &product->symbolic, columns));
 }
 
-/* Each stage counts the rows that it can, and passes the others on. */
-static strata_status count_rows(Product *product)
+static strata_status count_block_rows(Product *product)
 {
     strata_context *context = product->context;
     Symbolic *symbolic = &product->symbolic;
-    TRY(CUDA(launch_count_merged(context->stream, symbolic)));
-    TRY(take_tally(product));
-    product->plan->has_merged_rows = product->tally.unmerged_rows < (uint64_t)symbolic->a.rows;
-    if (product->tally.unmerged_rows == 0) {
-        return STRATA_OK;
-    }
-    TRY(pack_b(product));
-    TRY(CUDA(launch_warp_hash(context->stream, symbolic, NULL)));
-    TRY(take_tally(product));
-    if (product->tally.block_rows == 0) {
-        return STRATA_OK;
-    }
     symbolic->block_row_count = (int32_t)product->tally.block_rows;
     symbolic->block_rows = ARENA_ARRAY(&product->scratch, int32_t, symbolic->block_row_count);
     TRY(arena_status(&product->scratch));
     TRY(mailbox_zero(context));
     TRY(CUDA(launch_list_block_rows(context->stream, symbolic, context->mailbox)));
+    TRY(mailbox_zero(context));
+    TRY(CUDA(
+        launch_pick_huge_rows(context->stream, symbolic, product->terms->b.csr, context->mailbox)));
     TRY(visit_block_rows(product, NULL));
+    TRY(take_tally(product));
+    if (product->tally.huge_rows == 0) {
+        return STRATA_OK;
+    }
+    TRY(huge_rows_count(product->c->arena, symbolic, &product->tally, product->terms,
+                        &product->plan->huge));
     return take_tally(product);
+}
+
+/* Each stage counts the rows that it can, and passes the others on. */
+static strata_status count_rows(Product *product)
+{
+    strata_context *context = product->context;
+    const Symbolic *symbolic = &product->symbolic;
+    TRY(CUDA(launch_count_merged(context->stream, symbolic)));
+    /* A tally would tell nothing if some row is sure to be left, and B is sure to fit. */
+    const bool rows_are_left = symbolic->a.nnz > (int64_t)MERGE_WAYS * symbolic->a.rows;
+    if (!rows_are_left || symbolic->b.csr.nnz > SMALL_B_ENTRIES) {
+        TRY(take_tally(product));
+        if (product->tally.unmerged_rows == 0) {
+            return STRATA_OK;
+        }
+    }
+    Arena marks = {.context = context};
+    TRY(arena_release(&marks, pack_b(product, &marks)));
+    TRY(CUDA(launch_warp_hash(context->stream, symbolic, NULL)));
+    TRY(take_tally(product));
+    return product->tally.block_rows > 0 ? count_block_rows(product) : STRATA_OK;
+}
+
+static strata_status list_columns(const Product *product)
+{
+    const HugeRows *huge = &product->plan->huge;
+    int32_t *columns = product->c->columns;
+    TRY(CUDA(launch_warp_hash(product->context->stream, &product->symbolic, columns)));
+    TRY(visit_block_rows(product, columns));
+    return huge->count > 0 ? huge_rows_list_columns(huge, product->terms, product->c) : STRATA_OK;
 }
 
 static strata_status plan_values(Product *product)
 {
     strata_context *context = product->context;
     ProductPlan *plan = product->plan;
+    if (plan->huge.count > 0) {
+        TRY(huge_rows_plan_values(&plan->huge, (int32_t)product->tally.huge_entries, product->c));
+    }
+    plan->has_merged_rows = product->tally.unmerged_rows < (uint64_t)product->symbolic.a.rows;
     plan->longest_warp_row = product->tally.longest_warp_row;
     plan->piece_count = (int32_t)product->tally.pieces;
     if (plan->piece_count == 0) {
@@ -116,27 +157,34 @@ static strata_status fill(strata_context *context, const Terms *terms, const Pro
     if (plan->has_merged_rows) {
         TRY(CUDA(launch_fill_merged(context->stream, plan, terms, c, columns)));
     }
-    return c.values != NULL ? CUDA(launch_product_values(context->stream, plan, terms, c))
-                            : STRATA_OK;
+    if (c.values == NULL) {
+        return STRATA_OK;
+    }
+    TRY(CUDA(launch_product_values(context->stream, plan, terms, c)));
+    return CUDA(launch_huge_values(context->stream, &plan->huge, terms, c));
 }
 
-static strata_status form_in(Product *product, const Terms *terms, bool with_values)
+static strata_status form_in(Product *product, bool with_values)
 {
+    const Terms *terms = product->terms;
     strata_context *context = product->context;
     Draft *c = product->c;
     const Csr a = terms->a.csr;
     product->plan->bins = ARENA_ARRAY(c->arena, uint8_t, a.rows);
     TRY(arena_status(c->arena));
-    product->symbolic = (Symbolic){
-        .a = a, .b.csr = terms->b.csr, .bins = product->plan->bins, .offsets = c->offsets};
+    product->symbolic = (Symbolic){.a = a,
+                                   .b.csr = terms->b.csr,
+                                   .lane_word_limit = LANE_PRODUCT_LIMIT,
+                                   .bins = product->plan->bins,
+                                   .offsets = c->offsets};
     TRY(count_rows(product));
     TRY(exclusive_scan(context, STRATA_I32, c->offsets, (int64_t)a.rows + 1));
     TRY(draft_allocate(c, (int64_t)product->tally.entries, "the number of entries in the product"));
 
     if (product->tally.unmerged_rows > 0) {
-        TRY(CUDA(launch_warp_hash(context->stream, &product->symbolic, c->columns)));
-        TRY(visit_block_rows(product, c->columns));
+        TRY(list_columns(product));
     }
+    TRY(arena_release(&product->scratch, STRATA_OK));
     TRY(plan_values(product));
     Sparse filled = c->matrix;
     filled.values = with_values ? filled.values : NULL;
@@ -145,11 +193,12 @@ static strata_status form_in(Product *product, const Terms *terms, bool with_val
 
 static strata_status form(const Terms *terms, bool with_values, Draft *c, const void **plan)
 {
-    Product product = {.context = c->arena->context, .scratch.context = c->arena->context, .c = c};
+    Product product = {
+        .context = c->arena->context, .scratch.context = c->arena->context, .terms = terms, .c = c};
     product.plan = arena_host(c->arena, sizeof *product.plan);
     TRY(arena_status(c->arena));
     *plan = product.plan;
-    return arena_release(&product.scratch, form_in(&product, terms, with_values));
+    return arena_release(&product.scratch, form_in(&product, with_values));
 }
 
 static strata_status refill(strata_context *context, const Terms *terms, const void *plan, Sparse c)

@@ -48,7 +48,6 @@ void strata_matrix_destroy(strata_matrix *matrix)
     pattern_release(matrix->parent);
     for (int k = 0; k < 2; k++) {
         pattern_release(matrix->derivation.operands[k]);
-        strata_matrix_destroy(matrix->derivation.transposes[k]);
     }
     context_free_object(matrix->context, matrix);
 }

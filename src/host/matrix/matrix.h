@@ -18,9 +18,8 @@ typedef enum {
 typedef struct {
     DerivationKind kind;
     Pattern *operands[2];
-    strata_matrix *transposes[2]; /* Of the operands that were given as STRATA_TRANSPOSED. */
-    const void *plan;             /* The back end's, for a product or a sum. */
-    const int32_t *sources;       /* For a gather: where each value is in A. */
+    struct BinaryPlan *plan; /* For a product or a sum. */
+    const int32_t *sources;  /* For a gather: where each value is in A. */
 } Derivation;
 
 struct strata_matrix {

@@ -1,0 +1,16 @@
+/* The host's side of a product's huge rows, which kernels/product_huge.h describes. */
+#ifndef STRATA_CUDA_PRODUCT_HUGE_H
+#define STRATA_CUDA_PRODUCT_HUGE_H
+
+#include "kernels/product.h"
+
+/* Lists the rows, in `arena`, and writes their lengths. */
+strata_status huge_rows_count(Arena *arena, const Symbolic *symbolic, const ProductTally *tally,
+                              const Terms *terms, HugeRows *huge);
+
+strata_status huge_rows_list_columns(const HugeRows *huge, const Terms *terms, const Draft *c);
+
+/* Makes room for the sums. */
+strata_status huge_rows_plan_values(HugeRows *huge, int32_t entries, const Draft *c);
+
+#endif
