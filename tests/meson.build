@@ -21,6 +21,7 @@ test_sources = files(
   'bad_arguments.c',
   'bad_indices.c',
   'context.c',
+  'factor_options.c',
   'factorization.c',
   'fill.c',
   'gallery.c',
@@ -60,12 +61,14 @@ test_sources = files(
   'support/products.c',
   'support/solving.c',
   'support/structures.c',
+  'support/variants.c',
 )
 
 if with_cuda
   test_sources += files(
     'gpu/algebra_graphs.c',
     'gpu/contention.c',
+    'gpu/factor_graphs.c',
     'gpu/graphs.c',
     'gpu/streams.c',
     'support/operators.c',

@@ -62,7 +62,7 @@ TEST(a_fault_that_no_shift_mends_is_reported_as_it_was, EVERYWHERE)
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "non-finite");
 }
 
-TEST(an_option_for_another_kind_is_refused_by_name, ONCE)
+TEST(a_wrong_option_is_refused_by_name, ONCE)
 {
     const struct {
         strata_precond_kind kind;
@@ -72,6 +72,16 @@ TEST(an_option_for_another_kind_is_refused_by_name, ONCE)
         {STRATA_PRECOND_JACOBI, {.fill = 1}, "fill does not apply to Jacobi"},
         {STRATA_PRECOND_JACOBI, {.fill_limit = 9}, "fill_limit does not apply"},
         {STRATA_PRECOND_JACOBI, {.grow_shift = 1}, "grow_shift does not apply"},
+        {STRATA_PRECOND_JACOBI, {.multicolor = 1}, "multicolor does not apply"},
+        {STRATA_PRECOND_JACOBI, {.sweeps = 1}, "sweeps does not apply"},
+        {STRATA_PRECOND_JACOBI, {.store_f32 = 1}, "store_f32 does not apply"},
+        {STRATA_PRECOND_DILU, {.fill = 1}, "fill does not apply to DILU"},
+        {STRATA_PRECOND_IC, {.relaxation = 0.5}, "relaxation does not apply to IC"},
+        {STRATA_PRECOND_IC, {.sweeps = -1}, "sweeps is -1"},
+        {STRATA_PRECOND_IC, {.sweeps = 101}, "from 0 to 100"},
+        {STRATA_PRECOND_DILU, {.relaxation = -0.5}, "relaxation is -0.5"},
+        {STRATA_PRECOND_DILU, {.relaxation = 1.5}, "from 0 to 1"},
+        {STRATA_PRECOND_DILU, {.relaxation = NAN}, "relaxation is nan"},
         {STRATA_PRECOND_NONE, {.shift = 1}, "shift does not apply to the identity"},
         {STRATA_PRECOND_NONE, {.insert_diagonal = 1}, "insert_diagonal does not apply"},
     };

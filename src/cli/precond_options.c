@@ -4,9 +4,13 @@
 #include <string.h>
 
 const Option precond_options[] = {
-    {"precond", "KIND", "auto (the default), none, jacobi, ilu0, ic0, ilu or ic."},
+    {"precond", "KIND", "auto (the default), none, jacobi, ilu0, ic0, ilu, ic, dilu."},
     {"fill", "K", "With ilu or ic: keep fill up to level K. Default: 0."},
     {"fill-limit", "N", "Refuse factors that --fill takes past N entries."},
+    {"relaxation", "W", "With dilu: move this share of the dropped fill to the pivots."},
+    {"multicolor", NULL, "Factor in a multicolour ordering."},
+    {"sweeps", "N", "Apply each factor by N Jacobi sweeps, and not exactly."},
+    {"store-f32", NULL, "Keep the preconditioner's entries in f32."},
     {"shift", "S", "Build the preconditioner from A + S diag(A)."},
     {"grow-shift", NULL, "Raise the shift until the factorization succeeds."},
     {"insert-diagonal", NULL, "Count a missing diagonal entry as a stored zero."},
@@ -59,6 +63,12 @@ static Outcome read_fill(const Invocation *invocation, int choice, int64_t *fill
 
 static Outcome read_options(const Invocation *invocation, strata_precond_options *options)
 {
+    int64_t sweeps = 0;
+    STEP(option_count(invocation, "sweeps", &sweeps));
+    options->sweeps = sweeps < INT32_MAX ? (int32_t)sweeps : INT32_MAX;
+    options->multicolor = option_text(invocation, "multicolor") != NULL;
+    options->store_f32 = option_text(invocation, "store-f32") != NULL;
+    STEP(option_number(invocation, "relaxation", 0, &options->relaxation));
     options->grow_shift = option_text(invocation, "grow-shift") != NULL;
     options->insert_diagonal = option_text(invocation, "insert-diagonal") != NULL;
     STEP(option_count(invocation, "fill-limit", &options->fill_limit));

@@ -55,6 +55,18 @@ cudaError_t launch_find_zero_diagonal(cudaStream_t stream, strata_type type, Tri
     return BY_TYPE(type, find_zero, stream, triangle, values, log);
 }
 
+cudaError_t launch_check_f32_range(cudaStream_t stream, Elimination elimination)
+{
+    const auto *factors = static_cast<const double *>(elimination.factors);
+    return for_each_entry(stream, elimination.csr, [=] __device__(int32_t row, int32_t e) {
+        const int32_t column = elimination.csr.columns[e];
+        if (overflows_f32(column >= row, factors[e], factors[elimination.splits[row]],
+                          factors[elimination.splits[column]])) {
+            log_failure(elimination.log, max(row, column));
+        }
+    });
+}
+
 cudaError_t launch_gather_cholesky(cudaStream_t stream, Elimination elimination,
                                    const int32_t *sources, int32_t count, void *values)
 {

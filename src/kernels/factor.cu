@@ -14,14 +14,11 @@ __global__ void __launch_bounds__(factor_threads, 7)
 {
     using Row = ShortRow<T, capacity>;
     __shared__ typename Row::Storage storage[factor_threads / Row::lanes];
-    // A few tickets past the last task are drawn, which as unsigned numbers cannot overflow.
-    for (uint32_t ticket = 0;
-         (ticket = take_warp_ticket(plan.tickets)) < static_cast<uint32_t>(plan.task_count);) {
-        const FactorTask task = plan.tasks[ticket];
+    for_own_tasks(plan, [&](FactorTask task) {
         if (task.extent < 0) {
             factor_entry(matrix, plan, matrix.schedule.rows[task.position], ~task.extent);
             __syncwarp();
-            continue;
+            return;
         }
         const int group = lane_id() / Row::lanes;
         const int32_t row =
@@ -32,7 +29,7 @@ __global__ void __launch_bounds__(factor_threads, 7)
         Row(matrix, storage[thread_in_block() / Row::lanes], is_own ? span : Span{0, 0},
             is_own ? lower : 0)
             .factor(row);
-    }
+    });
 }
 
 template <typename T, int capacity = MAX_ROW_CAPACITY>
@@ -54,5 +51,7 @@ cudaError_t launch_factor(cudaStream_t stream, const FactorPlan *plan, Eliminati
     const size_t bytes = value_bytes(elimination.type, elimination.csr.nnz);
     TRY_LAUNCH(cudaMemsetAsync(elimination.factors, pending_byte, bytes, stream));
     TRY_LAUNCH(cudaMemsetAsync(plan->tickets, pending_byte, sizeof *plan->tickets, stream));
-    return BY_TYPE(elimination.type, factor, stream, *plan, elimination);
+    return elimination.diagonal_only
+               ? launch_factor_diagonal(stream, plan, elimination)
+               : BY_TYPE(elimination.type, factor, stream, *plan, elimination);
 }

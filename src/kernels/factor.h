@@ -30,6 +30,8 @@ struct FactorPlan {
     /* If there are long rows: U above its diagonal, by columns, and where each entry is. */
     Csr upper_columns;
     const int32_t *upper_entries;
+
+    void *upper_sums; /* For DILU: those of U's rows, without their pivots. */
 };
 
 HOST_DEVICE int32_t rows_per_task(int32_t row_capacity)
@@ -62,5 +64,9 @@ LAUNCHER launch_list_tasks(cudaStream_t stream, TaskSource source, int32_t count
                            FactorTask *tasks);
 
 LAUNCHER launch_factor(cudaStream_t stream, const FactorPlan *plan, Elimination elimination);
+
+/* The part of launch_factor that is for DILU. */
+LAUNCHER launch_factor_diagonal(cudaStream_t stream, const FactorPlan *plan,
+                                Elimination elimination);
 
 #endif

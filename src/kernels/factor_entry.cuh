@@ -44,7 +44,7 @@ __device__ void factor_entry(const Factoring<T> &matrix, const FactorPlan &plan,
     const Span in_row = {matrix.csr.offsets[row], min(entry, matrix.splits[row])};
     const Span in_column = {plan.upper_columns.offsets[column],
                             plan.upper_columns.offsets[column + 1]};
-    const T *pivot = matrix.slot(matrix.splits[column]);
+    const T *pivot = matrix.pivot(column);
     const T original = matrix.original(entry);
     const T sum = warp_sum(sum_products(matrix, plan, in_row, in_column));
     if (lane_id() != 0) {
@@ -55,9 +55,7 @@ __device__ void factor_entry(const Factoring<T> &matrix, const FactorPlan &plan,
     } else if (column > row) {
         publish(*matrix.slot(entry), original - sum);
     } else {
-        const T own = replace_small_pivot(matrix.rule, matrix.log, matrix.shifted(original) - sum);
-        publish(*matrix.slot(entry), own);
-        check_pivot(matrix.rule, matrix.log, row, own);
+        matrix.settle_pivot(row, matrix.shifted(original) - sum);
     }
 }
 

@@ -50,14 +50,17 @@ nvcc_compile = generator(nvcc,
 )
 
 kernel_objects = nvcc_compile.process(
+  'colours.cu',
   'diagonal.cu',
   'entrywise.cu',
   'factor.cu',
+  'factor_diagonal.cu',
   'factor_tasks.cu',
   'fill.cu',
   'indices.cu',
   'levels.cu',
   'marks.cu',
+  'pass.cu',
   'primitives.cu',
   'product_bins.cu',
   'product_bitmap.cu',

@@ -54,7 +54,7 @@ __global__ void pack_needs(SweepPlan plan, const int32_t *positions)
     }
 }
 
-template <typename T>
+template <typename T, typename Stored = T>
 __global__ void pack_values(SweepPlan plan)
 {
     const Slice slice = own_slice(plan);
@@ -71,8 +71,8 @@ __global__ void pack_values(SweepPlan plan)
         inverse = pivot_log_failed(*system.log) ? not_a_number<T>()
                                                 : T{1} / read(system.triangle.splits[row]);
     }
-    pack_lane(plan, slice, row, static_cast<T *>(plan.coefficients), T{0},
-              [&](int32_t entry) { return read(entry) * inverse; });
+    pack_lane(plan, slice, row, static_cast<Stored *>(plan.coefficients), Stored{0},
+              [&](int32_t entry) { return static_cast<Stored>(read(entry) * inverse); });
     if (!system.unit_diagonal && is_head(slice)) {
         static_cast<T *>(plan.inverses)[own_position(slice)] = inverse;
     }
@@ -87,6 +87,7 @@ cudaError_t launch_pack_needs(cudaStream_t stream, const SweepPlan *plan, const 
 
 cudaError_t launch_pack_values(cudaStream_t stream, const SweepPlan *plan)
 {
-    return launch(plan->system.type == STRATA_F64 ? pack_values<double> : pack_values<float>,
-                  slice_grid(*plan), stream, *plan);
+    const auto of_f64 = plan->system.narrow ? pack_values<double, float> : pack_values<double>;
+    return launch(plan->system.type == STRATA_F64 ? of_f64 : pack_values<float>, slice_grid(*plan),
+                  stream, *plan);
 }

@@ -22,7 +22,7 @@ struct Sweep {
         const int lane = working_lane(slice);
         const int32_t position = slice.first_position + row_of_lane(slice, lane);
         return {Items<int32_t, depth>::stream(plan.needs, slice.first_record + lane),
-                __ldg((plan.feed != nullptr ? plan.feed : plan.rows) + position)};
+                __ldg((plan.feed != nullptr ? plan.feed : plan.elements) + position)};
     }
 
     // Loads the rest of a slice that is not empty, and waits for what it needs from positions below
@@ -39,9 +39,8 @@ struct Sweep {
         look_far(share.terms, near);
         const int lane = working_lane(slice);
         share.position = slice.first_position + row_of_lane(slice, lane);
-        share.row = __ldg(plan.rows + share.position);
-        share.terms.coefficients =
-            Items<T, depth>::stream(plan.coefficients, slice.first_record + lane);
+        share.row = __ldg(plan.elements + share.position);
+        share.terms.load_coefficients(plan.coefficients, slice.first_record + lane, is_narrow());
         const auto *inverses = static_cast<const T *>(plan.inverses);
         const T inverse = inverses != nullptr ? __ldg(inverses + share.position) : T{1};
         Values b = {};
@@ -55,6 +54,7 @@ struct Sweep {
             prefetch_ahead(slice.first_record + lane, share.position, lead.b_row);
         }
         await_far(share.terms);
+        share.terms.widen_coefficients(is_narrow());
         if (is_head(slice)) {
             b.scale(alpha);
             share.x.subtract(-inverse, b);
@@ -82,6 +82,11 @@ struct Sweep {
     }
 
   private:
+    __device__ bool is_narrow() const
+    {
+        return sizeof(T) > sizeof(float) && plan.system.narrow;
+    }
+
     __device__ bool has_column(int j) const
     {
         return width == 1 || j < vectors.columns;
@@ -118,9 +123,10 @@ struct Sweep {
         const int64_t entry =
             int64_t{record + min(plan.records - 1 - record, distance + distance / 2)} * depth;
         prefetch(plan.needs + entry);
-        prefetch(static_cast<const T *>(plan.coefficients) + entry);
+        prefetch(static_cast<const char *>(plan.coefficients) +
+                 entry * (is_narrow() ? sizeof(float) : sizeof(T)));
         position += min(last - position, distance);
-        prefetch(plan.rows + position);
+        prefetch(plan.elements + position);
         prefetch(results + int64_t{position} * width);
         if (plan.inverses != nullptr) {
             prefetch(static_cast<const T *>(plan.inverses) + position);
@@ -172,9 +178,10 @@ struct Sweep {
         for (int32_t first = slice.records - WARP; first > 0; first -= WARP) {
             Terms<T, width, depth> terms = {needs, {}, {}};
             look_far(terms, INT32_MAX);
-            terms.coefficients = Items<T, depth>::stream(plan.coefficients, own + first);
+            terms.load_coefficients(plan.coefficients, own + first, is_narrow());
             needs = Items<int32_t, depth>::stream(plan.needs, own + first - WARP);
             await_far(terms);
+            terms.widen_coefficients(is_narrow());
             terms.subtract_from(sum);
         }
     }

@@ -33,6 +33,7 @@ typedef struct {
     const struct VectorOps *vector;         /* core/vector_ops.h */
     const struct AlgebraOps *algebra;       /* core/algebra_ops.h */
     const struct FactorOps *factor;         /* core/factor_ops.h */
+    const struct PassOps *pass;             /* core/pass_ops.h */
 } Backend;
 
 /* The back ends. The second exists only in a build with CUDA. */

@@ -6,6 +6,8 @@
 #include "core/pivot.h"
 #include "core/views.h"
 
+#include <float.h>
+
 /* Rows by level. Read backwards, a triangle's schedule serves its transpose. */
 typedef struct {
     int32_t count;
@@ -31,6 +33,8 @@ typedef struct {
     const void *values;     /* Read by load_sweep, and unchanged until the next one. */
     const int32_t *sources; /* The position in `values` of each entry; NULL for its own. */
     const PivotLog *log;    /* If it records a failure at load_sweep, sweeps give NaN. */
+    const int32_t *order;   /* The element of the vectors for each row; NULL for its own. */
+    bool narrow; /* Whether f64 entries are kept in f32, once divided by their diagonal. */
 } TriangularSystem;
 
 /* x = alpha T^-1 b. */
@@ -40,6 +44,12 @@ typedef struct {
     Dense b;
     Dense x;
 } SweepVectors;
+
+HOST_DEVICE Dense from_column(strata_type type, Dense dense, int64_t column)
+{
+    dense.values = (char *)dense.values + value_bytes(type, dense_index(dense, 0, column));
+    return dense;
+}
 
 /* ILU(0) of input, or of input[sources] with 0 for a source of -1, on a pattern with a full
  * diagonal. `factors` gets L below the diagonal and U from it on. A bad pivot stays in its place.
@@ -54,13 +64,32 @@ typedef struct {
     PivotRule rule;
     void *factors;
     PivotLog *log;
+    bool diagonal_only; /* DILU: elimination changes the pivots alone. */
+    double relaxation;  /* For DILU. */
 } Elimination;
+
+/* What pivot i of a DILU takes from row k of U, for each unit of l(i,k): u(k,i), and a share of the
+ * row's other entries, whose products have no place in the factors. */
+HOST_DEVICE double felt_by_pivot(double relaxation, double across, double upper_sum)
+{
+    return relaxation != 0 ? across + relaxation * (upper_sum - across) : across;
+}
+
+/* Whether an entry of the factors, as any sweep may scale it, is past the range of f32. The pivots
+ * are those of its row and its column. */
+HOST_DEVICE bool overflows_f32(bool in_upper, double entry, double pivot, double other_pivot)
+{
+    return fabs(entry) > FLT_MAX * (in_upper ? fmin(fabs(pivot), fabs(other_pivot)) : 1);
+}
 
 /* Operations that take no arena and give the host no result only enqueue. Those that write a
  * PivotLog find it cleared. */
 typedef struct TriangularOps {
     /* Fills the schedule's arrays, which are allocated already, and its count. */
     strata_status (*find_levels)(strata_context *context, Triangle triangle, Schedule *schedule);
+    /* The same with the colours of core/colour.h for levels, from a symmetric pattern's triangle.
+     */
+    strata_status (*find_colours)(strata_context *context, Triangle triangle, Schedule *schedule);
     strata_status (*level_offsets)(strata_context *context, Schedule schedule, int32_t rows,
                                    int32_t *offsets);
     /* Whether each entry of the triangle has its column in a higher level than its row. */
@@ -83,6 +112,9 @@ typedef struct TriangularOps {
     strata_status (*plan_factor)(Arena *arena, const Elimination *elimination, FactorPlan **plan);
     strata_status (*factor)(strata_context *context, const FactorPlan *plan,
                             const Elimination *elimination);
+    /* After `factor`: logs the later of the row and the column of an f64 entry that overflows_f32.
+     */
+    strata_status (*check_f32_range)(strata_context *context, const Elimination *elimination);
     /* The entries at `sources` of L sqrt(D), where D is the diagonal of U. */
     strata_status (*gather_cholesky)(strata_context *context, const Elimination *elimination,
                                      const int32_t *sources, int32_t count, void *values);

@@ -89,4 +89,5 @@ const Backend cpu_backend = {
     .vector = &cpu_vector_ops,
     .algebra = &cpu_algebra_ops,
     .factor = &cpu_factor_ops,
+    .pass = &cpu_pass_ops,
 };

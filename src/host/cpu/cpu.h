@@ -11,6 +11,7 @@
 #include "core/vector_ops.h"
 
 extern const struct FactorOps cpu_factor_ops;
+extern const struct PassOps cpu_pass_ops;
 extern const PatternOps cpu_pattern_ops;
 extern const ValueOps cpu_value_ops;
 extern const TriangularOps cpu_triangular_ops;

@@ -1,3 +1,4 @@
+#include "core/colour.h"
 #include "cpu/cpu.h"
 
 /* Substitution needs no arrangement: the plan is the system itself. */
@@ -6,18 +7,29 @@ struct SweepPlan {
     const SweepPlan *before;
 };
 
-static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
+struct FactorPlan {
+    double *upper_sums; /* For DILU: those of U's rows, without their pivots. */
+};
+
+static int32_t next_level(Neighbours neighbours)
+{
+    return neighbours.past;
+}
+
+/* Gives each row the label that `choose` finds from those of the rows that it needs. */
+static strata_status label_rows(strata_context *context, Triangle triangle,
+                                int32_t (*choose)(Neighbours), Schedule *schedule)
 {
     int32_t *levels = schedule->row_levels;
     schedule->count = 0;
     for (int32_t turn = 0; turn < triangle.csr.rows; turn++) {
         const int32_t row = substitution_order(triangle, turn);
         const Span span = triangle_row(triangle, row);
-        levels[row] = 0;
+        Neighbours neighbours = {0};
         for (int32_t e = span.begin; e < span.end; e++) {
-            const int32_t above = levels[triangle.csr.columns[e]] + 1;
-            levels[row] = above > levels[row] ? above : levels[row];
+            add_neighbour(&neighbours, levels[triangle.csr.columns[e]]);
         }
+        levels[row] = choose(neighbours);
         schedule->count += levels[row] == schedule->count;
     }
     Arena scratch = {.context = context};
@@ -25,6 +37,16 @@ static strata_status find_levels(strata_context *context, Triangle triangle, Sch
     TRY(arena_status(&scratch));
     order_by_key(levels, triangle.csr.rows, schedule->count, starts, schedule->rows);
     return arena_release(&scratch, STRATA_OK);
+}
+
+static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
+{
+    return label_rows(context, triangle, next_level, schedule);
+}
+
+static strata_status find_colours(strata_context *context, Triangle triangle, Schedule *schedule)
+{
+    return label_rows(context, triangle, free_colour, schedule);
 }
 
 static strata_status level_offsets(strata_context *context, Schedule schedule, int32_t rows,
@@ -95,13 +117,17 @@ static double substitute(const TriangularSystem *system, SweepVectors vectors, i
 {
     const Triangle triangle = system->triangle;
     const Span span = triangle_row(triangle, row);
-    double sum =
-        vectors.alpha * load(system->type, vectors.b.values, dense_index(vectors.b, row, j));
+    const double diagonal = system->unit_diagonal ? 1 : entry_value(system, triangle.splits[row]);
+    const int64_t own = dense_index(vectors.b, source_of(system->order, row), j);
+    double sum = vectors.alpha * load(system->type, vectors.b.values, own);
     for (int32_t e = span.begin; e < span.end; e++) {
-        const int64_t known = dense_index(vectors.x, triangle.csr.columns[e], j);
-        sum -= entry_value(system, e) * load(system->type, vectors.x.values, known);
+        const int64_t known =
+            dense_index(vectors.x, source_of(system->order, triangle.csr.columns[e]), j);
+        const double t = entry_value(system, e);
+        sum -= (system->narrow ? rounded(STRATA_F32, t / diagonal) * diagonal : t) *
+               load(system->type, vectors.x.values, known);
     }
-    return system->unit_diagonal ? sum : sum / entry_value(system, triangle.splits[row]);
+    return system->unit_diagonal ? sum : sum / diagonal;
 }
 
 static void substitute_all(const TriangularSystem *system, SweepVectors vectors)
@@ -109,7 +135,8 @@ static void substitute_all(const TriangularSystem *system, SweepVectors vectors)
     for (int32_t j = 0; j < vectors.columns; j++) {
         for (int32_t turn = 0; turn < system->triangle.csr.rows; turn++) {
             const int32_t row = substitution_order(system->triangle, turn);
-            store(system->type, vectors.x.values, dense_index(vectors.x, row, j),
+            store(system->type, vectors.x.values,
+                  dense_index(vectors.x, source_of(system->order, row), j),
                   pivot_log_failed(*system->log) ? NAN : substitute(system, vectors, row, j));
         }
     }
@@ -129,7 +156,7 @@ static strata_status sweep(strata_context *context, const SweepPlan *plan, Sweep
 
 static void log_failure(PivotLog *log, int32_t row)
 {
-    if (!pivot_log_failed(*log)) {
+    if ((uint32_t)row < log->first_failed_row) {
         log->first_failed_row = (uint32_t)row;
     }
 }
@@ -149,10 +176,12 @@ static strata_status find_zero_diagonal(strata_context *context, strata_type typ
 
 static strata_status plan_factor(Arena *arena, const Elimination *elimination, FactorPlan **plan)
 {
-    (void)arena;
-    (void)elimination;
-    *plan = NULL;
-    return STRATA_OK;
+    *plan = arena_host(arena, sizeof **plan);
+    TRY(arena_status(arena));
+    if (elimination->diagonal_only) {
+        (*plan)->upper_sums = ARENA_ARRAY(arena, double, elimination->csr.rows);
+    }
+    return arena_status(arena);
 }
 
 static double settle_pivot(const Elimination *elimination, int32_t row, double pivot)
@@ -191,7 +220,20 @@ static void subtract_row(const Elimination *elimination, double multiplier, int3
     }
 }
 
-static void factor_row(const Elimination *elimination, int32_t row)
+/* The same for DILU, where it changes the pivot alone. */
+static void subtract_from_pivot(const Elimination *elimination, double multiplier, int32_t k,
+                                int32_t row, double upper_sum)
+{
+    const strata_type type = elimination->type;
+    void *factors = elimination->factors;
+    const int32_t diagonal = elimination->splits[row];
+    const double across = load_or_zero(type, factors, find_mirror(elimination->csr, row, k));
+    store(type, factors, diagonal,
+          load(type, factors, diagonal) -
+              multiplier * felt_by_pivot(elimination->relaxation, across, upper_sum));
+}
+
+static void factor_row(const Elimination *elimination, const FactorPlan *plan, int32_t row)
 {
     const strata_type type = elimination->type;
     void *factors = elimination->factors;
@@ -206,7 +248,17 @@ static void factor_row(const Elimination *elimination, int32_t row)
         const int32_t k = elimination->csr.columns[e];
         store(type, factors, e,
               load(type, factors, e) / load(type, factors, elimination->splits[k]));
-        subtract_row(elimination, load(type, factors, e), k, (Span){e + 1, span.end});
+        if (elimination->diagonal_only) {
+            subtract_from_pivot(elimination, load(type, factors, e), k, row, plan->upper_sums[k]);
+        } else {
+            subtract_row(elimination, load(type, factors, e), k, (Span){e + 1, span.end});
+        }
+    }
+    if (elimination->diagonal_only) {
+        plan->upper_sums[row] = 0;
+        for (int32_t e = diagonal + 1; e < span.end; e++) {
+            plan->upper_sums[row] += load(type, factors, e);
+        }
     }
     store(type, factors, diagonal, settle_pivot(elimination, row, load(type, factors, diagonal)));
 }
@@ -215,9 +267,25 @@ static strata_status factor(strata_context *context, const FactorPlan *plan,
                             const Elimination *elimination)
 {
     (void)context;
-    (void)plan;
     for (int32_t row = 0; row < elimination->csr.rows; row++) {
-        factor_row(elimination, row);
+        factor_row(elimination, plan, row);
+    }
+    return STRATA_OK;
+}
+
+static strata_status check_f32_range(strata_context *context, const Elimination *elimination)
+{
+    (void)context;
+    const Csr csr = elimination->csr;
+    const double *factors = elimination->factors;
+    for (int32_t row = 0; row < csr.rows; row++) {
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            const int32_t column = csr.columns[e];
+            if (overflows_f32(column >= row, factors[e], factors[elimination->splits[row]],
+                              factors[elimination->splits[column]])) {
+                log_failure(elimination->log, column > row ? column : row);
+            }
+        }
     }
     return STRATA_OK;
 }
@@ -256,6 +324,7 @@ static strata_status invert_diagonal(strata_context *context, const Elimination 
 
 const TriangularOps cpu_triangular_ops = {
     .find_levels = find_levels,
+    .find_colours = find_colours,
     .level_offsets = level_offsets,
     .runs_backwards = runs_backwards,
     .plan_sweep = plan_sweep,
@@ -266,6 +335,7 @@ const TriangularOps cpu_triangular_ops = {
     .find_zero_diagonal = find_zero_diagonal,
     .plan_factor = plan_factor,
     .factor = factor,
+    .check_f32_range = check_f32_range,
     .gather_cholesky = gather_cholesky,
     .invert_diagonal = invert_diagonal,
 };

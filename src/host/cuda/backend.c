@@ -125,4 +125,5 @@ const Backend cuda_backend = {
     .vector = &cuda_vector_ops,
     .algebra = &cuda_algebra_ops,
     .factor = &cuda_factor_ops,
+    .pass = &cuda_pass_ops,
 };

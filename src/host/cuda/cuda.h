@@ -12,6 +12,7 @@
 #include "kernels/primitives.h"
 
 extern const struct FactorOps cuda_factor_ops;
+extern const struct PassOps cuda_pass_ops;
 extern const PatternOps cuda_pattern_ops;
 extern const ValueOps cuda_value_ops;
 extern const TriangularOps cuda_triangular_ops;

@@ -96,7 +96,10 @@ strata_status cuda_plan_factor(Arena *arena, const Elimination *elimination, Fac
     made->row_capacity = choose_capacity(&survey, elimination, context->processors);
 
     Arena scratch = {.context = context};
-    if (has_long_rows(&survey, made->row_capacity)) {
+    if (elimination->diagonal_only) {
+        made->upper_sums = arena_values(arena, elimination->type, elimination->csr.rows);
+        TRY(arena_status(arena));
+    } else if (has_long_rows(&survey, made->row_capacity)) {
         TRY(arena_release(&scratch, index_upper_columns(arena, &scratch, elimination, made)));
     }
     TRY(arena_release(&scratch, list_tasks(arena, &scratch, elimination, made)));

@@ -4,12 +4,15 @@
 #include "kernels/levels.h"
 #include "kernels/sweep.h"
 
-static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
+typedef cudaError_t (*Labeller)(cudaStream_t stream, Triangle triangle, int32_t *labels,
+                                LevelSearch *search);
+
+static strata_status label_rows(strata_context *context, Triangle triangle,
+                                Labeller launch_labeller, Schedule *schedule)
 {
     const int32_t rows = triangle.csr.rows;
     TRY(mailbox_saturate(context));
-    TRY(CUDA(
-        launch_find_levels(context->stream, triangle, schedule->row_levels, context->mailbox)));
+    TRY(CUDA(launch_labeller(context->stream, triangle, schedule->row_levels, context->mailbox)));
     LevelSearch search = {0};
     TRY(MAILBOX_READ(context, &search));
     schedule->count = search.highest_level + 1;
@@ -21,6 +24,16 @@ static strata_status find_levels(strata_context *context, Triangle triangle, Sch
         STRATA_I32,    bits_for(schedule->count), rows, schedule->row_levels, NULL, sorted_levels,
         schedule->rows};
     return arena_release(&scratch, sort_pairs(context, sort));
+}
+
+static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
+{
+    return label_rows(context, triangle, launch_find_levels, schedule);
+}
+
+static strata_status find_colours(strata_context *context, Triangle triangle, Schedule *schedule)
+{
+    return label_rows(context, triangle, launch_find_colours, schedule);
 }
 
 static strata_status level_offsets(strata_context *context, Schedule schedule, int32_t rows,
@@ -52,12 +65,6 @@ static strata_status load_sweep(strata_context *context, SweepPlan *plan)
     return CUDA(launch_pack_values(context->stream, plan));
 }
 
-static Dense from_column(strata_type type, Dense dense, int64_t column)
-{
-    dense.values = (char *)dense.values + value_bytes(type, dense_index(dense, 0, column));
-    return dense;
-}
-
 static strata_status sweep(strata_context *context, const SweepPlan *plan, SweepVectors vectors)
 {
     const strata_type type = plan->system.type;
@@ -83,6 +90,11 @@ static strata_status factor(strata_context *context, const FactorPlan *plan,
     return CUDA(launch_factor(context->stream, plan, *elimination));
 }
 
+static strata_status check_f32_range(strata_context *context, const Elimination *elimination)
+{
+    return CUDA(launch_check_f32_range(context->stream, *elimination));
+}
+
 static strata_status gather_cholesky(strata_context *context, const Elimination *elimination,
                                      const int32_t *sources, int32_t count, void *values)
 {
@@ -97,6 +109,7 @@ static strata_status invert_diagonal(strata_context *context, const Elimination 
 
 const TriangularOps cuda_triangular_ops = {
     .find_levels = find_levels,
+    .find_colours = find_colours,
     .level_offsets = level_offsets,
     .runs_backwards = runs_backwards,
     .plan_sweep = cuda_plan_sweep,
@@ -107,6 +120,7 @@ const TriangularOps cuda_triangular_ops = {
     .find_zero_diagonal = find_zero_diagonal,
     .plan_factor = cuda_plan_factor,
     .factor = factor,
+    .check_f32_range = check_f32_range,
     .gather_cholesky = gather_cholesky,
     .invert_diagonal = invert_diagonal,
 };

@@ -7,7 +7,12 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
     Factorization *factorization = &precond->factorization;
     const strata_precond_options *options = &precond->options;
     const FactorRule rule = {.cholesky = precond->kind == STRATA_PRECOND_IC,
-                             .fill = {options->fill, options->fill_limit}};
+                             .diagonal_only = precond->kind == STRATA_PRECOND_DILU,
+                             .relaxation = options->relaxation,
+                             .multicolor = options->multicolor != 0,
+                             .fill = {options->fill, options->fill_limit},
+                             .sweeps = options->sweeps,
+                             .stored = options->store_f32 ? STRATA_F32 : matrix->type};
     TRY(factorization_analyze(factorization, matrix, rule, precond->log));
     precond->pivots = factorization->elimination.factors;
     precond->pivot_positions = factorization->elimination.splits;
@@ -26,12 +31,15 @@ static strata_status apply(strata_precond *precond, strata_op op, SweepVectors v
 
 const PrecondMethods ilu_methods = {"ilu", "ILU", true, analyze, update, apply, NULL};
 const PrecondMethods ic_methods = {"ic", "IC", true, analyze, update, apply, NULL};
+const PrecondMethods dilu_methods = {"dilu", "DILU", true, analyze, update, apply, NULL};
 
 static strata_status require_factors(const strata_precond *precond)
 {
     TRY(precond_require_values(precond));
     REQUIRE(precond->factorization.pattern != NULL, "%s has no triangular factors",
             precond->methods->title);
+    REQUIRE(!precond->options.multicolor, "multicolor factors are not triangular in the matrix's "
+                                          "ordering, so they cannot be copied out");
     return STRATA_OK;
 }
 

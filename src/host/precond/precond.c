@@ -9,13 +9,12 @@
 #include <string.h>
 
 static const PrecondMethods *const methods_by_kind[] = {
-    [STRATA_PRECOND_NONE] = &identity_methods,
-    [STRATA_PRECOND_JACOBI] = &jacobi_methods,
-    [STRATA_PRECOND_ILU] = &ilu_methods,
-    [STRATA_PRECOND_IC] = &ic_methods,
+    [STRATA_PRECOND_NONE] = &identity_methods, [STRATA_PRECOND_JACOBI] = &jacobi_methods,
+    [STRATA_PRECOND_ILU] = &ilu_methods,       [STRATA_PRECOND_IC] = &ic_methods,
+    [STRATA_PRECOND_DILU] = &dilu_methods,
 };
 
-enum { LAST_KIND = STRATA_PRECOND_IC };
+enum { LAST_KIND = sizeof methods_by_kind / sizeof(const PrecondMethods *) - 1, MAX_SWEEPS = 100 };
 
 /* A positive definite matrix is diagonally dominant, once scaled, at a shift of its longest row's
  * length. In practice far less is enough, and each step past that costs iterations. */
@@ -30,7 +29,8 @@ const char *strata_precond_name(strata_precond_kind kind)
 
 /* Sets of kinds. */
 enum {
-    FACTORS = 1 << STRATA_PRECOND_ILU | 1 << STRATA_PRECOND_IC,
+    FILLED = 1 << STRATA_PRECOND_ILU | 1 << STRATA_PRECOND_IC,
+    FACTORS = FILLED | 1 << STRATA_PRECOND_DILU,
     PIVOTED = FACTORS | 1 << STRATA_PRECOND_JACOBI,
 };
 
@@ -48,9 +48,13 @@ static const struct {
     {OPTION(relative_shift), PIVOTED},
     {OPTION(pivot_threshold), PIVOTED},
     {OPTION(insert_diagonal), PIVOTED},
-    {OPTION(fill), FACTORS},
-    {OPTION(fill_limit), FACTORS},
+    {OPTION(fill), FILLED},
+    {OPTION(fill_limit), FILLED},
     {OPTION(grow_shift), FACTORS},
+    {OPTION(multicolor), FACTORS},
+    {OPTION(sweeps), FACTORS},
+    {OPTION(store_f32), FACTORS},
+    {OPTION(relaxation), 1 << STRATA_PRECOND_DILU},
 };
 
 static strata_status check_scopes(strata_precond_kind kind, const strata_precond_options *options)
@@ -81,6 +85,10 @@ static strata_status check_options(const strata_precond_options *options)
     REQUIRE(options->fill >= 0, "fill is %" PRId64 "; it must not be negative", options->fill);
     REQUIRE(options->fill_limit >= 0, "fill_limit is %" PRId64 "; it must not be negative",
             options->fill_limit);
+    REQUIRE(options->sweeps >= 0 && options->sweeps <= MAX_SWEEPS,
+            "sweeps is %d; it must be from 0 to %d", options->sweeps, MAX_SWEEPS);
+    REQUIRE(options->relaxation >= 0 && options->relaxation <= 1,
+            "relaxation is %g; it must be from 0 to 1", options->relaxation);
     return check_count(options->block_width, "block_width");
 }
 
@@ -212,13 +220,17 @@ strata_status precond_require_values(const strata_precond *precond)
     return STRATA_OK;
 }
 
-static strata_status read_pivot(const strata_precond *precond, int64_t row, double *pivot)
+/* *index = items[*index], where NULL items stand for the identity. */
+static strata_status look_up(const strata_precond *precond, const int32_t *items, int32_t *index)
 {
-    int32_t position = (int32_t)row;
-    if (precond->pivot_positions != NULL) {
-        TRY(host_copy(precond->context, &position, precond->pivot_positions + row,
-                      sizeof position));
-    }
+    return items != NULL ? host_copy(precond->context, index, items + *index, sizeof *index)
+                         : STRATA_OK;
+}
+
+static strata_status read_pivot(const strata_precond *precond, int32_t row, double *pivot)
+{
+    int32_t position = row;
+    TRY(look_up(precond, precond->pivot_positions, &position));
     union {
         float f32;
         double f64;
@@ -239,9 +251,15 @@ static strata_status read_report(const strata_precond *precond, strata_pivot_rep
     report->relative_shift = precond->used_shift;
     report->inserted = precond->inserted;
     report->replaced = (int64_t)log.replaced_less_one + 1;
-    report->failed_row = pivot_log_failed(log) ? (int64_t)log.first_failed_row : -1;
-    return pivot_log_failed(log) ? read_pivot(precond, report->failed_row, &report->failed_pivot)
-                                 : STRATA_OK;
+    report->failed_row = -1;
+    if (!pivot_log_failed(log)) {
+        return STRATA_OK;
+    }
+    int32_t row = (int32_t)log.first_failed_row;
+    TRY(read_pivot(precond, row, &report->failed_pivot));
+    TRY(look_up(precond, precond->factorization.colouring.order, &row));
+    report->failed_row = row;
+    return STRATA_OK;
 }
 
 static strata_status report_failure(const strata_precond *precond, int64_t row, double pivot)
@@ -253,6 +271,9 @@ static strata_status report_failure(const strata_precond *precond, int64_t row, 
         remedy = "the matrix holds a NaN or an Inf, or the elimination overflowed";
     } else if (pivot < 0 && precond->factorization.rule.cholesky) {
         fault = "negative";
+    } else if (precond->options.store_f32 && precond->type == STRATA_F64 && isfinite(1 / pivot)) {
+        fault = "badly scaled";
+        remedy = "the factors pass the range of f32, so scale the matrix or leave out store_f32";
     }
     return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row, "%s pivot in %s: %s met %g there; %s", fault,
                        row_name(row, precond->base).text, precond->methods->title, pivot, remedy);

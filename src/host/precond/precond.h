@@ -23,6 +23,7 @@ extern const PrecondMethods identity_methods;
 extern const PrecondMethods jacobi_methods;
 extern const PrecondMethods ilu_methods;
 extern const PrecondMethods ic_methods;
+extern const PrecondMethods dilu_methods;
 
 struct strata_precond {
     strata_context *context;
@@ -46,7 +47,7 @@ struct strata_precond {
 
     void *state;                 /* The kind's own, in the arena's host memory. */
     void *inverses;              /* Jacobi. */
-    Factorization factorization; /* ILU and IC. */
+    Factorization factorization; /* ILU, IC and DILU. */
 };
 
 PivotRule precond_pivot_rule(const strata_precond *precond);

@@ -1,76 +1,17 @@
 #include "triangular/factorization.h"
 
-#include "core/factor_ops.h"
+/* A pass takes a launch, where a sweep's level takes only a hand-off. Passes are the quicker way
+ * through the colours if there are this few, or if each has this many entries. */
+enum { FEW_COLOURS = 4, LEAST_PASS_ENTRIES = 1 << 22 };
 
-/* Sets the pattern to A's lower triangle, a full diagonal and `upper`. */
-static strata_status join_pattern(Factorization *factorization, const Pattern *given,
-                                  TrianglePart upper)
+/* Fill joins rows of one colour. */
+static bool passes_pay(const Factorization *factorization)
 {
-    strata_context *context = factorization->arena.context;
-    TRY(pattern_new(context, given->csr.rows, given->csr.rows, &factorization->pattern));
-    const TrianglePart lower = {.triangle = pattern_triangle(given, STRATA_LOWER),
-                                .with_diagonal = true,
-                                .inserts_diagonal = true};
-    return context->backend->pattern->join_triangles(
-        &factorization->pattern->arena, lower, upper, &factorization->pattern->csr,
-        &factorization->arena, &factorization->elimination.sources);
-}
-
-/* The transpose is made afresh, as A's own would stay in memory for as long as A does. */
-static strata_status mirror_lower(Factorization *factorization, const Pattern *given,
-                                  Arena *scratch)
-{
-    const PatternOps *ops = scratch->context->backend->pattern;
-    int32_t *sources = ARENA_ARRAY(scratch, int32_t, given->csr.nnz);
-    int32_t *splits = ARENA_ARRAY(scratch, int32_t, given->csr.rows);
-    TRY(arena_status(scratch));
-    Csr transposed;
-    TRY(ops->transpose(scratch, given->csr, &transposed, sources));
-    int64_t missing = 0;
-    int64_t first_missing = 0;
-    TRY(ops->split_rows(scratch->context, transposed, splits, &missing, &first_missing));
-    const TrianglePart upper = {.triangle = {transposed, splits, STRATA_UPPER}, .sources = sources};
-    return join_pattern(factorization, given, upper);
-}
-
-static strata_status set_pattern(Factorization *factorization, Pattern *given)
-{
-    if (factorization->rule.cholesky) {
-        Arena scratch = {.context = given->arena.context};
-        return arena_release(&scratch, mirror_lower(factorization, given, &scratch));
+    const int32_t colours = factorization->colouring.colours;
     }
-    if (given->missing_diagonals > 0) {
-        const TrianglePart upper = {.triangle = pattern_triangle(given, STRATA_UPPER)};
-        return join_pattern(factorization, given, upper);
-    }
-    factorization->pattern = pattern_retain(given);
-    return STRATA_OK;
-}
-
-/* Makes a new pattern, and its sources, from the one so far. */
-typedef strata_status (*PatternStep)(Factorization *factorization, Sourced before);
-
-static strata_status take_step(Factorization *factorization, PatternStep step)
-{
-    Pattern *replaced = factorization->pattern;
-    const Sourced before = {replaced->csr, factorization->elimination.sources};
-    TRY(pattern_new(replaced->arena.context, before.csr.rows, before.csr.rows,
-                    &factorization->pattern));
-    const strata_status status = step(factorization, before);
-    arena_free(&factorization->arena, before.sources);
-    pattern_release(replaced);
-    return status;
-}
-
-static strata_status add_fill(Factorization *factorization, Sourced before)
-{
-    Arena *arena = &factorization->arena;
-    TRY(fill_find(before.csr, factorization->rule.fill, factorization->pattern));
-    const Csr filled = factorization->pattern->csr;
-    int32_t *sources = ARENA_ARRAY(arena, int32_t, filled.nnz);
-    TRY(arena_status(arena));
-    factorization->elimination.sources = sources;
-    return arena->context->backend->factor->locate(arena->context, before, filled, sources);
+    return factorization->rule.fill.level == 0 && colours > 1 &&
+           (colours <= FEW_COLOURS ||
+            factorization->pattern->csr.nnz / colours >= LEAST_PASS_ENTRIES);
 }
 
 static Substitution substitution_of(Factorization *factorization, strata_triangle side,
@@ -84,9 +25,32 @@ static Substitution substitution_of(Factorization *factorization, strata_triangl
                    .triangle = pattern_triangle(factorization->pattern, side),
                    .unit_diagonal = side == STRATA_LOWER,
                    .values = elimination->factors,
-                   .log = elimination->log},
+                   .log = elimination->log,
+                   .order = factorization->colouring.order,
+                   .narrow = factorization->rule.stored != elimination->type},
         .schedule = schedule,
     };
+}
+
+static strata_status choose_solves(Factorization *factorization)
+{
+    const Elimination *elimination = &factorization->elimination;
+    factorization->by_passes = factorization->rule.sweeps > 0 || passes_pay(factorization);
+    if (factorization->by_passes) {
+        factorization->passes = (Passes){.arena = &factorization->arena,
+                                         .pattern = factorization->pattern,
+                                         .factors = elimination,
+                                         .colouring = factorization->colouring,
+                                         .sweeps = factorization->rule.sweeps,
+                                         .stored = factorization->rule.stored};
+        return STRATA_OK;
+    }
+    Schedule upper;
+    TRY(schedule_for_upper(&factorization->arena, factorization->pattern, elimination->schedule,
+                           &upper));
+    factorization->lower = substitution_of(factorization, STRATA_LOWER, elimination->schedule);
+    factorization->upper = substitution_of(factorization, STRATA_UPPER, upper);
+    return STRATA_OK;
 }
 
 strata_status factorization_analyze(Factorization *factorization, const strata_matrix *matrix,
@@ -95,25 +59,20 @@ strata_status factorization_analyze(Factorization *factorization, const strata_m
     Arena *arena = &factorization->arena;
     arena->context = matrix->context;
     factorization->rule = rule;
-    TRY(set_pattern(factorization, matrix->pattern));
-    if (rule.fill.level > 0) {
-        TRY(take_step(factorization, add_fill));
-    }
+    TRY(factorization_find_pattern(factorization, matrix->pattern));
     Pattern *pattern = factorization->pattern;
 
     Elimination *elimination = &factorization->elimination;
     TRY(schedule_find(arena, pattern, STRATA_LOWER, &elimination->schedule));
-    Schedule upper;
-    TRY(schedule_for_upper(arena, pattern, elimination->schedule, &upper));
-
     elimination->type = matrix->type;
     elimination->csr = pattern->csr;
     elimination->splits = pattern->splits;
     elimination->log = log;
+    elimination->diagonal_only = rule.diagonal_only;
+    elimination->relaxation = rule.relaxation;
     elimination->factors = arena_values(arena, matrix->type, pattern->csr.nnz);
     TRY(arena_status(arena));
-    factorization->lower = substitution_of(factorization, STRATA_LOWER, elimination->schedule);
-    factorization->upper = substitution_of(factorization, STRATA_UPPER, upper);
+    TRY(choose_solves(factorization));
     return arena->context->backend->triangular->plan_factor(arena, elimination,
                                                             &factorization->plan);
 }
@@ -133,6 +92,9 @@ static Substitution *second_sweep(Factorization *factorization, strata_op op)
 
 static strata_status prepare(Factorization *factorization, strata_op op, int64_t columns)
 {
+    if (factorization->by_passes) {
+        return passes_prepare(&factorization->passes, op);
+    }
     Substitution *first = op == STRATA_PLAIN ? &factorization->lower : &factorization->upper;
     Substitution *second = second_sweep(factorization, op);
     TRY(substitution_prepare(first, op, columns));
@@ -162,6 +124,12 @@ strata_status factorization_compute(Factorization *factorization, const void *va
     elimination.input = values;
     elimination.rule = rule;
     TRY(context->backend->triangular->factor(context, factorization->plan, &elimination));
+    if (factorization->rule.stored != elimination.type) {
+        TRY(context->backend->triangular->check_f32_range(context, &elimination));
+    }
+    if (factorization->by_passes) {
+        return passes_load(&factorization->passes);
+    }
     TRY(substitution_load(&factorization->lower));
     return substitution_load(&factorization->upper);
 }
@@ -170,7 +138,9 @@ strata_status factorization_solve(Factorization *factorization, strata_op op, Sw
 {
     op = factorization->rule.cholesky ? STRATA_PLAIN : op;
     TRY(prepare(factorization, op, vectors.columns));
-    return substitution_solve(second_sweep(factorization, op), op, vectors);
+    return factorization->by_passes
+               ? passes_solve(&factorization->passes, op, vectors)
+               : substitution_solve(second_sweep(factorization, op), op, vectors);
 }
 
 strata_status factorization_scatter(const Factorization *factorization, strata_matrix *factor)

@@ -1,4 +1,4 @@
-/* ILU and IC: the symbolic phase, the numeric phase, and solves with the factors.
+/* ILU, IC and DILU: the symbolic phase, the numeric phase, and solves with the factors.
  *
  * ILU(k) is ILU(0) on a wider pattern, and IC is the ILU of the lower triangle mirrored. That gives
  * L and U = D L^T, whose Cholesky factor is L sqrt(D), so both share every kernel. */
@@ -7,19 +7,29 @@
 
 #include "matrix/matrix.h"
 #include "triangular/fill.h"
+#include "triangular/passes.h"
 #include "triangular/substitution.h"
 
 typedef struct {
     bool cholesky;
+    bool diagonal_only;
+    double relaxation;
+    bool multicolor;
     FillRule fill;
+    int32_t sweeps;     /* Jacobi sweeps over each triangle; 0 for exact solves. */
+    strata_type stored; /* The type of the entries that solves read. */
 } FactorRule;
 
 typedef struct {
     Arena arena;
     Pattern *pattern; /* Of L and U together. */
     FactorRule rule;
+    Colouring colouring;
     Elimination elimination;
     FactorPlan *plan;
+
+    bool by_passes; /* Whether solves use `passes`, or the rest. */
+    Passes passes;
     Substitution lower;
     Substitution upper;
     bool linked[2]; /* By strata_op. */
@@ -31,6 +41,9 @@ typedef struct {
 strata_status factorization_analyze(Factorization *factorization, const strata_matrix *matrix,
                                     FactorRule rule, PivotLog *log);
 void factorization_release(Factorization *factorization);
+
+/* Its first step: sets the pattern, the colouring and the elimination's sources. */
+strata_status factorization_find_pattern(Factorization *factorization, Pattern *given);
 
 /* Prepares the plain solve, and the uses that the caller has declared. */
 strata_status factorization_plan(Factorization *factorization, bool transposed,

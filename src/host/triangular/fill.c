@@ -4,6 +4,7 @@
 #include "triangular/fill.h"
 
 #include "core/factor_ops.h"
+#include "triangular/symbolic.h"
 
 #include <inttypes.h>
 
@@ -12,12 +13,6 @@ enum {
     DEFAULT_GROWTH = 20,
     LEAST_DEFAULT_LIMIT = 10000000,
 };
-
-/* A pattern and the memory that it is in. */
-typedef struct {
-    Arena arena;
-    Csr csr;
-} Owned;
 
 typedef struct {
     strata_context *context;
@@ -30,41 +25,10 @@ typedef struct {
     Owned product;
 } Filling;
 
-typedef enum { PRODUCT, SUM, DIFFERENCE } Operation;
-
-/* A kernel may read values that it has no use for, so the columns stand in for them. */
-static Sparse without_values(Csr csr)
-{
-    return (Sparse){STRATA_F32, csr, (void *)csr.columns};
-}
-
-static strata_status form(Operation operation, Csr a, Csr b, Draft *c)
-{
-    const Backend *backend = c->arena->context->backend;
-    c->offsets = ARENA_ARRAY(c->pattern_arena, int32_t, (size_t)a.rows + 1);
-    TRY(arena_status(c->pattern_arena));
-    c->matrix = (Sparse){STRATA_F32, {a.rows, a.rows, 0, c->offsets, NULL}, NULL};
-    if (operation == DIFFERENCE) {
-        return backend->factor->subtract(a, b, c);
-    }
-    const Terms terms = {1, without_values(a), 1, without_values(b)};
-    const void *plan = NULL;
-    return (operation == SUM ? backend->algebra->sum : backend->algebra->product)
-        ->form(&terms, false, c, &plan);
-}
-
-/* Replaces `result`, which may hold an operand. */
-static strata_status combine(const Filling *filling, Operation operation, Csr a, Csr b,
+static strata_status combine(const Filling *filling, PatternOperation operation, Csr a, Csr b,
                              Owned *result)
 {
-    Arena made = {.context = filling->context};
-    Arena unwanted = made;
-    Draft draft = {
-        .pattern_arena = &made, .arena = &unwanted, .most_entries = filling->most_entries};
-    const strata_status status = arena_release(&unwanted, form(operation, a, b, &draft));
-    arena_release(&result->arena, STRATA_OK);
-    *result = (Owned){made, draft.matrix.csr};
-    return status;
+    return symbolic_combine(operation, a, b, filling->most_entries, result);
 }
 
 static strata_status split_level(Filling *filling, Arena *scratch, Csr entries, Csr triangles[2])
@@ -113,11 +77,11 @@ static strata_status add_product(Filling *filling, Csr lower, Csr upper)
     }
     Owned *reached = &filling->reached;
     if (reached->csr.nnz == 0) {
-        return combine(filling, PRODUCT, lower, upper, reached);
+        return combine(filling, PATTERN_PRODUCT, lower, upper, reached);
     }
-    TRY(combine(filling, PRODUCT, lower, upper, &filling->product));
-    return arena_release(&filling->product.arena,
-                         combine(filling, SUM, reached->csr, filling->product.csr, reached));
+    TRY(combine(filling, PATTERN_PRODUCT, lower, upper, &filling->product));
+    return arena_release(&filling->product.arena, combine(filling, PATTERN_SUM, reached->csr,
+                                                          filling->product.csr, reached));
 }
 
 static strata_status add_level(Filling *filling, int level, bool is_last)
@@ -132,11 +96,11 @@ static strata_status add_level(Filling *filling, int level, bool is_last)
         }
     }
     if (reached->csr.nnz > 0 && (!is_last || level > MAX_LEVEL)) {
-        TRY(combine(filling, DIFFERENCE, reached->csr, filling->known.csr, reached));
+        TRY(combine(filling, PATTERN_DIFFERENCE, reached->csr, filling->known.csr, reached));
         TRY(keep_level(filling, level, reached->csr));
     }
     return reached->csr.nnz > 0
-               ? combine(filling, SUM, filling->known.csr, reached->csr, &filling->known)
+               ? combine(filling, PATTERN_SUM, filling->known.csr, reached->csr, &filling->known)
                : STRATA_OK;
 }
 
@@ -149,7 +113,7 @@ static strata_status add_levels(Filling *filling, Csr given, int64_t last)
     /* With no fill, the result must still be a copy. */
     return filling->known.arena.blocks != NULL
                ? STRATA_OK
-               : combine(filling, SUM, given, given, &filling->known);
+               : combine(filling, PATTERN_SUM, given, given, &filling->known);
 }
 
 static int64_t entry_limit(Csr given, FillRule rule)
