@@ -8,7 +8,6 @@ enum { FEW_COLOURS = 4, LEAST_PASS_ENTRIES = 1 << 22 };
 static bool passes_pay(const Factorization *factorization)
 {
     const int32_t colours = factorization->colouring.colours;
-    }
     return factorization->rule.fill.level == 0 && colours > 1 &&
            (colours <= FEW_COLOURS ||
             factorization->pattern->csr.nnz / colours >= LEAST_PASS_ENTRIES);
