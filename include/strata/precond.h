@@ -15,7 +15,12 @@ typedef enum strata_precond_kind {
     STRATA_PRECOND_IC = 3,     /**< L L^T on the lower triangle of A; the upper is not read. */
     /** (D + L) D^-1 (D + U) with A's own strict triangles: elimination changes only the pivots D.
      *  It is symmetric if A is. */
-    STRATA_PRECOND_DILU = 4
+    STRATA_PRECOND_DILU = 4,
+    /** M^-1 is a polynomial in A, once its rows are scaled. It has no transposed form. */
+    STRATA_PRECOND_CHEBYSHEV = 5,
+    /** One V-cycle of algebraic multigrid. It has no transposed form. Its analysis reads the values
+     *  too, to choose the levels, and includes a first numeric phase. */
+    STRATA_PRECOND_AMG = 6
 } strata_precond_kind;
 
 /** How to build M, and the uses to prepare for. An option that does not apply to the kind is an
@@ -54,6 +59,11 @@ typedef struct strata_precond_options {
     /** DILU: this share, from 0 to 1, of what elimination drops from a row goes to its pivot. At 1,
      *  M has A's row sums. */
     double relaxation;
+    /** Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3. */
+    int64_t degree;
+    /** Multigrid: so many consecutive rows are the unknowns of one node, such as its displacements.
+     *  Each kind of unknown is coarsened apart from the others. Default: 1. */
+    int64_t unknowns_per_node;
 } strata_precond_options;
 
 /** How the latest numeric phase went. */

@@ -8,6 +8,7 @@
 #include <strata/gallery.h>
 #include <strata/levels.h>
 #include <strata/matrix.h>
+#include <strata/multigrid.h>
 #include <strata/precond.h>
 #include <strata/solver.h>
 #include <strata/status.h>

@@ -4,12 +4,15 @@
 #include <string.h>
 
 const Option precond_options[] = {
-    {"precond", "KIND", "auto (the default), none, jacobi, ilu0, ic0, ilu, ic, dilu."},
+    {"precond", "KIND",
+     "auto (the default), none, jacobi, ilu0, ic0, ilu, ic, dilu, chebyshev, amg."},
     {"fill", "K", "With ilu or ic: keep fill up to level K. Default: 0."},
     {"fill-limit", "N", "Refuse factors that --fill takes past N entries."},
     {"relaxation", "W", "With dilu: move this share of the dropped fill to the pivots."},
     {"multicolor", NULL, "Factor in a multicolour ordering."},
     {"sweeps", "N", "Apply each factor by N Jacobi sweeps, and not exactly."},
+    {"degree", "D", "With chebyshev: the polynomial's degree. Default: 3."},
+    {"unknowns-per-node", "K", "With amg: each K consecutive rows are one node's unknowns."},
     {"store-f32", NULL, "Keep the preconditioner's entries in f32."},
     {"shift", "S", "Build the preconditioner from A + S diag(A)."},
     {"grow-shift", NULL, "Raise the shift until the factorization succeeds."},
@@ -71,6 +74,8 @@ static Outcome read_options(const Invocation *invocation, strata_precond_options
     STEP(option_number(invocation, "relaxation", 0, &options->relaxation));
     options->grow_shift = option_text(invocation, "grow-shift") != NULL;
     options->insert_diagonal = option_text(invocation, "insert-diagonal") != NULL;
+    STEP(option_count(invocation, "degree", &options->degree));
+    STEP(option_count(invocation, "unknowns-per-node", &options->unknowns_per_node));
     STEP(option_count(invocation, "fill-limit", &options->fill_limit));
     STEP(option_number(invocation, "pivot-threshold", 0, &options->pivot_threshold));
     return option_number(invocation, "shift", -DBL_MAX, &options->relative_shift);

@@ -13,6 +13,7 @@ host_sources = files(
   'cpu/backend.c',
   'cpu/factor_pattern.c',
   'cpu/pass.c',
+  'cpu/multigrid.c',
   'cpu/pattern.c',
   'cpu/product.c',
   'cpu/triangular.c',
@@ -51,8 +52,13 @@ host_sources = files(
   'triangular/sweep.c',
   'triangular/symbolic.c',
 
+  'multigrid/coarsen.c',
+  'multigrid/cycle.c',
+  'multigrid/hierarchy.c',
+
   'precond/diagonal.c',
   'precond/incomplete.c',
+  'precond/multigrid.c',
   'precond/precond.c',
 
   'krylov/bicgstab.c',
@@ -69,6 +75,7 @@ cuda_sources = files(
   'cuda/factor_pattern.c',
   'cuda/factor_plan.c',
   'cuda/pass.c',
+  'cuda/multigrid.c',
   'cuda/pattern.c',
   'cuda/primitives.c',
   'cuda/product.c',

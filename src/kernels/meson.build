@@ -51,6 +51,7 @@ nvcc_compile = generator(nvcc,
 
 kernel_objects = nvcc_compile.process(
   'colours.cu',
+  'dense_inverse.cu',
   'diagonal.cu',
   'entrywise.cu',
   'factor.cu',
@@ -61,6 +62,8 @@ kernel_objects = nvcc_compile.process(
   'levels.cu',
   'marks.cu',
   'pass.cu',
+  'multigrid_cycle.cu',
+  'multigrid_setup.cu',
   'primitives.cu',
   'product_bins.cu',
   'product_bitmap.cu',

@@ -34,6 +34,7 @@ typedef struct {
     const struct AlgebraOps *algebra;       /* core/algebra_ops.h */
     const struct FactorOps *factor;         /* core/factor_ops.h */
     const struct PassOps *pass;             /* core/pass_ops.h */
+    const struct MultigridOps *multigrid;   /* core/multigrid_ops.h */
 } Backend;
 
 /* The back ends. The second exists only in a build with CUDA. */

@@ -1,21 +1,21 @@
-/* Values of either type in host memory. One source serves both: it computes in double, and rounds
- * wherever it stores. */
+/* Values whose type is a run-time tag. One source serves both types: it computes in double, and
+ * rounds wherever it stores. */
 #ifndef STRATA_CORE_HOST_VALUES_H
 #define STRATA_CORE_HOST_VALUES_H
 
 #include "core/views.h"
 
-static inline double load(strata_type type, const void *values, int64_t k)
+HOST_DEVICE double load(strata_type type, const void *values, int64_t k)
 {
     return type == STRATA_F64 ? ((const double *)values)[k] : ((const float *)values)[k];
 }
 
-static inline double load_or_zero(strata_type type, const void *values, int64_t k)
+HOST_DEVICE double load_or_zero(strata_type type, const void *values, int64_t k)
 {
     return k >= 0 ? load(type, values, k) : 0;
 }
 
-static inline void store(strata_type type, void *values, int64_t k, double value)
+HOST_DEVICE void store(strata_type type, void *values, int64_t k, double value)
 {
     if (type == STRATA_F64) {
         ((double *)values)[k] = value;
@@ -24,7 +24,7 @@ static inline void store(strata_type type, void *values, int64_t k, double value
     }
 }
 
-static inline double rounded(strata_type type, double value)
+HOST_DEVICE double rounded(strata_type type, double value)
 {
     return type == STRATA_F64 ? value : (float)value;
 }

@@ -1,4 +1,5 @@
 /* The CPU back end's table, and its stand-ins for a device's runtime. */
+#include "core/multigrid_ops.h"
 #include "cpu/cpu.h"
 
 #include <stdio.h>
@@ -88,6 +89,7 @@ const Backend cpu_backend = {
     .triangular = &cpu_triangular_ops,
     .vector = &cpu_vector_ops,
     .algebra = &cpu_algebra_ops,
+    .multigrid = &cpu_multigrid_ops,
     .factor = &cpu_factor_ops,
     .pass = &cpu_pass_ops,
 };

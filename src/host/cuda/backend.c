@@ -1,4 +1,5 @@
 /* The CUDA back end's table, and its use of the runtime. */
+#include "core/multigrid_ops.h"
 #include "cuda/cuda.h"
 
 #include <inttypes.h>
@@ -124,6 +125,7 @@ const Backend cuda_backend = {
     .triangular = &cuda_triangular_ops,
     .vector = &cuda_vector_ops,
     .algebra = &cuda_algebra_ops,
+    .multigrid = &cuda_multigrid_ops,
     .factor = &cuda_factor_ops,
     .pass = &cuda_pass_ops,
 };

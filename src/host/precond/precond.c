@@ -11,7 +11,8 @@
 static const PrecondMethods *const methods_by_kind[] = {
     [STRATA_PRECOND_NONE] = &identity_methods, [STRATA_PRECOND_JACOBI] = &jacobi_methods,
     [STRATA_PRECOND_ILU] = &ilu_methods,       [STRATA_PRECOND_IC] = &ic_methods,
-    [STRATA_PRECOND_DILU] = &dilu_methods,
+    [STRATA_PRECOND_DILU] = &dilu_methods,     [STRATA_PRECOND_CHEBYSHEV] = &chebyshev_methods,
+    [STRATA_PRECOND_AMG] = &multigrid_methods,
 };
 
 enum { LAST_KIND = sizeof methods_by_kind / sizeof(const PrecondMethods *) - 1, MAX_SWEEPS = 100 };
@@ -53,8 +54,10 @@ static const struct {
     {OPTION(grow_shift), FACTORS},
     {OPTION(multicolor), FACTORS},
     {OPTION(sweeps), FACTORS},
-    {OPTION(store_f32), FACTORS},
+    {OPTION(store_f32), FACTORS | 1 << STRATA_PRECOND_CHEBYSHEV | 1 << STRATA_PRECOND_AMG},
     {OPTION(relaxation), 1 << STRATA_PRECOND_DILU},
+    {OPTION(degree), 1 << STRATA_PRECOND_CHEBYSHEV},
+    {OPTION(unknowns_per_node), 1 << STRATA_PRECOND_AMG},
 };
 
 static strata_status check_scopes(strata_precond_kind kind, const strata_precond_options *options)
@@ -152,7 +155,8 @@ strata_status strata_precond_create(const strata_matrix *matrix, strata_precond_
                                     const strata_precond_options *options, strata_precond **precond)
 {
     TRY(strata_precond_analyze(matrix, kind, options, precond));
-    return keep_if_ok(precond, strata_precond_update(*precond, matrix));
+    return (*precond)->has_values ? STRATA_OK
+                                  : keep_if_ok(precond, strata_precond_update(*precond, matrix));
 }
 
 void strata_precond_destroy(strata_precond *precond)

@@ -24,6 +24,8 @@ extern const PrecondMethods jacobi_methods;
 extern const PrecondMethods ilu_methods;
 extern const PrecondMethods ic_methods;
 extern const PrecondMethods dilu_methods;
+extern const PrecondMethods chebyshev_methods;
+extern const PrecondMethods multigrid_methods;
 
 struct strata_precond {
     strata_context *context;

@@ -1,0 +1,28 @@
+/* The operations of core/multigrid_ops.h. */
+#ifndef STRATA_KERNELS_MULTIGRID_H
+#define STRATA_KERNELS_MULTIGRID_H
+
+#include "core/multigrid_ops.h"
+#include "kernels/launcher.h"
+
+enum {
+    /* One block is through with so many sooner than another kernel could start. Dense steps have
+     * no more. */
+    SMALL_STEP_ENTRIES = DENSE_ROWS * DENSE_ROWS,
+    SMALL_STEPS_PER_LAUNCH = 24, /* They fit in a kernel's 4 KiB of arguments. */
+};
+
+/* multigrid_setup.cu */
+LAUNCHER launch_row_pass(cudaStream_t stream, RowPass pass, const RowWork *work);
+LAUNCHER launch_rescale(cudaStream_t stream, Rescaling rescaling);
+
+/* dense_inverse.cu */
+LAUNCHER launch_dense_inverse(cudaStream_t stream, const Level *level, double *scratch,
+                              void *inverse);
+
+/* multigrid_cycle.cu */
+LAUNCHER launch_weigh_right_side(cudaStream_t stream, RightSide side);
+LAUNCHER launch_step(cudaStream_t stream, const CycleStep *step);
+LAUNCHER launch_small_steps(cudaStream_t stream, const CycleStep *steps, int32_t count);
+
+#endif
