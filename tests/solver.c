@@ -66,12 +66,29 @@ TEST_EACH(long_vectors, EVERYWHERE, METHODS)
     ASSERT_CLOSE(solution.x, x, csr.rows, 1e3 * default_rtol());
 }
 
-TEST_EACH(gmres_restarts_at_any_length, EVERYWHERE, 4)
+TEST_EACH(gmres_restarts_at_any_length, EVERYWHERE, 8)
 {
     const int64_t restarts[] = {1, 5, 33, 1000};
     const Problem problem = problem_of("convdiff3d", 9);
-    const strata_solver_options options = {.method = STRATA_METHOD_GMRES, .restart = restarts[run]};
+    const strata_solver_options options = {.method =
+                                               run < 4 ? STRATA_METHOD_GMRES : STRATA_METHOD_FGMRES,
+                                           .restart = restarts[run % 4]};
     check_solved(problem, solve_with(problem.csr, STRATA_PRECOND_JACOBI, options, problem.b));
+}
+
+/* With no restart, n steps span the space, but only if the basis has stayed orthogonal. */
+TEST(a_long_basis_stays_orthogonal, EVERYWHERE)
+{
+    enum { ROWS = 100 };
+    const HostCsr csr = tridiagonal(ROWS, 0, 1, 0);
+    for (int32_t row = 0; row < ROWS; row++) {
+        csr.values[row] = pow(fixture.type == STRATA_F64 ? 1e-8 : 1e-3, (double)row / ROWS);
+    }
+    const strata_solver_options options = {
+        .method = STRATA_METHOD_GMRES, .restart = ROWS, .rtol = 100 * default_rtol()};
+    const Solution solution = solve_with(csr, STRATA_PRECOND_NONE, options, filled(1, ROWS));
+    ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
+    ck_assert(solution.report.iterations > 32 && solution.report.iterations <= ROWS);
 }
 
 TEST_EACH(easy_systems_take_no_step_or_one, EVERYWHERE, METHODS)
@@ -194,7 +211,7 @@ static int32_t record(void *user, int64_t iteration, double relative_residual)
 static Solution monitored(Problem problem, strata_solver_options options, History *history)
 {
     options.monitor = record;
-    options.monitor_user = history;
+    options.user = history;
     const Solution solution = solve_with(problem.csr, STRATA_PRECOND_JACOBI, options, problem.b);
     ASSERT_EQUAL(history->calls, solution.report.iterations + 1);
     ASSERT_EQUAL(history->out_of_turn, 0);
@@ -256,46 +273,73 @@ TEST_EACH(a_preconditioner_may_lag_or_come_from_another_matrix, EVERYWHERE, METH
     ASSERT_EQUAL(solve(solvers[0], VECTOR(2, 4, 10), NULL, 3).report.iterations, 1);
 }
 
-static void check_choice(strata_solver *solver, HostCsr csr, strata_method method,
-                         strata_precond_kind kind)
+/* A monitor makes the host look after every iteration. Without one it runs ahead, by graphs or not.
+ */
+TEST_EACH(how_often_the_host_looks_changes_no_bit, EVERYWHERE, 2 * METHODS)
 {
-    const double *x = cosines(csr.rows);
-    const Solution solution = solve(solver, host_product(csr, STRATA_PLAIN, x), NULL, csr.rows);
-    ASSERT_EQUAL(solution.report.method, method);
-    ASSERT_EQUAL(solution.report.precond, kind);
-    ASSERT_CLOSE(solution.x, x, csr.rows, 100 * default_rtol());
-}
-
-TEST(the_defaults_follow_the_matrix, EVERYWHERE)
-{
-    const struct {
-        HostCsr csr;
-        strata_method method;
-        strata_precond_kind kind;
-    } cases[] = {
-        {matrix_t(), STRATA_METHOD_CG, STRATA_PRECOND_IC},
-        {tridiagonal(3, -1, 4, -2), STRATA_METHOD_GMRES, STRATA_PRECOND_ILU},
-        {tridiagonal(3, 1, -4, 1), STRATA_METHOD_GMRES, STRATA_PRECOND_ILU},
-        {DENSE(3, 3, 1, 2, 0, 1, 2, 1, 0, 1, 1), STRATA_METHOD_GMRES, STRATA_PRECOND_JACOBI},
-        {tridiagonal(2, 1, 0, 2), STRATA_METHOD_GMRES, STRATA_PRECOND_NONE},
-    };
-    for (int k = 0; k < COUNT_OF(cases); k++) {
-        describe("case %d", k);
-        strata_solver *solver = NULL;
-        OK(strata_solver_create(make_matrix(cases[k].csr), NULL, NULL, &solver));
-        check_choice(keep_solver(solver), cases[k].csr, cases[k].method, cases[k].kind);
+    const Problem problem = problem_of("aniso2d", 40);
+    strata_matrix *matrix = make_matrix(problem.csr);
+    strata_precond *precond =
+        run < METHODS ? make_precond(matrix, STRATA_PRECOND_JACOBI)
+                      : make_precond_with(matrix, STRATA_PRECOND_IC,
+                                          (strata_precond_options){.relative_shift = 1});
+    strata_solver_options options = method_options(run);
+    options.restart = 11;
+    options.max_iterations = 101;
+    strata_solver *replaying = make_solver(matrix, precond, options);
+    options.without_graphs = 1;
+    strata_solver *launching = make_solver(matrix, precond, options);
+    History history = {.stop_at = -1};
+    options.monitor = record;
+    options.user = &history;
+    const Solution watched =
+        solve(make_solver(matrix, precond, options), problem.b, NULL, problem.n);
+    ck_assert_int_gt(watched.report.iterations, 15);
+    for (int k = 0; k < 5; k++) {
+        const Solution other = solve(k == 0 ? launching : replaying, problem.b, NULL, problem.n);
+        ASSERT_EQUAL(other.report.iterations, watched.report.iterations);
+        ASSERT_SAME_BYTES(other.x, watched.x, sizeof(double) * (size_t)problem.n);
     }
 }
 
-TEST(the_chosen_preconditioner_weakens_and_recovers_with_the_values, EVERYWHERE)
+TEST_EACH(one_solver_follows_new_values_and_right_sides, EVERYWHERE, 2 * METHODS)
 {
-    const HostCsr easy = DENSE(4, 4, 9, -2, 0, 2, -2, 9, -2, 0, 0, -2, 9, -2, 2, 0, -2, 9);
-    strata_matrix *matrix = make_matrix(easy);
-    strata_solver *solver = make_solver(matrix, NULL, (strata_solver_options){0});
-    for (int round = 0; round < 2; round++) {
-        set_values(matrix, kershaw());
-        check_choice(solver, kershaw(), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI);
-        set_values(matrix, easy);
-        check_choice(solver, easy, STRATA_METHOD_CG, STRATA_PRECOND_IC);
+    Problem problem = small_grid();
+    strata_matrix *matrix = make_matrix(problem.csr);
+    strata_precond *precond =
+        make_precond(matrix, run < METHODS ? STRATA_PRECOND_JACOBI : STRATA_PRECOND_IC);
+    strata_solver *solver = make_solver(matrix, precond, method_options(run));
+    for (int round = 0; round < 6; round++) {
+        problem.csr = scaled_csr(problem.csr, 3);
+        problem.b = host_product(problem.csr, STRATA_PLAIN, random_vector(problem.n));
+        set_values(matrix, problem.csr);
+        OK(strata_precond_update(precond, matrix));
+        check_solved(problem, solve(solver, problem.b, NULL, problem.n));
+    }
+}
+
+/* Its long row is shared between the blocks of a GPU's product, whose order varies. */
+TEST_EACH(an_arrow_matrix_gives_the_same_bits_each_time, EVERYWHERE, 2)
+{
+    const int32_t n = run == 0 ? 9001 : 600011;
+    HostCsr csr = empty_csr(n, n, 3 * (int64_t)n);
+    for (int32_t column = 0; column < n; column++) {
+        append_entry(&csr, column, column == 0 ? 2 : -1.0 / n);
+    }
+    end_row(&csr, 0);
+    for (int32_t row = 1; row < n; row++) {
+        append_entry(&csr, 0, -1.0 / n);
+        append_entry(&csr, row, 1 + row % 3);
+        end_row(&csr, row);
+    }
+    const double *b = random_vector(n);
+    strata_matrix *matrix = make_matrix(csr);
+    strata_solver *solver =
+        make_solver(matrix, make_precond(matrix, STRATA_PRECOND_NONE), method_options(0));
+    const Solution first = solve(solver, b, NULL, n);
+    ck_assert_double_le(true_residual(csr, b, first.x), 1.1 * default_rtol());
+    ck_assert_int_le(first.report.iterations, 6);
+    for (int k = 0; k < (fixture.backend == STRATA_BACKEND_GPU ? 10 : 1); k++) {
+        ASSERT_SAME_BYTES(solve(solver, b, NULL, n).x, first.x, sizeof(double) * (size_t)n);
     }
 }

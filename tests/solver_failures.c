@@ -9,7 +9,7 @@ static void check_finite(Solution solution, int64_t n)
                   "x is not finite [%s]", description());
 }
 
-TEST_EACH(a_rotation_is_solved_or_breaks_down, EVERYWHERE, 2)
+TEST_EACH(a_rotation_is_solved_or_breaks_down, EVERYWHERE, 3)
 {
     const Solution solution = solve_with(tridiagonal(2, -1, 0, 1), STRATA_PRECOND_NONE,
                                          method_options(run + 1), VECTOR(1, 0));
@@ -79,8 +79,8 @@ TEST_EACH(nan_or_inf_stops_a_solve_and_spoils_no_other, EVERYWHERE, 4 * METHODS)
     }
     set_values(matrix, matrix_t());
     const Solution good = solve(solver, b, zeros, 3);
-    ASSERT_EQUAL(good.report.iterations, 1);
-    ASSERT_VALUES(good.x, 1, 2, 3);
+    ck_assert_int_le(good.report.iterations, options.use_guess ? 3 : 1);
+    ASSERT_CLOSE(good.x, VECTOR(1, 2, 3), 3, default_rtol());
 }
 
 TEST(cg_says_when_a_or_m_is_indefinite, EVERYWHERE)
@@ -99,6 +99,19 @@ TEST(cg_says_when_a_or_m_is_indefinite, EVERYWHERE)
     const Solution by_m =
         solve(make_solver(make_matrix(tridiagonal(ROWS, -1, 4, -1)), precond, cg), b, NULL, ROWS);
     ASSERT_REASON(by_m, STRATA_REASON_INDEFINITE);
+}
+
+TEST(minres_takes_an_indefinite_a_but_not_such_an_m, EVERYWHERE)
+{
+    enum { ROWS = 200 };
+    const strata_solver_options minres = {.method = STRATA_METHOD_MINRES};
+    const HostCsr csr = tridiagonal(ROWS, -1, 0.7, -1);
+    const double *b = host_product(csr, STRATA_PLAIN, random_vector(ROWS));
+    const Solution solution = solve_with(csr, STRATA_PRECOND_JACOBI, minres, b);
+    ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
+    ck_assert_double_le(true_residual(csr, b, solution.x), 1.1 * default_rtol());
+    ASSERT_REASON(solve_with(scaled_csr(csr, -1), STRATA_PRECOND_JACOBI, minres, b),
+                  STRATA_REASON_INDEFINITE);
 }
 
 TEST(cg_takes_a_negative_definite_matrix, EVERYWHERE)
@@ -120,10 +133,11 @@ TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, METHODS)
 }
 
 /* On a cyclic shift of n rows, GMRES gains nothing before step n. */
-TEST(gmres_notices_that_its_restarts_gain_nothing, EVERYWHERE)
+TEST_EACH(gmres_notices_that_its_restarts_gain_nothing, EVERYWHERE, 2)
 {
     const HostCsr shift = DENSE(4, 4, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0);
-    strata_solver_options options = {.method = STRATA_METHOD_GMRES, .restart = 3};
+    strata_solver_options options = {
+        .method = run == 0 ? STRATA_METHOD_GMRES : STRATA_METHOD_FGMRES, .restart = 3};
     const Solution stuck = solve_with(shift, STRATA_PRECOND_NONE, options, VECTOR(1, 0, 0, 0));
     ASSERT_REASON(stuck, STRATA_REASON_STAGNATION);
     ck_assert_int_le(stuck.report.iterations, 9);

@@ -7,12 +7,14 @@
 /** A method and its work vectors, for any number of solves. */
 typedef struct strata_solver strata_solver;
 
-/** The Krylov method. BiCGSTAB and GMRES are preconditioned on the right. */
+/** The Krylov method. BiCGSTAB and both kinds of GMRES are preconditioned on the right. */
 typedef enum strata_method {
-    STRATA_METHOD_AUTO = 0, /**< CG if A is symmetric with a positive diagonal, else GMRES. */
-    STRATA_METHOD_CG = 1,   /**< For symmetric, definite A and M. */
-    STRATA_METHOD_BICGSTAB = 2,
-    STRATA_METHOD_GMRES = 3
+    STRATA_METHOD_AUTO = 0,     /**< Chosen from the matrix, and changed if it does badly. */
+    STRATA_METHOD_CG = 1,       /**< For symmetric, definite A and M. */
+    STRATA_METHOD_BICGSTAB = 2, /**< For any A, in little memory; it can break down. */
+    STRATA_METHOD_GMRES = 3,    /**< For any A; its residual never grows. */
+    STRATA_METHOD_FGMRES = 4,   /**< GMRES for an M that varies, in twice the memory. */
+    STRATA_METHOD_MINRES = 5    /**< For symmetric A, and symmetric positive definite M. */
 } strata_method;
 
 /** Why a solve ended. */
@@ -20,9 +22,9 @@ typedef enum strata_reason {
     STRATA_REASON_CONVERGED =
         0, /**< The recomputed |b - A x| <= max(rtol |b|, atol), in 2-norms. */
     STRATA_REASON_ITERATION_LIMIT = 1,
-    STRATA_REASON_STAGNATION = 2, /**< The true residual has stopped falling. */
+    STRATA_REASON_STAGNATION = 2, /**< The residual has stopped falling, or all but. */
     STRATA_REASON_BREAKDOWN = 3,  /**< The method met a divisor that is zero, or all but. */
-    STRATA_REASON_INDEFINITE = 4, /**< CG found that A or M is not definite. */
+    STRATA_REASON_INDEFINITE = 4, /**< CG met an indefinite A or M, or MINRES such an M. */
     STRATA_REASON_NON_FINITE = 5, /**< A NaN or an Inf is in the input, or arose. */
     STRATA_REASON_STOPPED = 6     /**< The monitor asked to stop. */
 } strata_reason;
@@ -31,6 +33,24 @@ typedef enum strata_reason {
  *  iteration. A non-zero result stops the solve. It must not use the solver. */
 typedef int32_t (*strata_monitor_fn)(void *user, int64_t iteration, double relative_residual);
 
+/** Writes y = A x, or y = M^-1 x, for vectors in device memory that do not overlap. Its work must
+ *  be on the context's stream, or ordered with it. A non-zero result fails the solve. It may use
+ *  the context's other objects, but not the solver. */
+typedef int32_t (*strata_apply_fn)(void *user, const void *x, void *y);
+
+/** Replaces `count` host values by their sums over all ranks, with the same bits on each, as
+ *  MPI_Allreduce does in place. A non-zero result fails the solve. */
+typedef int32_t (*strata_sum_fn)(void *user, double *values, int64_t count);
+
+/** A matrix that the caller applies, or one rank's rows of it. */
+typedef struct strata_operator {
+    int64_t size;
+    int64_t rows; /**< The length of this rank's vectors, which may be 0. */
+    strata_apply_fn apply;
+    strata_sum_fn sum; /**< NULL if there is one rank. */
+    void *user;        /**< For `apply` and `sum`. */
+} strata_operator;
+
 /** How to solve. */
 typedef struct strata_solver_options {
     int64_t size;
@@ -38,10 +58,13 @@ typedef struct strata_solver_options {
     int32_t use_guess;      /**< Non-zero: start from the x passed in. Zero: x is not read. */
     double rtol;            /**< Default 1e-8, or 1e-5 in f32. DBL_MIN leaves only `atol`. */
     double atol;            /**< Default 0. */
-    int64_t max_iterations; /**< Default 10000. */
+    int64_t max_iterations; /**< Default 10000 + 20 sqrt(rows), for all methods tried together. */
     int64_t restart;        /**< GMRES's basis size. Default 30, at most 1000. */
     strata_monitor_fn monitor;
-    void *monitor_user;
+    strata_apply_fn precondition; /**< In place of a strata_precond. */
+    void *user;                   /**< For `monitor` and `precondition`. */
+    int64_t without_graphs; /**< Non-zero: never capture a CUDA graph. CUDA fails another thread's
+                               cudaDeviceSynchronize during a capture. */
 } strata_solver_options;
 
 /** How a solve went. */
@@ -49,30 +72,49 @@ typedef struct strata_solve_report {
     int64_t size;
     int32_t converged; /**< 1 or 0. */
     strata_reason reason;
-    strata_method method; /**< What ran; never AUTO. */
-    strata_precond_kind precond;
-    int64_t iterations;
-    double residual;          /**< |b - A x|, recomputed from the x that is returned. */
-    double relative_residual; /**< That over |b|, or 0 for b = 0. */
+    strata_method method;        /**< What ran last; never AUTO. */
+    strata_precond_kind precond; /**< Likewise; NONE for a callback. */
+    int64_t iterations;          /**< Of all that ran. */
+    double residual;             /**< |b - A x|, recomputed from the x that is returned. */
+    double relative_residual;    /**< That over |b|, or 0 for b = 0. */
+    int64_t fill;                /**< The last preconditioner's level of fill, */
+    double relative_shift;       /**< and its repairs, as in strata_pivot_report. */
+    int64_t replaced;
+    int64_t inserted;
+    const char *account; /**< What ran and why, in words. It lasts until the solver's next call. */
+    const char *advice;  /**< What to try next, or "" after convergence. */
 } strata_solve_report;
 
 /** Makes a solver. Each solve uses the values that `matrix` and `precond` have by then; `precond`
- *  may come from another matrix of the same size. If it is NULL the solver keeps its own up to
- *  date: the first of IC(0) (for CG) or ILU(0), Jacobi and none that the matrix allows. */
+ *  may come from another matrix of the same size. If it is NULL, and there is no callback, the
+ *  solver chooses its own, and moves to a stronger one when the rate of convergence says so. */
 STRATA_API strata_status strata_solver_create(strata_matrix *matrix, strata_precond *precond,
                                               const strata_solver_options *options,
                                               strata_solver **solver);
+
+/** Makes a solver for an operator of the caller's. A NULL `precond` is the identity, and the
+ *  automatic method is GMRES, or FGMRES with a `precondition` callback.
+ *
+ *  With a `sum`, all ranks solve together, with the same options but for the monitor. They call
+ *  their callbacks in the same order and get the same verdict. If a callback or a pivot fails on
+ *  one, the solve fails on all. */
+STRATA_API strata_status strata_solver_create_matrix_free(strata_context *context, strata_type type,
+                                                          const strata_operator *matrix,
+                                                          strata_precond *precond,
+                                                          const strata_solver_options *options,
+                                                          strata_solver **solver);
 
 /** Frees a solver. */
 STRATA_API void strata_solver_destroy(strata_solver *solver);
 
 /** Solves A x = b and waits for the result. b and x must not overlap. Not converging is no error:
  *  the call returns STRATA_OK, and `report` says so. If a method overflows, or breaks down
- *  having lost ground, x is what it was at the start or at the last restart. */
+ *  having lost ground, x is what it was at the start or at the last restart. An automatic choice
+ *  never returns an x with a larger residual than it had then. */
 STRATA_API strata_status strata_solver_solve(strata_solver *solver, strata_memory memory,
                                              const void *b, void *x, strata_solve_report *report);
 
-/** "auto", "cg", "bicgstab" or "gmres"; NULL past the last method. */
+/** "auto", "cg", "bicgstab" and so on; NULL past the last method. */
 STRATA_API const char *strata_method_name(strata_method method);
 
 /** "converged", "iteration_limit", "stagnation" and so on; NULL past the last reason. */

@@ -18,7 +18,8 @@ typedef enum strata_status {
     STRATA_ERROR_UNSUPPORTED = 9,      /**< Valid input that Strata does not handle. */
     STRATA_ERROR_NO_DEVICE = 10,       /**< The GPU that was asked for is not there. */
     STRATA_ERROR_DEVICE = 11,          /**< CUDA reported a failure. */
-    STRATA_ERROR_CAPTURE = 12          /**< The call must wait or allocate, under graph capture. */
+    STRATA_ERROR_CAPTURE = 12,         /**< The call must wait or allocate, under graph capture. */
+    STRATA_ERROR_CALLBACK = 13         /**< A callback failed, or a solve did on another rank. */
 } strata_status;
 
 /** A few words for a status, such as "out of memory". */

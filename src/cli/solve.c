@@ -41,6 +41,8 @@ static Outcome read_options(Solve *solve)
     STEP(read_precond_request(invocation, &solve->request));
     STEP(option_number(invocation, "rtol", 0, &options->rtol));
     STEP(option_count(invocation, "max-iters", &options->max_iterations));
+    STEP(option_count(invocation, "restart", &options->restart));
+    options->without_graphs = option_text(invocation, "no-graphs") != NULL;
 
     if (option_text(invocation, "rtol") != NULL) {
         options->rtol = fmax(options->rtol, DBL_MIN); /* To the library, 0 means the default. */
@@ -117,7 +119,13 @@ static Outcome print_report(const Solve *solve, const char *refusal)
     report_count(&report, "nnz", solve->view.nnz);
     report_text(&report, "method",
                 strata_method_name(ran ? result->method : solve->options.method));
-    report_text(&report, "precond", precond_label(ran ? result->precond : solve->request.kind, 0));
+    const int64_t fill = ran ? result->fill : 0;
+    report_text(&report, "precond",
+                precond_label(ran ? result->precond : solve->request.kind, fill));
+    report_count(&report, "fill", fill);
+    report_number(&report, "shift", result->relative_shift);
+    report_count(&report, "inserted_diagonals", result->inserted);
+    report_count(&report, "replaced_pivots", result->replaced);
     report_flag(&report, "converged", result->converged != 0);
     report_text(&report, "reason", ran ? strata_reason_name(result->reason) : refusal);
     report_count(&report, "iterations", result->iterations);
@@ -128,25 +136,9 @@ static Outcome print_report(const Solve *solve, const char *refusal)
     }
     report_milliseconds(&report, "setup_ms", solve->setup_ms);
     report_milliseconds(&report, "solve_ms", solve->solve_ms);
+    report_text(&report, "account", result->account);
+    report_text(&report, "advice", result->converged ? NULL : result->advice);
     return report_end(&report);
-}
-
-static const char *explanation(strata_reason reason)
-{
-    switch (reason) {
-    case STRATA_REASON_ITERATION_LIMIT:
-        return "it reached the iteration limit; raise --max-iters, or try another --precond";
-    case STRATA_REASON_STAGNATION:
-        return "the residual stopped falling; try a larger --rtol, or another --precond";
-    case STRATA_REASON_BREAKDOWN:
-        return "the method broke down; try another --method or --precond";
-    case STRATA_REASON_INDEFINITE:
-        return "the matrix or the preconditioner is indefinite; try --method gmres";
-    case STRATA_REASON_NON_FINITE:
-        return "a NaN or an infinity is in the input, or arose";
-    default:
-        return strata_reason_name(reason);
-    }
 }
 
 static Outcome write_solution(const Solve *solve, const char *path)
@@ -165,9 +157,9 @@ static Outcome conclude(const Solve *solve)
     const char *out = option_text(solve->invocation, "out");
     STEP(print_report(solve, NULL));
     if (!solve->result.converged) {
-        return COMPLAIN(NOT_SOLVED, "not converged after %" PRId64 " iterations%s: %s",
-                        solve->result.iterations, out != NULL ? ", so --out was not written" : "",
-                        explanation(solve->result.reason));
+        return COMPLAIN(NOT_SOLVED, "not converged after %" PRId64 " iterations (%s)%s: %s",
+                        solve->result.iterations, strata_reason_name(solve->result.reason),
+                        out != NULL ? ", so --out was not written" : "", solve->result.advice);
     }
     return out != NULL ? write_solution(solve, out) : SUCCEEDED;
 }
@@ -209,9 +201,11 @@ static Outcome run_solve(Invocation *invocation)
 static const Option solve_options[] = {
     {"rhs", "FILE", "b. Default: the gallery's own, or A v with v[i] = cos(i)."},
     {"out", "FILE", "Write x here, if the solve converges."},
-    {"method", "METHOD", "cg, bicgstab or gmres. Default: chosen from the matrix."},
+    {"method", "METHOD", "auto (the default), cg, minres, bicgstab, gmres or fgmres."},
     {"rtol", "R", "Stop at |b - A x| <= R |b|. Default: 1e-8, or 1e-5 in f32."},
-    {"max-iters", "N", "Give up after N iterations. Default: 10000."},
+    {"max-iters", "N", "Give up after N iterations. Default: 10000 + 20 sqrt(rows)."},
+    {"restart", "N", "The size of GMRES's basis. Default: 30."},
+    {"no-graphs", NULL, "Launch each kernel, and replay no CUDA graph."},
     {NULL, NULL, NULL},
 };
 

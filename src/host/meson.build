@@ -61,12 +61,19 @@ host_sources = files(
   'precond/multigrid.c',
   'precond/precond.c',
 
+  'krylov/account.c',
   'krylov/bicgstab.c',
+  'krylov/bursts.c',
   'krylov/cg.c',
   'krylov/choice.c',
   'krylov/cycles.c',
   'krylov/gmres.c',
+  'krylov/ladder.c',
+  'krylov/minres.c',
+  'krylov/operations.c',
+  'krylov/prices.c',
   'krylov/solver.c',
+  'krylov/workspace.c',
 )
 
 cuda_sources = files(
@@ -76,6 +83,7 @@ cuda_sources = files(
   'cuda/factor_plan.c',
   'cuda/pass.c',
   'cuda/multigrid.c',
+  'cuda/graphs.c',
   'cuda/pattern.c',
   'cuda/primitives.c',
   'cuda/product.c',

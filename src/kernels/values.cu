@@ -35,23 +35,6 @@ cudaError_t extract_diagonal(cudaStream_t stream, Csr csr, const void *values, i
     });
 }
 
-template <typename T>
-cudaError_t survey_values(cudaStream_t stream, Csr csr, const void *values, ValueSurvey *survey)
-{
-    return for_each_entry(stream, csr, [=] __device__(int32_t row, int32_t e) {
-        const int32_t column = csr.columns[e];
-        const T value = static_cast<const T *>(values)[e];
-        if (column == row) {
-            if (value > 0) {
-                atomicAdd(&survey->positive_diagonals, 1);
-            }
-        } else if (csr.rows == csr.cols &&
-                   value != value_or_zero<T>(values, find_mirror(csr, row, column))) {
-            survey->asymmetric = 1;
-        }
-    });
-}
-
 } // namespace
 
 cudaError_t launch_gather(cudaStream_t stream, strata_type type, ValueMap map, int32_t count,
@@ -64,10 +47,4 @@ cudaError_t launch_extract_diagonal(cudaStream_t stream, strata_type type, Csr c
                                     const void *values, int32_t *positions, void *diagonal)
 {
     return BY_TYPE(type, extract_diagonal, stream, csr, values, positions, diagonal);
-}
-
-cudaError_t launch_survey(cudaStream_t stream, strata_type type, Csr csr, const void *values,
-                          ValueSurvey *survey)
-{
-    return BY_TYPE(type, survey_values, stream, csr, values, survey);
 }

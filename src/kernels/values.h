@@ -2,6 +2,7 @@
 #ifndef STRATA_KERNELS_VALUES_H
 #define STRATA_KERNELS_VALUES_H
 
+#include "core/survey.h"
 #include "core/value_ops.h"
 #include "kernels/launcher.h"
 

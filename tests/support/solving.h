@@ -4,9 +4,9 @@
 
 #include "support/objects.h"
 
-enum { METHODS = 3 };
+enum { METHODS = 5 };
 
-/* Options with CG, BiCGSTAB or GMRES, for run = 0, 1, 2 and round again. */
+/* Options with each method in turn, from CG for run = 0. */
 strata_solver_options method_options(int run);
 
 typedef struct {

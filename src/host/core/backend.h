@@ -8,6 +8,17 @@
 
 #include "core/arena.h"
 
+/* Work that was enqueued once, and can be enqueued again as a whole. */
+typedef struct Recording Recording;
+
+typedef struct {
+    /* Records what `enqueue` puts on the context's stream, without running it. */
+    strata_status (*record)(strata_context *context, strata_status (*enqueue)(void *),
+                            void *argument, Recording **recording);
+    strata_status (*replay)(strata_context *context, Recording *recording);
+    void (*discard)(Recording *recording);
+} GraphOps;
+
 typedef struct {
     /* Fills in the context's device, name and processor count. A device of -1 is the current one.
      */
@@ -27,6 +38,7 @@ typedef struct {
 typedef struct {
     strata_backend kind;
     const RuntimeOps *runtime;
+    const GraphOps *graphs;                 /* NULL if launches cost nothing. */
     const struct PatternOps *pattern;       /* core/pattern_ops.h */
     const struct ValueOps *values;          /* core/value_ops.h */
     const struct TriangularOps *triangular; /* core/triangular_ops.h */

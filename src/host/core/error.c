@@ -61,6 +61,7 @@ const char *strata_status_name(strata_status status)
         [STRATA_ERROR_NO_DEVICE] = "no GPU",
         [STRATA_ERROR_DEVICE] = "CUDA error",
         [STRATA_ERROR_CAPTURE] = "not capturable",
+        [STRATA_ERROR_CALLBACK] = "callback failed",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown status";
 }

@@ -31,10 +31,7 @@ typedef struct {
     Dense y;
 } Spmm;
 
-typedef struct {
-    int32_t asymmetric; /* Whether some a(i,j) differs from a(j,i). Only for square matrices. */
-    int32_t positive_diagonals;
-} ValueSurvey;
+struct ValueSurvey; /* core/survey.h */
 
 typedef struct ValueOps {
     /* Writes `count` values through a map that has sources. Only enqueues. */
@@ -44,7 +41,7 @@ typedef struct ValueOps {
     strata_status (*diagonal)(strata_context *context, strata_type type, Csr csr,
                               const void *values, int32_t *positions, void *diagonal);
     strata_status (*survey)(strata_context *context, strata_type type, Csr csr, const void *values,
-                            ValueSurvey *survey);
+                            struct ValueSurvey *survey);
     strata_status (*plan_spmv)(Arena *arena, Csr csr, const SpmvPlan **plan);
     /* Only enqueues. */
     strata_status (*spmv)(strata_context *context, const SpmvPlan *plan, const Spmv *product);

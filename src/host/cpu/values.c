@@ -1,3 +1,4 @@
+#include "core/survey.h"
 #include "cpu/cpu.h"
 
 static strata_status gather(strata_context *context, strata_type type, ValueMap map, int32_t count,
@@ -31,21 +32,45 @@ static strata_status extract_diagonal(strata_context *context, strata_type type,
     return STRATA_OK;
 }
 
+static double diagonal_at(strata_type type, Csr csr, const void *values, int32_t row)
+{
+    return load_or_zero(type, values, find_entry(csr, row, row));
+}
+
+static void survey_symmetry(strata_type type, Csr csr, const void *values, int32_t row,
+                            ValueSurvey *survey)
+{
+    for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+        const int32_t column = csr.columns[e];
+        const double value = load(type, values, e);
+        const double mirror = load_or_zero(type, values, find_mirror(csr, row, column));
+        if (column != row && value != mirror) {
+            survey->asymmetric = 1;
+            survey->far_asymmetric |=
+                differ_beyond_rounding(type, value, mirror, diagonal_at(type, csr, values, row),
+                                       diagonal_at(type, csr, values, column));
+        }
+    }
+}
+
 static strata_status survey_values(strata_context *context, strata_type type, Csr csr,
                                    const void *values, ValueSurvey *survey)
 {
     (void)context;
     *survey = (ValueSurvey){0};
     for (int32_t row = 0; row < csr.rows; row++) {
+        double magnitudes = 0;
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            const int32_t column = csr.columns[e];
-            const double value = load(type, values, e);
-            if (column == row) {
-                survey->positive_diagonals += value > 0;
-            } else if (csr.rows == csr.cols) {
-                survey->asymmetric |=
-                    value != load_or_zero(type, values, find_mirror(csr, row, column));
-            }
+            magnitudes += fabs(load(type, values, e));
+            survey->non_finite |= !isfinite(load(type, values, e));
+        }
+        const double diagonal = diagonal_at(type, csr, values, row);
+        survey->positive_diagonals += diagonal > 0;
+        survey->negative_diagonals += diagonal < 0;
+        survey->dominant_rows += row_is_dominant(type, diagonal, magnitudes);
+        survey->chained_rows += find_entry(csr, row, row - 1) >= 0;
+        if (csr.rows == csr.cols && !survey->far_asymmetric) {
+            survey_symmetry(type, csr, values, row, survey);
         }
     }
     return STRATA_OK;

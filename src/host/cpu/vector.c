@@ -1,76 +1,106 @@
 #include "cpu/cpu.h"
 
-static strata_status vector_norm(strata_context *context, strata_type type, int32_t length,
-                                 const void *x, double *partials, double *norm)
+#include <string.h>
+
+static strata_status norm_sums(strata_context *context, strata_type type, int32_t length,
+                               const void *x, double *partials, double sums[NORM_SUMS])
 {
     (void)context;
     partials[NORM_SMALL] = partials[NORM_MEDIUM] = partials[NORM_LARGE] = 0;
     for (int32_t i = 0; i < length; i++) {
         norm_add(partials, load(type, x, i));
     }
-    *norm = norm_from_sums(partials);
+    memcpy(sums, partials, NORM_SUMS * sizeof *sums);
     return STRATA_OK;
 }
 
-static double dot(const Space *space, const void *x, const void *basis, int32_t j)
+static strata_status take_step(strata_context *context, const Space *space, Step step)
 {
+    (void)context;
+    recurrence_step(space->state, step, space->sums, 0, 1);
+    return STRATA_OK;
+}
+
+static double scale_at(strata_type type, const void *scales, int32_t i)
+{
+    return scales != NULL ? load(type, scales, i) : 1;
+}
+
+static double dot(const Space *space, const void *x, const void *scales, const void *y)
+{
+    const strata_type type = space->type;
     double sum = 0;
     for (int32_t i = 0; i < space->length; i++) {
-        sum += load(space->type, x, i) * load(space->type, basis, j * space->stride + i);
+        sum += load(type, x, i) * (scale_at(type, scales, i) * load(type, y, i));
     }
     return sum;
 }
 
-static strata_status dots(strata_context *context, const Space *space, const void *x,
-                          const void *basis, int32_t count, Step step)
+static double term_at(strata_type type, Term term, int32_t i)
 {
-    (void)context;
-    for (int32_t j = 0; j < count; j++) {
-        space->state->sums[j] = dot(space, x, basis, j);
-    }
-    recurrence_step(space->state, step);
-    return STRATA_OK;
+    const double weight = term_weight(term);
+    return weight != 0 ? weight * load(type, term.vector, i) : 0;
 }
 
-static strata_status combine(strata_context *context, const Space *space, Combination combination)
+static strata_status combine(strata_context *context, const Space *space,
+                             const Combination *combination)
 {
-    (void)context;
-    if (space_is_stopped(*space)) {
+    if (space_is_stopped(space)) {
         return STRATA_OK;
     }
-    double weights[MAX_TERMS];
-    for (int t = 0; t < MAX_TERMS; t++) {
-        weights[t] = term_weight(combination.terms[t]);
+    const strata_type type = space->type;
+    const Term *terms = combination->terms;
+    const Term *corrections = combination->corrections;
+    for (int32_t i = 0; i < space->length && corrections[0].vector != NULL; i++) {
+        store(type, space->correction, i,
+              load(type, space->correction, i) + term_at(type, corrections[0], i) +
+                  term_at(type, corrections[1], i));
     }
+    void *out = combination->out;
     for (int32_t i = 0; i < space->length; i++) {
-        double sum = 0;
-        for (int t = 0; t < MAX_TERMS; t++) {
-            const double weight = weights[t];
-            sum += weight != 0 ? weight * load(space->type, combination.terms[t].vector, i) : 0;
-        }
-        store(space->type, combination.out, i, sum);
+        store(type, out, i,
+              scale_at(type, combination->term_scales, i) * term_at(type, terms[0], i) +
+                  term_at(type, terms[1], i) + term_at(type, terms[2], i));
     }
-    for (int d = 0; d < MAX_FUSED_DOTS && combination.dot_with[d] != NULL; d++) {
-        space->state->sums[d] = dot(space, combination.out, combination.dot_with[d], 0);
+    if (combination->dot_with != NULL) {
+        space->sums[0] = dot(space, out, combination->dot_scales, combination->dot_with);
     }
-    recurrence_step(space->state, combination.step);
-    return STRATA_OK;
+    if (combination->step != STEP_NONE) {
+        space->sums[combination_sums(combination) - 1] = dot(space, out, NULL, out);
+    }
+    return take_step(context, space, combination->step);
 }
 
-static strata_status expand(strata_context *context, const Space *space, Expansion expansion)
+static strata_status pass_basis(strata_context *context, const Space *space, BasisPass pass)
 {
-    if (space_is_stopped(*space)) {
+    if (space_is_stopped(space)) {
         return STRATA_OK;
     }
-    for (int32_t i = 0; i < space->length; i++) {
-        double sum = expansion.accumulates ? load(space->type, expansion.out, i) : 0;
-        for (int32_t j = 0; j < expansion.count; j++) {
-            sum += expansion.weights[j] * load(space->type, expansion.basis, j * space->stride + i);
+    for (int32_t i = 0; i < space->length && pass.weights != NULL; i++) {
+        double sum = load(space->type, pass.w, i);
+        for (int32_t j = 0; j < pass.count; j++) {
+            sum += pass.weights[j] * load(space->type, pass.basis, j * space->stride + i);
         }
-        store(space->type, expansion.out, i, sum);
+        store(space->type, pass.w, i, sum);
     }
-    return dots(context, space, expansion.out, expansion.out, expansion.step != STEP_NONE,
-                expansion.step);
+    for (int32_t j = 0; j < basis_pass_sums(&pass) && pass.step != STEP_NONE; j++) {
+        const void *vector = (const char *)pass.basis + value_bytes(space->type, j * space->stride);
+        space->sums[j] = dot(space, pass.w, NULL, pass.with_itself ? pass.w : vector);
+    }
+    return take_step(context, space, pass.step);
+}
+
+static strata_status multiply(strata_context *context, const Space *space, const SpmvPlan *plan,
+                              const Spmv *product, const void *dot_with, Step step)
+{
+    if (space_is_stopped(space)) {
+        return STRATA_OK;
+    }
+    TRY(cpu_value_ops.spmv(context, plan, product));
+    if (step != STEP_NONE) {
+        space->sums[0] = dot(space, product->y, NULL, dot_with);
+    }
+    return take_step(context, space, step);
 }
 
 static strata_status scale_rows(strata_context *context, strata_type type, int32_t rows,
@@ -79,18 +109,18 @@ static strata_status scale_rows(strata_context *context, strata_type type, int32
     (void)context;
     for (int32_t j = 0; j < columns; j++) {
         for (int32_t i = 0; i < rows; i++) {
-            const double scale = scales != NULL ? load(type, scales, i) : 1;
             store(type, x.values, dense_index(x, i, j),
-                  scale * load(type, b.values, dense_index(b, i, j)));
+                  scale_at(type, scales, i) * load(type, b.values, dense_index(b, i, j)));
         }
     }
     return STRATA_OK;
 }
 
 const VectorOps cpu_vector_ops = {
-    .norm = vector_norm,
+    .norm_sums = norm_sums,
     .combine = combine,
-    .expand = expand,
-    .dots = dots,
+    .pass_basis = pass_basis,
+    .multiply = multiply,
+    .step = take_step,
     .scale_rows = scale_rows,
 };

@@ -120,6 +120,7 @@ static const RuntimeOps runtime_ops = {
 const Backend cuda_backend = {
     .kind = STRATA_BACKEND_GPU,
     .runtime = &runtime_ops,
+    .graphs = &cuda_graph_ops,
     .pattern = &cuda_pattern_ops,
     .values = &cuda_value_ops,
     .triangular = &cuda_triangular_ops,

@@ -13,6 +13,7 @@
 
 extern const struct FactorOps cuda_factor_ops;
 extern const struct PassOps cuda_pass_ops;
+extern const GraphOps cuda_graph_ops;
 extern const PatternOps cuda_pattern_ops;
 extern const ValueOps cuda_value_ops;
 extern const TriangularOps cuda_triangular_ops;

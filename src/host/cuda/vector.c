@@ -2,30 +2,33 @@
 
 #include "cuda/cuda.h"
 
-static strata_status vector_norm(strata_context *context, strata_type type, int32_t length,
-                                 const void *x, double *partials, double *norm)
+static strata_status norm_sums(strata_context *context, strata_type type, int32_t length,
+                               const void *x, double *partials, double sums[NORM_SUMS])
 {
     TRY(CUDA(launch_norm(context->stream, type, length, x, partials, context->mailbox)));
-    double sums[NORM_SUMS] = {0};
-    TRY(MAILBOX_READ(context, &sums));
-    *norm = norm_from_sums(sums);
-    return STRATA_OK;
+    return host_copy(context, sums, context->mailbox, NORM_SUMS * sizeof *sums);
 }
 
-static strata_status combine(strata_context *context, const Space *space, Combination combination)
+static strata_status combine(strata_context *context, const Space *space,
+                             const Combination *combination)
 {
-    return CUDA(launch_combine(context->stream, *space, combination));
+    return CUDA(launch_combine(context->stream, context->processors, space, combination));
 }
 
-static strata_status expand(strata_context *context, const Space *space, Expansion expansion)
+static strata_status pass_basis(strata_context *context, const Space *space, BasisPass pass)
 {
-    return CUDA(launch_expand(context->stream, *space, expansion));
+    return CUDA(launch_basis_pass(context->stream, context->processors, space, pass));
 }
 
-static strata_status dots(strata_context *context, const Space *space, const void *x,
-                          const void *basis, int32_t count, Step step)
+static strata_status multiply(strata_context *context, const Space *space, const SpmvPlan *plan,
+                              const Spmv *product, const void *dot_with, Step step)
 {
-    return CUDA(launch_dots(context->stream, *space, x, basis, count, step));
+    return CUDA(launch_spmv_dot(context->stream, space, plan, product, dot_with, step));
+}
+
+static strata_status take_step(strata_context *context, const Space *space, Step step)
+{
+    return CUDA(launch_step(context->stream, space, step));
 }
 
 static strata_status scale_rows(strata_context *context, strata_type type, int32_t rows,
@@ -35,9 +38,10 @@ static strata_status scale_rows(strata_context *context, strata_type type, int32
 }
 
 const VectorOps cuda_vector_ops = {
-    .norm = vector_norm,
+    .norm_sums = norm_sums,
     .combine = combine,
-    .expand = expand,
-    .dots = dots,
+    .pass_basis = pass_basis,
+    .multiply = multiply,
+    .step = take_step,
     .scale_rows = scale_rows,
 };

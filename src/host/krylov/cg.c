@@ -1,33 +1,72 @@
-/* Preconditioned conjugate gradients. */
-#include "krylov/solver.h"
+/* Preconditioned conjugate gradients.
+ *
+ * x takes each step one iteration late, in the pass that reads p anyway. With a diagonal M, z is
+ * never stored, and an iteration is three kernels. */
+#include "krylov/operations.h"
 
-enum { R, Z, P, Q, WORK_VECTORS };
+/* z and q are never needed at once. */
+enum { R, P, Q, Z = Q, WORK_VECTORS };
+
+/* r -= alpha q, and with a diagonal M the sum r.z that the next iteration starts from. */
+static strata_status update_residual(const Cycle *cycle, Step step)
+{
+    const strata_solver *solver = cycle->solver;
+    void *r = work_vector(solver, R);
+    Combination update = {
+        .out = r,
+        .terms = {{1, NULL, r}, {-1, &cycle->space.state->cg.alpha, work_vector(solver, Q)}},
+        .step = step};
+    if (step != STEP_CG_RESIDUAL) {
+        update.dot_with = r;
+        update.dot_scales = inverse_diagonal(solver);
+    }
+    return combine(cycle, update);
+}
+
+/* alpha is still 0. */
+static strata_status begin(const Cycle *cycle)
+{
+    return precond_is_diagonal(cycle->solver) ? update_residual(cycle, STEP_CG_DIRECTION)
+                                              : STRATA_OK;
+}
 
 static strata_status iterate(const Cycle *cycle)
 {
-    const Recurrence *state = cycle->space.state;
-    void *x = cycle->x;
-    void *r = work_vector(cycle, R);
-    void *z = work_vector(cycle, Z);
-    void *p = work_vector(cycle, P);
-    void *q = work_vector(cycle, Q);
+    const strata_solver *solver = cycle->solver;
+    const CgState *cg = &cycle->space.state->cg;
+    const bool diagonal = precond_is_diagonal(solver);
+    void *r = work_vector(solver, R);
+    void *z = work_vector(solver, Z);
+    void *p = work_vector(solver, P);
 
-    /* z = M^-1 r;  beta = r.z / (the last r.z);  p = z + beta p */
-    TRY(precondition(cycle, r, z));
-    TRY(dots(cycle, r, z, 1, STEP_CG_DIRECTION));
-    TRY(combine(cycle, (Combination){.out = p, .terms = {{1, NULL, z}, {1, &state->beta, p}}}));
+    /* z = M^-1 r;  beta = r.z / (the last r.z) */
+    if (!diagonal) {
+        TRY(precondition(cycle, r, z));
+        TRY(dots(cycle, r, z, 1, STEP_CG_DIRECTION));
+    }
 
-    /* q = A p;  alpha = r.z / p.q */
-    TRY(multiply(cycle, p, q));
-    TRY(dots(cycle, p, q, 1, STEP_CG_LENGTH));
+    /* x += (the last alpha) p;  p = z + beta p */
+    TRY(combine(cycle, (Combination){.out = p,
+                                     .terms = {{1, NULL, diagonal ? r : z}, {1, &cg->beta, p}},
+                                     .term_scales = diagonal ? inverse_diagonal(solver) : NULL,
+                                     .corrections = {{1, &cg->alpha, p}}}));
 
-    /* x += alpha p;  r -= alpha q */
-    TRY(combine(
-        cycle, (Combination){.out = x, .terms = {{1, NULL, x}, {cycle->scale, &state->alpha, p}}}));
-    return combine(cycle, (Combination){.out = r,
-                                        .terms = {{1, NULL, r}, {-1, &state->alpha, q}},
-                                        .dot_with = {r},
-                                        .step = STEP_CG_RESIDUAL});
+    /* q = A p;  alpha = r.z / p.q;  r -= alpha q */
+    TRY(multiply(cycle, p, work_vector(solver, Q), p, STEP_CG_LENGTH));
+    return update_residual(cycle, diagonal ? STEP_CG_BOTH : STEP_CG_RESIDUAL);
 }
 
-const KrylovMethod cg_method = {.name = "cg", .work_vectors = WORK_VECTORS, .iterate = iterate};
+/* x += alpha p */
+static strata_status finish(const Cycle *cycle)
+{
+    void *x = cycle->space.correction;
+    const Term last_step = {1, &cycle->space.state->cg.alpha, work_vector(cycle->solver, P)};
+    return combine(cycle, (Combination){.out = x, .terms = {{1, NULL, x}, last_step}});
+}
+
+const KrylovMethod cg_method = {.name = "cg",
+                                .work_vectors = WORK_VECTORS,
+                                .period = 1,
+                                .begin = begin,
+                                .iterate = iterate,
+                                .finish = finish};

@@ -1,45 +1,257 @@
-/* What a solver uses when the caller names no method, or no preconditioner. */
-#include "krylov/solver.h"
+/* Every solve starts at the foot of the ladder, so that its result does not depend on the solves
+ * before it. The preconditioners that they set up are kept, though. */
+#include "krylov/choice.h"
 
-strata_status choose_method(const strata_matrix *matrix, const strata_precond *precond,
-                            strata_method *method)
+#include "krylov/account.h"
+#include "krylov/ladder.h"
+#include "krylov/operations.h"
+
+/* A zero pivot becomes this share of a typical entry. */
+static const double repaired_pivot = 1e-4;
+
+typedef struct {
+    strata_precond *precond;
+    int64_t epoch;         /* Of the values that it last took, */
+    strata_status refusal; /* and how that went. With no `precond`, it went so for good. */
+} Prepared;
+
+typedef struct Choice {
+    int64_t version; /* The matrix's, at the latest survey. */
+    int64_t epoch;   /* Counts the surveys. */
+    Ladder ladder;
+    Prepared prepared[CANDIDATES];
+    Account account;
+} Choice;
+
+static strata_status plan(strata_solver *solver)
 {
-    strata_matrix_properties properties = {.size = sizeof properties};
-    TRY(strata_matrix_inspect(matrix, &properties));
-    const bool may_be_definite =
-        properties.symmetric && properties.positive_diagonals == matrix->pattern->csr.rows;
-    /* ILU(0) goes through negative pivots, where CG would then stop. */
-    const bool precond_allows = precond == NULL || precond->kind != STRATA_PRECOND_ILU;
-    *method = may_be_definite && precond_allows ? STRATA_METHOD_CG : STRATA_METHOD_GMRES;
+    Choice *choice = solver->choice;
+    const strata_matrix *matrix = solver->matrix;
+    ValueSurvey survey = {0};
+    if (ladder_needs_survey(solver)) {
+        /* A replayed graph changes the values without a word. */
+        if (choice->epoch > 0 && choice->version == matrix->version &&
+            !matrix->update_was_captured) {
+            return STRATA_OK;
+        }
+        TRY(solver->context->backend->values->survey(
+            solver->context, matrix->type, matrix->pattern->csr, matrix->values, &survey));
+        choice->version = matrix->version;
+    }
+    choice->epoch++;
+    choice->ladder = ladder_plan(solver, &survey);
     return STRATA_OK;
 }
 
+static strata_status typical_entry(const strata_solver *solver, double *entry)
+{
+    const strata_matrix *matrix = solver->matrix;
+    const int32_t nnz = matrix->pattern->csr.nnz;
+    double sums[NORM_SUMS];
+    TRY(solver->context->backend->vector->norm_sums(solver->context, matrix->type, nnz,
+                                                    matrix->values, solver->space.partials, sums));
+    *entry = norm_from_sums(sums) / sqrt(fmax(nnz, 1));
+    return STRATA_OK;
+}
+
+static strata_status take_values(const strata_solver *solver, strata_precond *precond)
+{
+    precond->options.pivot_threshold = 0;
+    const strata_status status = strata_precond_update(precond, solver->matrix);
+    if (status != STRATA_ERROR_PIVOT || precond->kind != STRATA_PRECOND_ILU) {
+        return status;
+    }
+    double entry = 0;
+    TRY(typical_entry(solver, &entry));
+    precond->options.pivot_threshold = repaired_pivot * entry;
+    return strata_precond_update(precond, solver->matrix);
+}
+
+static strata_status set_up(const strata_solver *solver, Recipe recipe, strata_precond **precond)
+{
+    if (*precond == NULL) {
+        const strata_precond_options options = {
+            .size = sizeof options, .insert_diagonal = recipe.kind == STRATA_PRECOND_ILU};
+        TRY(strata_precond_analyze(solver->matrix, recipe.kind, &options, precond));
+    }
+    return take_values(solver, *precond);
+}
+
+/* Whether the matrix does not suit a preconditioner, as opposed to something having gone wrong. */
 static bool is_refusal(strata_status status)
 {
-    return status == STRATA_ERROR_PIVOT || status == STRATA_ERROR_MISSING_DIAGONAL;
+    return status == STRATA_ERROR_PIVOT || status == STRATA_ERROR_MISSING_DIAGONAL ||
+           status == STRATA_ERROR_OVERFLOW || status == STRATA_ERROR_UNSUPPORTED;
 }
 
-static strata_status try_candidate(strata_solver *solver, int rank)
+static strata_status prepare(strata_solver *solver, Candidate candidate)
 {
-    const strata_precond_kind kinds[CANDIDATES] = {
-        solver->method == &cg_method ? STRATA_PRECOND_IC : STRATA_PRECOND_ILU,
-        STRATA_PRECOND_JACOBI, STRATA_PRECOND_NONE};
-    strata_precond **candidate = &solver->candidates[rank];
-    if (*candidate == NULL) {
-        TRY(strata_precond_analyze(solver->matrix, kinds[rank], NULL, candidate));
+    Choice *choice = solver->choice;
+    Prepared *prepared = &choice->prepared[candidate];
+    const bool never = prepared->precond == NULL && prepared->refusal != STRATA_OK;
+    if (prepared->epoch != choice->epoch && !never) {
+        const strata_status status =
+            set_up(solver, candidate_recipe(candidate), &prepared->precond);
+        TRY(is_refusal(status) ? STRATA_OK : status);
+        prepared->epoch = choice->epoch;
+        prepared->refusal = status;
     }
-    TRY(strata_precond_update(*candidate, solver->matrix));
-    solver->precond = *candidate;
-    solver->precond_version = solver->matrix->version;
+    return prepared->refusal;
+}
+
+static strata_status engage(strata_solver *solver, const Rung *rung)
+{
+    strata_precond *precond = solver->given_precond;
+    if (rung->candidate != CANDIDATE_GIVEN) {
+        TRY(prepare(solver, rung->candidate));
+        precond = solver->choice->prepared[rung->candidate].precond;
+    }
+    return workspace_engage(solver, krylov_method(rung->method), precond);
+}
+
+/* Engages the first rung from *index on that can be, and leaves its index there, or the count. Once
+ * a solve is under way, it can do without a rung for which there is no room. */
+static strata_status engage_from(strata_solver *solver, bool under_way, int *index)
+{
+    Choice *choice = solver->choice;
+    for (; *index < choice->ladder.count; ++*index) {
+        const Rung *rung = &choice->ladder.rungs[*index];
+        const strata_status status = engage(solver, rung);
+        if (!is_refusal(status) && !(under_way && status == STRATA_ERROR_OUT_OF_MEMORY)) {
+            return status;
+        }
+        account_refusal(&choice->account, krylov_method(rung->method),
+                        candidate_recipe(rung->candidate), status);
+    }
     return STRATA_OK;
 }
 
-/* The identity, which comes last, refuses nothing. */
-strata_status choose_precond(strata_solver *solver)
+static strata_status engage_first(strata_solver *solver, int *index)
 {
-    strata_status status = try_candidate(solver, 0);
-    for (int rank = 1; rank < CANDIDATES && is_refusal(status); rank++) {
-        status = try_candidate(solver, rank);
+    TRY(plan(solver));
+    account_begin(&solver->choice->account, solver->choice->ladder.grounds);
+    *index = 0;
+    return engage_from(solver, false, index);
+}
+
+strata_status choice_create(strata_solver *solver)
+{
+    solver->choice = arena_host(&solver->arena, sizeof(Choice));
+    TRY(arena_status(&solver->arena));
+    int index = 0;
+    return engage_first(solver, &index);
+}
+
+void choice_release(strata_solver *solver)
+{
+    for (int k = 0; solver->choice != NULL && k < CANDIDATES; k++) {
+        strata_precond_destroy(solver->choice->prepared[k].precond);
     }
-    return status;
+}
+
+static strata_status describe_precond(strata_precond *precond, strata_solve_report *report)
+{
+    strata_pivot_report pivots = {.size = sizeof pivots};
+    if (precond != NULL) {
+        TRY(strata_precond_check(precond, &pivots));
+    }
+    report->precond = precond != NULL ? precond->kind : STRATA_PRECOND_NONE;
+    report->inserted = pivots.inserted;
+    report->replaced = pivots.replaced;
+    return STRATA_OK;
+}
+
+typedef struct {
+    Solve solve;
+    strata_solve_report *report;
+    StageEnd end;          /* The latest. */
+    int floors;            /* Stages that ended at the rounding floor. */
+    const Rung *best;      /* Of those that were abandoned, the one that was nearest its end, */
+    double best_remainder; /* by this price. */
+} Climb;
+
+/* Runs the rung that is engaged. */
+static strata_status run_rung(Climb *climb, const Rung *rung, double patience)
+{
+    Solve *solve = &climb->solve;
+    climb->report->method = rung->method;
+    TRY(solve_run_stage(solve, patience, &climb->end));
+    const StageEnd end = climb->end;
+    account_stage(&solve->solver->choice->account, solve, climb->report, end);
+    climb->floors += end.at_rounding_floor;
+    const bool within_reach = end.abandoned && end.forecast <= (double)solve->limit;
+    if (within_reach && end.forecast * rung->cost < climb->best_remainder) {
+        climb->best = rung;
+        climb->best_remainder = end.forecast * rung->cost;
+    }
+    return STRATA_OK;
+}
+
+/* One floor may be an unstable preconditioner's, but two are the matrix's. */
+static bool is_settled(const Climb *climb)
+{
+    const Solve *solve = &climb->solve;
+    return climb->end.reason == STRATA_REASON_CONVERGED || !isfinite(solve->residual) ||
+           !isfinite(solve->b_norm) || solve->halted || solve->iterations >= solve->limit ||
+           climb->floors > 1;
+}
+
+/* The next rung worth a try. With any M but multigrid, it was A that CG found indefinite. */
+static int rung_after(const Ladder *ladder, int index, StageEnd end)
+{
+    const bool no_cg =
+        end.reason == STRATA_REASON_INDEFINITE && ladder->rungs[index].candidate != CANDIDATE_AMG;
+    do {
+        index++;
+    } while (no_cg && index < ladder->count && ladder->rungs[index].method == STRATA_METHOD_CG);
+    return index;
+}
+
+static strata_status resume_with(Climb *climb, const Rung *rung, double patience)
+{
+    TRY(describe_precond(climb->solve.solver->precond, climb->report));
+    TRY(solve_resume(&climb->solve));
+    return run_rung(climb, rung, patience);
+}
+
+static strata_status climb_ladder(Climb *climb, int index)
+{
+    strata_solver *solver = climb->solve.solver;
+    const Ladder *ladder = &solver->choice->ladder;
+    TRY(run_rung(climb, &ladder->rungs[index], ladder->rungs[index].patience));
+    while (!is_settled(climb) && index < ladder->count) {
+        index = rung_after(ladder, index, climb->end);
+        TRY(engage_from(solver, true, &index));
+        if (index < ladder->count) {
+            TRY(resume_with(climb, &ladder->rungs[index], ladder->rungs[index].patience));
+        }
+    }
+    if (is_settled(climb) || climb->best == NULL) {
+        return STRATA_OK;
+    }
+    TRY(engage(solver, climb->best));
+    return resume_with(climb, climb->best, (double)climb->solve.limit);
+}
+
+strata_status choice_solve(strata_solver *solver, const void *b, void *x,
+                           strata_solve_report *report)
+{
+    int index = 0;
+    TRY(engage_first(solver, &index));
+    TRY(defer_failure(solver, describe_precond(solver->precond, report)));
+    Climb climb = {
+        .solve = {.solver = solver, .b = b, .x = x, .keeps_best = solver->choice->ladder.count > 1},
+        .report = report,
+        .best_remainder = INFINITY};
+    TRY(solve_begin(&climb.solve));
+    TRY(climb_ladder(&climb, index));
+
+    report->reason = climb.end.reason;
+    report->converged = report->reason == STRATA_REASON_CONVERGED;
+    report->iterations = climb.solve.iterations;
+    report->residual = climb.solve.residual;
+    report->relative_residual = relative_residual(&climb.solve, climb.solve.residual);
+    report->account = solver->choice->account.text;
+    report->advice = advice_after(climb.end, solver_chooses_precond(solver));
+    return STRATA_OK;
 }

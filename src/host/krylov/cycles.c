@@ -1,6 +1,9 @@
-/* The loop around every method: true residuals, restarts, and the verdict. */
+#include "krylov/cycles.h"
+
+#include "core/survey.h"
 #include "core/transfer.h"
-#include "krylov/solver.h"
+#include "krylov/bursts.h"
+#include "krylov/operations.h"
 
 /* A method's residual drifts from the true one. When it claims the target and the true one misses,
  * the next cycle aims at least this far below its own start, */
@@ -8,185 +11,251 @@ static const double retry_reduction = 0.1;
 /* and a cycle that claims its aim without getting the true residual this far has met the floor that
  * rounding sets. */
 static const double worthwhile_reduction = 0.5;
-/* A restart that gains less than this would be repeated all but exactly by the next. */
-static const double stalled_reduction = 1 - 1e-7;
+
+/* The default limit. A plain method's count on a 2D grid grows with the root of the rows. */
+enum { BASE_ITERATIONS = 10000, ITERATIONS_PER_ROOT = 20 };
 
 typedef struct {
-    strata_solver *solver;
-    const void *b;
-    void *x;
-    double b_norm;
-    double target;
-    double residual; /* The true one. */
-    int64_t iterations;
+    Solve *solve;
+    double patience;
+    int64_t first_iteration;
+    double least_residual;
+    Forecast forecast;
+    bool abandoned;
     bool retrying;
-    bool halted; /* By the monitor. */
-} Solve;
+} Stage;
 
-/* Why a cycle ended. Until the method stops by itself, it is cut short from outside. */
-typedef struct {
-    bool stopped;
-    strata_reason reason;
-} CycleEnd;
-
-static strata_status norm(const strata_solver *solver, const void *x, double *result)
+/* For work between cycles, which no stop affects. */
+static Cycle outside_cycle(const Solve *solve)
 {
-    const Space *space = &solver->space;
-    return solver->context->backend->vector->norm(solver->context, space->type, space->length, x,
-                                                  space->partials, result);
-}
-
-static size_t vector_bytes(const strata_solver *solver)
-{
-    return value_bytes(solver->space.type, solver->space.length);
+    return (Cycle){solve->solver, solve->solver->space, 0};
 }
 
 /* Leaves b - A x in work vector 0. */
-static strata_status recompute_residual(Solve *solve)
+static strata_status find_residual(const Solve *solve, const void *x, double *residual)
 {
-    strata_solver *solver = solve->solver;
-    TRY(device_copy(solver->context, solver->work, solve->b, vector_bytes(solver)));
-    TRY(matrix_multiply(solver->matrix, STRATA_PLAIN, -1, solve->x, 1, solver->work));
-    return norm(solver, solver->work, &solve->residual);
+    const Cycle cycle = outside_cycle(solve);
+    void *r = work_vector(solve->solver, 0);
+    TRY(multiply(&cycle, x, r, NULL, STEP_NONE));
+    TRY(combine(&cycle, (Combination){.out = r, .terms = {{1, NULL, solve->b}, {-1, NULL, r}}}));
+    return vector_norm(solve->solver, r, residual);
 }
 
-static double relative(const Solve *solve, double residual)
-{
-    return residual == 0 ? 0 : residual / solve->b_norm;
-}
-
-static void tell_monitor(Solve *solve, double residual)
+static strata_status tell_monitor(Solve *solve, double residual)
 {
     const strata_solver_options *options = &solve->solver->options;
-    solve->halted =
+    double stops =
         options->monitor != NULL &&
-        options->monitor(options->monitor_user, solve->iterations, relative(solve, residual)) != 0;
+        options->monitor(options->user, solve->iterations, relative_residual(solve, residual)) != 0;
+    if (solve->monitored) {
+        TRY(sum_over_ranks(solve->solver, &stops, 1));
+    }
+    solve->halted = stops != 0;
+    return STRATA_OK;
 }
 
-static strata_status begin_cycle(const Solve *solve, Cycle *cycle)
+static void consult_forecast(Stage *stage, double residual)
 {
-    strata_solver *solver = solve->solver;
-    Recurrence state = solver->initial;
+    const Solve *solve = stage->solve;
+    const double reachable = rounding_unit(solve->solver->space.type) * solve->b_norm;
+    stage->least_residual = fmin(stage->least_residual, residual);
+    stage->abandoned |=
+        forecast_exceeds(&stage->forecast, solve->iterations - stage->first_iteration,
+                         stage->least_residual, fmax(solve->target, reachable), stage->patience);
+}
+
+/* The cycle's count at its next forecast, or at its limit. */
+static int32_t next_pause(const Stage *stage, const Recurrence *state)
+{
+    const int64_t left = stage->first_iteration + stage->forecast.due - stage->solve->iterations;
+    const double pause = ceil((double)(state->iterations + left) / LONGEST_BURST) * LONGEST_BURST;
+    return isfinite(stage->patience) && pause < state->limit ? (int32_t)pause : state->limit;
+}
+
+static Recurrence first_state(const Stage *stage)
+{
+    const Solve *solve = stage->solve;
+    const strata_solver *solver = solve->solver;
+    const bool has_basis = solver->method->bases > 0;
+    const int64_t room = has_basis ? solver->options.restart : INT32_MAX;
+    const int64_t left = solve->limit - solve->iterations;
+    Recurrence state = {.epsilon = rounding_unit(solver->space.type),
+                        .limit = (int32_t)(left < room ? left : room),
+                        .least_residual = 1};
     state.target = fmax(solve->target / solve->residual, state.epsilon);
-    if (solve->retrying) {
+    if (stage->retrying) {
         state.target = fmin(state.target, retry_reduction);
     }
-    TRY(host_copy(solver->context, solver->space.state, &state, sizeof state));
-    *cycle = (Cycle){solver, solver->space, solve->x, solve->residual, 0};
-    /* Split in two, the factor is finite even for a subnormal norm. */
-    const double root = sqrt(solve->residual);
-    const bool tiny = !isfinite(1 / solve->residual);
-    const Combination normalize = {
-        .out = solver->work, .terms = {{1 / (tiny ? root : solve->residual), NULL, solver->work}}};
-    TRY(combine(cycle, normalize));
-    return tiny ? combine(cycle, normalize) : STRATA_OK;
+    if (has_basis) {
+        state.gmres = solver->work.gmres;
+    }
+    return state;
 }
 
-static bool may_iterate(const Solve *solve, const Cycle *cycle)
+static strata_status begin_cycle(const Solve *solve, const Recurrence *state)
 {
     const strata_solver *solver = solve->solver;
-    const int64_t room = solver->method->keeps_basis ? solver->options.restart : INT32_MAX;
-    return !solve->halted && solve->iterations < solver->options.max_iterations &&
-           cycle->iteration < room;
-}
-
-static strata_status run_cycle(Solve *solve, CycleEnd *end)
-{
-    strata_solver *solver = solve->solver;
-    Cycle cycle;
-    TRY(begin_cycle(solve, &cycle));
-    Recurrence state = {0};
-    while (!state.stopped && may_iterate(solve, &cycle)) {
-        TRY(solver->method->iterate(&cycle));
-        TRY(host_copy(solver->context, &state, solver->space.state, sizeof state));
-        if (state.iterations > cycle.iteration) {
-            cycle.iteration++;
-            solve->iterations++;
-            tell_monitor(solve, state.residual * cycle.scale);
-        }
+    const Cycle cycle = outside_cycle(solve);
+    TRY(host_copy(solver->context, solver->space.state, state, sizeof *state));
+    TRY(device_fill(solver->context, solver->space.correction, 0, vector_bytes(solver)));
+    /* Split in two, the factor is finite even for a subnormal norm. */
+    const bool tiny = !isfinite(1 / solve->residual);
+    void *r = work_vector(solver, 0);
+    const Combination normalize = {
+        .out = r, .terms = {{1 / (tiny ? sqrt(solve->residual) : solve->residual), NULL, r}}};
+    for (int k = 0; k <= tiny; k++) {
+        TRY(combine(&cycle, normalize));
     }
-    *end = (CycleEnd){state.stopped != 0, state.reason};
-    cycle.space.heeds_stop = false;
-    const bool needs_finish = solver->method->finish != NULL && cycle.iteration > 0;
-    return needs_finish ? solver->method->finish(&cycle) : STRATA_OK;
+    return solver->method->begin != NULL ? solver->method->begin(&cycle) : STRATA_OK;
 }
 
-/* Runs a cycle, and takes it back if it has ruined x, as one can on a singular system. */
-static strata_status try_cycle(Solve *solve, CycleEnd *end)
+/* Enqueues some iterations, and waits to see the state after them. */
+static strata_status advance(Stage *stage, Recurrence *state)
 {
+    Solve *solve = stage->solve;
     strata_solver *solver = solve->solver;
-    const double before = solve->residual;
-    TRY(device_copy(solver->context, solver->saved_x, solve->x, vector_bytes(solver)));
-    TRY(run_cycle(solve, end));
-    TRY(recompute_residual(solve));
+    const int32_t before = state->iterations;
+    const int32_t pause = next_pause(stage, state);
+    TRY(bursts_enqueue(solver, state, pause));
+    TRY(host_copy(solver->context, state, solver->space.state, sizeof *state));
+    solve->iterations += state->iterations - before;
+    if (state->iterations == pause && !state->stopped) {
+        consult_forecast(stage, state->least_residual * solve->residual);
+    }
+    return state->iterations > before ? tell_monitor(solve, state->residual * solve->residual)
+                                      : STRATA_OK;
+}
+
+/* Leaves the next x where the correction was. A cycle that is cut short from outside ends as if at
+ * its limit. */
+static strata_status run_cycle(Stage *stage, strata_reason *reason)
+{
+    Solve *solve = stage->solve;
+    const strata_solver *solver = solve->solver;
+    Recurrence state = first_state(stage);
+    TRY(begin_cycle(solve, &state));
+    while (!state.stopped && !solve->halted && !stage->abandoned) {
+        TRY(advance(stage, &state));
+    }
+    *reason = state.stopped ? state.reason : STRATA_REASON_ITERATION_LIMIT;
+
+    Cycle cycle = outside_cycle(solve);
+    cycle.iteration = state.iterations;
+    if (solver->method->finish != NULL && state.iterations > 0) {
+        TRY(solver->method->finish(&cycle));
+    }
+    void *next_x = solver->space.correction;
+    return combine(&cycle,
+                   (Combination){.out = next_x,
+                                 .terms = {{1, NULL, solve->x}, {solve->residual, NULL, next_x}}});
+}
+
+/* Runs a cycle, and keeps its x unless that is ruined, as it can be on a singular system. */
+static strata_status try_cycle(Stage *stage, strata_reason *reason)
+{
+    Solve *solve = stage->solve;
+    strata_solver *solver = solve->solver;
+    const void *next_x = solver->space.correction;
+    TRY(run_cycle(stage, reason));
+    double residual = 0;
     double x_norm = 0;
-    TRY(norm(solver, solve->x, &x_norm));
-    if (!isfinite(x_norm) || !isfinite(solve->residual)) {
-        *end = (CycleEnd){true, STRATA_REASON_NON_FINITE};
-    } else if (end->reason != STRATA_REASON_BREAKDOWN || solve->residual <= before) {
-        return STRATA_OK;
+    TRY(find_residual(solve, next_x, &residual));
+    TRY(vector_norm(solver, next_x, &x_norm));
+    if (!isfinite(x_norm) || !isfinite(residual)) {
+        *reason = STRATA_REASON_NON_FINITE;
+    } else if (residual <= solve->residual ||
+               (*reason != STRATA_REASON_BREAKDOWN && !solve->keeps_best)) {
+        solve->residual = residual;
+        return device_copy(solver->context, solve->x, next_x, vector_bytes(solver));
     }
-    TRY(device_copy(solver->context, solve->x, solver->saved_x, vector_bytes(solver)));
-    return recompute_residual(solve);
+    return solve_resume(solve);
 }
 
-/* Whether the solve is over, and why. `reduction` is what the last cycle did to the true residual.
- */
-static bool is_over(const Solve *solve, CycleEnd end, double reduction, strata_reason *reason)
+/* Whether the stage is over, and why, given why its last cycle ended and what that did to the true
+ * residual. */
+static bool is_over(const Stage *stage, strata_reason last, double reduction, StageEnd *end)
 {
-    const bool claimed = end.stopped && end.reason == STRATA_REASON_CONVERGED;
+    const Solve *solve = stage->solve;
+    const bool claimed = last == STRATA_REASON_CONVERGED;
     /* After a breakdown that gained something, a new shadow residual or basis may go further. */
-    const bool recoverable = end.reason == STRATA_REASON_BREAKDOWN && reduction < stalled_reduction;
-    const bool stalled = claimed ? solve->retrying && reduction >= worthwhile_reduction
-                                 : reduction >= stalled_reduction;
+    const bool may_go_on = claimed || last == STRATA_REASON_ITERATION_LIMIT ||
+                           (last == STRATA_REASON_BREAKDOWN && reduction < STALLED_REDUCTION);
+    const bool stalled = claimed ? stage->retrying && reduction >= worthwhile_reduction
+                                 : reduction >= STALLED_REDUCTION;
     if (!isfinite(solve->residual) || !isfinite(solve->b_norm)) {
-        *reason = STRATA_REASON_NON_FINITE;
+        end->reason = STRATA_REASON_NON_FINITE;
     } else if (solve->residual <= solve->target) {
-        *reason = STRATA_REASON_CONVERGED;
-    } else if (end.stopped && !claimed && !recoverable) {
-        *reason = end.reason;
+        end->reason = STRATA_REASON_CONVERGED;
+    } else if (!may_go_on) {
+        end->reason = last;
     } else if (solve->halted) {
-        *reason = STRATA_REASON_STOPPED;
-    } else if (solve->iterations >= solve->solver->options.max_iterations) {
-        *reason = STRATA_REASON_ITERATION_LIMIT;
-    } else if (stalled) {
-        *reason = STRATA_REASON_STAGNATION;
+        end->reason = STRATA_REASON_STOPPED;
+    } else if (solve->iterations >= solve->limit) {
+        end->reason = STRATA_REASON_ITERATION_LIMIT;
+    } else if (stalled || stage->abandoned) {
+        end->reason = STRATA_REASON_STAGNATION;
+        end->at_rounding_floor = stalled && claimed;
+        end->abandoned = stage->abandoned;
     } else {
         return false;
     }
     return true;
 }
 
-static strata_status begin_solve(Solve *solve)
+strata_status solve_run_stage(Solve *solve, double patience, StageEnd *end)
 {
-    strata_solver *solver = solve->solver;
-    TRY(norm(solver, solve->b, &solve->b_norm));
-    solve->target = fmax(solver->options.rtol * solve->b_norm, solver->options.atol);
-    if (solver->options.use_guess && solve->b_norm != 0) {
-        return recompute_residual(solve);
+    Stage stage = {.solve = solve,
+                   .patience = patience,
+                   .first_iteration = solve->iterations,
+                   .least_residual = solve->residual,
+                   .forecast = forecast_start(solve->residual)};
+    *end = (StageEnd){0};
+    strata_reason last = STRATA_REASON_ITERATION_LIMIT;
+    double reduction = 0;
+    while (!is_over(&stage, last, reduction, end)) {
+        stage.retrying |= last == STRATA_REASON_CONVERGED;
+        const double before = solve->residual;
+        TRY(try_cycle(&stage, &last));
+        reduction = solve->residual / before;
+        consult_forecast(&stage, solve->residual);
     }
-    solve->residual = solve->b_norm;
-    TRY(device_fill(solver->context, solve->x, 0, vector_bytes(solver)));
-    return device_copy(solver->context, solver->work, solve->b, vector_bytes(solver));
+    end->iterations = solve->iterations - stage.first_iteration;
+    end->forecast = stage.forecast.needed;
+    return STRATA_OK;
 }
 
-strata_status solver_run(strata_solver *solver, const void *b, void *x, strata_solve_report *report)
+strata_status solve_resume(Solve *solve)
 {
-    Solve solve = {.solver = solver, .b = b, .x = x};
-    TRY(begin_solve(&solve));
-    tell_monitor(&solve, solve.residual);
+    return find_residual(solve, solve->x, &solve->residual);
+}
 
-    CycleEnd end = {0};
-    double reduction = 0;
-    while (!is_over(&solve, end, reduction, &report->reason)) {
-        solve.retrying |= end.stopped && end.reason == STRATA_REASON_CONVERGED;
-        const double before = solve.residual;
-        TRY(try_cycle(&solve, &end));
-        reduction = solve.residual / before;
+/* The ranks learn what they must all know to act alike. */
+static strata_status agree_on_terms(Solve *solve)
+{
+    strata_solver *solver = solve->solver;
+    double rows_and_monitors[] = {solver->space.length, solver->options.monitor != NULL};
+    TRY(sum_over_ranks(solver, rows_and_monitors, 2));
+    solve->monitored = rows_and_monitors[1] != 0;
+    solve->limit = solver->options.max_iterations;
+    if (solve->limit == 0) {
+        solve->limit =
+            BASE_ITERATIONS + (int64_t)(ITERATIONS_PER_ROOT * sqrt(rows_and_monitors[0]));
     }
-    report->converged = report->reason == STRATA_REASON_CONVERGED;
-    report->iterations = solve.iterations;
-    report->residual = solve.residual;
-    report->relative_residual = relative(&solve, solve.residual);
     return STRATA_OK;
+}
+
+strata_status solve_begin(Solve *solve)
+{
+    strata_solver *solver = solve->solver;
+    TRY(agree_on_terms(solve));
+    TRY(vector_norm(solver, solve->b, &solve->b_norm));
+    solve->target = fmax(solver->options.rtol * solve->b_norm, solver->options.atol);
+    if (solver->options.use_guess && solve->b_norm != 0) {
+        TRY(solve_resume(solve));
+    } else {
+        solve->residual = solve->b_norm;
+        TRY(device_fill(solver->context, solve->x, 0, vector_bytes(solver)));
+        TRY(device_copy(solver->context, work_vector(solver, 0), solve->b, vector_bytes(solver)));
+    }
+    return tell_monitor(solve, solve->residual);
 }

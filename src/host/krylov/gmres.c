@@ -1,48 +1,64 @@
 /* Restarted GMRES, preconditioned on the right. The basis fills the first restart + 1 work vectors,
- * starting from the residual, and one more follows it. */
-#include "krylov/solver.h"
+ * starting from the residual. After it comes one vector z or, if M may vary, one for each v. */
+#include "core/transfer.h"
+#include "krylov/operations.h"
 
-static void *spare_vector(const Cycle *cycle)
+static void *z_vector(const strata_solver *solver, int32_t j)
 {
-    return work_vector(cycle, (int32_t)cycle->solver->options.restart + 1);
+    return work_vector(solver, solver->options.restart + 1 + (solver->method->bases > 1 ? j : 0));
 }
 
 static strata_status iterate(const Cycle *cycle)
 {
+    const strata_solver *solver = cycle->solver;
     const int32_t count = cycle->iteration + 1;
-    void *basis = work_vector(cycle, 0);
-    void *w = work_vector(cycle, count);
-    void *z = spare_vector(cycle);
+    void *basis = work_vector(solver, 0);
+    void *w = work_vector(solver, count);
+    void *z = z_vector(solver, cycle->iteration);
+    const double *weights = solver->work.gmres.weights;
 
     /* w = A M^-1 v(j) */
-    TRY(precondition(cycle, work_vector(cycle, cycle->iteration), z));
-    TRY(multiply(cycle, z, w));
+    TRY(precondition(cycle, work_vector(solver, cycle->iteration), z));
+    TRY(multiply(cycle, z, w, NULL, STEP_NONE));
 
-    /* w -= V V^T w, twice: as stable as modified Gram-Schmidt, in four passes. */
-    Expansion projection = {w, true, basis, count, cycle->solver->initial.weights, STEP_NONE};
+    /* w -= V V^T w, twice: orthogonal to rounding, in three passes. */
     TRY(dots(cycle, w, basis, count, STEP_GMRES_PROJECT));
-    TRY(expand(cycle, projection));
-    TRY(dots(cycle, w, basis, count, STEP_GMRES_REPROJECT));
-    projection.step = STEP_GMRES_ROTATE;
-    TRY(expand(cycle, projection));
+    TRY(pass_basis(cycle, (BasisPass){w, basis, count, weights, false, STEP_GMRES_REPROJECT}));
+    TRY(pass_basis(cycle, (BasisPass){w, basis, count, weights, true, STEP_GMRES_ROTATE}));
 
     /* v(j + 1) = w / |w| */
-    return combine(cycle,
-                   (Combination){.out = w, .terms = {{1, &cycle->space.state->inverse_norm, w}}});
+    return combine(
+        cycle, (Combination){.out = w, .terms = {{1, &cycle->space.state->gmres.inverse_norm, w}}});
 }
 
-/* x += M^-1 V y, where y minimises the residual. */
+/* sum += vectors y, where y minimises the residual. */
+static strata_status add_best(const Cycle *cycle, const void *vectors, void *sum)
+{
+    TRY(take_step(cycle, STEP_GMRES_SOLVE));
+    return pass_basis(cycle, (BasisPass){.w = sum,
+                                         .basis = vectors,
+                                         .count = cycle->iteration,
+                                         .weights = cycle->solver->work.gmres.weights});
+}
+
+/* x = M^-1 V y */
 static strata_status finish(const Cycle *cycle)
 {
-    void *x = cycle->x;
-    void *z = spare_vector(cycle);
-    TRY(dots(cycle, z, z, 0, STEP_GMRES_SOLVE));
-    TRY(expand(cycle, (Expansion){z, false, work_vector(cycle, 0), cycle->iteration,
-                                  cycle->solver->initial.weights, STEP_NONE}));
-    TRY(precondition(cycle, z, z));
-    return combine(cycle,
-                   (Combination){.out = x, .terms = {{1, NULL, x}, {cycle->scale, NULL, z}}});
+    const strata_solver *solver = cycle->solver;
+    void *z = z_vector(solver, 0);
+    TRY(device_fill(solver->context, z, 0, vector_bytes(solver)));
+    TRY(add_best(cycle, work_vector(solver, 0), z));
+    return precondition(cycle, z, cycle->space.correction);
+}
+
+/* x = Z y */
+static strata_status finish_flexible(const Cycle *cycle)
+{
+    return add_best(cycle, z_vector(cycle->solver, 0), cycle->space.correction);
 }
 
 const KrylovMethod gmres_method = {
-    .name = "gmres", .work_vectors = 2, .keeps_basis = true, .iterate = iterate, .finish = finish};
+    .name = "gmres", .work_vectors = 2, .bases = 1, .iterate = iterate, .finish = finish};
+
+const KrylovMethod fgmres_method = {
+    .name = "fgmres", .work_vectors = 1, .bases = 2, .iterate = iterate, .finish = finish_flexible};

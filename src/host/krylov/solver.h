@@ -1,7 +1,8 @@
-/* The inside of a solver, and the vocabulary in which the methods are written.
+/* The inside of a solver.
  *
- * A solve is a series of cycles. Each starts from the true residual, scaled to norm 1, and runs a
- * method until it stops; the next true residual then decides whether that was enough. */
+ * A solve tries one or more stages, each a method with a preconditioner (choice.c). A stage is a
+ * series of cycles, each of which starts from the true residual and runs the method until it stops
+ * (cycles.c). A cycle enqueues its iterations in bursts (bursts.c). */
 #ifndef STRATA_KRYLOV_SOLVER_H
 #define STRATA_KRYLOV_SOLVER_H
 
@@ -10,20 +11,20 @@
 
 #include <strata/solver.h>
 
-/* One cycle. Its residual is work vector 0, and it adds `scale` times its correction to x. */
+/* What a method works with. Its residual is work vector 0, which starts with norm 1. */
 typedef struct {
     strata_solver *solver;
     Space space;
-    void *x;
-    double scale;
-    int32_t iteration; /* How many have ended. */
+    int32_t iteration; /* How many have ended, modulo the method's period. */
 } Cycle;
 
 typedef struct {
     const char *name;
     int32_t work_vectors;
-    bool keeps_basis; /* It needs `restart` more vectors, and a cycle ends when they are full. */
-    /* These two only enqueue. `finish` may be NULL. */
+    int32_t bases;  /* Further sets of `restart` vectors. A cycle ends when they are full. */
+    int32_t period; /* Without a basis: the iterations after which its launches repeat. */
+    /* These only enqueue. `begin` and `finish` may be NULL. */
+    strata_status (*begin)(const Cycle *cycle);
     strata_status (*iterate)(const Cycle *cycle);
     strata_status (*finish)(const Cycle *cycle);
 } KrylovMethod;
@@ -31,78 +32,74 @@ typedef struct {
 extern const KrylovMethod cg_method;
 extern const KrylovMethod bicgstab_method;
 extern const KrylovMethod gmres_method;
+extern const KrylovMethod fgmres_method;
+extern const KrylovMethod minres_method;
 
-/* An incomplete factorization, Jacobi and the identity. */
-enum { CANDIDATES = 3 };
+/* NULL for STRATA_METHOD_AUTO, and past the last. */
+const KrylovMethod *krylov_method(strata_method method);
+
+/* Memory that depends on the method. It only grows. */
+typedef struct {
+    Arena arena;
+    void *vectors;
+    int64_t vector_count;
+    GmresState gmres; /* NULL until a method has a basis. */
+} Workspace;
 
 struct strata_solver {
     strata_context *context;
     Arena arena;
-    strata_matrix *matrix;
-    strata_solver_options options; /* With every default filled in. */
-    const KrylovMethod *method;
+    strata_matrix *matrix; /* NULL if the caller applies it. */
+    strata_operator callers;
+    strata_solver_options options;
+    strata_precond *given_precond;
 
+    const KrylovMethod *method; /* The present stage. NULL is the identity, or the callback. */
     strata_precond *precond;
-    bool chooses_precond;
-    /* If it does, `precond` is one of these. One that fails is kept, as new values may suit it. */
-    strata_precond *candidates[CANDIDATES];
-    int64_t precond_version; /* The matrix's, when a chosen preconditioner last took its values. */
 
     Space space;
-    void *work;
-    void *saved_x;      /* As it was when the cycle began. */
-    Recurrence initial; /* What each cycle's state starts from. */
-    void *staged_b;     /* These two by the first solve from host memory. */
+    Workspace work;
+    struct Bursts *bursts;
+    struct Choice *choice;
+
+    double *exchange;      /* Host memory for the sum over ranks. */
+    strata_status failure; /* This rank's, until the next such sum tells the others. */
+
+    void *staged_b; /* These two by the first solve from host memory. */
     void *staged_x;
 };
 
-/* Solves with b and x in device memory. */
-strata_status solver_run(strata_solver *solver, const void *b, void *x,
-                         strata_solve_report *report);
+/* The memory that every method needs. */
+strata_status workspace_create(strata_solver *solver);
 
-strata_status choose_method(const strata_matrix *matrix, const strata_precond *precond,
-                            strata_method *method);
+/* Makes this the present stage. The work vectors lose their values. */
+strata_status workspace_engage(strata_solver *solver, const KrylovMethod *method,
+                               strata_precond *precond);
 
-/* Gives the solver a preconditioner of its own for the matrix's present values. */
-strata_status choose_precond(strata_solver *solver);
-
-static inline void *work_vector(const Cycle *cycle, int32_t index)
+static inline size_t vector_bytes(const strata_solver *solver)
 {
-    return (char *)cycle->solver->work +
-           value_bytes(cycle->space.type, index * cycle->space.stride);
+    return value_bytes(solver->space.type, solver->space.length);
 }
 
-/* y = A x */
-static inline strata_status multiply(const Cycle *cycle, const void *x, void *y)
+static inline void *work_vector(const strata_solver *solver, int64_t index)
 {
-    return matrix_multiply(cycle->solver->matrix, STRATA_PLAIN, 1, x, 0, y);
+    return (char *)solver->work.vectors +
+           value_bytes(solver->space.type, index * solver->space.stride);
 }
 
-/* z = M^-1 r */
-static inline strata_status precondition(const Cycle *cycle, const void *r, void *z)
+/* Whether M is the identity or a diagonal, which the vector operations can apply themselves. */
+static inline bool precond_is_diagonal(const strata_solver *solver)
 {
-    strata_precond *precond = cycle->solver->precond;
-    const SweepVectors vectors = {1, 1, dense_vector(r), dense_vector(z)};
-    return precond->methods->apply(precond, STRATA_PLAIN, vectors);
+    const strata_precond *precond = solver->precond;
+    return solver->options.precondition == NULL &&
+           (precond == NULL || precond->kind == STRATA_PRECOND_NONE ||
+            precond->kind == STRATA_PRECOND_JACOBI);
 }
 
-static inline strata_status combine(const Cycle *cycle, Combination combination)
+/* Such an M's inverse, or NULL for the identity. */
+static inline const void *inverse_diagonal(const strata_solver *solver)
 {
-    strata_context *context = cycle->solver->context;
-    return context->backend->vector->combine(context, &cycle->space, combination);
-}
-
-static inline strata_status expand(const Cycle *cycle, Expansion expansion)
-{
-    strata_context *context = cycle->solver->context;
-    return context->backend->vector->expand(context, &cycle->space, expansion);
-}
-
-static inline strata_status dots(const Cycle *cycle, const void *x, const void *basis,
-                                 int32_t count, Step step)
-{
-    strata_context *context = cycle->solver->context;
-    return context->backend->vector->dots(context, &cycle->space, x, basis, count, step);
+    return solver->precond != NULL ? solver->precond->inverses : NULL;
 }
 
 #endif

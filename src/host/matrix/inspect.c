@@ -1,4 +1,5 @@
 #include "core/arguments.h"
+#include "core/survey.h"
 #include "core/vector_ops.h"
 #include "matrix/matrix.h"
 
@@ -9,8 +10,10 @@ static strata_status inspect(const strata_matrix *matrix, Arena *scratch,
     const Csr csr = matrix->pattern->csr;
     double *partials = ARENA_ARRAY(scratch, double, partials_needed(NORM_SUMS));
     TRY(arena_status(scratch));
-    TRY(context->backend->vector->norm(context, matrix->type, csr.nnz, matrix->values, partials,
-                                       &properties->frobenius_norm));
+    double sums[NORM_SUMS];
+    TRY(context->backend->vector->norm_sums(context, matrix->type, csr.nnz, matrix->values,
+                                            partials, sums));
+    properties->frobenius_norm = norm_from_sums(sums);
 
     ValueSurvey survey;
     TRY(context->backend->values->survey(context, matrix->type, csr, matrix->values, &survey));

@@ -1,0 +1,84 @@
+/* The scalar steps of MINRES (Paige and Saunders, 1975). It minimises the residual in the norm of
+ * M^-1, so the residual itself is updated too, for its 2-norm. */
+#ifndef STRATA_CORE_STEPS_MINRES_H
+#define STRATA_CORE_STEPS_MINRES_H
+
+#include "core/steps/state.h"
+
+/* Rounding units by which a singular matrix may miss being singular. */
+enum { MINRES_ROUNDING_SLACK = 16 };
+enum { MINRES_SHORTEST_STALL = 32 };
+
+/* beta = sqrt(u.M^-1 u) */
+HOST_DEVICE double minres_norm(Recurrence *state, double form)
+{
+    if (!isfinite(form)) {
+        recurrence_stop(state, STRATA_REASON_NON_FINITE);
+    } else if (form < 0) {
+        recurrence_stop(state, STRATA_REASON_INDEFINITE);
+    }
+    return sqrt(form);
+}
+
+HOST_DEVICE void minres_start(Recurrence *state, double form)
+{
+    MinresState *own = &state->minres;
+    own->beta = own->rotated_rhs = minres_norm(state, form);
+    own->inverse_beta = recurrence_divide(state, 1, own->beta);
+    own->cosine = -1;
+}
+
+HOST_DEVICE void minres_diagonal(Recurrence *state, double alpha)
+{
+    MinresState *own = &state->minres;
+    own->alpha = alpha;
+    own->lanczos[0] = recurrence_divide(state, alpha, own->beta);
+}
+
+/* Extends the QR factorization of the Lanczos matrix by its new column. */
+HOST_DEVICE void minres_rotate(Recurrence *state, double form)
+{
+    MinresState *own = &state->minres;
+    const double beta = minres_norm(state, form);
+    own->lanczos[1] = beta * own->inverse_beta;
+    own->beta = beta;
+    own->inverse_beta = 1 / beta;
+    own->largest = fmax(own->largest, fmax(fabs(own->alpha), beta));
+
+    const double far = own->above[1];
+    const double near = own->cosine * own->above[0] + own->sine * own->alpha;
+    const double unrotated = own->sine * own->above[0] - own->cosine * own->alpha;
+    own->above[1] = own->sine * beta;
+    own->above[0] = -own->cosine * beta;
+    /* This is |A r| / |r|: the residual lies in the null space, and no step can reduce it. */
+    if (hypot(unrotated, own->above[0]) <= MINRES_ROUNDING_SLACK * state->epsilon * own->largest) {
+        recurrence_stop(state, STRATA_REASON_BREAKDOWN);
+    }
+
+    const double diagonal = hypot(unrotated, beta);
+    own->cosine = unrotated / diagonal;
+    own->sine = beta / diagonal;
+    own->length = own->cosine * own->rotated_rhs;
+    own->rotated_rhs *= own->sine;
+    own->direction[0] = 1 / diagonal;
+    own->direction[1] = near / diagonal;
+    own->direction[2] = far / diagonal;
+    own->residual[0] = own->sine * own->sine;
+    own->residual[1] = own->length / diagonal;
+}
+
+/* Rounding can hide a null space from the test above, but not the stall that it causes. */
+HOST_DEVICE void minres_watch_progress(Recurrence *state)
+{
+    MinresState *own = &state->minres;
+    const int32_t count = state->iterations;
+    if ((count & (count - 1)) == 0) {
+        if (count >= MINRES_SHORTEST_STALL &&
+            own->rotated_rhs >= STALLED_REDUCTION * own->marked_rhs) {
+            recurrence_stop(state, STRATA_REASON_STAGNATION);
+        }
+        own->marked_rhs = own->rotated_rhs;
+    }
+}
+
+#endif

@@ -1,0 +1,75 @@
+#include "krylov/prices.h"
+
+#include <math.h>
+
+static const double launch = 3;
+static const double bytes_per_unit = 2.8e6;
+
+static double product_price(Traits traits)
+{
+    return launch + (12 * traits.entries + 20 * traits.rows) / bytes_per_unit;
+}
+
+typedef struct {
+    double set_up;
+    double apply;
+    double gain;  /* Jacobi's iterations over its own, */
+    double least; /* beyond this many. */
+} Price;
+
+static Price precond_price(Traits traits, Recipe recipe)
+{
+    const double product = product_price(traits);
+    const double growth = 1 + (double)recipe.fill;
+    switch (recipe.kind) {
+    case STRATA_PRECOND_ILU:
+    case STRATA_PRECOND_IC:
+        return (Price){.set_up = growth * growth * (700 + 30 * product + 0.7 * traits.depth),
+                       .apply = growth * (20 + 3.2 * product + 0.15 * traits.depth),
+                       .gain = 3 * growth,
+                       .least = 5};
+    default:
+        return (Price){.gain = 1};
+    }
+}
+
+/* What one iteration takes. */
+typedef struct {
+    double products; /* And as many applications of M. */
+    double vector_passes;
+    double launches;
+} Effort;
+
+static Effort effort_of(strata_method method)
+{
+    switch (method) {
+    case STRATA_METHOD_CG:
+        return (Effort){1, 10, 2};
+    case STRATA_METHOD_BICGSTAB:
+        return (Effort){2, 22, 6};
+    case STRATA_METHOD_MINRES:
+        return (Effort){1, 20, 6};
+    default:
+        return (Effort){1, 55, 8};
+    }
+}
+
+double iteration_price(Traits traits, strata_method method, Recipe recipe)
+{
+    const Effort effort = effort_of(method);
+    return effort.products * (product_price(traits) + precond_price(traits, recipe).apply) +
+           effort.vector_passes * 8 * traits.rows / bytes_per_unit + effort.launches * launch;
+}
+
+double break_even(Traits traits, strata_method method, Recipe recipe, strata_method next_method,
+                  Recipe next_recipe)
+{
+    const Price next = precond_price(traits, next_recipe);
+    const double next_iteration = iteration_price(traits, next_method, next_recipe);
+    const double iterations_for_one = precond_price(traits, recipe).gain / next.gain *
+                                      effort_of(method).products / effort_of(next_method).products;
+    const double saving =
+        iteration_price(traits, method, recipe) - iterations_for_one * next_iteration;
+    const double outlay = next.set_up + next.least * next_iteration;
+    return saving > 0 ? fmin(outlay / saving, MOST_PATIENCE) : MOST_PATIENCE;
+}
