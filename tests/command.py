@@ -23,8 +23,9 @@ MATRICES = Path(os.environ.get("STRATA_TEST_DATA", "../shared")).resolve() / "ma
 TIMEOUT_S = 600
 
 SOLVE_KEYS = [
-    "device", "rows", "nnz", "method", "precond", "converged", "reason", "iterations",
-    "relative_residual", "setup_ms", "solve_ms",
+    "device", "rows", "nnz", "method", "precond", "fill", "shift", "inserted_diagonals",
+    "replaced_pivots", "converged", "reason", "iterations", "relative_residual", "setup_ms",
+    "solve_ms", "account", "advice",
 ]  # fmt: skip
 BANNER = "%%MatrixMarket matrix "
 TRIDIAGONAL = BANNER + "coordinate real symmetric\n3 3 5\n1 1 4\n2 1 -1\n2 2 4\n3 2 -1\n3 3 4\n"
@@ -176,7 +177,7 @@ class Solve(CommandTest):
         self.assertEqual(report["device"] == "CPU", DEVICE == "cpu")
         self.assertLessEqual(report["relative_residual"], 1e-8)
         self.assertGreater(min(report["setup_ms"], report["solve_ms"]), 0)
-        self.assert_fields(self.report("solve", "gallery:convdiff3d:8"), method="gmres")
+        self.assert_fields(self.report("solve", "gallery:convdiff3d:8"), method="bicgstab")
 
     def test_rhs_and_out_in_both_types(self):
         files = [self.save("a.mtx", TRIDIAGONAL), "--rhs", self.save("b.mtx", TRIDIAGONAL_RHS)]
@@ -195,7 +196,7 @@ class Solve(CommandTest):
 
     def test_no_convergence_leaves_out_alone(self):
         options = ["--max-iters", "2", "--out", self.save("x.mtx", "old")]
-        report = self.report("solve", "gallery:grid2d:20", *options, status=1, cause="--max-iters")
+        report = self.report("solve", "gallery:grid2d:20", *options, status=1, cause="limit")
         self.assert_fields(report, converged=False, reason="iteration_limit", iterations=2)
         self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["old"])
 

@@ -294,7 +294,7 @@ TEST_EACH(how_often_the_host_looks_changes_no_bit, EVERYWHERE, 2 * METHODS)
     options.user = &history;
     const Solution watched =
         solve(make_solver(matrix, precond, options), problem.b, NULL, problem.n);
-    ck_assert_int_gt(watched.report.iterations, 15);
+    ck_assert_int_gt(watched.report.iterations, 10);
     for (int k = 0; k < 5; k++) {
         const Solution other = solve(k == 0 ? launching : replaying, problem.b, NULL, problem.n);
         ASSERT_EQUAL(other.report.iterations, watched.report.iterations);

@@ -1,6 +1,8 @@
 /* Operators and preconditioners that the caller applies. */
 #include "support/solving.h"
 
+#include <stdlib.h>
+
 typedef struct {
     strata_matrix *matrix;
     strata_precond *preconds[2];

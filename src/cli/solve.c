@@ -119,7 +119,7 @@ static Outcome print_report(const Solve *solve, const char *refusal)
     report_count(&report, "nnz", solve->view.nnz);
     report_text(&report, "method",
                 strata_method_name(ran ? result->method : solve->options.method));
-    const int64_t fill = ran ? result->fill : 0;
+    const int64_t fill = ran ? result->fill : solve->request.options.fill;
     report_text(&report, "precond",
                 precond_label(ran ? result->precond : solve->request.kind, fill));
     report_count(&report, "fill", fill);

@@ -2,8 +2,6 @@
 #include "kernels/reduction.cuh"
 #include "kernels/stream.cuh"
 
-#include <cstdlib>
-
 namespace
 {
 
@@ -85,14 +83,12 @@ template <typename T>
 cudaError_t combine(cudaStream_t stream, int processors, const Space &space,
                     const Combination &given)
 {
-    static const int flip = getenv("FLIP") ? atoi(getenv("FLIP")) : 1;
-    static const int per = getenv("PER") ? atoi(getenv("PER")) : blocks_per_processor;
     const bool corrects = given.corrections[0].vector != nullptr;
     // A pass that ends in sums follows a product, and comes before another pass.
-    const bool backwards = flip && given.step != STEP_NONE;
+    const bool backwards = given.step != STEP_NONE;
     return launch(corrects ? combine_kernel<T, true> : combine_kernel<T, false>,
-                  streaming_grid(space.length, batch<T>, processors * per), stream, space, given,
-                  backwards);
+                  streaming_grid(space.length, batch<T>, processors * blocks_per_processor), stream,
+                  space, given, backwards);
 }
 
 } // namespace

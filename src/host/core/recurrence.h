@@ -38,6 +38,7 @@ HOST_DEVICE void recurrence_serial_step(Recurrence *state, Step step, const doub
         cg_length(state, sums[0]);
         break;
     case STEP_CG_RESIDUAL:
+    case STEP_MINRES_RESIDUAL:
         recurrence_end_iteration(state, sqrt(sums[0]));
         break;
     case STEP_CG_BOTH:
@@ -62,10 +63,7 @@ HOST_DEVICE void recurrence_serial_step(Recurrence *state, Step step, const doub
         break;
     case STEP_MINRES_ROTATE:
         minres_rotate(state, sums[0]);
-        break;
-    case STEP_MINRES_RESIDUAL:
-        recurrence_end_iteration(state, sqrt(sums[0]));
-        minres_watch_progress(state);
+        minres_watch_condition(state);
         break;
     case STEP_GMRES_ROTATE:
         gmres_rotate(state, sqrt(sums[0]));

@@ -70,8 +70,11 @@ static strata_status take_values(const strata_solver *solver, strata_precond *pr
 static strata_status set_up(const strata_solver *solver, Recipe recipe, strata_precond **precond)
 {
     if (*precond == NULL) {
-        const strata_precond_options options = {
-            .size = sizeof options, .insert_diagonal = recipe.kind == STRATA_PRECOND_ILU};
+        const strata_precond_options options = {.size = sizeof options,
+                                                .fill = recipe.fill,
+                                                .insert_diagonal =
+                                                    recipe.kind == STRATA_PRECOND_ILU,
+                                                .grow_shift = recipe.kind == STRATA_PRECOND_IC};
         TRY(strata_precond_analyze(solver->matrix, recipe.kind, &options, precond));
     }
     return take_values(solver, *precond);
@@ -156,6 +159,8 @@ static strata_status describe_precond(strata_precond *precond, strata_solve_repo
         TRY(strata_precond_check(precond, &pivots));
     }
     report->precond = precond != NULL ? precond->kind : STRATA_PRECOND_NONE;
+    report->fill = precond != NULL ? precond->options.fill : 0;
+    report->relative_shift = pivots.relative_shift;
     report->inserted = pivots.inserted;
     report->replaced = pivots.replaced;
     return STRATA_OK;
@@ -196,15 +201,25 @@ static bool is_settled(const Climb *climb)
            climb->floors > 1;
 }
 
-/* The next rung worth a try. With any M but multigrid, it was A that CG found indefinite. */
-static int rung_after(const Ladder *ladder, int index, StageEnd end)
+/* Whether the way that one rung ended shows that another would do no better. */
+static bool rules_out(const Climb *climb, const Rung *ended, const Rung *other)
 {
-    const bool no_cg =
-        end.reason == STRATA_REASON_INDEFINITE && ladder->rungs[index].candidate != CANDIDATE_AMG;
-    do {
-        index++;
-    } while (no_cg && index < ladder->count && ladder->rungs[index].method == STRATA_METHOD_CG);
-    return index;
+    /* With any M but multigrid, it was A that CG found indefinite. */
+    if (climb->end.reason == STRATA_REASON_INDEFINITE) {
+        return ended->candidate != CANDIDATE_AMG && other->method == STRATA_METHOD_CG;
+    }
+    /* Where fill has left pivots at zero, the order of the rows is at fault. */
+    const bool needs_pivoting = climb->report->fill > 0 && climb->report->replaced > 0;
+    return needs_pivoting && candidate_recipe(other->candidate).fill > 0;
+}
+
+static int rung_after(const Climb *climb, const Ladder *ladder, int index)
+{
+    int next = index + 1;
+    while (next < ladder->count && rules_out(climb, &ladder->rungs[index], &ladder->rungs[next])) {
+        next++;
+    }
+    return next;
 }
 
 static strata_status resume_with(Climb *climb, const Rung *rung, double patience)
@@ -220,7 +235,7 @@ static strata_status climb_ladder(Climb *climb, int index)
     const Ladder *ladder = &solver->choice->ladder;
     TRY(run_rung(climb, &ladder->rungs[index], ladder->rungs[index].patience));
     while (!is_settled(climb) && index < ladder->count) {
-        index = rung_after(ladder, index, climb->end);
+        index = rung_after(climb, ladder, index);
         TRY(engage_from(solver, true, &index));
         if (index < ladder->count) {
             TRY(resume_with(climb, &ladder->rungs[index], ladder->rungs[index].patience));

@@ -11,6 +11,8 @@ static const double retry_reduction = 0.1;
 /* and a cycle that claims its aim without getting the true residual this far has met the floor that
  * rounding sets. */
 static const double worthwhile_reduction = 0.5;
+/* A restart that gains less than this would be repeated all but exactly by the next. */
+static const double stalled_reduction = 1 - 1e-7;
 
 /* The default limit. A plain method's count on a 2D grid grows with the root of the rows. */
 enum { BASE_ITERATIONS = 10000, ITERATIONS_PER_ROOT = 20 };
@@ -179,9 +181,9 @@ static bool is_over(const Stage *stage, strata_reason last, double reduction, St
     const bool claimed = last == STRATA_REASON_CONVERGED;
     /* After a breakdown that gained something, a new shadow residual or basis may go further. */
     const bool may_go_on = claimed || last == STRATA_REASON_ITERATION_LIMIT ||
-                           (last == STRATA_REASON_BREAKDOWN && reduction < STALLED_REDUCTION);
+                           (last == STRATA_REASON_BREAKDOWN && reduction < stalled_reduction);
     const bool stalled = claimed ? stage->retrying && reduction >= worthwhile_reduction
-                                 : reduction >= STALLED_REDUCTION;
+                                 : reduction >= stalled_reduction;
     if (!isfinite(solve->residual) || !isfinite(solve->b_norm)) {
         end->reason = STRATA_REASON_NON_FINITE;
     } else if (solve->residual <= solve->target) {

@@ -7,7 +7,6 @@
 
 /* Rounding units by which a singular matrix may miss being singular. */
 enum { MINRES_ROUNDING_SLACK = 16 };
-enum { MINRES_SHORTEST_STALL = 32 };
 
 /* beta = sqrt(u.M^-1 u) */
 HOST_DEVICE double minres_norm(Recurrence *state, double form)
@@ -50,11 +49,6 @@ HOST_DEVICE void minres_rotate(Recurrence *state, double form)
     const double unrotated = own->sine * own->above[0] - own->cosine * own->alpha;
     own->above[1] = own->sine * beta;
     own->above[0] = -own->cosine * beta;
-    /* This is |A r| / |r|: the residual lies in the null space, and no step can reduce it. */
-    if (hypot(unrotated, own->above[0]) <= MINRES_ROUNDING_SLACK * state->epsilon * own->largest) {
-        recurrence_stop(state, STRATA_REASON_BREAKDOWN);
-    }
-
     const double diagonal = hypot(unrotated, beta);
     own->cosine = unrotated / diagonal;
     own->sine = beta / diagonal;
@@ -67,17 +61,21 @@ HOST_DEVICE void minres_rotate(Recurrence *state, double form)
     own->residual[1] = own->length / diagonal;
 }
 
-/* Rounding can hide a null space from the test above, but not the stall that it causes. */
-HOST_DEVICE void minres_watch_progress(Recurrence *state)
+/* w is a column of V R^-1, so its norm bounds the condition of A from below. Where that is past
+ * what the type resolves, the residual lies in a null space, and x would only grow. */
+HOST_DEVICE void minres_watch_condition(Recurrence *state)
 {
     MinresState *own = &state->minres;
-    const int32_t count = state->iterations;
-    if ((count & (count - 1)) == 0) {
-        if (count >= MINRES_SHORTEST_STALL &&
-            own->rotated_rhs >= STALLED_REDUCTION * own->marked_rhs) {
-            recurrence_stop(state, STRATA_REASON_STAGNATION);
-        }
-        own->marked_rhs = own->rotated_rhs;
+    const double fresh = own->direction[0] * own->largest;
+    const double near = own->direction[1];
+    const double far = own->direction[2];
+    const double square = fresh * fresh + near * near * own->squares[0] +
+                          far * far * own->squares[1] + 2 * near * far * own->product;
+    own->product = -near * own->squares[0] - far * own->product;
+    own->squares[1] = own->squares[0];
+    own->squares[0] = square;
+    if (!(sqrt(fabs(square)) * MINRES_ROUNDING_SLACK * state->epsilon < 1)) {
+        recurrence_stop(state, STRATA_REASON_BREAKDOWN);
     }
 }
 

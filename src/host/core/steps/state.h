@@ -35,11 +35,13 @@ typedef struct {
     double sine;
     double above[2]; /* what the rotations so far leave above the next diagonal entry, */
     double rotated_rhs;
-    double marked_rhs; /* As it was at half the iterations. */
 
     double direction[3]; /* and the weights in the updates of w, x and r. */
     double length;
     double residual[2];
+
+    double squares[2]; /* Of the latest two w, times `largest`, in the norm of M, */
+    double product;    /* and one with the other. */
 } MinresState;
 
 /* Column j of the triangular factor starts at j (j + 1) / 2. */
@@ -70,10 +72,6 @@ typedef struct {
         GmresState gmres;
     };
 } Recurrence;
-
-/* A residual that a whole stretch of iterations leaves above this share of what it was has stalled.
- */
-#define STALLED_REDUCTION (1 - 1e-7)
 
 HOST_DEVICE void recurrence_stop(Recurrence *state, strata_reason reason)
 {
