@@ -103,7 +103,7 @@ class Usage(CommandTest):
             "solve a --rhs": "--rhs",
             "info a --rtol 1": "--rtol",
             "solve a --method qmr": "cg bicgstab gmres",
-            "solve a --precond ilu": "none jacobi ilu0 ic0",
+            "solve a --precond best": "ilu0 ic0 none jacobi",
             "solve a --type f16": "f64 f32",
             "solve a --device tpu": "auto gpu cpu",
             "solve a --rtol 1,5": "finite number",
