@@ -129,7 +129,7 @@ cudaError_t launch_basis_pass(cudaStream_t stream, int processors, const Space *
     return BY_TYPE(space->type, basis_pass, stream, processors, *space, pass);
 }
 
-cudaError_t launch_step(cudaStream_t stream, const Space *space, Step step)
+cudaError_t launch_scalar_step(cudaStream_t stream, const Space *space, Step step)
 {
     return launch(step_kernel, {1}, stream, *space, step);
 }

@@ -28,7 +28,7 @@ static strata_status multiply(strata_context *context, const Space *space, const
 
 static strata_status take_step(strata_context *context, const Space *space, Step step)
 {
-    return CUDA(launch_step(context->stream, space, step));
+    return CUDA(launch_scalar_step(context->stream, space, step));
 }
 
 static strata_status scale_rows(strata_context *context, strata_type type, int32_t rows,

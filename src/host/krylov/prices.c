@@ -28,6 +28,11 @@ static Price precond_price(Traits traits, Recipe recipe)
                        .apply = growth * (20 + 3.2 * product + 0.15 * traits.depth),
                        .gain = 3 * growth,
                        .least = 5};
+    case STRATA_PRECOND_AMG:
+        return (Price){.set_up = 4000 + 120 * product,
+                       .apply = 60 + 6 * product,
+                       .gain = traits.dominant ? 100 : 5,
+                       .least = 15};
     default:
         return (Price){.gain = 1};
     }
