@@ -1,8 +1,8 @@
 project('strata', 'c',
   version: '0.0.1',
   license: 'BSD-3-Clause',
-  meson_version: '>=0.61',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
+  meson_version: '>=0.63',
+  default_options: ['c_std=c11', 'fortran_std=f2018', 'buildtype=release', 'warning_level=3'],
 )
 
 cc = meson.get_compiler('c')
@@ -19,18 +19,22 @@ public_include = include_directories('include')
 math = cc.find_library('m')
 threads = dependency('threads')
 zlib = dependency('zlib')
+# For the PETSc plug-in and one example. The library itself never links it.
+mpi = dependency('mpi', language: 'c', method: 'config-tool', required: false,
+                 include_type: 'system')
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('gpu'))
 with_cuda = nvcc.found()
 
 subdir('src')
-if with_cuda
+if with_cuda and not meson.is_subproject()
   subdir('bench')
 endif
-if get_option('tests')
+if get_option('tests') and not meson.is_subproject()
   subdir('include')
   subdir('examples')
   subdir('tests')
 endif
 
 summary('GPU back end', with_cuda ? ', '.join(get_option('gpu_archs')) : 'not built')
+summary('PETSc plug-in', is_variable('petsc_plugin') ? 'for ' + petsc.version() : 'not built')

@@ -42,4 +42,6 @@ executable('strata-bench', bench_sources,
   dependencies: [strata_static_dep, cudart, cusparse, cublas],
   # The second serves a copy of the program on a machine with another toolkit folder.
   build_rpath: ':'.join(cuda_library_dirs + ['/usr/local/cuda/lib64']),
+  install: true,
+  install_rpath: ':'.join(cuda_library_dirs),
 )

@@ -29,6 +29,11 @@ want_test_tools() {
     want python3 hash python3
 }
 
+# It brings Open MPI along.
+want_petsc() {
+    want libpetsc-real-dev pkg-config --exists PETSc
+}
+
 install_missing() {
     ((${#missing[@]} > 0)) || return 0
     local advice="install these packages, or your system's equivalents, and run it again: ${missing[*]}"
@@ -56,9 +61,10 @@ configure() {
         echo "nvcc was not found, so only the CPU back end is built. For the GPU, install the CUDA"
         echo "toolkit (https://developer.nvidia.com/cuda-downloads) and run this again."
     fi
-    local again=() log
-    [[ ! -f $build/build.ninja ]] || again=(--reconfigure)
-    if ! log=$(meson setup "${again[@]}" "$@" "$build" "$root" 2>&1); then
+    # A release's six architectures take three times as long to compile as these.
+    local start=("-Dgpu_archs=80,90") log
+    [[ ! -f $build/build.ninja ]] || start=(--reconfigure)
+    if ! log=$(meson setup "${start[@]}" "$@" "$build" "$root" 2>&1); then
         echo "$log" >&2
         fail "Meson could not configure $build"
     fi

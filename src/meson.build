@@ -3,6 +3,10 @@ private_include = include_directories('host', '.')
 library_args = ['-DSTRATA_PROJECT_VERSION="@0@"'.format(meson.project_version())]
 library_deps = [math, threads, zlib]
 gpu_sources = []
+# What the static library takes in, and what its users add. They name the run-time files, so that
+# they need no -dev packages, C++ compiler or CUDA toolkit.
+bundled_libraries = []
+static_link_args = ['-lm', '-pthread', '-l:libz.so.1']
 
 subdir('host')
 if with_cuda
@@ -10,6 +14,8 @@ if with_cuda
   library_args += '-DSTRATA_WITH_CUDA'
   library_deps += cudart
   gpu_sources = [cuda_sources, kernel_objects]
+  bundled_libraries = ['-L' + cuda_library_dirs[0], '-L' + cuda_library_dirs[1], '-lcudart_static']
+  static_link_args += ['-l:libstdc++.so.6', '-ldl', '-lrt']
 endif
 
 # Everything, with its inner names still visible. The two libraries are made from it.
@@ -35,7 +41,8 @@ strata_shared = shared_library('strata',
 merged = custom_target('strata-merged',
   input: strata_parts,
   output: 'strata-merged.o',
-  command: [find_program('ld'), '-r', '--force-group-allocation', '--whole-archive', '@INPUT@',
+  command: [cc.cmd_array(), '-r', '-nostdlib', '-Wl,--force-group-allocation',
+            '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive', bundled_libraries,
             '-o', '@OUTPUT@'],
 )
 sealed = custom_target('strata-sealed',
@@ -46,13 +53,16 @@ sealed = custom_target('strata-sealed',
 )
 strata_static = static_library('strata', sealed, install: true)
 
-install_subdir('../include/strata', install_dir: get_option('includedir'))
-
 strata_dep = declare_dependency(include_directories: public_include, link_with: strata_shared)
 strata_static_dep = declare_dependency(
   include_directories: public_include,
   link_with: strata_static,
-  dependencies: library_deps,
+  link_args: static_link_args,
 )
+fortran_module = files('fortran/strata.f90')
+meson.override_dependency('strata', strata_dep, static: false)
+meson.override_dependency('strata', strata_static_dep, static: true)
 
 subdir('cli')
+subdir('package')
+subdir('petsc')

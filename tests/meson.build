@@ -8,6 +8,16 @@ if with_cuda
   test('ranges', python, args: [files('ranges/ranges.py'), strata_command, profiler])
 endif
 
+if is_variable('fortran_dep')
+  test('fortran', executable('test-fortran', 'fortran.f90', dependencies: fortran_dep))
+endif
+
+if is_variable('petsc_plugin')
+  application = executable('petsc-application', 'petsc/application.c', dependencies: petsc_deps)
+  test('petsc', python, args: [files('petsc/plugin.py'), application, petsc_plugin], timeout: 600,
+       env: mpi_test_environment)
+endif
+
 # Check is linked statically, so that the program runs on a GPU machine that lacks it.
 check = dependency('check', static: true, required: false)
 if not check.found()

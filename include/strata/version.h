@@ -4,8 +4,11 @@
 
 #include <strata/types.h>
 
+/** The headers' major version. */
 #define STRATA_VERSION_MAJOR 0
+/** Their minor version. */
 #define STRATA_VERSION_MINOR 0
+/** Their patch number. */
 #define STRATA_VERSION_PATCH 1
 
 /** The loaded library's version, as "major.minor.patch". */

@@ -36,6 +36,7 @@ class Ranges(unittest.TestCase):
     def test_solve(self) -> None:
         seen = self.phases("solve", "gallery:grid2d:8", "--precond", "ilu0")
         self.assertLessEqual({"precond analyze", "precond update", "precond check"}, seen)
+        self.assertLessEqual({"solver set-up", "solve"}, seen)
 
     def test_product(self) -> None:
         self.assertIn("product", self.phases("multiply", "gallery:grid2d:4", "gallery:grid2d:4"))

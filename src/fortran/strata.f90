@@ -1,0 +1,1492 @@
+! Strata's whole C API, for Fortran 2018. Compile this file with your program, and link libstrata.
+!
+! Handles are types of their own. A struct's `size` is preset, and so is `base`, to 1. Vectors are
+! arrays of any type, strings are Fortran's, and what may be NULL in C is optional.
+!
+! Written by scripts/generate.py. To change it, edit include/strata and run that again.
+module strata
+  use, intrinsic :: iso_c_binding
+  implicit none
+  private :: to_c
+
+  ! ---- types.h -----------------------------------------------------------------------------------
+  ! The tags that the rest of the API shares.
+  ! Three rules hold in every header:
+  ! - A struct starts with `size`, which the caller sets to its sizeof. A field left at zero
+  ! takes its default, and so does every field when a pointer to options is NULL.
+  ! - A handle is made by a function whose last argument receives it, or NULL on failure.
+  ! Handles may be destroyed in any order, and destroying NULL does nothing.
+  ! - A pointer to vector data is device memory unless a strata_memory argument says otherwise.
+
+  ! The type of a matrix's values, and of every vector used with it.
+  enum, bind(c)
+    enumerator :: STRATA_F64 = 0
+    enumerator :: STRATA_F32 = 1
+  end enum
+
+  ! The width of the caller's indices.
+  enum, bind(c)
+    enumerator :: STRATA_I32 = 0
+    enumerator :: STRATA_I64 = 1
+  end enum
+
+  ! Where the caller's array lives. In a CPU context both mean ordinary memory.
+  enum, bind(c)
+    ! Any host memory. The call has finished with the array when it returns.
+    enumerator :: STRATA_HOST = 0
+    ! Memory that the context's GPU can address, pinned and managed included. The array is read
+    ! and written in stream order.
+    enumerator :: STRATA_DEVICE = 1
+  end enum
+
+  ! Whether an operation uses a matrix or its transpose.
+  enum, bind(c)
+    enumerator :: STRATA_PLAIN = 0
+    enumerator :: STRATA_TRANSPOSED = 1
+  end enum
+
+  ! One side of the diagonal.
+  enum, bind(c)
+    enumerator :: STRATA_LOWER = 0
+    enumerator :: STRATA_UPPER = 1
+  end enum
+
+  ! How a dense block with leading dimension ld is stored.
+  enum, bind(c)
+    enumerator :: STRATA_COLUMN_MAJOR = 0 ! Element (i, j) is at i + j * ld.
+    enumerator :: STRATA_ROW_MAJOR = 1 ! Element (i, j) is at i * ld + j.
+  end enum
+
+  ! ---- status.h ----------------------------------------------------------------------------------
+  ! What a call returns, and the detail of the calling thread's latest failure.
+
+  ! The result of a call. A call that fails leaves its objects usable.
+  enum, bind(c)
+    enumerator :: STRATA_OK = 0
+    enumerator :: STRATA_ERROR_ARGUMENT = 1 ! An argument is wrong, or operands do not fit together.
+    enumerator :: STRATA_ERROR_STRUCTURE = 2 ! Index arrays do not describe a matrix.
+    enumerator :: STRATA_ERROR_OVERFLOW = 3 ! A size or an index is past 2^31 - 1.
+    enumerator :: STRATA_ERROR_OUT_OF_MEMORY = 4 ! An allocation failed, on the host or the device.
+    ! A row stores no diagonal entry, and one is needed.
+    enumerator :: STRATA_ERROR_MISSING_DIAGONAL = 5
+    enumerator :: STRATA_ERROR_PIVOT = 6 ! A pivot is zero, not finite or, in IC, negative.
+    enumerator :: STRATA_ERROR_FILE = 7 ! A file cannot be opened, read or written.
+    enumerator :: STRATA_ERROR_FORMAT = 8 ! A file's content is malformed.
+    enumerator :: STRATA_ERROR_UNSUPPORTED = 9 ! Valid input that Strata does not handle.
+    enumerator :: STRATA_ERROR_NO_DEVICE = 10 ! The GPU that was asked for is not there.
+    enumerator :: STRATA_ERROR_DEVICE = 11 ! CUDA reported a failure.
+    enumerator :: STRATA_ERROR_CAPTURE = 12 ! The call must wait or allocate, under graph capture.
+    enumerator :: STRATA_ERROR_CALLBACK = 13 ! A callback failed, or a solve did on another rank.
+  end enum
+
+  ! The matrix row of this thread's latest failure, always from 0, or -1 if it has none.
+  interface
+    function strata_error_row() bind(c)
+      import
+      integer(c_int64_t) :: strata_error_row
+    end function
+  end interface
+
+  ! The file line of this thread's latest failure, from 1, or -1 if it has none.
+  interface
+    function strata_error_line() bind(c)
+      import
+      integer(c_int64_t) :: strata_error_line
+    end function
+  end interface
+
+  ! ---- context.h ---------------------------------------------------------------------------------
+  ! A context: a device, a stream and an allocator. Every other object belongs to one.
+
+  ! One thread at a time may use a context and its objects. Contexts are independent.
+  type, bind(c) :: strata_context
+    type(c_ptr) :: address = c_null_ptr
+  end type
+
+  ! Where a context computes.
+  enum, bind(c)
+    enumerator :: STRATA_BACKEND_AUTO = 0 ! The GPU if the machine has one, else the CPU.
+    enumerator :: STRATA_BACKEND_GPU = 1 ! The GPU; it is an error if there is none.
+    enumerator :: STRATA_BACKEND_CPU = 2 ! The serial reference code.
+  end enum
+
+  ! Returns `bytes` of device memory, aligned to 256 and usable in `stream`'s order, or NULL. In
+  ! a CPU context it returns host memory aligned as malloc's is.
+  abstract interface
+    function strata_allocate_fn(user, bytes, stream) bind(c)
+      import
+      type(c_ptr), value :: user
+      integer(c_int64_t), value :: bytes
+      type(c_ptr), value :: stream
+      type(c_ptr) :: strata_allocate_fn
+    end function
+  end interface
+
+  ! Takes back what a strata_allocate_fn gave. Work enqueued on `stream` may still be using it.
+  abstract interface
+    subroutine strata_release_fn(user, pointer, bytes, stream) bind(c)
+      import
+      type(c_ptr), value :: user
+      type(c_ptr), value :: pointer
+      integer(c_int64_t), value :: bytes
+      type(c_ptr), value :: stream
+    end subroutine
+  end interface
+
+  ! How to make a context. The stream and the allocator must outlive it and all its objects.
+  type, bind(c) :: strata_context_options
+    integer(c_int64_t) :: size = 56
+    integer(c_int) :: backend = 0
+    ! Non-zero: use `device`. Zero: use the thread's current CUDA device.
+    integer(c_int32_t) :: use_device = 0
+    integer(c_int64_t) :: device = 0 ! A CUDA device number.
+    ! A cudaStream_t of that device. NULL is the legacy default stream.
+    type(c_ptr) :: stream = c_null_ptr
+    ! Give both or neither. The default is cudaMallocAsync.
+    type(c_funptr) :: allocate = c_null_funptr
+    type(c_funptr) :: release = c_null_funptr
+    type(c_ptr) :: allocator_user = c_null_ptr ! Passed to both.
+  end type
+
+  ! What a context runs on, and the device memory that it and its objects hold.
+  type, bind(c) :: strata_context_info
+    integer(c_int64_t) :: size = 40
+    integer(c_int64_t) :: current_bytes = 0
+    integer(c_int64_t) :: peak_bytes = 0
+    ! Such as "NVIDIA H100 80GB HBM3", or "CPU". The context owns it.
+    type(c_ptr) :: device_name = c_null_ptr
+    integer(c_int) :: backend = 0 ! GPU or CPU, never AUTO.
+    integer(c_int32_t) :: device = 0 ! The CUDA device number, or -1.
+  end type
+
+  ! Makes a context.
+  interface
+    function strata_context_create(options, context) bind(c)
+      import
+      type(strata_context_options), intent(in), optional, target :: options
+      type(strata_context), intent(out) :: context
+      integer(c_int) :: strata_context_create
+    end function
+  end interface
+
+  ! Gives up the handle. The context lasts until its last object is destroyed.
+  interface
+    subroutine strata_context_destroy(context) bind(c)
+      import
+      type(strata_context), value :: context
+    end subroutine
+  end interface
+
+  ! Fills `info`.
+  interface
+    function strata_context_get_info(context, info) bind(c)
+      import
+      type(strata_context), value :: context
+      type(strata_context_info), intent(inout), target :: info
+      integer(c_int) :: strata_context_get_info
+    end function
+  end interface
+
+  ! Lowers the peak to the bytes held now, so that the next operation's peak can be read.
+  interface
+    function strata_context_reset_peak(context) bind(c)
+      import
+      type(strata_context), value :: context
+      integer(c_int) :: strata_context_reset_peak
+    end function
+  end interface
+
+  ! Waits for everything enqueued on the context's stream.
+  interface
+    function strata_context_synchronize(context) bind(c)
+      import
+      type(strata_context), value :: context
+      integer(c_int) :: strata_context_synchronize
+    end function
+  end interface
+
+  ! Allocates device memory, for codes that make no CUDA calls of their own.
+  interface
+    function strata_buffer_create(context, bytes, buffer) bind(c)
+      import
+      type(strata_context), value :: context
+      integer(c_int64_t), value :: bytes
+      type(c_ptr), intent(out) :: buffer
+      integer(c_int) :: strata_buffer_create
+    end function
+  end interface
+
+  ! Frees what strata_buffer_create gave, in stream order. `context` is the one that gave it,
+  ! which the buffer keeps alive even after strata_context_destroy.
+  interface
+    subroutine strata_buffer_destroy(context, buffer) bind(c)
+      import
+      type(strata_context), value :: context
+      type(c_ptr), value :: buffer
+    end subroutine
+  end interface
+
+  ! Copies bytes in stream order. It waits if either side is STRATA_HOST.
+  interface
+    function strata_buffer_copy(context, bytes, source_memory, source, target_memory, target) &
+        bind(c)
+      import
+      type(strata_context), value :: context
+      integer(c_int64_t), value :: bytes
+      integer(c_int), value :: source_memory
+      type(*), intent(in) :: source(*)
+      integer(c_int), value :: target_memory
+      type(*), intent(inout) :: target(*)
+      integer(c_int) :: strata_buffer_copy
+    end function
+  end interface
+
+  ! ---- matrix.h ----------------------------------------------------------------------------------
+  ! Sparse matrices. Inside they are CSR in the inner form: 32-bit indices from 0, and
+  ! ascending, unique columns in each row. A matrix's pattern is fixed; its values can change.
+
+  ! A sparse matrix in a context's memory.
+  type, bind(c) :: strata_matrix
+    type(c_ptr) :: address = c_null_ptr
+  end type
+
+  ! CSR arrays. Columns may be unsorted, and repeated ones are summed in the order given.
+  type, bind(c) :: strata_csr
+    integer(c_int64_t) :: size = 80
+    integer(c_int64_t) :: rows = 0
+    integer(c_int64_t) :: cols = 0
+    integer(c_int64_t) :: nnz = 0 ! The length of `columns` and of `values`.
+    ! rows + 1 of them. With no entries, all three arrays may be NULL.
+    type(c_ptr) :: offsets = c_null_ptr
+    type(c_ptr) :: columns = c_null_ptr
+    type(c_ptr) :: values = c_null_ptr
+    integer(c_int) :: type = 0
+    integer(c_int) :: index = 0 ! The width of `offsets` and `columns`.
+    integer(c_int) :: memory = 0 ! Where all three arrays live.
+    integer(c_int32_t) :: base = 1 ! 0 or 1, for `offsets` and `columns` alike.
+    integer(c_int64_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED now.
+  end type
+
+  ! (row, column, value) triplets in any order. Repeated ones are summed in the order given.
+  type, bind(c) :: strata_coo
+    integer(c_int64_t) :: size = 80
+    integer(c_int64_t) :: rows = 0
+    integer(c_int64_t) :: cols = 0
+    integer(c_int64_t) :: nnz = 0 ! The length of all three arrays.
+    type(c_ptr) :: row_indices = c_null_ptr
+    type(c_ptr) :: columns = c_null_ptr
+    type(c_ptr) :: values = c_null_ptr
+    integer(c_int) :: type = 0
+    integer(c_int) :: index = 0 ! The width of `row_indices` and `columns`.
+    integer(c_int) :: memory = 0 ! Where all three arrays live.
+    integer(c_int32_t) :: base = 1 ! 0 or 1.
+    integer(c_int64_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED now.
+  end type
+
+  ! What a pass over a matrix finds.
+  type, bind(c) :: strata_matrix_properties
+    integer(c_int64_t) :: size = 40
+    integer(c_int64_t) :: symmetric = 0 ! 1 if A equals its transpose exactly; absent entries are 0.
+    ! Of the first min(rows, cols) rows, those that store none.
+    integer(c_int64_t) :: missing_diagonals = 0
+    integer(c_int64_t) :: positive_diagonals = 0 ! Diagonal entries above zero.
+    real(c_double) :: frobenius_norm = 0
+  end type
+
+  ! Checks and copies CSR arrays. The arrays are never written.
+  interface
+    function strata_matrix_create(context, csr, matrix) bind(c)
+      import
+      type(strata_context), value :: context
+      type(strata_csr), intent(in), target :: csr
+      type(strata_matrix), intent(out) :: matrix
+      integer(c_int) :: strata_matrix_create
+    end function
+  end interface
+
+  ! Checks device arrays that are already in the inner form, and uses them where they are. They
+  ! must outlive the matrix and everything made from it.
+  interface
+    function strata_matrix_borrow(context, csr, matrix) bind(c)
+      import
+      type(strata_context), value :: context
+      type(strata_csr), intent(in), target :: csr
+      type(strata_matrix), intent(out) :: matrix
+      integer(c_int) :: strata_matrix_borrow
+    end function
+  end interface
+
+  ! Checks triplets and assembles them. The arrays are never written.
+  interface
+    function strata_matrix_assemble(context, coo, matrix) bind(c)
+      import
+      type(strata_context), value :: context
+      type(strata_coo), intent(in), target :: coo
+      type(strata_matrix), intent(out) :: matrix
+      integer(c_int) :: strata_matrix_assemble
+    end function
+  end interface
+
+  ! Gives up the handle.
+  interface
+    subroutine strata_matrix_destroy(matrix) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+    end subroutine
+  end interface
+
+  ! Replaces the values. They come in the number and order of the arrays that made the matrix;
+  ! for a matrix that Strata made, in the inner order. From device memory this only enqueues.
+  ! Objects made from the matrix keep the old values until their own update.
+  interface
+    function strata_matrix_update(matrix, memory, values) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      type(*), intent(in) :: values(*)
+      integer(c_int) :: strata_matrix_update
+    end function
+  end interface
+
+  ! Tells a borrowing matrix that its value array was written. Only enqueues.
+  interface
+    function strata_matrix_values_changed(matrix) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int) :: strata_matrix_values_changed
+    end function
+  end interface
+
+  ! Describes the matrix: its shape, its type and its own read-only device arrays. Costs
+  ! nothing.
+  interface
+    function strata_matrix_view(matrix, view) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      type(strata_csr), intent(inout), target :: view
+      integer(c_int) :: strata_matrix_view
+    end function
+  end interface
+
+  ! Copies the matrix out, sorted and unique. A NULL array is skipped.
+  interface
+    function strata_matrix_export(matrix, index, base, memory, offsets, columns, values) &
+        bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
+      integer(c_int), value :: memory
+      type(*), intent(inout), optional :: offsets(*)
+      type(*), intent(inout), optional :: columns(*)
+      type(*), intent(inout), optional :: values(*)
+      integer(c_int) :: strata_matrix_export
+    end function
+  end interface
+
+  ! Gives min(rows, cols) diagonal values, 0 where absent, and their positions in the inner
+  ! order, from 0, or -1 where absent. A NULL array is skipped.
+  interface
+    function strata_matrix_diagonal(matrix, memory, positions, values) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      integer(c_int32_t), intent(inout), optional :: positions(*)
+      type(*), intent(inout), optional :: values(*)
+      integer(c_int) :: strata_matrix_diagonal
+    end function
+  end interface
+
+  ! Measures the matrix on its device, and waits for the result.
+  interface
+    function strata_matrix_inspect(matrix, properties) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      type(strata_matrix_properties), intent(inout), target :: properties
+      integer(c_int) :: strata_matrix_inspect
+    end function
+  end interface
+
+  ! y = alpha op(A) x + beta y. With beta = 0, y is not read; alpha = 0 still reads x. x and y
+  ! must not overlap. Only enqueues, except that a first transposed use that was not declared
+  ! prepares for it.
+  interface
+    function strata_matrix_apply(matrix, op, alpha, x, beta, y) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: op
+      real(c_double), value :: alpha
+      type(*), intent(in) :: x(*)
+      real(c_double), value :: beta
+      type(*), intent(inout) :: y(*)
+      integer(c_int) :: strata_matrix_apply
+    end function
+  end interface
+
+  ! The same for a block of columns, which share their passes over the matrix. Any width is
+  ! ready.
+  interface
+    function strata_matrix_apply_block(matrix, op, layout, columns, alpha, x, ldx, beta, y, &
+        ldy) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: op
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: columns
+      real(c_double), value :: alpha
+      type(*), intent(in) :: x(*)
+      integer(c_int64_t), value :: ldx
+      real(c_double), value :: beta
+      type(*), intent(inout) :: y(*)
+      integer(c_int64_t), value :: ldy
+      integer(c_int) :: strata_matrix_apply_block
+    end function
+  end interface
+
+  ! ---- algebra.h ---------------------------------------------------------------------------------
+  ! Matrices made from other matrices: products, sums, transposes and selections.
+  ! Operands share a context and a type, and are never written. A result is an ordinary matrix,
+  ! and a snapshot: it keeps its values until its own update, and may outlive its operands. An
+  ! update allocates nothing. Given the operands that made the result, it only enqueues; given
+  ! others, it first waits to compare the patterns, and refuses any that differ.
+
+  ! C = alpha op(A) op(B). Entries that cancel stay as stored zeros.
+  interface
+    function strata_matrix_multiply(alpha, op_a, a, op_b, b, c) bind(c)
+      import
+      real(c_double), value :: alpha
+      integer(c_int), value :: op_a
+      type(strata_matrix), value :: a
+      integer(c_int), value :: op_b
+      type(strata_matrix), value :: b
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_multiply
+    end function
+  end interface
+
+  ! The product's pattern, with zero values until an update.
+  interface
+    function strata_matrix_multiply_pattern(op_a, a, op_b, b, c) bind(c)
+      import
+      integer(c_int), value :: op_a
+      type(strata_matrix), value :: a
+      integer(c_int), value :: op_b
+      type(strata_matrix), value :: b
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_multiply_pattern
+    end function
+  end interface
+
+  ! Computes a product's values again, with the ops that made it.
+  interface
+    function strata_matrix_multiply_update(c, alpha, a, b) bind(c)
+      import
+      type(strata_matrix), value :: c
+      real(c_double), value :: alpha
+      type(strata_matrix), value :: a
+      type(strata_matrix), value :: b
+      integer(c_int) :: strata_matrix_multiply_update
+    end function
+  end interface
+
+  ! C = alpha op(A) + beta op(B), on the union of the patterns, whatever alpha and beta are.
+  interface
+    function strata_matrix_add(alpha, op_a, a, beta, op_b, b, c) bind(c)
+      import
+      real(c_double), value :: alpha
+      integer(c_int), value :: op_a
+      type(strata_matrix), value :: a
+      real(c_double), value :: beta
+      integer(c_int), value :: op_b
+      type(strata_matrix), value :: b
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_add
+    end function
+  end interface
+
+  ! The sum's pattern, with zero values until an update.
+  interface
+    function strata_matrix_add_pattern(op_a, a, op_b, b, c) bind(c)
+      import
+      integer(c_int), value :: op_a
+      type(strata_matrix), value :: a
+      integer(c_int), value :: op_b
+      type(strata_matrix), value :: b
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_add_pattern
+    end function
+  end interface
+
+  ! Computes a sum's values again, with the ops that made it.
+  interface
+    function strata_matrix_add_update(c, alpha, a, beta, b) bind(c)
+      import
+      type(strata_matrix), value :: c
+      real(c_double), value :: alpha
+      type(strata_matrix), value :: a
+      real(c_double), value :: beta
+      type(strata_matrix), value :: b
+      integer(c_int) :: strata_matrix_add_update
+    end function
+  end interface
+
+  ! Gives the position in the sum C, from 0, of each entry of A and of B. Entries come in the
+  ! number and order that strata_matrix_update takes. A NULL map is skipped.
+  interface
+    function strata_matrix_add_maps(c, a, b, memory, map_a, map_b) bind(c)
+      import
+      type(strata_matrix), value :: c
+      type(strata_matrix), value :: a
+      type(strata_matrix), value :: b
+      integer(c_int), value :: memory
+      integer(c_int32_t), intent(inout), optional :: map_a(*)
+      integer(c_int32_t), intent(inout), optional :: map_b(*)
+      integer(c_int) :: strata_matrix_add_maps
+    end function
+  end interface
+
+  ! C = A^T. The CSR arrays of either are the CSC arrays of the other.
+  interface
+    function strata_matrix_transpose(a, c) bind(c)
+      import
+      type(strata_matrix), value :: a
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_transpose
+    end function
+  end interface
+
+  ! C(i, j) = A(order[i], order[j]) for a square A. `order` holds each row number, from 0, once.
+  interface
+    function strata_matrix_permute(a, memory, order, c) bind(c)
+      import
+      type(strata_matrix), value :: a
+      integer(c_int), value :: memory
+      integer(c_int32_t), intent(in) :: order(*)
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_permute
+    end function
+  end interface
+
+  ! One triangle of A, in A's shape. A non-zero `with_diagonal` keeps the diagonal's entries
+  ! too.
+  interface
+    function strata_matrix_triangle(a, triangle, with_diagonal, c) bind(c)
+      import
+      type(strata_matrix), value :: a
+      integer(c_int), value :: triangle
+      integer(c_int32_t), value :: with_diagonal
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_triangle
+    end function
+  end interface
+
+  ! The update of a transpose, a permutation or a triangle: takes A's values again.
+  interface
+    function strata_matrix_refresh(c, a) bind(c)
+      import
+      type(strata_matrix), value :: c
+      type(strata_matrix), value :: a
+      integer(c_int) :: strata_matrix_refresh
+    end function
+  end interface
+
+  ! C = diag(row_factors) A diag(column_factors). NULL factors are ones.
+  interface
+    function strata_matrix_scale(a, row_factors, column_factors, c) bind(c)
+      import
+      type(strata_matrix), value :: a
+      type(*), intent(in), optional :: row_factors(*)
+      type(*), intent(in), optional :: column_factors(*)
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_scale
+    end function
+  end interface
+
+  ! Computes a scaled matrix's values again.
+  interface
+    function strata_matrix_scale_update(c, a, row_factors, column_factors) bind(c)
+      import
+      type(strata_matrix), value :: c
+      type(strata_matrix), value :: a
+      type(*), intent(in) :: row_factors(*)
+      type(*), intent(in) :: column_factors(*)
+      integer(c_int) :: strata_matrix_scale_update
+    end function
+  end interface
+
+  ! A without its entries of magnitude below `tolerance`. NaN stays, and so does the diagonal of
+  ! a factor from strata_precond_get_factor. The pattern depends on the values, so C has no
+  ! update.
+  interface
+    function strata_matrix_drop(a, tolerance, c) bind(c)
+      import
+      type(strata_matrix), value :: a
+      real(c_double), value :: tolerance
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_drop
+    end function
+  end interface
+
+  ! ---- file.h ------------------------------------------------------------------------------------
+  ! Matrix Market files. Results do not depend on the process's locale.
+
+  ! How a file lists a matrix.
+  enum, bind(c)
+    enumerator :: STRATA_FILE_COORDINATE = 0 ! The stored entries.
+    enumerator :: STRATA_FILE_ARRAY = 1 ! Every element, column by column.
+  end enum
+
+  ! What a file holds for each entry.
+  enum, bind(c)
+    enumerator :: STRATA_FILE_REAL = 0
+    enumerator :: STRATA_FILE_INTEGER = 1
+    enumerator :: STRATA_FILE_PATTERN = 2 ! No value; each entry reads as 1.
+  end enum
+
+  ! Whether a file holds the whole matrix or one triangle of it.
+  enum, bind(c)
+    enumerator :: STRATA_FILE_GENERAL = 0
+    enumerator :: STRATA_FILE_SYMMETRIC = 1
+    enumerator :: STRATA_FILE_SKEW_SYMMETRIC = 2
+  end enum
+
+  ! The form of file to write. One that would change the matrix's values is refused, except that
+  ! STRATA_FILE_PATTERN leaves them out.
+  type, bind(c) :: strata_file_options
+    integer(c_int64_t) :: size = 24
+    integer(c_int) :: format = 0
+    integer(c_int) :: field = 0
+    integer(c_int) :: symmetry = 0
+    integer(c_int32_t) :: reserved = 0 ! Must be 0.
+  end type
+
+  ! ---- gallery.h ---------------------------------------------------------------------------------
+  ! Generated test problems: the benchmark's, at any size.
+
+  ! ---- levels.h ----------------------------------------------------------------------------------
+  ! Level schedules: the rows of a triangle, grouped so that each depends only on earlier
+  ! groups.
+
+  ! A row's level is 0 if it stores no entry in the strict triangle, and otherwise one more than
+  ! the highest level among those entries' columns. Stored zeros count.
+  type, bind(c) :: strata_levels
+    type(c_ptr) :: address = c_null_ptr
+  end type
+
+  ! A schedule's read-only device arrays, which last as long as its handle. All count from 0.
+  type, bind(c) :: strata_levels_arrays
+    integer(c_int64_t) :: size = 48
+    integer(c_int64_t) :: rows = 0
+    integer(c_int64_t) :: count = 0 ! The number of levels.
+    type(c_ptr) :: level_ptrs = c_null_ptr ! count + 1 offsets into `level_rows`.
+    type(c_ptr) :: level_rows = c_null_ptr ! Every row, by level, ascending within a level.
+    type(c_ptr) :: row_levels = c_null_ptr ! The level of each row.
+  end type
+
+  ! Schedules one triangle of a square matrix, on its device.
+  interface
+    function strata_levels_create(matrix, triangle, levels) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: triangle
+      type(strata_levels), intent(out) :: levels
+      integer(c_int) :: strata_levels_create
+    end function
+  end interface
+
+  ! Frees a schedule.
+  interface
+    subroutine strata_levels_destroy(levels) bind(c)
+      import
+      type(strata_levels), value :: levels
+    end subroutine
+  end interface
+
+  ! Fills `view`. strata_buffer_copy brings its arrays to the host.
+  interface
+    function strata_levels_view(levels, view) bind(c)
+      import
+      type(strata_levels), value :: levels
+      type(strata_levels_arrays), intent(inout), target :: view
+      integer(c_int) :: strata_levels_view
+    end function
+  end interface
+
+  ! ---- precond.h ---------------------------------------------------------------------------------
+  ! Preconditioners, for Strata's solvers or the caller's own: x = op(M)^-1 b with M close to A.
+
+  ! A preconditioner: a snapshot of its matrix until its next update.
+  type, bind(c) :: strata_precond
+    type(c_ptr) :: address = c_null_ptr
+  end type
+
+  ! What M is. The factorizations never pivot, and by default keep the caller's ordering.
+  enum, bind(c)
+    enumerator :: STRATA_PRECOND_NONE = 0 ! The identity.
+    enumerator :: STRATA_PRECOND_JACOBI = 1 ! The diagonal of A.
+    enumerator :: STRATA_PRECOND_ILU = 2 ! L U on the pattern of A and its fill.
+    enumerator :: STRATA_PRECOND_IC = 3 ! L L^T on the lower triangle of A; the upper is not read.
+    ! (D + L) D^-1 (D + U) with A's own strict triangles: elimination changes only the pivots D.
+    ! It is symmetric if A is.
+    enumerator :: STRATA_PRECOND_DILU = 4
+    ! M^-1 is a polynomial in A, once its rows are scaled. It has no transposed form.
+    enumerator :: STRATA_PRECOND_CHEBYSHEV = 5
+    ! One V-cycle of algebraic multigrid. It has no transposed form. Its analysis reads the values
+    ! too, to choose the levels, and includes a first numeric phase.
+    enumerator :: STRATA_PRECOND_AMG = 6
+  end enum
+
+  ! How to build M, and the uses to prepare for. An option that does not apply to the kind is an
+  ! error. A use that was not declared is prepared by its first call, which then allocates and
+  ! cannot be captured in a graph.
+  type, bind(c) :: strata_precond_options
+    integer(c_int64_t) :: size = 104
+    real(c_double) :: shift = 0 ! Build M from A + shift I.
+    ! Build M from A + relative_shift diag(A). Both shifts add up.
+    real(c_double) :: relative_shift = 0
+    ! A pivot of smaller magnitude becomes this, with its own sign. In IC, every pivot below it
+    ! becomes this, negative ones too.
+    real(c_double) :: pivot_threshold = 0
+    ! Non-zero: a missing diagonal entry counts as a stored zero.
+    integer(c_int32_t) :: insert_diagonal = 0
+    integer(c_int32_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED.
+    ! The most columns in a block. Above 1, any width is ready.
+    integer(c_int64_t) :: block_width = 0
+    ! ILU(k) and IC(k): keep fill up to this level. A's entries have level 0, and eliminating m
+    ! gives (i, j) the level of (i, m) plus that of (m, j) plus 1. Fill that arises past level 64
+    ! is refused with STRATA_ERROR_UNSUPPORTED.
+    integer(c_int64_t) :: fill = 0
+    ! The most entries that `fill` may leave in L and U together, or in L and L^T. More are
+    ! refused with STRATA_ERROR_OVERFLOW, before they are allocated. Default: 20 times A's, and at
+    ! least 10 million.
+    integer(c_int64_t) :: fill_limit = 0
+    ! Non-zero: while a pivot is bad, strata_precond_update factors again with a larger relative
+    ! shift. Each such update starts afresh from `relative_shift`. An enqueued update tries once,
+    ! with the shift that the latest waiting one ended with.
+    integer(c_int32_t) :: grow_shift = 0
+    ! Non-zero: factor in a multicolour ordering, which has few levels. It rests on the pattern
+    ! alone, and vectors and rows keep the caller's numbering.
+    integer(c_int32_t) :: multicolor = 0
+    ! From 1 to 100: this many Jacobi sweeps over each triangle take the place of an exact solve
+    ! with it. A symmetric M stays so.
+    integer(c_int32_t) :: sweeps = 0
+    ! Non-zero: under f64, keep the entries that an apply reads in f32. Vectors and sums stay f64.
+    ! Factors are kept divided by their pivots; a ratio past f32's range counts as a bad pivot.
+    integer(c_int32_t) :: store_f32 = 0
+    ! DILU: this share, from 0 to 1, of what elimination drops from a row goes to its pivot. At 1,
+    ! M has A's row sums.
+    real(c_double) :: relaxation = 0
+    ! Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3.
+    integer(c_int64_t) :: degree = 0
+    ! Multigrid: so many consecutive rows are the unknowns of one node, such as its displacements.
+    ! Each kind of unknown is coarsened apart from the others. Default: 1.
+    integer(c_int64_t) :: unknowns_per_node = 0
+  end type
+
+  ! How the latest numeric phase went.
+  type, bind(c) :: strata_pivot_report
+    integer(c_int64_t) :: size = 56
+    integer(c_int64_t) :: failed_row = 0 ! The first row eliminated with a bad pivot, from 0, or -1.
+    real(c_double) :: failed_pivot = 0 ! That pivot; in IC, before its square root.
+    integer(c_int64_t) :: replaced = 0 ! How many pivots `pivot_threshold` replaced.
+    integer(c_int64_t) :: inserted = 0 ! How many diagonal entries `insert_diagonal` added.
+    ! The one that was used, which `grow_shift` may have raised.
+    real(c_double) :: relative_shift = 0
+    ! In L and U together, or L and L^T; 0 if there are no factors.
+    integer(c_int64_t) :: factor_entries = 0
+  end type
+
+  ! Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves
+  ! no handle; to keep the analysis for another try with a shift, call the two apart.
+  interface
+    function strata_precond_create(matrix, kind, options, precond) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: kind
+      type(strata_precond_options), intent(in), optional, target :: options
+      type(strata_precond), intent(out) :: precond
+      integer(c_int) :: strata_precond_create
+    end function
+  end interface
+
+  ! The symbolic phase, which reads only the pattern and makes every allocation. A missing
+  ! diagonal entry is an error, unless it is to be inserted. The result needs an update before
+  ! it can be applied.
+  interface
+    function strata_precond_analyze(matrix, kind, options, precond) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: kind
+      type(strata_precond_options), intent(in), optional, target :: options
+      type(strata_precond), intent(out) :: precond
+      integer(c_int) :: strata_precond_analyze
+    end function
+  end interface
+
+  ! Gives up the handle.
+  interface
+    subroutine strata_precond_destroy(precond) bind(c)
+      import
+      type(strata_precond), value :: precond
+    end subroutine
+  end interface
+
+  ! The numeric phase, for any matrix with the analysed pattern: strata_precond_enqueue_update,
+  ! then strata_precond_check, and again as `grow_shift` asks.
+  interface
+    function strata_precond_update(precond, matrix) bind(c)
+      import
+      type(strata_precond), value :: precond
+      type(strata_matrix), value :: matrix
+      integer(c_int) :: strata_precond_update
+    end function
+  end interface
+
+  ! The numeric phase, without allocating. Given the matrix that was analysed, it only enqueues;
+  ! given another, it first waits to compare the patterns.
+  interface
+    function strata_precond_enqueue_update(precond, matrix) bind(c)
+      import
+      type(strata_precond), value :: precond
+      type(strata_matrix), value :: matrix
+      integer(c_int) :: strata_precond_enqueue_update
+    end function
+  end interface
+
+  ! Waits for the latest numeric phase, fills `report` unless it is NULL, and fails if a pivot
+  ! was bad. From such a phase until a good one, applying gives NaN and a solve returns this
+  ! error.
+  interface
+    function strata_precond_check(precond, report) bind(c)
+      import
+      type(strata_precond), value :: precond
+      type(strata_pivot_report), intent(inout), optional, target :: report
+      integer(c_int) :: strata_precond_check
+    end function
+  end interface
+
+  ! Sets the shifts that later numeric phases use. A captured graph keeps the ones it had.
+  interface
+    function strata_precond_set_shift(precond, shift, relative_shift) bind(c)
+      import
+      type(strata_precond), value :: precond
+      real(c_double), value :: shift
+      real(c_double), value :: relative_shift
+      integer(c_int) :: strata_precond_set_shift
+    end function
+  end interface
+
+  ! x = op(M)^-1 b. x may be b. Only enqueues.
+  interface
+    function strata_precond_apply(precond, op, b, x) bind(c)
+      import
+      type(strata_precond), value :: precond
+      integer(c_int), value :: op
+      type(*), intent(in) :: b(*)
+      type(*), intent(inout) :: x(*)
+      integer(c_int) :: strata_precond_apply
+    end function
+  end interface
+
+  ! The same for a block of columns. x may be b if the leading dimensions are equal.
+  interface
+    function strata_precond_apply_block(precond, op, layout, columns, b, ldb, x, ldx) bind(c)
+      import
+      type(strata_precond), value :: precond
+      integer(c_int), value :: op
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: columns
+      type(*), intent(in) :: b(*)
+      integer(c_int64_t), value :: ldb
+      type(*), intent(inout) :: x(*)
+      integer(c_int64_t), value :: ldx
+      integer(c_int) :: strata_precond_apply_block
+    end function
+  end interface
+
+  ! Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit
+  ! diagonal is implied, and U with its diagonal. IC has only L, with its diagonal. Multicolour
+  ! factors are refused.
+  interface
+    function strata_precond_get_factor(precond, triangle, factor) bind(c)
+      import
+      type(strata_precond), value :: precond
+      integer(c_int), value :: triangle
+      type(strata_matrix), intent(out) :: factor
+      integer(c_int) :: strata_precond_get_factor
+    end function
+  end interface
+
+  ! Brings a matrix from strata_precond_get_factor up to date, in one scatter. Only enqueues.
+  interface
+    function strata_precond_refresh_factor(precond, factor) bind(c)
+      import
+      type(strata_precond), value :: precond
+      type(strata_matrix), value :: factor
+      integer(c_int) :: strata_precond_refresh_factor
+    end function
+  end interface
+
+  ! ---- multigrid.h -------------------------------------------------------------------------------
+  ! What a STRATA_PRECOND_AMG preconditioner made of its matrix.
+
+  ! The most levels that a hierarchy has.
+  integer(c_int), parameter :: STRATA_MULTIGRID_MAX_LEVELS = 24
+
+  ! A hierarchy's levels, from the finest, which is A. An update does not change them.
+  type, bind(c) :: strata_multigrid_summary
+    integer(c_int64_t) :: size = 408
+    integer(c_int64_t) :: levels = 0 ! 1 if A is small or does not coarsen.
+    real(c_double) :: operator_complexity = 0 ! The entries of all levels over A's.
+    ! Of each level's matrix; 0 past the last.
+    integer(c_int64_t) :: rows(STRATA_MULTIGRID_MAX_LEVELS) = 0
+    integer(c_int64_t) :: entries(STRATA_MULTIGRID_MAX_LEVELS) = 0 ! Likewise.
+  end type
+
+  ! Fills in the summary. Any other kind of preconditioner is an error.
+  interface
+    function strata_multigrid_describe(precond, summary) bind(c)
+      import
+      type(strata_precond), value :: precond
+      type(strata_multigrid_summary), intent(inout), target :: summary
+      integer(c_int) :: strata_multigrid_describe
+    end function
+  end interface
+
+  ! ---- solver.h ----------------------------------------------------------------------------------
+  ! Krylov solvers for A x = b.
+
+  ! A method and its work vectors, for any number of solves.
+  type, bind(c) :: strata_solver
+    type(c_ptr) :: address = c_null_ptr
+  end type
+
+  ! The Krylov method. BiCGSTAB and both kinds of GMRES are preconditioned on the right.
+  enum, bind(c)
+    enumerator :: STRATA_METHOD_AUTO = 0 ! Chosen from the matrix, and changed if it does badly.
+    enumerator :: STRATA_METHOD_CG = 1 ! For symmetric, definite A and M.
+    enumerator :: STRATA_METHOD_BICGSTAB = 2 ! For any A, in little memory; it can break down.
+    enumerator :: STRATA_METHOD_GMRES = 3 ! For any A; its residual never grows.
+    enumerator :: STRATA_METHOD_FGMRES = 4 ! GMRES for an M that varies, in twice the memory.
+    enumerator :: STRATA_METHOD_MINRES = 5 ! For symmetric A, and symmetric positive definite M.
+  end enum
+
+  ! Why a solve ended.
+  enum, bind(c)
+    ! The recomputed |b - A x| <= max(rtol |b|, atol), in 2-norms.
+    enumerator :: STRATA_REASON_CONVERGED = 0
+    enumerator :: STRATA_REASON_ITERATION_LIMIT = 1
+    enumerator :: STRATA_REASON_STAGNATION = 2 ! The residual has stopped falling, or all but.
+    enumerator :: STRATA_REASON_BREAKDOWN = 3 ! The method met a divisor that is zero, or all but.
+    enumerator :: STRATA_REASON_INDEFINITE = 4 ! CG met an indefinite A or M, or MINRES such an M.
+    enumerator :: STRATA_REASON_NON_FINITE = 5 ! A NaN or an Inf is in the input, or arose.
+    enumerator :: STRATA_REASON_STOPPED = 6 ! The monitor asked to stop.
+  end enum
+
+  ! Sees the method's estimate of |b - A x| / |b| at the start (iteration 0) and after each
+  ! iteration. A non-zero result stops the solve. It must not use the solver.
+  abstract interface
+    function strata_monitor_fn(user, iteration, relative_residual) bind(c)
+      import
+      type(c_ptr), value :: user
+      integer(c_int64_t), value :: iteration
+      real(c_double), value :: relative_residual
+      integer(c_int32_t) :: strata_monitor_fn
+    end function
+  end interface
+
+  ! Writes y = A x, or y = M^-1 x, for vectors in device memory that do not overlap. Its work
+  ! must be on the context's stream, or ordered with it. A non-zero result fails the solve. It
+  ! may use the context's other objects, but not the solver.
+  abstract interface
+    function strata_apply_fn(user, x, y) bind(c)
+      import
+      type(c_ptr), value :: user
+      type(c_ptr), value :: x
+      type(c_ptr), value :: y
+      integer(c_int32_t) :: strata_apply_fn
+    end function
+  end interface
+
+  ! Replaces `count` host values by their sums over all ranks, with the same bits on each, as
+  ! MPI_Allreduce does in place. A non-zero result fails the solve.
+  abstract interface
+    function strata_sum_fn(user, values, count) bind(c)
+      import
+      type(c_ptr), value :: user
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int64_t), value :: count
+      integer(c_int32_t) :: strata_sum_fn
+    end function
+  end interface
+
+  ! A matrix that the caller applies, or one rank's rows of it.
+  type, bind(c) :: strata_operator
+    integer(c_int64_t) :: size = 40
+    integer(c_int64_t) :: rows = 0 ! The length of this rank's vectors, which may be 0.
+    type(c_funptr) :: apply = c_null_funptr
+    type(c_funptr) :: sum = c_null_funptr ! NULL if there is one rank.
+    type(c_ptr) :: user = c_null_ptr ! For `apply` and `sum`.
+  end type
+
+  ! How to solve.
+  type, bind(c) :: strata_solver_options
+    integer(c_int64_t) :: size = 80
+    integer(c_int) :: method = 0
+    integer(c_int32_t) :: use_guess = 0 ! Non-zero: start from the x passed in. Zero: x is not read.
+    real(c_double) :: rtol = 0 ! Default 1e-8, or 1e-5 in f32. DBL_MIN leaves only `atol`.
+    real(c_double) :: atol = 0 ! Default 0.
+    ! Default 10000 + 20 sqrt(rows), for all methods tried together.
+    integer(c_int64_t) :: max_iterations = 0
+    integer(c_int64_t) :: restart = 0 ! GMRES's basis size. Default 30, at most 1000.
+    type(c_funptr) :: monitor = c_null_funptr
+    type(c_funptr) :: precondition = c_null_funptr ! In place of a strata_precond.
+    type(c_ptr) :: user = c_null_ptr ! For `monitor` and `precondition`.
+    ! Non-zero: never capture a CUDA graph. CUDA fails another thread's cudaDeviceSynchronize
+    ! during a capture.
+    integer(c_int64_t) :: without_graphs = 0
+  end type
+
+  ! How a solve went.
+  type, bind(c) :: strata_solve_report
+    integer(c_int64_t) :: size = 96
+    integer(c_int32_t) :: converged = 0 ! 1 or 0.
+    integer(c_int) :: reason = 0
+    integer(c_int) :: method = 0 ! What ran last; never AUTO.
+    integer(c_int) :: precond = 0 ! Likewise; NONE for a callback.
+    integer(c_int64_t) :: iterations = 0 ! Of all that ran.
+    real(c_double) :: residual = 0 ! |b - A x|, recomputed from the x that is returned.
+    real(c_double) :: relative_residual = 0 ! That over |b|, or 0 for b = 0.
+    integer(c_int64_t) :: fill = 0 ! The last preconditioner's level of fill,
+    real(c_double) :: relative_shift = 0 ! and its repairs, as in strata_pivot_report.
+    integer(c_int64_t) :: replaced = 0
+    integer(c_int64_t) :: inserted = 0
+    ! What ran and why, in words. It lasts until the solver's next call.
+    type(c_ptr) :: account = c_null_ptr
+    type(c_ptr) :: advice = c_null_ptr ! What to try next, or "" after convergence.
+  end type
+
+  ! Makes a solver. Each solve uses the values that `matrix` and `precond` have by then;
+  ! `precond` may come from another matrix of the same size. If it is NULL, and there is no
+  ! callback, the solver chooses its own, and moves to a stronger one when the rate of
+  ! convergence says so.
+  interface
+    function strata_solver_create(matrix, precond, options, solver) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      type(strata_precond), value :: precond
+      type(strata_solver_options), intent(in), optional, target :: options
+      type(strata_solver), intent(out) :: solver
+      integer(c_int) :: strata_solver_create
+    end function
+  end interface
+
+  ! Makes a solver for an operator of the caller's. A NULL `precond` is the identity, and the
+  ! automatic method is GMRES, or FGMRES with a `precondition` callback.
+  ! With a `sum`, all ranks solve together, with the same options but for the monitor. They call
+  ! their callbacks in the same order and get the same verdict. If a callback or a pivot fails
+  ! on one, the solve fails on all.
+  interface
+    function strata_solver_create_matrix_free(context, type, matrix, precond, options, solver) &
+        bind(c)
+      import
+      type(strata_context), value :: context
+      integer(c_int), value :: type
+      type(strata_operator), intent(in), optional, target :: matrix
+      type(strata_precond), value :: precond
+      type(strata_solver_options), intent(in), optional, target :: options
+      type(strata_solver), intent(out) :: solver
+      integer(c_int) :: strata_solver_create_matrix_free
+    end function
+  end interface
+
+  ! Frees a solver.
+  interface
+    subroutine strata_solver_destroy(solver) bind(c)
+      import
+      type(strata_solver), value :: solver
+    end subroutine
+  end interface
+
+  ! Solves A x = b and waits for the result. b and x must not overlap. Not converging is no
+  ! error: the call returns STRATA_OK, and `report` says so. If a method overflows, or breaks
+  ! down having lost ground, x is what it was at the start or at the last restart. An automatic
+  ! choice never returns an x with a larger residual than it had then.
+  interface
+    function strata_solver_solve(solver, memory, b, x, report) bind(c)
+      import
+      type(strata_solver), value :: solver
+      integer(c_int), value :: memory
+      type(*), intent(in) :: b(*)
+      type(*), intent(inout) :: x(*)
+      type(strata_solve_report), intent(inout), target :: report
+      integer(c_int) :: strata_solver_solve
+    end function
+  end interface
+
+  ! ---- sweep.h -----------------------------------------------------------------------------------
+  ! Triangular solves: x = alpha op(T)^-1 b.
+
+  ! An analysed triangle, with a snapshot of its values.
+  type, bind(c) :: strata_sweep
+    type(c_ptr) :: address = c_null_ptr
+  end type
+
+  ! How to read the triangle, and the uses to prepare for. A use that was not declared is
+  ! prepared by its first call, which then allocates and cannot be captured in a graph.
+  type, bind(c) :: strata_sweep_options
+    integer(c_int64_t) :: size = 24
+    integer(c_int32_t) :: unit_diagonal = 0 ! Non-zero: the diagonal is 1, whatever is stored.
+    integer(c_int32_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED.
+    ! The most columns in a block. Above 1, any width is ready.
+    integer(c_int64_t) :: block_width = 0
+  end type
+
+  ! Analyses one triangle of a square matrix and ignores the other. Unless the diagonal is unit,
+  ! a diagonal entry that is missing, zero or too small to invert is an error. Each entry
+  ! divided by its row's diagonal must be within the range of the type.
+  interface
+    function strata_sweep_create(matrix, triangle, options, sweep) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: triangle
+      type(strata_sweep_options), intent(in), optional, target :: options
+      type(strata_sweep), intent(out) :: sweep
+      integer(c_int) :: strata_sweep_create
+    end function
+  end interface
+
+  ! Frees a sweep.
+  interface
+    subroutine strata_sweep_destroy(sweep) bind(c)
+      import
+      type(strata_sweep), value :: sweep
+    end subroutine
+  end interface
+
+  ! Takes new values from a matrix with the same pattern: strata_sweep_enqueue_update, then
+  ! strata_sweep_check.
+  interface
+    function strata_sweep_update(sweep, matrix) bind(c)
+      import
+      type(strata_sweep), value :: sweep
+      type(strata_matrix), value :: matrix
+      integer(c_int) :: strata_sweep_update
+    end function
+  end interface
+
+  ! Takes new values without allocating. Given the matrix that was analysed, it only enqueues;
+  ! given another, it first waits to compare the patterns.
+  interface
+    function strata_sweep_enqueue_update(sweep, matrix) bind(c)
+      import
+      type(strata_sweep), value :: sweep
+      type(strata_matrix), value :: matrix
+      integer(c_int) :: strata_sweep_enqueue_update
+    end function
+  end interface
+
+  ! Waits for the latest update, and fails if it met a zero on the diagonal. From such an update
+  ! until a good one, applying gives NaN.
+  interface
+    function strata_sweep_check(sweep) bind(c)
+      import
+      type(strata_sweep), value :: sweep
+      integer(c_int) :: strata_sweep_check
+    end function
+  end interface
+
+  ! x = alpha op(T)^-1 b. x may be b. Only enqueues. NaN and Inf propagate.
+  interface
+    function strata_sweep_apply(sweep, op, alpha, b, x) bind(c)
+      import
+      type(strata_sweep), value :: sweep
+      integer(c_int), value :: op
+      real(c_double), value :: alpha
+      type(*), intent(in) :: b(*)
+      type(*), intent(inout) :: x(*)
+      integer(c_int) :: strata_sweep_apply
+    end function
+  end interface
+
+  ! The same for a block of columns, which share their passes over the matrix. x may be b if the
+  ! leading dimensions are equal.
+  interface
+    function strata_sweep_apply_block(sweep, op, layout, columns, alpha, b, ldb, x, ldx) &
+        bind(c)
+      import
+      type(strata_sweep), value :: sweep
+      integer(c_int), value :: op
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: columns
+      real(c_double), value :: alpha
+      type(*), intent(in) :: b(*)
+      integer(c_int64_t), value :: ldb
+      type(*), intent(inout) :: x(*)
+      integer(c_int64_t), value :: ldx
+      integer(c_int) :: strata_sweep_apply_block
+    end function
+  end interface
+
+  ! ---- version.h ---------------------------------------------------------------------------------
+  ! The version of the headers, and of the library that is loaded.
+
+  ! The headers' major version.
+  integer(c_int), parameter :: STRATA_VERSION_MAJOR = 0
+
+  ! Their minor version.
+  integer(c_int), parameter :: STRATA_VERSION_MINOR = 0
+
+  ! Their patch number.
+  integer(c_int), parameter :: STRATA_VERSION_PATCH = 1
+
+contains
+
+  ! A few words for a status, such as "out of memory".
+  function strata_status_name(status) result(outcome)
+    integer(c_int), value :: status
+    character(:), allocatable :: outcome
+    interface
+      function in_c(status) bind(c, name='strata_status_name')
+        import
+        integer(c_int), value :: status
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c(status))
+  end function
+
+  ! The cause of this thread's latest failure, valid until its next one. Rows in the text count
+  ! as the matrix's input did: from 1 for a file or for base-1 arrays.
+  function strata_error_message() result(outcome)
+    character(:), allocatable :: outcome
+    interface
+      function in_c() bind(c, name='strata_error_message')
+        import
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c())
+  end function
+
+  ! Reads a matrix from a file or a pipe, gzipped or not. Symmetry is expanded, repeated entries
+  ! are summed, an array's zeros are not stored, and complex files are refused.
+  function strata_matrix_read(context, path, type, matrix) result(outcome)
+    type(strata_context), value :: context
+    character(*), intent(in) :: path
+    integer(c_int), value :: type
+    type(strata_matrix), intent(out) :: matrix
+    integer(c_int) :: outcome
+    interface
+      function in_c(context, path, type, matrix) bind(c, name='strata_matrix_read')
+        import
+        type(strata_context), value :: context
+        character(kind=c_char), intent(in) :: path(*)
+        integer(c_int), value :: type
+        type(strata_matrix), intent(out) :: matrix
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(context, to_c(path), type, matrix)
+  end function
+
+  ! Writes a matrix so that its values read back to the same bits, gzipped if the path ends in
+  ! ".gz". On failure an existing file stays as it was.
+  function strata_matrix_write(matrix, path, options) result(outcome)
+    type(strata_matrix), value :: matrix
+    character(*), intent(in) :: path
+    type(strata_file_options), intent(in), optional, target :: options
+    integer(c_int) :: outcome
+    interface
+      function in_c(matrix, path, options) bind(c, name='strata_matrix_write')
+        import
+        type(strata_matrix), value :: matrix
+        character(kind=c_char), intent(in) :: path(*)
+        type(strata_file_options), intent(in), optional, target :: options
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(matrix, to_c(path), options)
+  end function
+
+  ! Reads a vector, or a matrix of one row or one column, into host memory. A file of another
+  ! length is an error. On failure `values` is not written.
+  function strata_vector_read(path, type, length, values) result(outcome)
+    character(*), intent(in) :: path
+    integer(c_int), value :: type
+    integer(c_int64_t), value :: length
+    type(*), intent(inout) :: values(*)
+    integer(c_int) :: outcome
+    interface
+      function in_c(path, type, length, values) bind(c, name='strata_vector_read')
+        import
+        character(kind=c_char), intent(in) :: path(*)
+        integer(c_int), value :: type
+        integer(c_int64_t), value :: length
+        type(*), intent(inout) :: values(*)
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(to_c(path), type, length, values)
+  end function
+
+  ! Writes host values as an array of one column, with the guarantees of strata_matrix_write.
+  function strata_vector_write(path, type, length, values) result(outcome)
+    character(*), intent(in) :: path
+    integer(c_int), value :: type
+    integer(c_int64_t), value :: length
+    type(*), intent(in) :: values(*)
+    integer(c_int) :: outcome
+    interface
+      function in_c(path, type, length, values) bind(c, name='strata_vector_write')
+        import
+        character(kind=c_char), intent(in) :: path(*)
+        integer(c_int), value :: type
+        integer(c_int64_t), value :: length
+        type(*), intent(in) :: values(*)
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(to_c(path), type, length, values)
+  end function
+
+  ! The name of a problem, counting from 0; NULL past the last.
+  function strata_gallery_name(index) result(outcome)
+    integer(c_int64_t), value :: index
+    character(:), allocatable :: outcome
+    interface
+      function in_c(index) bind(c, name='strata_gallery_name')
+        import
+        integer(c_int64_t), value :: index
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c(index))
+  end function
+
+  ! Generates a problem's matrix. `size` is the grid's edge, or the row count for "powerlaw" and
+  ! "band"; 0 gives the benchmark's size. Size 1 is the smallest, and one whose entries would
+  ! come near 2^31 is refused at once. The host's threads share the work; the result is the same
+  ! with any number of them.
+  function strata_gallery_create(context, name, size, type, matrix) result(outcome)
+    type(strata_context), value :: context
+    character(*), intent(in) :: name
+    integer(c_int64_t), value :: size
+    integer(c_int), value :: type
+    type(strata_matrix), intent(out) :: matrix
+    integer(c_int) :: outcome
+    interface
+      function in_c(context, name, size, type, matrix) bind(c, name='strata_gallery_create')
+        import
+        type(strata_context), value :: context
+        character(kind=c_char), intent(in) :: name(*)
+        integer(c_int64_t), value :: size
+        integer(c_int), value :: type
+        type(strata_matrix), intent(out) :: matrix
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(context, to_c(name), size, type, matrix)
+  end function
+
+  ! Writes to `b` the right-hand side of the problem `name`, whose matrix is given: ones for the
+  ! four diffusion problems, and otherwise A v with v[i] = cos(i). A NULL name gives that A v
+  ! for any matrix.
+  function strata_gallery_rhs(matrix, name, memory, b) result(outcome)
+    type(strata_matrix), value :: matrix
+    character(*), intent(in), optional :: name
+    integer(c_int), value :: memory
+    type(*), intent(inout), optional :: b(*)
+    integer(c_int) :: outcome
+    character(kind=c_char), allocatable :: c_name(:)
+    interface
+      function in_c(matrix, name, memory, b) bind(c, name='strata_gallery_rhs')
+        import
+        type(strata_matrix), value :: matrix
+        character(kind=c_char), intent(in), optional :: name(*)
+        integer(c_int), value :: memory
+        type(*), intent(inout), optional :: b(*)
+        integer(c_int) :: in_c
+      end function
+    end interface
+    if (present(name)) allocate(c_name, source=to_c(name))
+    outcome = in_c(matrix, c_name, memory, b)
+  end function
+
+  ! "none", "jacobi", "ilu", "ic" and so on; NULL past the last kind.
+  function strata_precond_name(kind) result(outcome)
+    integer(c_int), value :: kind
+    character(:), allocatable :: outcome
+    interface
+      function in_c(kind) bind(c, name='strata_precond_name')
+        import
+        integer(c_int), value :: kind
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c(kind))
+  end function
+
+  ! "auto", "cg", "bicgstab" and so on; NULL past the last method.
+  function strata_method_name(method) result(outcome)
+    integer(c_int), value :: method
+    character(:), allocatable :: outcome
+    interface
+      function in_c(method) bind(c, name='strata_method_name')
+        import
+        integer(c_int), value :: method
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c(method))
+  end function
+
+  ! "converged", "iteration_limit", "stagnation" and so on; NULL past the last reason.
+  function strata_reason_name(reason) result(outcome)
+    integer(c_int), value :: reason
+    character(:), allocatable :: outcome
+    interface
+      function in_c(reason) bind(c, name='strata_reason_name')
+        import
+        integer(c_int), value :: reason
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c(reason))
+  end function
+
+  ! The loaded library's version, as "major.minor.patch".
+  function strata_version() result(outcome)
+    character(:), allocatable :: outcome
+    interface
+      function in_c() bind(c, name='strata_version')
+        import
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c())
+  end function
+
+  function to_c(text)
+    character(*), intent(in) :: text
+    character(kind=c_char), allocatable :: to_c(:)
+    to_c = transfer(trim(text)//c_null_char, c_null_char, len_trim(text) + 1)
+  end function
+
+  ! Copies a C string, such as a context's `device_name`. NULL becomes the empty string.
+  function strata_string(address) result(text)
+    type(c_ptr), intent(in) :: address
+    character(:), allocatable :: text
+    character(kind=c_char), pointer :: letters(:)
+    interface
+      integer(c_size_t) function strlen(string) bind(c)
+        import
+        type(c_ptr), value :: string
+      end function
+    end interface
+    text = ''
+    if (.not. c_associated(address)) return
+    call c_f_pointer(address, letters, [strlen(address)])
+    text = transfer(letters, repeat(' ', size(letters)))
+  end function
+end module
