@@ -141,6 +141,24 @@ static PetscErrorCode change_and_solve(Run *run)
     return break_and_mend(run, 30, (const char *[]){"pivot", "mended"});
 }
 
+/* With -later NAME,VALUE, sets that option on the solver that has been running. */
+static PetscErrorCode change_option(Run *run)
+{
+    char *words[2];
+    char line[256];
+    PetscInt count = 2;
+    PetscCall(PetscOptionsGetStringArray(NULL, run->prefix, "-later", words, &count, NULL));
+    if (count < 2) {
+        return 0;
+    }
+    PetscCall(PetscSNPrintf(line, sizeof line, "-%s%s %s", run->prefix, words[0], words[1]));
+    PetscCall(PetscFree(words[0]));
+    PetscCall(PetscFree(words[1]));
+    PetscCall(PetscOptionsInsertString(NULL, line));
+    PetscCall(KSPSetFromOptions(run->ksp));
+    return solve(run, "later", KSPSolve);
+}
+
 static PetscErrorCode perform(const char *prefix)
 {
     Run run = {.prefix = prefix};
@@ -156,6 +174,7 @@ static PetscErrorCode perform(const char *prefix)
     PetscCall(KSPSetOperators(run.ksp, run.a, run.a));
     PetscCall(KSPSetFromOptions(run.ksp));
     PetscCall(change_and_solve(&run));
+    PetscCall(change_option(&run));
     PetscCall(KSPDestroy(&run.ksp));
     PetscCall(VecDestroy(&run.x));
     PetscCall(VecDestroy(&run.b));

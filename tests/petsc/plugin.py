@@ -164,6 +164,12 @@ class Plugin(unittest.TestCase):
             self.assertEqual(runs[-1], runs[-2])
             self.assertEqual(len({solves["first"] for solves in runs}), len(runs) - 1)
 
+    def test_an_option_changed_after_set_up(self) -> None:
+        runs = ["-pc_type strata -later pc_strata_fill,3", "-pc_type strata -pc_strata_fill 3"]
+        changed, filled = self.solves(runs)
+        self.assertEqual(changed["later"], filled["mended"])
+        self.assertLess(changed["later"].iterations, changed["mended"].iterations)
+
     def test_refusals(self) -> None:
         causes = {
             "-mat_type baij": "Strata takes AIJ matrices, and this one is seqbaij",
