@@ -58,12 +58,6 @@ TEST_EACH(variants_of_structures, GPU_ONLY, structure_count())
     }
 }
 
-/* It has eight colours, and enough entries for a pass each. */
-TEST(many_large_colours, GPU_ONLY)
-{
-    compare_variant((Structure){"grid3d-27", 0, gallery_csr("grid3d-27", 44)}, 0, 0);
-}
-
 TEST(more_colours_than_are_reused, EVERYWHERE)
 {
     compare_variant(structure_named("half-width 70"), 0, 0);
@@ -243,4 +237,12 @@ TEST_EACH(each_allocation_of_a_variant_fails_in_turn, F64_ONLY, VARIANTS)
         release_since(mark);
         ASSERT_EQUAL(bytes_held(), held);
     }
+}
+
+/* Three and four colours take the passes that two do without. */
+TEST_EACH(a_pass_for_each_colour, EVERYWHERE, 2)
+{
+    const char *const names[] = {"half-width 2", "band of 32"};
+    compare_variant(structure_named(names[run]), 0, WIDTHS);
+    compare_variant(structure_named(names[run]), 1, 1);
 }

@@ -2,6 +2,7 @@ python = find_program('python3')
 test('command', python, args: [files('command.py'), strata_command],
      workdir: meson.project_source_root(),
      timeout: 1800)
+test('precond command', python, args: ['-B', files('precond_command.py'), strata_command])
 
 if with_cuda
   profiler = shared_module('profiler', 'ranges/profiler.c', dependencies: cudart)

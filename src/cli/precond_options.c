@@ -49,19 +49,25 @@ const char *precond_label(strata_precond_kind kind, int64_t fill)
 }
 
 /* Unlike other counts, it may be 0. */
-static Outcome read_fill(const Invocation *invocation, int choice, int64_t *fill)
+static Outcome read_fill(const Invocation *invocation, int64_t *fill)
 {
     const char *text = option_text(invocation, "fill");
-    if (text == NULL || strcmp(text, "0") == 0) {
-        return SUCCEEDED;
-    }
-    if (!parse_count(text, fill)) {
+    if (text != NULL && strcmp(text, "0") != 0 && !parse_count(text, fill)) {
         return COMPLAIN(BAD_INPUT, "--fill is \"%s\"; it must be a whole number, at least 0", text);
     }
-    return choice == ILU0 || choice == IC0
-               ? COMPLAIN(BAD_INPUT, "--precond %s has no fill; for --fill, use --precond %s",
-                          spellings[choice], strata_precond_name(kind_of(choice)))
-               : SUCCEEDED;
+    return SUCCEEDED;
+}
+
+/* The option that makes a factorization other than ILU(0) or IC(0), or NULL. */
+static const char *departure(const strata_precond_options *options)
+{
+    if (options->fill != 0) {
+        return "fill";
+    }
+    if (options->multicolor) {
+        return "multicolor";
+    }
+    return options->sweeps != 0 ? "sweeps" : NULL;
 }
 
 static Outcome read_options(const Invocation *invocation, strata_precond_options *options)
@@ -76,6 +82,7 @@ static Outcome read_options(const Invocation *invocation, strata_precond_options
     options->insert_diagonal = option_text(invocation, "insert-diagonal") != NULL;
     STEP(option_count(invocation, "degree", &options->degree));
     STEP(option_count(invocation, "unknowns-per-node", &options->unknowns_per_node));
+    STEP(read_fill(invocation, &options->fill));
     STEP(option_count(invocation, "fill-limit", &options->fill_limit));
     STEP(option_number(invocation, "pivot-threshold", 0, &options->pivot_threshold));
     return option_number(invocation, "shift", -DBL_MAX, &options->relative_shift);
@@ -92,6 +99,13 @@ Outcome read_precond_request(const Invocation *invocation, PrecondRequest *reque
                             option->name);
         }
     }
-    STEP(read_fill(invocation, choice, &request->options.fill));
-    return read_options(invocation, &request->options);
+    STEP(read_options(invocation, &request->options));
+    const char *unfit = choice == ILU0 || choice == IC0 ? departure(&request->options) : NULL;
+    if (unfit != NULL) {
+        return COMPLAIN(BAD_INPUT,
+                        "--precond %s is exact, in the matrix's order and without fill; for --%s, "
+                        "use --precond %s",
+                        spellings[choice], unfit, strata_precond_name(request->kind));
+    }
+    return SUCCEEDED;
 }

@@ -22,40 +22,37 @@ struct ColourTally : Neighbours {
         const uint64_t high = warp_or(static_cast<unsigned>(taken >> WARP));
         return {{high << WARP | warp_or(static_cast<unsigned>(taken)), warp_max(past)}};
     }
-};
 
-__global__ void __launch_bounds__(label_threads)
-    find_colours(Triangle triangle, int32_t *colours, LevelSearch *search)
-{
-    const auto known = KnownLabels::of_block(triangle, colours, search);
-    const int32_t turn = known.first_turn + thread_in_block();
-    bool is_due = turn < triangle.csr.rows;
-    Progress<ColourTally> row;
-    if (is_due) {
-        row.dependencies = Dependencies::of(triangle, substitution_order(triangle, turn));
+    // On a simple grid a row's other neighbours leave it no choice, so those in the run change
+    // nothing.
+    __device__ int32_t along(Run run, bool is_settled) const
+    {
+        const int32_t guess = free_colour(*this);
+        ColourTally all = *this;
+        for (unsigned left = warp_or(run.distances); left != 0; left &= left - 1) {
+            const int distance = lowest_lane(left);
+            const int32_t below = __shfl_up_sync(all_lanes, guess, distance);
+            all.add(has_lane(run.distances, distance) ? below : -1);
+        }
+        return __any_sync(all_lanes, is_settled && free_colour(all) != guess) ? lane_by_lane(run)
+                                                                              : guess;
     }
-    row.advance(known);
-    while (true) {
-        if (is_due && row.left() == 0) {
-            known.set(turn, free_colour(row.tally));
-            is_due = false;
+
+    __device__ int32_t lane_by_lane(Run run) const
+    {
+        ColourTally all = *this;
+        for (int lane = 0; lane < WARP - 1; lane++) {
+            const int32_t colour = __shfl_sync(all_lanes, free_colour(all), lane);
+            all.add(lane < lane_id() && has_lane(run.distances, lane_id() - lane) ? colour : -1);
         }
-        if (!__any_sync(all_lanes, is_due)) {
-            break;
-        }
-        row.wait_for_any(known);
-        // Along a chain, the row that was waited for is the last that its follower needs.
-        if (!__any_sync(all_lanes, is_due && row.left() == 0)) {
-            row.advance(known);
-        }
+        return free_colour(all);
     }
-    known.report_highest(search);
-}
+};
 
 } // namespace
 
 cudaError_t launch_find_colours(cudaStream_t stream, Triangle triangle, int32_t *colours,
                                 LevelSearch *search)
 {
-    return label_rows(find_colours, stream, triangle, colours, search);
+    return label_rows<ColourTally>(stream, triangle, colours, search);
 }

@@ -24,22 +24,6 @@ struct KnownLabels {
     volatile int32_t *in_block;
     int32_t first_turn;
 
-    // The block takes its rows by ticket.
-    __device__ static KnownLabels of_block(Triangle triangle, int32_t *labels, LevelSearch *search)
-    {
-        __shared__ int32_t block_labels[label_threads];
-        block_labels[threadIdx.x] = -1;
-        return {triangle, labels, block_labels, take_ticket(&search->tickets) * label_threads};
-    }
-
-    __device__ void report_highest(LevelSearch *search) const
-    {
-        const int32_t highest = warp_max(in_block[threadIdx.x]);
-        if (lane_id() == 0) {
-            atomicMax(&search->highest_level, highest);
-        }
-    }
-
     __device__ const volatile int32_t *slot(const Dependencies &dependencies, int32_t k) const
     {
         const int32_t turn = dependencies.turn(triangle, k);
@@ -54,8 +38,8 @@ struct KnownLabels {
     }
 };
 
-// A row's way through its dependencies. A Tally can add(label), which ignores a negative or a
-// repeated one, and add(another), and can gather those of the warp's lanes.
+// A row's way through its dependencies. A Tally sums up their labels: `add` takes another Tally,
+// or a label that may be negative or repeated, and `of_warp` merges those of all lanes.
 template <typename Tally>
 struct Progress {
     Dependencies dependencies;
@@ -120,14 +104,68 @@ struct Progress {
     }
 };
 
-inline cudaError_t label_rows(void (*kernel)(Triangle, int32_t *, LevelSearch *),
-                              cudaStream_t stream, Triangle triangle, int32_t *labels,
-                              LevelSearch *search)
+// Rows that each depend on the one before make a run, as along a grid line.
+struct Run {
+    int first_lane;
+    unsigned distances; // A bit for each row of the run that this one needs, by how far back it is.
+};
+
+// Within a warp, the Tally's `along` settles a whole run at once, where polling would take a round
+// for each row.
+template <typename Tally>
+__global__ void __launch_bounds__(label_threads)
+    find_labels(Triangle triangle, int32_t *labels, LevelSearch *search)
+{
+    __shared__ int32_t block_labels[label_threads];
+    block_labels[threadIdx.x] = -1;
+    const KnownLabels known = {triangle, labels, block_labels,
+                               take_ticket(&search->tickets) * label_threads};
+    const int32_t turn = known.first_turn + thread_in_block();
+    const bool exists = turn < triangle.csr.rows;
+
+    Progress<Tally> row;
+    if (exists) {
+        row.dependencies = Dependencies::of(triangle, substitution_order(triangle, turn));
+    }
+    const auto nearest = [&] {
+        return row.left() > 0 ? turn - row.dependencies.turn(triangle, row.left() - 1) : WARP;
+    };
+    const unsigned starts = __ballot_sync(all_lanes, lane_id() == 0 || nearest() > 1);
+    Run run = {highest_lane(starts & lanes_through(lane_id())), 0};
+    const unsigned run_so_far = lanes_through(lane_id()) & (all_lanes << run.first_lane);
+    for (; nearest() <= lane_id() - run.first_lane; row.dependencies.count--) {
+        run.distances |= 1U << nearest();
+    }
+
+    for (unsigned published = 0; published != all_lanes;) {
+        row.advance(known);
+        const unsigned ready = __ballot_sync(all_lanes, row.left() == 0);
+        const unsigned settled = __ballot_sync(all_lanes, (run_so_far & ~ready) == 0);
+        if (settled != published) {
+            const int32_t label = row.tally.along(run, has_lane(settled, lane_id()));
+            if (exists && has_lane(settled & ~published, lane_id())) {
+                known.set(turn, label);
+            }
+            published = settled;
+        }
+        if (ready != all_lanes) {
+            row.wait_for_any(known);
+        }
+    }
+
+    const int32_t highest = warp_max(known.in_block[threadIdx.x]);
+    if (lane_id() == 0) {
+        atomicMax(&search->highest_level, highest);
+    }
+}
+
+template <typename Tally>
+cudaError_t label_rows(cudaStream_t stream, Triangle triangle, int32_t *labels, LevelSearch *search)
 {
     const int32_t rows = triangle.csr.rows;
     TRY_LAUNCH(cudaMemsetAsync(labels, pending_byte, index_bytes(STRATA_I32, rows), stream));
-    return launch(kernel, {divide_up(rows, label_threads), label_threads}, stream, triangle, labels,
-                  search);
+    return launch(find_labels<Tally>, {divide_up(rows, label_threads), label_threads}, stream,
+                  triangle, labels, search);
 }
 
 #endif

@@ -8,8 +8,9 @@ namespace
 
 // A block takes consecutive slices by ticket, one for each warp. A slice's rows are of one level,
 // so no warp waits for itself.
-template <typename T, int width, int depth>
-__global__ void __launch_bounds__(block_threads) sweep_by_level(Sweep<T, width, depth> sweep)
+template <typename T, typename Stored, int width, int depth>
+__global__ void __launch_bounds__(block_threads)
+    sweep_by_level(Sweep<T, Stored, width, depth> sweep)
 {
     constexpr int warps = block_threads / WARP;
     const int32_t slices = sweep.plan.steps;
@@ -41,11 +42,11 @@ struct TileLimits<width, false> {
 };
 
 // One warp's view of its tile.
-template <typename T, int width, int depth, bool chained>
+template <typename T, typename Stored, int width, int depth, bool chained>
 struct Tile {
     using Limits = TileLimits<width, chained>;
 
-    const Sweep<T, width, depth> &sweep;
+    const Sweep<T, Stored, width, depth> &sweep;
     const Relay &relay;
     Ring<T, width, Limits::ring> ring;
     int32_t first_position;
@@ -99,14 +100,15 @@ struct Tile {
 // the baton it then has only to read the near ones from the ring, add, and write.
 //
 // A step waits only for earlier steps and earlier tiles, and those never wait for it.
-template <typename T, int width, int depth, bool chained>
+template <typename T, typename Stored, int width, int depth, bool chained>
 __global__ void __launch_bounds__(TileLimits<width, chained>::warps *WARP, 1)
-    sweep_by_tile(Sweep<T, width, depth> sweep)
+    sweep_by_tile(Sweep<T, Stored, width, depth> sweep)
 {
     const SweepPlan &plan = sweep.plan;
     const int32_t index = take_ticket(sweep.tickets);
     const Relay relay(plan.step_slices);
-    Tile<T, width, depth, chained> tile = {sweep, relay, {}, index * plan.tile_rows, nullptr};
+    Tile<T, Stored, width, depth, chained> tile = {
+        sweep, relay, {}, index * plan.tile_rows, nullptr};
     if constexpr (chained) {
         tile.chain_table = Chain<T>::template new_table<TileLimits<width, chained>::warps>();
     }
@@ -149,15 +151,15 @@ __global__ void __launch_bounds__(TileLimits<width, chained>::warps *WARP, 1)
     }
 }
 
-template <bool chained, typename T, int width, int depth>
-cudaError_t launch_tiles(cudaStream_t stream, const Sweep<T, width, depth> &sweep)
+template <bool chained, typename T, typename Stored, int width, int depth>
+cudaError_t launch_tiles(cudaStream_t stream, const Sweep<T, Stored, width, depth> &sweep)
 {
     const SweepPlan &plan = sweep.plan;
     static_assert(TileLimits<width, chained>::warps >= 2 * MAX_STEP_SLICES,
                   "a relay needs two groups");
     const int groups =
         std::min(Relay::max_groups, TileLimits<width, chained>::warps / plan.step_slices);
-    return launch(sweep_by_tile<T, width, depth, chained>,
+    return launch(sweep_by_tile<T, Stored, width, depth, chained>,
                   {plan.tiles, groups * plan.step_slices * WARP}, stream, sweep);
 }
 
@@ -167,49 +169,50 @@ char *work_of(const SweepPlan &plan)
     return static_cast<char *>(width == 1 ? plan.work : plan.wide_work);
 }
 
-template <typename T, int width, int depth = MAX_DEPTH>
+template <typename T, typename Stored, int width, int depth = MAX_DEPTH>
 cudaError_t sweep_columns(cudaStream_t stream, const SweepPlan &plan, SweepVectors vectors)
 {
     if constexpr (depth > MIN_DEPTH) {
         if (plan.depth < depth) {
-            return sweep_columns<T, width, depth - 1>(stream, plan, vectors);
+            return sweep_columns<T, Stored, width, depth - 1>(stream, plan, vectors);
         }
     }
     char *work = work_of<width>(plan);
-    const Sweep<T, width, depth> sweep = {plan, vectors, static_cast<T>(vectors.alpha),
-                                          reinterpret_cast<int32_t *>(work),
-                                          reinterpret_cast<T *>(work + TICKET_BYTES)};
+    const Sweep<T, Stored, width, depth> sweep = {plan, vectors, static_cast<T>(vectors.alpha),
+                                                  reinterpret_cast<int32_t *>(work),
+                                                  reinterpret_cast<T *>(work + TICKET_BYTES)};
     const size_t bytes = work_bytes(plan.system.type, plan.system.triangle.csr.rows, width);
     TRY_LAUNCH(cudaMemsetAsync(work, pending_byte, bytes, stream));
     if (plan.kind == SWEEP_BY_LEVEL) {
-        return launch(sweep_by_level<T, width, depth>, {plan.level_blocks}, stream, sweep);
+        return launch(sweep_by_level<T, Stored, width, depth>, {plan.level_blocks}, stream, sweep);
     }
     return plan.kind == SWEEP_BY_TILE ? launch_tiles<false>(stream, sweep)
                                       : launch_tiles<true>(stream, sweep);
 }
 
-template <typename T, int width>
+template <typename T, typename Stored, int width>
 cudaError_t sweep_linked(cudaStream_t stream, const SweepPlan &plan, SweepVectors vectors)
 {
     if (plan.before != nullptr) {
         const SweepVectors first = {vectors.columns, vectors.alpha, vectors.b, {}};
-        TRY_LAUNCH((sweep_columns<T, width>(stream, *plan.before, first)));
+        TRY_LAUNCH((sweep_columns<T, Stored, width>(stream, *plan.before, first)));
         vectors.alpha = 1;
         vectors.b = {work_of<width>(*plan.before) + TICKET_BYTES, width, 1};
     }
-    return sweep_columns<T, width>(stream, plan, vectors);
+    return sweep_columns<T, Stored, width>(stream, plan, vectors);
 }
 
-template <typename T>
+template <typename T, typename Stored = T>
 cudaError_t sweep_typed(cudaStream_t stream, const SweepPlan &plan, SweepVectors vectors)
 {
-    return vectors.columns == 1 ? sweep_linked<T, 1>(stream, plan, vectors)
-                                : sweep_linked<T, SWEEP_WIDTH>(stream, plan, vectors);
+    return vectors.columns == 1 ? sweep_linked<T, Stored, 1>(stream, plan, vectors)
+                                : sweep_linked<T, Stored, SWEEP_WIDTH>(stream, plan, vectors);
 }
 
 } // namespace
 
 cudaError_t launch_sweep(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors)
 {
-    return BY_TYPE(plan->system.type, sweep_typed, stream, *plan, vectors);
+    return plan->system.narrow ? sweep_typed<double, float>(stream, *plan, vectors)
+                               : BY_TYPE(plan->system.type, sweep_typed, stream, *plan, vectors);
 }

@@ -5,7 +5,8 @@
 #include "kernels/slice.cuh"
 #include "kernels/sweep_terms.cuh"
 
-template <typename T, int width, int depth>
+// The coefficients are of type Stored, which may be narrower than T.
+template <typename T, typename Stored, int width, int depth>
 struct Sweep {
     using Values = Row<T, width>;
     static constexpr int per_access = 16 / sizeof(T);
@@ -40,7 +41,8 @@ struct Sweep {
         const int lane = working_lane(slice);
         share.position = slice.first_position + row_of_lane(slice, lane);
         share.row = __ldg(plan.elements + share.position);
-        share.terms.load_coefficients(plan.coefficients, slice.first_record + lane, is_narrow());
+        const auto coefficients =
+            Items<Stored, depth>::stream(plan.coefficients, slice.first_record + lane);
         const auto *inverses = static_cast<const T *>(plan.inverses);
         const T inverse = inverses != nullptr ? __ldg(inverses + share.position) : T{1};
         Values b = {};
@@ -54,7 +56,7 @@ struct Sweep {
             prefetch_ahead(slice.first_record + lane, share.position, lead.b_row);
         }
         await_far(share.terms);
-        share.terms.widen_coefficients(is_narrow());
+        share.terms.take(coefficients);
         if (is_head(slice)) {
             b.scale(alpha);
             share.x.subtract(-inverse, b);
@@ -82,11 +84,6 @@ struct Sweep {
     }
 
   private:
-    __device__ bool is_narrow() const
-    {
-        return sizeof(T) > sizeof(float) && plan.system.narrow;
-    }
-
     __device__ bool has_column(int j) const
     {
         return width == 1 || j < vectors.columns;
@@ -123,8 +120,7 @@ struct Sweep {
         const int64_t entry =
             int64_t{record + min(plan.records - 1 - record, distance + distance / 2)} * depth;
         prefetch(plan.needs + entry);
-        prefetch(static_cast<const char *>(plan.coefficients) +
-                 entry * (is_narrow() ? sizeof(float) : sizeof(T)));
+        prefetch(static_cast<const Stored *>(plan.coefficients) + entry);
         position += min(last - position, distance);
         prefetch(plan.elements + position);
         prefetch(results + int64_t{position} * width);
@@ -178,10 +174,10 @@ struct Sweep {
         for (int32_t first = slice.records - WARP; first > 0; first -= WARP) {
             Terms<T, width, depth> terms = {needs, {}, {}};
             look_far(terms, INT32_MAX);
-            terms.load_coefficients(plan.coefficients, own + first, is_narrow());
+            const auto coefficients = Items<Stored, depth>::stream(plan.coefficients, own + first);
             needs = Items<int32_t, depth>::stream(plan.needs, own + first - WARP);
             await_far(terms);
-            terms.widen_coefficients(is_narrow());
+            terms.take(coefficients);
             terms.subtract_from(sum);
         }
     }

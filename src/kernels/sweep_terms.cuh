@@ -75,26 +75,13 @@ struct Terms {
     Items<T, depth> coefficients;
     Row<T, width> known[depth];
 
-    // Narrow ones stay as they were stored, since converting them would wait for the load.
-    __device__ void load_coefficients(const void *records, uint32_t record, bool narrow)
+    // Widening waits for the load, so it comes as late as it can.
+    template <typename Stored>
+    __device__ void take(const Items<Stored, depth> &stored)
     {
-        if (narrow) {
-            const auto stored = Items<float, depth>::stream(records, record);
-            memcpy(&coefficients, &stored, sizeof stored);
-        } else {
-            coefficients = Items<T, depth>::stream(records, record);
-        }
-    }
-
-    __device__ void widen_coefficients(bool narrow)
-    {
-        if (narrow) {
-            Items<float, depth> stored;
-            memcpy(&stored, &coefficients, sizeof stored);
 #pragma unroll
-            for (int d = 0; d < depth; d++) {
-                coefficients.at[d] = stored.at[d];
-            }
+        for (int d = 0; d < depth; d++) {
+            coefficients.at[d] = stored.at[d];
         }
     }
 

@@ -37,7 +37,7 @@ static int32_t greedy_colour(HostCsr graph, const int32_t *colours, int32_t row)
          e++) {
         const int32_t colour = colours[graph.columns[e]];
         above = colour < above ? above : colour + 1;
-        if (colour < COUNT_OF(taken)) {
+        if (colour >= 0 && colour < COUNT_OF(taken)) {
             taken[colour] = true;
         }
     }

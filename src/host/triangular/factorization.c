@@ -1,16 +1,13 @@
 #include "triangular/factorization.h"
 
-/* A pass takes a launch, where a sweep's level takes only a hand-off. Passes are the quicker way
- * through the colours if there are this few, or if each has this many entries. */
-enum { FEW_COLOURS = 4, LEAST_PASS_ENTRIES = 1 << 22 };
+/* With more colours, a launch for each costs as much as the hand-offs of a sweep. */
+enum { MOST_PASS_COLOURS = 4 };
 
 /* Fill joins rows of one colour. */
 static bool passes_pay(const Factorization *factorization)
 {
     const int32_t colours = factorization->colouring.colours;
-    return factorization->rule.fill.level == 0 && colours > 1 &&
-           (colours <= FEW_COLOURS ||
-            factorization->pattern->csr.nnz / colours >= LEAST_PASS_ENTRIES);
+    return factorization->rule.fill.level == 0 && colours > 1 && colours <= MOST_PASS_COLOURS;
 }
 
 static Substitution substitution_of(Factorization *factorization, strata_triangle side,

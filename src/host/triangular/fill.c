@@ -88,9 +88,8 @@ static strata_status add_level(Filling *filling, int level, bool is_last)
 {
     Owned *reached = &filling->reached;
     reached->csr.nnz = 0;
-    for (int a = 0; a <= filling->highest; a++) {
-        const int b = level - 1 - a;
-        if (b <= filling->highest) {
+    for (int a = 0, b = level - 1; b >= 0; a++, b--) {
+        if (a <= filling->highest && b <= filling->highest) {
             TRY(add_product(filling, filling->triangles[a][STRATA_LOWER],
                             filling->triangles[b][STRATA_UPPER]));
         }
