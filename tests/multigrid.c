@@ -13,7 +13,7 @@ static strata_precond *multigrid_of(HostCsr csr)
 static const struct {
     const char *name;
     int64_t sizes[2];
-} hard_problems[] = {{"poisson3d", {12, 32}}, {"contrast3d", {32, 40}}, {"aniso2d", {48, 192}}};
+} hard_problems[] = {{"poisson3d", {12, 32}}, {"contrast3d", {32, 44}}, {"aniso2d", {48, 192}}};
 
 TEST_EACH(counts_hardly_grow_with_the_grid, F64_ONLY, COUNT_OF(hard_problems))
 {

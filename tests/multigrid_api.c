@@ -11,12 +11,12 @@ TEST(the_polynomial_is_chebyshevs, EVERYWHERE)
     enum { ROWS = 200, MARGIN = 20, INNER = ROWS - 2 * MARGIN };
     const HostCsr csr = tridiagonal(ROWS, -1, 2, -1);
     for (int degree = 1; degree <= 8; degree++) {
-        const double angle = 0.2 + 0.35 * degree;
+        const double angle = 0.6 + 0.3 * degree;
         double *wave = filled(0, ROWS);
         for (int32_t row = 0; row < ROWS; row++) {
             wave[row] = sin(angle * row);
         }
-        const double lowest = 0.25 / ((degree + 1) * (degree + 1));
+        const double lowest = 0.5 / ((degree + 1) * (degree + 1));
         const double place = (lowest + cos(angle)) / (1 - lowest);
         const double left = cos((degree + 1) * acos(place)) /
                             cosh((degree + 1) * acosh((1 + lowest) / (1 - lowest)));

@@ -131,13 +131,15 @@ static HostCsr awkward_matrix(int run)
     case 5:
         return with_dense_rows(200, 200);
     case 6:
+        return with_dense_rows(4000, 2);
+    case 7:
         return with_steep_couplings();
     default:
         return gallery_csr("powerlaw", 20000);
     }
 }
 
-TEST_EACH(awkward_matrices_get_a_small_valid_hierarchy, EVERYWHERE, 8)
+TEST_EACH(awkward_matrices_get_a_small_valid_hierarchy, EVERYWHERE, 9)
 {
     const HostCsr csr = awkward_matrix(run);
     const strata_matrix *matrix = make_matrix(csr);

@@ -6,9 +6,7 @@
 #include "kernels/launcher.h"
 
 enum {
-    /* One block is through with so many sooner than another kernel could start. Dense steps have
-     * no more. */
-    SMALL_STEP_ENTRIES = DENSE_ROWS * DENSE_ROWS,
+    SMALL_STEP_ENTRIES = 8192,   /* One block is through with so many sooner than a launch. */
     SMALL_STEPS_PER_LAUNCH = 24, /* They fit in a kernel's 4 KiB of arguments. */
 };
 

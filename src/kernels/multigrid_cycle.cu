@@ -24,7 +24,7 @@ struct StepSink : RowSink {
 
     __device__ void store(int32_t row, T sum) const
     {
-        finish_step(&step, type_tag<T>, row, sum);
+        finish_step(&step, type_tag<T>, row, sum_addends(&step, type_tag<T>, row), sum);
     }
 };
 
@@ -45,16 +45,61 @@ struct SmallSteps {
     CycleStep steps[SMALL_STEPS_PER_LAUNCH];
 };
 
-template <typename T>
-__global__ void __launch_bounds__(small_threads) small_steps_kernel(SmallSteps run)
+__device__ void prefetch_array(const void *array, size_t bytes)
+{
+    constexpr size_t line_bytes = 128;
+    for (size_t at = threadIdx.x * line_bytes; at < bytes; at += small_threads * line_bytes) {
+        prefetch(static_cast<const char *>(array) + at);
+    }
+}
+
+// The large levels have pushed these matrices out of the cache, and each miss would stall a step.
+__device__ void prefetch_matrices(const SmallSteps &run)
 {
     for (int k = 0; k < run.count; k++) {
-        CycleStep step = run.steps[k];
-        step.type = type_tag<T>;
-        const int bits = run.team_bits[k];
-        for (int first = 0; first < step.matrix.csr.rows << bits; first += small_threads) {
-            work_in_teams(step.matrix.csr, first + thread_in_block(), bits,
-                          [&](RowTeam team) { step_row(&step, team); });
+        const Sparse matrix = run.steps[k].matrix;
+        prefetch_array(matrix.values, value_bytes(matrix.type, matrix.csr.nnz));
+        if (matrix.csr.columns != nullptr) {
+            prefetch_array(matrix.csr.columns, index_bytes(STRATA_I32, matrix.csr.nnz));
+            prefetch_array(matrix.csr.offsets, index_bytes(STRATA_I32, matrix.csr.rows));
+        }
+    }
+}
+
+template <typename Value, typename T>
+__device__ void small_step(CycleStep step, int bits)
+{
+    step.type = type_tag<T>;
+    step.matrix.type = type_tag<Value>;
+    const Csr csr = step.matrix.csr;
+    for (int first = 0; first < csr.rows << bits; first += small_threads) {
+        const int place = first + thread_in_block();
+        if (csr.columns != nullptr) {
+            work_in_teams(csr, place, bits, [&](RowTeam team) { step_row(&step, false, team); });
+        } else if (place >> bits < csr.rows) {
+            step_row(&step, true, team_for(place >> bits, bits));
+        }
+    }
+}
+
+template <typename T>
+__global__ void __launch_bounds__(small_threads)
+    small_steps_kernel(const __grid_constant__ SmallSteps given)
+{
+    // Read where they are, each step's arguments would cost a miss of their own.
+    __shared__ SmallSteps run;
+    static_assert(sizeof run <= small_threads * sizeof(int32_t));
+    if (threadIdx.x < sizeof run / sizeof(int32_t)) {
+        reinterpret_cast<int32_t *>(&run)[threadIdx.x] =
+            reinterpret_cast<const int32_t *>(&given)[threadIdx.x];
+    }
+    __syncthreads();
+    prefetch_matrices(run);
+    for (int k = 0; k < run.count; k++) {
+        if (run.steps[k].matrix.type == STRATA_F32) {
+            small_step<float, T>(run.steps[k], run.team_bits[k]);
+        } else {
+            small_step<T, T>(run.steps[k], run.team_bits[k]);
         }
         __syncthreads();
     }

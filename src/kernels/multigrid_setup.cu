@@ -2,6 +2,7 @@
 #include "kernels/multigrid.h"
 
 #include "core/multigrid_rows.h"
+#include "kernels/chunks.cuh"
 #include "kernels/row_teams.cuh"
 
 #include <array>
@@ -17,7 +18,7 @@ template <typename T, RowPass pass>
 __global__ void __launch_bounds__(block_threads) pass_kernel(RowWork work, int team_bits)
 {
     work.level.a.type = type_tag<T>;
-    const Csr csr = pass_rows(pass, &work);
+    const Csr csr = work.level.a.csr;
     if constexpr (pass >= PASS_WEIGH) {
         work_in_teams(csr, thread_in_grid(), team_bits,
                       [&](RowTeam team) { pass_row(pass, &work, team); });
@@ -35,11 +36,52 @@ constexpr auto pass_kernels(std::index_sequence<passes...> /*all*/)
 template <typename T>
 cudaError_t row_pass(cudaStream_t stream, RowPass pass, const RowWork &work)
 {
-    const Csr csr = pass_rows(pass, &work);
+    const Csr csr = work.level.a.csr;
     const int team_bits = pass >= PASS_WEIGH ? team_bits_for(csr, resident_threads) : 0;
     return launch(pass_kernels<T>(std::make_index_sequence<PASS_KINDS>{})[pass],
                   {divide_up(int64_t{csr.rows} << team_bits, block_threads)}, stream, work,
                   team_bits);
+}
+
+// A block owns one of the product's chunks. Its threads label the entries with their rows, and then
+// stream them, with all their loads ahead of the first store.
+template <typename T>
+__global__ void __launch_bounds__(block_threads) rescale_kernel(Rescaling rescaling, SpmvPlan plan)
+{
+    constexpr int per_thread = SPMV_CHUNK_CAPACITY / block_threads;
+    __shared__ int32_t rows[SPMV_CHUNK_CAPACITY];
+    rescaling.matrix.type = type_tag<T>;
+    const Csr csr = rescaling.matrix.csr;
+    const Chunk chunk(plan, blockIdx.x);
+    const int32_t first = chunk.from.entry;
+    const int count = chunk.to.entry - first;
+    for (int32_t row = chunk.from.row + thread_in_block(); row <= min(chunk.to.row, csr.rows - 1);
+         row += block_threads) {
+        const int end = min(csr.offsets[row + 1] - first, count);
+        for (int k = max(csr.offsets[row] - first, 0); k < end; k++) {
+            rows[k] = row;
+        }
+    }
+    __syncthreads();
+    double values[per_thread];
+#pragma unroll
+    for (int j = 0; j < per_thread; j++) {
+        const int k = j * block_threads + thread_in_block();
+        values[j] = k < count ? rescaled_entry(rescaling, rows[k], first + k) : 0;
+    }
+#pragma unroll
+    for (int j = 0; j < per_thread; j++) {
+        const int k = j * block_threads + thread_in_block();
+        if (k < count) {
+            store(rescaling.stored_type, rescaling.stored, first + k, values[j]);
+        }
+    }
+}
+
+template <typename T>
+cudaError_t rescale(cudaStream_t stream, const Rescaling &rescaling)
+{
+    return launch(rescale_kernel<T>, {rescaling.plan->chunks}, stream, rescaling, *rescaling.plan);
 }
 
 } // namespace
@@ -51,7 +93,5 @@ cudaError_t launch_row_pass(cudaStream_t stream, RowPass pass, const RowWork *wo
 
 cudaError_t launch_rescale(cudaStream_t stream, Rescaling rescaling)
 {
-    return for_each_entry(stream, rescaling.matrix.csr, [=] __device__(int32_t row, int32_t e) {
-        rescale_entry(rescaling, row, e);
-    });
+    return BY_TYPE(rescaling.matrix.type, rescale, stream, rescaling);
 }

@@ -33,16 +33,14 @@ __device__ inline RowTeam team_for(int32_t row, int bits)
     return {row, member, size, all_lanes >> (WARP - size) << (lane_id() - member)};
 }
 
-// work(team) for the rows of a warp, in which a thread's own is `place` >> bits. NULL offsets mean
-// that no row is long.
+// work(team) for the rows of a warp, in which a thread's own is `place` >> bits.
 template <typename Work>
 __device__ void work_in_teams(Csr csr, int64_t place, int bits, Work work)
 {
     const bool exists = place >> bits < csr.rows;
     const RowTeam own = team_for(static_cast<int32_t>(place >> bits), bits);
-    const bool is_long = exists && csr.offsets != nullptr &&
-                         csr.offsets[own.row + 1] - csr.offsets[own.row] > most_entries_per_member
-                                                                               << bits;
+    const bool is_long =
+        exists && csr.offsets[own.row + 1] - csr.offsets[own.row] > most_entries_per_member << bits;
     unsigned waiting = __ballot_sync(all_lanes, is_long && own.member == 0);
     if (exists && !is_long) {
         work(own);

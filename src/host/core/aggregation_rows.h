@@ -19,6 +19,8 @@
 #define STRONG_PART 0.25
 #define INTERPOLATED_PART 0.1
 
+enum { HUB_ENTRIES = 4096 };
+
 /* A label is this bit with the row of a root, or a candidate's priority, or 0 for neither. */
 #define ROOT_BIT 0x80000000U
 
@@ -62,6 +64,18 @@ HOST_DEVICE uint64_t ranked_item(double coupling, uint32_t item)
     return (key_of_number(coupling) & ~(uint64_t)UINT32_MAX) | item;
 }
 
+/* A hub is a root from the start, has no links, and takes its aggregate's value alone. So no pass
+ * here has to wait for one team to walk along it. */
+HOST_DEVICE bool is_hub(Csr a, int32_t row)
+{
+    return a.offsets[row + 1] - a.offsets[row] > HUB_ENTRIES;
+}
+
+HOST_DEVICE uint32_t couplings_end(RowTeam team, Csr a)
+{
+    return is_hub(a, team.row) ? 0 : team_end(team, a);
+}
+
 HOST_DEVICE bool same_component(const Level *level, int32_t row, int32_t column)
 {
     return level->components == NULL || level->components[row] == level->components[column];
@@ -86,7 +100,7 @@ HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowT
     const double sign = diagonal_sign(level, team.row);
     double strongest = 0;
     double excess = 0;
-    for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
+    for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
         const double size = fabs(load(a.type, a.values, e));
         excess += a.csr.columns[e] == team.row ? -DOMINATED_PART * size : size;
@@ -107,7 +121,7 @@ HOST_DEVICE void find_links(const Level *level, const Coarsening *work, RowTeam 
     const double sign = diagonal_sign(level, team.row);
     const double own = load(a.type, work->strongest, team.row);
     bool has_link = false;
-    for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
+    for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
         const int32_t column = a.csr.columns[e];
         const double other = load(a.type, work->strongest, column);
@@ -116,8 +130,9 @@ HOST_DEVICE void find_links(const Level *level, const Coarsening *work, RowTeam 
         work->links[e] = is_link ? column : team.row;
         has_link |= is_link;
     }
-    const uint32_t label = team_max(team, has_link) != 0 ? root_priority(team.row) : 0;
+    const uint32_t priority = team_max(team, has_link) != 0 ? root_priority(team.row) : 0;
     if (team.member == 0) {
+        const uint32_t label = is_hub(a.csr, team.row) ? root_label(team.row) : priority;
         work->labels[team.row] = label;
         work->nearby[team.row] = label;
     }
@@ -213,7 +228,7 @@ HOST_DEVICE int32_t next_choice(const Level *level, const Coarsening *work, RowT
     const double sign = diagonal_sign(level, team.row);
     const double least = INTERPOLATED_PART * load(level->a.type, work->strongest, team.row);
     uint64_t best = 0;
-    for (uint32_t e = team_first(team, a), end = team_end(team, a); e < end; e += team.size) {
+    for (uint32_t e = team_first(team, a), end = couplings_end(team, a); e < end; e += team.size) {
         const int32_t aggregate = level->aggregates[a.columns[e]];
         const double coupling = coupling_of(level, team.row, sign, e);
         bool is_new = aggregate != NO_AGGREGATE && coupling > least;
@@ -228,8 +243,10 @@ HOST_DEVICE int32_t next_choice(const Level *level, const Coarsening *work, RowT
 /* A row of P has the row's own aggregate, and the best coupled of the others. */
 HOST_DEVICE void choose_columns(const Level *level, const Coarsening *work, RowTeam team)
 {
-    int32_t chosen[PROLONGATOR_WIDTH] = {level->aggregates[team.row], NO_AGGREGATE, NO_AGGREGATE,
-                                         NO_AGGREGATE};
+    int32_t chosen[PROLONGATOR_WIDTH];
+    for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
+        chosen[k] = k == 0 ? level->aggregates[team.row] : NO_AGGREGATE;
+    }
     int32_t count = chosen[0] != NO_AGGREGATE;
     for (int k = 1; k < PROLONGATOR_WIDTH; k++) {
         if (count == k && k < work->width) {

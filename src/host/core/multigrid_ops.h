@@ -11,7 +11,7 @@
 
 enum {
     DENSE_ROWS = 128,      /* The most that are inverted. One block holds them in registers. */
-    PROLONGATOR_WIDTH = 4, /* The most aggregates that a row of P interpolates from. */
+    PROLONGATOR_WIDTH = 5, /* The most aggregates that a row of P interpolates from. */
     NO_AGGREGATE = -1,
 };
 
@@ -26,9 +26,6 @@ typedef struct {
 
     int32_t *aggregates; /* Each row's row on the next level, or NO_AGGREGATE. */
     Sparse p;
-    Sparse r;           /* P^T, */
-    int32_t *r_sources; /* and where each of its entries is in P. */
-    void *coarse_noise;
 } Level;
 
 /* Scratch for finding a level's aggregates and the pattern of its P. */
@@ -53,7 +50,7 @@ typedef enum {
     PASS_COUNT_ROOT,
     PASS_NUMBER,
     PASS_LIST,
-    /* These walk along a row of A. */
+    /* These do. */
     PASS_WEIGH,
     PASS_STRONGEST,
     PASS_LINK,
@@ -62,8 +59,6 @@ typedef enum {
     PASS_JOIN,
     PASS_CHOOSE,
     PASS_INTERPOLATE,
-    /* This one walks along a row of R. */
-    PASS_RESTRICT,
     PASS_KINDS,
 } RowPass;
 
@@ -72,15 +67,11 @@ typedef struct {
     Coarsening coarsening;
 } RowWork;
 
-HOST_DEVICE Csr pass_rows(RowPass pass, const RowWork *work)
-{
-    return pass == PASS_RESTRICT ? work->level.r.csr : work->level.a.csr;
-}
-
 /* stored(i,j) = row_weights[i] matrix(i,j) / column_weights[j], which may be in place. NULL weights
  * are ones. */
 typedef struct {
     Sparse matrix;
+    const SpmvPlan *plan;
     const void *row_weights;
     const void *column_weights;
     strata_type stored_type;

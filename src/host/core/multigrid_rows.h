@@ -6,9 +6,10 @@
 
 #include <float.h>
 
-/* P = (I - SMOOTHING_WEIGHT W A) T, where T copies each aggregate's value to its rows. The textbook
- * has 4/3, but the largest eigenvalue of W A is below 1 on coarse levels. */
-#define SMOOTHING_WEIGHT 1.5
+/* P = (I - SMOOTHING_WEIGHT D^-1 A) T, where T copies each aggregate's value to its rows. That is
+ * the textbook's 4/3 over an eigenvalue a little below 2. W in place of D^-1 would overshoot in a
+ * row whose neighbours are much stiffer. */
+#define SMOOTHING_WEIGHT 0.75
 
 /* A coarse diagonal is a sum in which large terms cancel. Its noise is this part of their size. */
 HOST_DEVICE double noise_part(strata_type type)
@@ -32,7 +33,9 @@ HOST_DEVICE void scale_diagonal(const Level *level, int32_t row)
     if (level->log != NULL) {
         store(a.type, level->noise, row, noise_part(a.type) * fabs(diagonal));
     } else {
-        diagonal = pivot_above_noise(a.type, diagonal, load(a.type, level->noise, row));
+        const double noise = fabs(load(a.type, level->noise, row));
+        diagonal = pivot_above_noise(a.type, diagonal, noise);
+        store(a.type, level->noise, row, noise);
         store(a.type, a.values, entry, diagonal);
     }
     const bool is_good = isfinite(diagonal) && diagonal != 0;
@@ -86,7 +89,7 @@ HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
         sums[k] = 0;
     }
     double total = 0;
-    for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
+    for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
         const int32_t aggregate = level->aggregates[a.csr.columns[e]];
         const double value = load(a.type, a.values, e);
@@ -98,7 +101,8 @@ HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
         }
     }
     const int32_t own = level->aggregates[team.row];
-    const double weight = SMOOTHING_WEIGHT * load(a.type, level->weights, team.row);
+    const double scale = load(a.type, level->scales, team.row);
+    const double weight = SMOOTHING_WEIGHT * scale * fabs(scale);
     double own_value = 1 - fmax(weight * team_sum(team, total), 0.0);
     for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
         sums[k] = -weight * team_sum(team, sums[k]);
@@ -108,23 +112,6 @@ HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
         if (team.member == 0 && k < count) {
             store(a.type, level->p.values, first + k, columns[k] == own ? own_value : sums[k]);
         }
-    }
-}
-
-/* Takes R's values from P, and the noise down a level. */
-HOST_DEVICE void restrict_row(const Level *level, RowTeam team)
-{
-    const strata_type type = level->a.type;
-    const Csr r = level->r.csr;
-    double noise = 0;
-    for (uint32_t e = team_first(team, r), end = team_end(team, r); e < end; e += team.size) {
-        const double value = load(type, level->p.values, level->r_sources[e]);
-        noise += fabs(value) * load(type, level->noise, r.columns[e]);
-        store(type, level->r.values, e, value);
-    }
-    noise = team_sum(team, noise);
-    if (team.member == 0) {
-        store(type, level->coarse_noise, team.row, noise);
     }
 }
 
@@ -169,15 +156,12 @@ HOST_DEVICE void pass_row(RowPass pass, const RowWork *work, RowTeam team)
     case PASS_CHOOSE:
         choose_columns(level, coarsening, team);
         break;
-    case PASS_INTERPOLATE:
-        interpolate_row(level, team);
-        break;
     default:
-        restrict_row(level, team);
+        interpolate_row(level, team);
     }
 }
 
-HOST_DEVICE void rescale_entry(Rescaling rescaling, int32_t row, int32_t entry)
+HOST_DEVICE double rescaled_entry(Rescaling rescaling, int32_t row, int32_t entry)
 {
     const Sparse matrix = rescaling.matrix;
     double factor = 1;
@@ -187,8 +171,7 @@ HOST_DEVICE void rescale_entry(Rescaling rescaling, int32_t row, int32_t entry)
     if (rescaling.column_weights != NULL) {
         factor /= load(matrix.type, rescaling.column_weights, matrix.csr.columns[entry]);
     }
-    store(rescaling.stored_type, rescaling.stored, entry,
-          factor * load(matrix.type, matrix.values, entry));
+    return factor * load(matrix.type, matrix.values, entry);
 }
 
 HOST_DEVICE void weigh_right_side_row(RightSide side, int32_t row)
@@ -198,33 +181,54 @@ HOST_DEVICE void weigh_right_side_row(RightSide side, int32_t row)
     store(side.type, side.weighted, row, pivot_log_failed(*side.log) ? NAN : weighted);
 }
 
-/* `sum` is the row of the matrix times the input's vector. */
-HOST_DEVICE void finish_step(const CycleStep *step, strata_type type, int32_t row, double sum)
+HOST_DEVICE double sum_addends(const CycleStep *step, strata_type type, int32_t row)
 {
-    double result = step->input.factor * sum;
+    double sum = 0;
     for (int k = 0; k < STEP_ADDENDS; k++) {
-        if (step->addends[k].vector != NULL) {
-            result += step->addends[k].factor * load(type, step->addends[k].vector, row);
-        }
+        const Multiple addend = step->addends[k];
+        sum += addend.factor * (addend.vector != NULL ? load(type, addend.vector, row) : 0);
     }
-    store(type, step->result.values, row * step->result.stride, result);
+    return sum;
 }
 
-HOST_DEVICE void step_row(const CycleStep *step, RowTeam team)
+/* `product` is the row of the matrix times the input's vector. */
+HOST_DEVICE void finish_step(const CycleStep *step, strata_type type, int32_t row, double addends,
+                             double product)
 {
-    const Sparse matrix = step->matrix;
-    const bool is_dense = matrix.csr.columns == NULL;
-    const int32_t begin = is_dense ? team.row * matrix.csr.cols : matrix.csr.offsets[team.row];
-    const int32_t length = is_dense ? matrix.csr.cols : matrix.csr.offsets[team.row + 1] - begin;
-    double sum = 0;
-    for (int32_t k = (int32_t)team.member; k < length; k += (int32_t)team.size) {
-        const int32_t e = begin + k;
-        const int32_t column = is_dense ? k : matrix.csr.columns[e];
-        sum += load(matrix.type, matrix.values, e) * load(step->type, step->input.vector, column);
+    store(type, step->result.values, row * step->result.stride,
+          addends + step->input.factor * product);
+}
+
+HOST_DEVICE double sparse_part(const CycleStep *step, RowTeam team)
+{
+    const Sparse a = step->matrix;
+    double part = 0;
+    for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
+         e += team.size) {
+        part += load(a.type, a.values, e) * load(step->type, step->input.vector, a.csr.columns[e]);
     }
-    sum = team_sum(team, sum);
+    return part;
+}
+
+HOST_DEVICE double dense_part(const CycleStep *step, RowTeam team)
+{
+    const Sparse a = step->matrix;
+    double part = 0;
+    for (int32_t k = (int32_t)team.member; k < a.csr.cols; k += (int32_t)team.size) {
+        part += load(a.type, a.values, team.row * a.csr.cols + k) *
+                load(step->type, step->input.vector, k);
+    }
+    return part;
+}
+
+/* The addends come first, so that a kernel waits for them and for the matrix at once. */
+HOST_DEVICE void step_row(const CycleStep *step, bool is_dense, RowTeam team)
+{
+    const double addends = team.member == 0 ? sum_addends(step, step->type, team.row) : 0;
+    const double product =
+        team_sum(team, is_dense ? dense_part(step, team) : sparse_part(step, team));
     if (team.member == 0) {
-        finish_step(step, step->type, team.row, sum);
+        finish_step(step, step->type, team.row, addends, product);
     }
 }
 

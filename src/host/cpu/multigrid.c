@@ -4,7 +4,7 @@
 static strata_status pass_over_rows(strata_context *context, RowPass pass, const RowWork *work)
 {
     (void)context;
-    for (int32_t row = 0; row < pass_rows(pass, work).rows; row++) {
+    for (int32_t row = 0; row < work->level.a.csr.rows; row++) {
         pass_row(pass, work, team_of_one(row));
     }
     return STRATA_OK;
@@ -29,7 +29,7 @@ static strata_status rescale(strata_context *context, Rescaling rescaling)
     const Csr csr = rescaling.matrix.csr;
     for (int32_t row = 0; row < csr.rows; row++) {
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            rescale_entry(rescaling, row, e);
+            store(rescaling.stored_type, rescaling.stored, e, rescaled_entry(rescaling, row, e));
         }
     }
     return STRATA_OK;
@@ -100,7 +100,7 @@ static strata_status take_steps(strata_context *context, const CycleStep *steps,
     (void)context;
     for (const CycleStep *step = steps; step < steps + count; step++) {
         for (int32_t row = 0; row < step->matrix.csr.rows; row++) {
-            step_row(step, team_of_one(row));
+            step_row(step, step->matrix.csr.columns == NULL, team_of_one(row));
         }
     }
     return STRATA_OK;

@@ -28,13 +28,16 @@ static strata_status weigh_right_side(strata_context *context, RightSide side)
     return CUDA(launch_weigh_right_side(context->stream, side));
 }
 
+static bool is_small(Csr csr)
+{
+    return csr.columns == NULL || (csr.nnz <= SMALL_STEP_ENTRIES && csr.rows <= SMALL_STEP_ENTRIES);
+}
+
 /* How many of the first steps one launch can take together. */
 static int32_t count_small_steps(const CycleStep *steps, int32_t count)
 {
     int32_t small = 0;
-    while (small < count && small < SMALL_STEPS_PER_LAUNCH &&
-           steps[small].matrix.csr.nnz <= SMALL_STEP_ENTRIES &&
-           steps[small].matrix.csr.rows <= SMALL_STEP_ENTRIES) {
+    while (small < count && small < SMALL_STEPS_PER_LAUNCH && is_small(steps[small].matrix.csr)) {
         small++;
     }
     return small;

@@ -4,7 +4,7 @@
 
 /* A fixed number needs no wait for the device. The few candidates that outlast them join an
  * aggregate like any other row. */
-enum { ELECTION_ROUNDS = 8 };
+enum { ELECTION_ROUNDS = 10 };
 
 /* The first brings in rows two links from a root, and the second those that hang on them. */
 enum { JOINS = 2 };
@@ -76,7 +76,6 @@ static strata_status find_aggregates(Descent *descent)
 
     Arena *arena = &descent->aggregates;
     level->aggregates = ARENA_ARRAY(arena, int32_t, a.rows);
-    level->coarse_noise = arena_values(arena, level->a.type, descent->coarse_rows);
     if (level->components != NULL) {
         work->coarse_components = ARENA_ARRAY(arena, int32_t, descent->coarse_rows);
     }
@@ -117,18 +116,19 @@ static strata_status make_prolongator(Descent *descent, int32_t width)
     return pass(descent, PASS_INTERPOLATE);
 }
 
-static strata_status make_restrictor(Descent *descent)
+static strata_status make_restrictor(Arena *arena, Stage *stage)
 {
-    Arena *arena = &descent->products;
-    Level *level = &descent->stage.level;
-    const Sparse p = level->p;
-    level->r_sources = ARENA_ARRAY(arena, int32_t, p.csr.nnz);
+    const Backend *backend = arena->context->backend;
+    const Sparse p = stage->level.p;
+    stage->r_sources = ARENA_ARRAY(arena, int32_t, p.csr.nnz);
     TRY(arena_status(arena));
-    TRY(arena->context->backend->pattern->transpose(arena, p.csr, &level->r.csr, level->r_sources));
-    level->r.type = p.type;
-    level->r.values = arena_values(arena, p.type, p.csr.nnz);
+    TRY(backend->pattern->transpose(arena, p.csr, &stage->r.csr, stage->r_sources));
+    TRY(backend->values->plan_spmv(arena, stage->r.csr, &stage->restrictor.plan));
+    stage->r.type = p.type;
+    stage->r.values = arena_values(arena, p.type, p.csr.nnz);
+    stage->coarse_noise = arena_values(arena, p.type, p.csr.cols);
     TRY(arena_status(arena));
-    return pass(descent, PASS_RESTRICT);
+    return stage_restrict(arena->context, stage);
 }
 
 /* More entries than `most` are an overflow, which is found before they are allocated. */
@@ -153,8 +153,8 @@ static strata_status make_coarse_matrix(Descent *descent, int32_t width, int64_t
     TRY(make_prolongator(descent, width));
     TRY(multiply(arena, level->a, level->p, MOST_AP_GROWTH * (int64_t)level->a.csr.nnz,
                  &stage->ap));
-    TRY(make_restrictor(descent));
-    return multiply(arena, level->r, stage->ap.matrix, most_entries, &stage->rap);
+    TRY(make_restrictor(arena, stage));
+    return multiply(arena, stage->r, stage->ap.matrix, most_entries, &stage->rap);
 }
 
 static strata_status descend(Descent *descent, bool *added)

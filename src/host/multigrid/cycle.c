@@ -11,7 +11,7 @@ typedef struct {
 
 /* A second iteration on the finest level costs more than it saves. Below, it is cheap, and keeps
  * the count of cycles from growing with the levels. */
-static const Smoother finest_smoother = {1, 0.25};
+static const Smoother finest_smoother = {1, 0.15};
 static const Smoother coarse_smoother = {2, 0.15};
 
 /* Two smoothers, less the free iteration, and the residual, the restriction and the prolongation.
@@ -154,7 +154,7 @@ strata_status cycle_plan_polynomial(Hierarchy *hierarchy, int32_t degree)
     TRY(make_room(hierarchy, degree, 0));
     /* So few iterations cannot damp eigenvalues much below this, which are the solver's to find. */
     const double iterations = degree + 1;
-    const Smoother polynomial = {degree + 1, 0.25 / (iterations * iterations)};
+    const Smoother polynomial = {degree + 1, 0.5 / (iterations * iterations)};
     smooth(hierarchy, hierarchy->stages, polynomial, (Multiple){0});
     return STRATA_OK;
 }

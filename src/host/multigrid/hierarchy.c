@@ -31,7 +31,7 @@ strata_status hierarchy_begin(Arena *arena, const strata_matrix *matrix, strata_
 strata_status hierarchy_descend(Hierarchy *hierarchy, int32_t *components)
 {
     const Stage *fine = &hierarchy->stages[hierarchy->count - 1];
-    Level coarse = {.a = fine->rap.matrix, .noise = fine->level.coarse_noise};
+    Level coarse = {.a = fine->rap.matrix, .noise = fine->coarse_noise};
     coarse.components = components;
     return add_level(hierarchy, coarse);
 }
@@ -47,8 +47,9 @@ static strata_status make_operator(const Hierarchy *hierarchy, Sparse source, bo
         made->matrix.values = arena_values(arena, hierarchy->stored_type, source.csr.nnz);
         TRY(arena_status(arena));
     }
-    return is_callers ? STRATA_OK
-                      : arena->context->backend->values->plan_spmv(arena, source.csr, &made->plan);
+    return made->plan != NULL
+               ? STRATA_OK
+               : arena->context->backend->values->plan_spmv(arena, source.csr, &made->plan);
 }
 
 static strata_status make_inverse(Hierarchy *hierarchy, Stage *stage)
@@ -68,7 +69,7 @@ strata_status hierarchy_finish(Hierarchy *hierarchy, bool inverts_last)
     for (Stage *stage = first; stage < last; stage++) {
         TRY(make_operator(hierarchy, stage->level.a, stage == first, &stage->weighted));
         TRY(make_operator(hierarchy, stage->level.p, false, &stage->prolongator));
-        TRY(make_operator(hierarchy, stage->level.r, false, &stage->restrictor));
+        TRY(make_operator(hierarchy, stage->r, false, &stage->restrictor));
     }
     return inverts_last ? make_inverse(hierarchy, last)
                         : make_operator(hierarchy, last->level.a, last == first, &last->weighted);
@@ -92,15 +93,25 @@ strata_status hierarchy_weigh(const Hierarchy *hierarchy)
     return weigh(hierarchy, &hierarchy->stages[hierarchy->count - 1].level);
 }
 
+strata_status stage_restrict(strata_context *context, const Stage *stage)
+{
+    const ValueOps *ops = context->backend->values;
+    const Sparse r = stage->r;
+    TRY(ops->gather(context, r.type, (ValueMap){.sources = stage->r_sources}, r.csr.nnz,
+                    stage->level.p.values, r.values));
+    const Spmv noise = {r.type, r.csr, r.values, 1, stage->level.noise, 0, stage->coarse_noise};
+    return ops->spmv(context, stage->restrictor.plan, &noise);
+}
+
 static strata_status store_operator(const Hierarchy *hierarchy, const void *row_weights,
                                     Sparse source, const void *column_weights, Operator target)
 {
     if (row_weights == NULL && target.matrix.values == source.values) {
         return STRATA_OK;
     }
-    return hierarchy->ops->rescale(
-        hierarchy->arena->context,
-        (Rescaling){source, row_weights, column_weights, target.matrix.type, target.matrix.values});
+    return hierarchy->ops->rescale(hierarchy->arena->context,
+                                   (Rescaling){source, target.plan, row_weights, column_weights,
+                                               target.matrix.type, target.matrix.values});
 }
 
 strata_status hierarchy_store(const Hierarchy *hierarchy)
@@ -110,7 +121,7 @@ strata_status hierarchy_store(const Hierarchy *hierarchy)
         const Level *level = &stage->level;
         TRY(store_operator(hierarchy, level->weights, level->a, NULL, stage->weighted));
         TRY(store_operator(hierarchy, NULL, level->p, NULL, stage->prolongator));
-        TRY(store_operator(hierarchy, stage[1].level.weights, level->r, level->weights,
+        TRY(store_operator(hierarchy, stage[1].level.weights, stage->r, level->weights,
                            stage->restrictor));
     }
     if (hierarchy->dense_scratch != NULL) {
@@ -137,8 +148,8 @@ strata_status hierarchy_update(Hierarchy *hierarchy, const void *values)
         TRY(weigh(hierarchy, level));
         TRY(hierarchy_pass(hierarchy, PASS_INTERPOLATE, level, NULL));
         TRY(refill(context, level->a, level->p, stage->ap));
-        TRY(hierarchy_pass(hierarchy, PASS_RESTRICT, level, NULL));
-        TRY(refill(context, level->r, stage->ap.matrix, stage->rap));
+        TRY(stage_restrict(context, stage));
+        TRY(refill(context, stage->r, stage->ap.matrix, stage->rap));
     }
     TRY(hierarchy_weigh(hierarchy));
     return hierarchy_store(hierarchy);

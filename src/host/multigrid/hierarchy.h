@@ -25,6 +25,9 @@ typedef struct {
 /* A level, with its products and what the cycle needs there. */
 typedef struct {
     Level level;
+    Sparse r;           /* P^T, */
+    int32_t *r_sources; /* and where each of its entries is in P. */
+    void *coarse_noise;
     Product ap;  /* A P */
     Product rap; /* R A P, the next level's A. */
 
@@ -61,6 +64,9 @@ strata_status hierarchy_pass(const Hierarchy *hierarchy, RowPass pass, const Lev
 
 /* Finds the last level's weights. */
 strata_status hierarchy_weigh(const Hierarchy *hierarchy);
+
+/* Takes R's values from P, and the noise down a level. */
+strata_status stage_restrict(strata_context *context, const Stage *stage);
 
 /* Makes the operators from the levels, whose values may be lost to them. */
 strata_status hierarchy_store(const Hierarchy *hierarchy);
