@@ -179,6 +179,27 @@ class Solve(CommandTest):
         self.assertGreater(min(report["setup_ms"], report["solve_ms"]), 0)
         self.assert_fields(self.report("solve", "gallery:convdiff3d:8"), method="bicgstab")
 
+    def test_every_method_can_be_named(self):
+        for method in "cg", "minres", "bicgstab", "gmres", "fgmres":
+            report = self.report("solve", "gallery:poisson3d:6", "--method", method.upper())
+            self.assert_fields(report, method=method, converged=True, advice=None)
+            self.assertIn(f"; {method} with jacobi: ", report["account"])
+
+    def test_restart_counts_and_graphs_do_not(self):
+        command = ["solve", "gallery:grid2d:20", "--method", "gmres", "--precond", "jacobi"]
+        whole = self.report(*command, "--restart", "400")
+        self.assertLess(whole["iterations"], self.report(*command, "--restart", "5")["iterations"])
+        again = self.report(*command, "--restart", "400", "--no-graphs")
+        self.assert_fields(again, relative_residual=whole["relative_residual"])
+
+    def test_multigrid_is_summarised_whether_named_or_chosen(self):
+        for options in ["--precond", "amg"], []:
+            report = self.report("solve", "gallery:aniso2d:64", *options)
+            self.assert_fields(report, precond="amg", levels=len(report["level_rows"]))
+            self.assertEqual(report["level_rows"][0], 4096)
+            complexity = sum(report["level_entries"]) / report["nnz"]
+            self.assertAlmostEqual(report["operator_complexity"], complexity)
+
     def test_rhs_and_out_in_both_types(self):
         files = [self.save("a.mtx", TRIDIAGONAL), "--rhs", self.save("b.mtx", TRIDIAGONAL_RHS)]
         for value_type, places in ("f64", 7), ("f32", 4):

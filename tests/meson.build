@@ -56,6 +56,7 @@ test_sources = files(
   'repeats.c',
   'solver.c',
   'solver_callbacks.c',
+  'solver_choice.c',
   'solver_failures.c',
   'solver_ranks.c',
   'spmm.c',
@@ -105,6 +106,6 @@ test_program = executable('strata-tests', test_sources,
 )
 
 # The long solves run no code that the short ones leave out, and sanitizers make them slow.
-test_names = get_option('b_sanitize') == 'none' ? [] : ['-long_solves']
+test_names = get_option('b_sanitize') == 'none' ? [] : ['-long_solves*']
 test('library', test_program, args: test_names, workdir: meson.project_source_root(),
      timeout: 1800)

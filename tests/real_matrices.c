@@ -148,3 +148,35 @@ TEST_EACH(long_solves, NEEDS_DATA | F64_ONLY, COUNT_OF(solvers) - 1)
 {
     check_solves(false, run == 0 ? 0 : run + 1);
 }
+
+static bool some_solver_has_a_count(Entry entry)
+{
+    const char *const headings[] = {"cg+jacobi",  "cg+ic0",        "cg+boomeramg", "cg+gamg",
+                                    "gmres+ilu0", "bicgstab+ilu0", "gmres+ilu1"};
+    bool any = false;
+    for (int k = 0; k < COUNT_OF(headings); k++) {
+        double count = 0;
+        any |= has_answer(entry, headings[k], &count);
+    }
+    return any;
+}
+
+TEST_EACH(long_solves_by_default, NEEDS_DATA | F64_ONLY, MATRICES)
+{
+    const Entry entry = entry_of(run);
+    double levels = 0;
+    if (strcmp(entry.name, "young1c") == 0 || !has_answer(entry, "levels_lower", &levels)) {
+        return;
+    }
+    strata_matrix *matrix = NULL;
+    OK(read_entry(entry, &matrix));
+    const HostCsr csr = read_back(matrix);
+    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    const Solution solution =
+        solve(make_solver(matrix, NULL, (strata_solver_options){0}), b, NULL, csr.rows);
+    const strata_solve_report report = solution.report;
+    ck_assert_msg(report.converged || !some_solver_has_a_count(entry), "%s: %s", entry.name,
+                  report.account);
+    ck_assert_double_eq_tol(report.relative_residual, true_residual(csr, b, solution.x), 1e-10);
+    ck_assert(report.converged ? report.relative_residual <= 1e-8 : report.relative_residual <= 1);
+}

@@ -318,6 +318,17 @@ TEST_EACH(one_solver_follows_new_values_and_right_sides, EVERYWHERE, 2 * METHODS
     }
 }
 
+/* On a GPU, a second kernel adds up the dot product that comes with so long a product. */
+TEST(a_large_matrix_takes_the_same_steps_as_on_the_cpu, GPU_ONLY)
+{
+    const Problem problem = problem_of("grid3d-27", 60);
+    const strata_solver_options options = {.method = STRATA_METHOD_BICGSTAB, .max_iterations = 2};
+    const Solution got = solve_with(problem.csr, STRATA_PRECOND_JACOBI, options, problem.b);
+    switch_to_cpu();
+    ASSERT_CLOSE(got.x, solve_with(problem.csr, STRATA_PRECOND_JACOBI, options, problem.b).x,
+                 problem.n, 100 * fixture.tolerance);
+}
+
 /* Its long row is shared between the blocks of a GPU's product, whose order varies. */
 TEST_EACH(an_arrow_matrix_gives_the_same_bits_each_time, EVERYWHERE, 2)
 {

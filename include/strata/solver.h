@@ -81,6 +81,8 @@ typedef struct strata_solve_report {
     double relative_shift;       /**< and its repairs, as in strata_pivot_report. */
     int64_t replaced;
     int64_t inserted;
+    const strata_precond
+        *used;           /**< That preconditioner, or NULL. It lasts as long as the solver. */
     const char *account; /**< What ran and why, in words. It lasts until the solver's next call. */
     const char *advice;  /**< What to try next, or "" after convergence. */
 } strata_solve_report;

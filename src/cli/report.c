@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { KEY_WIDTH = 18 };
+enum { KEY_WIDTH = 20 };
 
 /* A device such as /dev/null can take both the file and the report. */
 static bool out_takes_stdout(const Invocation *invocation)
@@ -80,6 +80,16 @@ void report_count(Report *report, const char *key, int64_t count)
     } else {
         fprintf(begin_field(report, key), "%" PRId64, count);
     }
+}
+
+void report_counts(Report *report, const char *key, const int64_t *counts, int64_t length)
+{
+    FILE *stream = begin_field(report, key);
+    fputc('[', stream);
+    for (int64_t k = 0; k < length; k++) {
+        fprintf(stream, "%s%" PRId64, k > 0 ? ", " : "", counts[k]);
+    }
+    fputc(']', stream);
 }
 
 void report_number(Report *report, const char *key, double number)

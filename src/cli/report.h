@@ -17,6 +17,7 @@ Outcome report_end(const Report *report);
 /* NULL, a negative count and, in JSON, a number that is not finite all show as absent. */
 void report_text(Report *report, const char *key, const char *text);
 void report_count(Report *report, const char *key, int64_t count);
+void report_counts(Report *report, const char *key, const int64_t *counts, int64_t length);
 void report_number(Report *report, const char *key, double number);
 void report_flag(Report *report, const char *key, bool flag);
 void report_milliseconds(Report *report, const char *key, double time);

@@ -108,6 +108,17 @@ static strata_status set_up(Solve *solve)
     return status == STRATA_OK ? strata_context_synchronize(solve->invocation->context) : status;
 }
 
+static void report_hierarchy(Report *report, const strata_precond *precond)
+{
+    strata_multigrid_summary summary = {.size = sizeof summary};
+    if (strata_multigrid_describe(precond, &summary) == STRATA_OK) {
+        report_count(report, "levels", summary.levels);
+        report_counts(report, "level_rows", summary.rows, summary.levels);
+        report_counts(report, "level_entries", summary.entries, summary.levels);
+        report_number(report, "operator_complexity", summary.operator_complexity);
+    }
+}
+
 /* `refusal` is the reason if the preconditioner could not be made, so that nothing ran. */
 static Outcome print_report(const Solve *solve, const char *refusal)
 {
@@ -138,6 +149,9 @@ static Outcome print_report(const Solve *solve, const char *refusal)
     report_milliseconds(&report, "solve_ms", solve->solve_ms);
     report_text(&report, "account", result->account);
     report_text(&report, "advice", result->converged ? NULL : result->advice);
+    if (ran && result->precond == STRATA_PRECOND_AMG) {
+        report_hierarchy(&report, result->used);
+    }
     return report_end(&report);
 }
 

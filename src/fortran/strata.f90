@@ -1049,7 +1049,7 @@ module strata
 
   ! How a solve went.
   type, bind(c) :: strata_solve_report
-    integer(c_int64_t) :: size = 96
+    integer(c_int64_t) :: size = 104
     integer(c_int32_t) :: converged = 0 ! 1 or 0.
     integer(c_int) :: reason = 0
     integer(c_int) :: method = 0 ! What ran last; never AUTO.
@@ -1061,6 +1061,8 @@ module strata
     real(c_double) :: relative_shift = 0 ! and its repairs, as in strata_pivot_report.
     integer(c_int64_t) :: replaced = 0
     integer(c_int64_t) :: inserted = 0
+    ! That preconditioner, or NULL. It lasts as long as the solver.
+    type(strata_precond) :: used = strata_precond()
     ! What ran and why, in words. It lasts until the solver's next call.
     type(c_ptr) :: account = c_null_ptr
     type(c_ptr) :: advice = c_null_ptr ! What to try next, or "" after convergence.

@@ -1,5 +1,6 @@
 // A vector against a basis. A thread holds one element of every basis vector in registers, so that
 // adding their combination and taking the next products cost one pass together.
+#include "kernels/overlap.cuh"
 #include "kernels/reduction.cuh"
 #include "kernels/stream.cuh"
 
@@ -25,6 +26,7 @@ __global__ void __launch_bounds__(block_threads, blocks_per_processor<most>)
     basis_kernel(Space space, BasisPass pass, int32_t first_sum, bool backwards)
 {
     __shared__ double weights[most];
+    await_earlier_kernels();
     const bool adds = pass.weights != nullptr;
     if (thread_in_block() < most) {
         weights[threadIdx.x] =
@@ -82,7 +84,8 @@ cudaError_t narrow_pass(cudaStream_t stream, int processors, const Space &space,
     const bool backwards = pass.weights == nullptr || pass.with_itself;
     const Grid grid =
         streaming_grid(space.length, batch<most>, processors * blocks_per_processor<most>);
-    return launch(basis_kernel<T, most>, grid, stream, space, pass, first_sum, backwards);
+    return launch_overlapped(basis_kernel<T, most>, grid, stream, space, pass, first_sum,
+                             backwards);
 }
 
 // A pass that either adds or takes products with the basis, a group of vectors at a time.

@@ -1,4 +1,5 @@
 // Linear combinations of a few vectors, fused with the update of x and with their dot products.
+#include "kernels/overlap.cuh"
 #include "kernels/reduction.cuh"
 #include "kernels/stream.cuh"
 
@@ -29,6 +30,7 @@ template <typename T, bool corrects>
 __global__ void __launch_bounds__(block_threads, blocks_per_processor)
     combine_kernel(Space space, Combination given, bool backwards)
 {
+    await_earlier_kernels();
     // These loads share one wait with that of the stop flag.
     double weights[MAX_TERMS];
     double lengths[MAX_CORRECTIONS];
@@ -86,9 +88,10 @@ cudaError_t combine(cudaStream_t stream, int processors, const Space &space,
     const bool corrects = given.corrections[0].vector != nullptr;
     // A pass that ends in sums follows a product, and comes before another pass.
     const bool backwards = given.step != STEP_NONE;
-    return launch(corrects ? combine_kernel<T, true> : combine_kernel<T, false>,
-                  streaming_grid(space.length, batch<T>, processors * blocks_per_processor), stream,
-                  space, given, backwards);
+    return launch_overlapped(
+        corrects ? combine_kernel<T, true> : combine_kernel<T, false>,
+        streaming_grid(space.length, batch<T>, processors * blocks_per_processor), stream, space,
+        given, backwards);
 }
 
 } // namespace

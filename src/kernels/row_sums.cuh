@@ -23,12 +23,18 @@ struct RowSums {
 };
 
 // What becomes of the sums. A type derived from this one adds store(row, sum), which is called once
-// for each row, and may replace these two.
+// for each row, and may replace these.
 struct RowSink {
-    // Sees a chunk's part of a row's sum, in a thread that the pattern alone decides.
+    // Sees a chunk's part of a row's sum, in a thread that the pattern alone decides, with what
+    // weight_of loaded for that row some time before.
     template <typename T>
-    __device__ void see_part(int32_t /*row*/, T /*part*/)
+    __device__ void see_part(int /*weight*/, T /*part*/)
     {
+    }
+
+    __device__ int weight_of(int32_t /*row*/) const
+    {
+        return 0;
     }
 
     // Names every eighth row early, so that what `store` reads can be prefetched.
@@ -120,11 +126,11 @@ __device__ void finish_shared_rows(const SpmvPlan &plan, const Chunk &chunk, Csr
 // A block owns a chunk. It streams the entries' products into shared memory, fully coalesced, and
 // then sums them by row, with as many lanes a row as the block can spare.
 template <typename Value, typename T, typename Sink>
-__device__ void sum_chunk_rows(const SpmvPlan &plan, const RowSums<Value, T> &product, Sink &sink)
+__device__ void sum_chunk_rows(const SpmvPlan &plan, const Chunk &chunk,
+                               const RowSums<Value, T> &product, Sink &sink)
 {
     __shared__ T products[SPMV_CHUNK_CAPACITY];
     const Csr csr = product.csr;
-    const Chunk chunk(plan, blockIdx.x);
     const SpmvCut from = chunk.from;
     const int count = chunk.to.entry - from.entry;
 
@@ -136,31 +142,37 @@ __device__ void sum_chunk_rows(const SpmvPlan &plan, const RowSums<Value, T> &pr
         return local_row < rows ? Span{__ldg(offsets) - from.entry, __ldg(offsets + 1) - from.entry}
                                 : Span{0, 0};
     };
+    const auto row_weight = [&](int local_row) {
+        return local_row < rows ? sink.weight_of(from.row + local_row) : 0;
+    };
     int local_row = thread_in_block() >> lane_bits;
     const int rows_per_pass = chunk_threads >> lane_bits;
     if (count > 0) {
         stage_products(product, sink, from, count, rows, products);
     }
     Span span = row_span(local_row);
+    auto weight = row_weight(local_row);
     __syncthreads();
 
     const bool leads = (thread_in_block() & ((1 << lane_bits) - 1)) == 0;
     while (__any_sync(all_lanes, local_row < rows)) {
         const Span next = row_span(local_row + rows_per_pass);
+        const auto next_weight = row_weight(local_row + rows_per_pass);
         const T sum =
             sum_rows(products, {max(span.begin, 0), min(span.end, count)}, 1 << lane_bits);
         if (leads && local_row < rows) {
             const int32_t row = from.row + local_row;
             if (span.begin >= 0 && row < chunk.to.row) {
-                sink.see_part(row, sum);
+                sink.see_part(weight, sum);
                 sink.store(row, sum);
             } else if (span.begin < count) {
-                sink.see_part(row, sum);
+                sink.see_part(weight, sum);
                 plan.shares[blockIdx.x].at_end[span.begin < 0 ? 0 : 1][0] = sum;
             }
         }
         local_row += rows_per_pass;
         span = next;
+        weight = next_weight;
     }
 
     if (from.is_shared || chunk.to.is_shared) {
@@ -172,7 +184,7 @@ template <typename Value, typename T, typename Sink>
 __global__ void __launch_bounds__(chunk_threads, resident_chunks)
     row_sums_kernel(SpmvPlan plan, RowSums<Value, T> product, Sink sink)
 {
-    sum_chunk_rows(plan, product, sink);
+    sum_chunk_rows(plan, Chunk(plan, blockIdx.x), product, sink);
 }
 
 template <typename Value, typename T, typename Sink>

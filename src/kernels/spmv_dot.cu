@@ -1,4 +1,5 @@
 // A solver's product: y = A x and y.u together, unless the solve has stopped.
+#include "kernels/overlap.cuh"
 #include "kernels/reduction.cuh"
 #include "kernels/row_sums.cuh"
 
@@ -14,18 +15,14 @@ struct DottedSum : RowSink {
     const T *u; // May be null.
     double dot[1];
 
-    __device__ void expect(int32_t row) const
+    __device__ T weight_of(int32_t row) const
     {
-        if (u != nullptr) {
-            prefetch(u + row);
-        }
+        return u != nullptr ? __ldg(u + row) : 0;
     }
 
-    __device__ void see_part(int32_t row, T part)
+    __device__ void see_part(T weight, T part)
     {
-        if (u != nullptr) {
-            dot[0] += double{part} * __ldg(u + row);
-        }
+        dot[0] += double{part} * weight;
     }
 
     __device__ void store(int32_t row, T sum) const
@@ -39,10 +36,13 @@ template <typename T, bool concludes>
 __global__ void __launch_bounds__(chunk_threads, resident_chunks)
     multiply_kernel(Space space, SpmvPlan plan, RowSums<T, T> product, DottedSum<T> sink, Step step)
 {
+    // The plan is constant, so its loads can start at once, and share a wait with the stop flag's.
+    const Chunk chunk(plan, blockIdx.x);
+    await_earlier_kernels();
     if (space_is_stopped(&space)) {
         return;
     }
-    sum_chunk_rows(plan, product, sink);
+    sum_chunk_rows(plan, chunk, product, sink);
     if (concludes) {
         conclude(space, sink.dot, {0, 1, step});
     } else if (step != STEP_NONE) {
@@ -58,6 +58,7 @@ constexpr int pieces_per_block = 4 * block_threads;
 
 __global__ void add_pieces(Space space, int32_t pieces, Step step)
 {
+    await_earlier_kernels();
     if (space_is_stopped(&space)) {
         return;
     }
@@ -74,13 +75,13 @@ cudaError_t spmv_dot(cudaStream_t stream, const Space &space, const SpmvPlan &pl
                                    static_cast<const T *>(given.x)};
     const DottedSum<T> sink = {{}, static_cast<T *>(given.y), static_cast<const T *>(dot_with), {}};
     const bool concludes = step != STEP_NONE && plan.chunks > 0 && plan.chunks <= MAX_PARTIALS;
-    TRY_LAUNCH(launch(concludes ? multiply_kernel<T, true> : multiply_kernel<T, false>,
-                      {plan.chunks}, stream, space, plan, product, sink, step));
+    TRY_LAUNCH(launch_overlapped(concludes ? multiply_kernel<T, true> : multiply_kernel<T, false>,
+                                 {plan.chunks}, stream, space, plan, product, sink, step));
     if (concludes || step == STEP_NONE) {
         return cudaSuccess;
     }
     const Grid grid = {std::clamp<int64_t>(plan.chunks / pieces_per_block, 1, MAX_PARTIALS)};
-    return launch(add_pieces, grid, stream, space, plan.chunks, step);
+    return launch_overlapped(add_pieces, grid, stream, space, plan.chunks, step);
 }
 
 } // namespace

@@ -30,19 +30,11 @@ __device__ double diagonal_at(Csr csr, const T *values, int32_t row)
     return value_or_zero<T>(values, find_entry(csr, row, row));
 }
 
-__device__ void add_count(int32_t *total, int count)
-{
-    count = block_sum(count);
-    if (threadIdx.x == 0 && count > 0) {
-        atomicAdd(total, count);
-    }
-}
-
 template <typename T>
-__global__ void survey_rows(strata_type type, Csr csr, const T *values, ValueSurvey *survey)
+__global__ void survey_rows(Csr csr, const T *values, ValueSurvey *survey)
 {
     const int member = lane_id() % lanes_per_row;
-    ValueSurvey own = {};
+    RowCounts own = {};
     for (int64_t row = thread_in_grid() / lanes_per_row; __any_sync(all_lanes, row < csr.rows);
          row += gridDim.x * (block_threads / lanes_per_row)) {
         const Span span = row < csr.rows ? Span{csr.offsets[row], csr.offsets[row + 1]} : Span{};
@@ -61,25 +53,23 @@ __global__ void survey_rows(strata_type type, Csr csr, const T *values, ValueSur
             const double total = warp_sum(share.magnitudes);
             magnitudes = lane_id() == owner ? total : magnitudes;
         }
-        own.non_finite |= !share.finite;
+        if (!share.finite) {
+            survey->non_finite = 1;
+        }
         if (member == 0 && row < csr.rows) {
             const auto index = static_cast<int32_t>(row);
             const int32_t split = lower_bound(csr.columns, span.begin, span.end, index);
             const double diagonal =
                 split < span.end && csr.columns[split] == row ? values[split] : 0;
-            own.chained_rows += split > span.begin && csr.columns[split - 1] == row - 1;
-            own.positive_diagonals += diagonal > 0;
-            own.negative_diagonals += diagonal < 0;
-            own.dominant_rows += row_is_dominant(type, diagonal, magnitudes);
+            count_row(&own, csr, index, split, diagonal, magnitudes);
         }
     }
-    if (own.non_finite) {
-        survey->non_finite = 1;
-    }
-    add_count(&survey->positive_diagonals, own.positive_diagonals);
-    add_count(&survey->negative_diagonals, own.negative_diagonals);
-    add_count(&survey->dominant_rows, own.dominant_rows);
-    add_count(&survey->chained_rows, own.chained_rows);
+    add_to_total(&survey->rows.positive, own.positive);
+    add_to_total(&survey->rows.negative, own.negative);
+    add_to_total(&survey->rows.dominant, own.dominant);
+    add_to_total(&survey->rows.margins, own.margins);
+    add_to_total(&survey->rows.chained, own.chained);
+    add_to_total(&survey->rows.squared_lengths, own.squared_lengths);
 }
 
 template <typename T>
@@ -87,8 +77,8 @@ cudaError_t survey_values(cudaStream_t stream, strata_type type, Csr csr, const 
                           ValueSurvey *survey)
 {
     const auto *values = static_cast<const T *>(given);
-    TRY_LAUNCH(launch(survey_rows<T>, striding_grid(max(csr.rows, csr.nnz)), stream, type, csr,
-                      values, survey));
+    TRY_LAUNCH(
+        launch(survey_rows<T>, striding_grid(max(csr.rows, csr.nnz)), stream, csr, values, survey));
     if (csr.rows != csr.cols) {
         return cudaSuccess;
     }

@@ -2,19 +2,29 @@
 #ifndef STRATA_CORE_SURVEY_H
 #define STRATA_CORE_SURVEY_H
 
-#include "core/portable.h"
+#include "core/views.h"
 
 #include <float.h>
-#include <strata/types.h>
+
+/* Sums over the rows. They are integers, so that their order does not matter. */
+typedef struct {
+    unsigned long long positive; /* By their diagonal. */
+    unsigned long long negative;
+    unsigned long long dominant; /* Their diagonal outweighs the rest, or all but. */
+    unsigned long long margins;  /* By how much, as shares of the diagonal in MARGIN_UNITs. */
+    unsigned long long chained;  /* They store the entry just left of the diagonal. */
+    unsigned long long squared_lengths;
+} RowCounts;
+
+#define MARGIN_UNIT 0x1p-30
+/* Files keep few digits, so a row that sums to zero may come back short of dominance by this. */
+#define DOMINANCE_SLACK 1e-4
 
 typedef struct ValueSurvey {
     int32_t asymmetric;     /* Whether some a(i,j) differs from a(j,i). Only for square matrices. */
     int32_t far_asymmetric; /* Whether it does by more than rounding in assembly would explain. */
     int32_t non_finite;
-    int32_t positive_diagonals;
-    int32_t negative_diagonals;
-    int32_t dominant_rows; /* Their diagonal is not zero, and outweighs the rest, up to rounding. */
-    int32_t chained_rows;  /* They store the entry just left of the diagonal. */
+    RowCounts rows;
 } ValueSurvey;
 
 enum { SURVEY_ROUNDING_UNITS = 64 };
@@ -33,10 +43,17 @@ HOST_DEVICE bool differ_beyond_rounding(strata_type type, double value, double m
 }
 
 /* `magnitudes` is the sum of the row's, the diagonal's among them. */
-HOST_DEVICE bool row_is_dominant(strata_type type, double diagonal, double magnitudes)
+HOST_DEVICE void count_row(RowCounts *counts, Csr csr, int32_t row, int32_t split, double diagonal,
+                           double magnitudes)
 {
-    return diagonal != 0 &&
-           magnitudes <= fabs(diagonal) * (2 + SURVEY_ROUNDING_UNITS * rounding_unit(type));
+    const double margin = 2 - magnitudes / fabs(diagonal);
+    const unsigned long long length = (unsigned long long)(csr.offsets[row + 1] - csr.offsets[row]);
+    counts->positive += diagonal > 0;
+    counts->negative += diagonal < 0;
+    counts->dominant += margin >= -DOMINANCE_SLACK;
+    counts->margins += margin > 0 ? (unsigned long long)(margin / MARGIN_UNIT) : 0;
+    counts->chained += split > csr.offsets[row] && csr.columns[split - 1] == row - 1;
+    counts->squared_lengths += length * length;
 }
 
 #endif

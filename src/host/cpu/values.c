@@ -64,11 +64,8 @@ static strata_status survey_values(strata_context *context, strata_type type, Cs
             magnitudes += fabs(load(type, values, e));
             survey->non_finite |= !isfinite(load(type, values, e));
         }
-        const double diagonal = diagonal_at(type, csr, values, row);
-        survey->positive_diagonals += diagonal > 0;
-        survey->negative_diagonals += diagonal < 0;
-        survey->dominant_rows += row_is_dominant(type, diagonal, magnitudes);
-        survey->chained_rows += find_entry(csr, row, row - 1) >= 0;
+        const int32_t split = lower_bound(csr.columns, csr.offsets[row], csr.offsets[row + 1], row);
+        count_row(&survey->rows, csr, row, split, diagonal_at(type, csr, values, row), magnitudes);
         if (csr.rows == csr.cols && !survey->far_asymmetric) {
             survey_symmetry(type, csr, values, row, survey);
         }

@@ -159,6 +159,7 @@ static strata_status describe_precond(strata_precond *precond, strata_solve_repo
         TRY(strata_precond_check(precond, &pivots));
     }
     report->precond = precond != NULL ? precond->kind : STRATA_PRECOND_NONE;
+    report->used = precond;
     report->fill = precond != NULL ? precond->options.fill : 0;
     report->relative_shift = pivots.relative_shift;
     report->inserted = pivots.inserted;

@@ -1,5 +1,7 @@
 #include "krylov/ladder.h"
 
+#include "krylov/forecast.h"
+
 static const Recipe recipes[CANDIDATES] = {
     [CANDIDATE_JACOBI] = {STRATA_PRECOND_JACOBI, 0}, [CANDIDATE_AMG] = {STRATA_PRECOND_AMG, 0},
     [CANDIDATE_IC] = {STRATA_PRECOND_IC, 0},         [CANDIDATE_ILU0] = {STRATA_PRECOND_ILU, 0},
@@ -66,8 +68,10 @@ static void add_definite(Plan *plan)
 
 static void add_general(Plan *plan)
 {
-    if (plan->dominant && !plan->symmetric) {
+    const bool tried_cg = plan->ladder.count > 0;
+    if (plan->dominant && !tried_cg) {
         add(plan, STRATA_METHOD_BICGSTAB, CANDIDATE_JACOBI);
+        add(plan, STRATA_METHOD_BICGSTAB, CANDIDATE_AMG);
     }
     add(plan, STRATA_METHOD_BICGSTAB, CANDIDATE_ILU0);
     for (Candidate candidate = CANDIDATE_ILU1; candidate < CANDIDATES; candidate++) {
@@ -119,30 +123,62 @@ static bool is_sure(strata_method method)
     return method == STRATA_METHOD_CG || method == STRATA_METHOD_MINRES;
 }
 
-static void set_patience(Ladder *ladder, Traits traits)
+static double patience_of(const Plan *plan, Traits traits, int index)
 {
-    for (int k = 0; k < ladder->count; k++) {
-        Rung *rung = &ladder->rungs[k];
-        const Rung *next = k + 1 < ladder->count ? rung + 1 : NULL;
-        rung->cost = iteration_price(traits, rung->method, recipes[rung->candidate]);
-        if (next != NULL && next->candidate != CANDIDATE_GIVEN &&
-            (!is_sure(rung->method) || next->method == rung->method)) {
-            rung->patience = break_even(traits, rung->method, recipes[rung->candidate],
-                                        next->method, recipes[next->candidate]);
-        } else if (!is_sure(rung->method) && ladder->count > 1) {
-            rung->patience = MOST_PATIENCE;
-        }
+    const Rung *rung = &plan->ladder.rungs[index];
+    const Rung *next = rung + 1;
+    const bool has_stronger = index + 1 < plan->ladder.count && next->candidate > CANDIDATE_JACOBI;
+    if (has_stronger && (!is_sure(rung->method) || next->method == rung->method)) {
+        return break_even(traits, rung->method, recipes[rung->candidate], next->method,
+                          recipes[next->candidate]);
     }
+    if (!is_sure(rung->method)) {
+        return plan->ladder.count > 1 ? MOST_PATIENCE : INFINITY;
+    }
+    /* Without rounding it would end within n iterations. A stall after twice that means that there
+     * is no solution to find. */
+    return solver_chooses_precond(plan->solver)
+               ? FORECAST_HORIZON * 2 * traits.rows + MOST_CG_PATIENCE
+               : INFINITY;
+}
+
+static void price_rungs(Plan *plan, Traits traits)
+{
+    for (int k = 0; k < plan->ladder.count; k++) {
+        Rung *rung = &plan->ladder.rungs[k];
+        rung->cost = iteration_price(traits, rung->method, recipes[rung->candidate]);
+        rung->patience = patience_of(plan, traits, k);
+    }
+}
+
+/* If dominance is slight enough to show that Jacobi would be left, it comes after the others. A
+ * guess may be so good that this is wrong. */
+static void postpone_jacobi(Plan *plan, Traits traits)
+{
+    const strata_solver_options *options = &plan->solver->options;
+    Rung *rungs = plan->ladder.rungs;
+    const Rung first = rungs[0];
+    const bool starts_cold = !options->use_guess && options->atol == 0;
+    if (!plan->positive || !plan->dominant || first.method != STRATA_METHOD_CG ||
+        rungs[1].candidate != CANDIDATE_AMG || !starts_cold ||
+        least_jacobi_iterations(traits, options->rtol) <= first.patience) {
+        return;
+    }
+    plan->ladder.grounds = "symmetric, and too weakly dominant for jacobi";
+    rungs[0] = rungs[1];
+    rungs[1] = rungs[2];
+    rungs[2] = first;
+    price_rungs(plan, traits);
 }
 
 Ladder ladder_plan(const strata_solver *solver, const ValueSurvey *survey)
 {
-    const int32_t n = solver->space.length;
+    const double n = solver->space.length;
     Plan plan = {.solver = solver,
                  .symmetric = !survey->far_asymmetric,
-                 .positive = survey->positive_diagonals == n,
-                 .negative = survey->negative_diagonals == n,
-                 .dominant = survey->dominant_rows >= dominant_share * n};
+                 .positive = (double)survey->rows.positive == n,
+                 .negative = (double)survey->rows.negative == n,
+                 .dominant = (double)survey->rows.dominant >= dominant_share * n};
     if (!ladder_needs_survey(solver) || survey->non_finite) {
         const bool may_vary = solver->options.precondition != NULL;
         add(&plan, may_vary ? STRATA_METHOD_FGMRES : STRATA_METHOD_GMRES, CANDIDATE_GIVEN);
@@ -151,12 +187,8 @@ Ladder ladder_plan(const strata_solver *solver, const ValueSurvey *survey)
     }
     add_rungs(&plan);
     plan.ladder.grounds = grounds_of(&plan);
-    /* Each row that depends on the one before it adds a level, so the mean run of them is a cheap
-     * lower bound of the depth. */
-    const Traits traits = {.rows = n,
-                           .entries = solver->matrix->pattern->csr.nnz,
-                           .depth = n / fmax(1, n - survey->chained_rows),
-                           .dominant = plan.dominant};
-    set_patience(&plan.ladder, traits);
+    const Traits traits = traits_of(solver->matrix->pattern->csr, survey->rows, plan.dominant);
+    price_rungs(&plan, traits);
+    postpone_jacobi(&plan, traits);
     return plan.ladder;
 }

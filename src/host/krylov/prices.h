@@ -3,15 +3,20 @@
 #ifndef STRATA_KRYLOV_PRICES_H
 #define STRATA_KRYLOV_PRICES_H
 
-#include <stdbool.h>
+#include "core/survey.h"
+
 #include <strata/solver.h>
 
 typedef struct {
     double rows;
     double entries;
-    double depth; /* The levels of its lower triangle. */
+    double depth;  /* The levels of its lower triangle, roughly. */
+    double skew;   /* The mean square of the row lengths over the square of their mean. */
+    double margin; /* The mean share of a diagonal entry that the rest of its row leaves. */
     bool dominant;
 } Traits;
+
+Traits traits_of(Csr csr, RowCounts counts, bool dominant);
 
 typedef struct {
     strata_precond_kind kind;
@@ -20,6 +25,11 @@ typedef struct {
 
 /* A method that seems to need more iterations than this may well never get there. */
 enum { MOST_PATIENCE = 1000 };
+/* CG will, so it is left for a rung that promises no saving only as the iteration limit nears. */
+enum { MOST_CG_PATIENCE = 5000 };
+
+/* What CG with Jacobi is likely to need at the least, for a dominant matrix. */
+double least_jacobi_iterations(Traits traits, double rtol);
 
 double iteration_price(Traits traits, strata_method method, Recipe recipe);
 

@@ -18,7 +18,7 @@ static strata_status inspect(const strata_matrix *matrix, Arena *scratch,
     ValueSurvey survey;
     TRY(context->backend->values->survey(context, matrix->type, csr, matrix->values, &survey));
     properties->symmetric = csr.rows == csr.cols && !survey.asymmetric;
-    properties->positive_diagonals = survey.positive_diagonals;
+    properties->positive_diagonals = (int64_t)survey.rows.positive;
 
     TRY(pattern_split(matrix->pattern));
     properties->missing_diagonals = matrix->pattern->missing_diagonals;
