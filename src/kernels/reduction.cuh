@@ -76,7 +76,7 @@ __device__ inline void finish_sums(const Space &space, int pieces, Conclusion co
 template <int most>
 __device__ void conclude(const Space &space, const double (&own)[most], Conclusion conclusion)
 {
-    static_assert(most <= MAX_SUMS_AT_ONCE && most <= WARP);
+    static_assert(most <= WARP, "one warp writes the partials");
     const double total = block_totals(own);
     bool is_last = false;
     if (warp_in_block() == 0) {

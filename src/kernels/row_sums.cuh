@@ -32,7 +32,7 @@ struct RowSink {
     {
     }
 
-    __device__ int weight_of(int32_t /*row*/) const
+    __device__ static int weight_of(int32_t /*row*/)
     {
         return 0;
     }

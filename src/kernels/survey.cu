@@ -36,7 +36,7 @@ __global__ void survey_rows(Csr csr, const T *values, ValueSurvey *survey)
     const int member = lane_id() % lanes_per_row;
     RowCounts own = {};
     for (int64_t row = thread_in_grid() / lanes_per_row; __any_sync(all_lanes, row < csr.rows);
-         row += gridDim.x * (block_threads / lanes_per_row)) {
+         row += int64_t{gridDim.x} * (block_threads / lanes_per_row)) {
         const Span span = row < csr.rows ? Span{csr.offsets[row], csr.offsets[row + 1]} : Span{};
         const bool is_long = span_length(span) > long_row;
         RowShare<T> share;
@@ -77,8 +77,8 @@ cudaError_t survey_values(cudaStream_t stream, strata_type type, Csr csr, const 
                           ValueSurvey *survey)
 {
     const auto *values = static_cast<const T *>(given);
-    TRY_LAUNCH(
-        launch(survey_rows<T>, striding_grid(max(csr.rows, csr.nnz)), stream, csr, values, survey));
+    TRY_LAUNCH(launch(survey_rows<T>, striding_grid(std::max(csr.rows, csr.nnz)), stream, csr,
+                      values, survey));
     if (csr.rows != csr.cols) {
         return cudaSuccess;
     }

@@ -4,8 +4,8 @@
  * never stored, and an iteration is three kernels. */
 #include "krylov/operations.h"
 
-/* z and q are never needed at once. */
-enum { R, P, Q, Z = Q, WORK_VECTORS };
+/* z shares q's place, as they are never needed at once. */
+enum { R, P, Q, WORK_VECTORS };
 
 /* r -= alpha q, and with a diagonal M the sum r.z that the next iteration starts from. */
 static strata_status update_residual(const Cycle *cycle, Step step)
@@ -36,7 +36,7 @@ static strata_status iterate(const Cycle *cycle)
     const CgState *cg = &cycle->space.state->cg;
     const bool diagonal = precond_is_diagonal(solver);
     void *r = work_vector(solver, R);
-    void *z = work_vector(solver, Z);
+    void *z = work_vector(solver, Q);
     void *p = work_vector(solver, P);
 
     /* z = M^-1 r;  beta = r.z / (the last r.z) */

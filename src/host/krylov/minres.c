@@ -3,7 +3,7 @@
 #include "core/transfer.h"
 #include "krylov/operations.h"
 
-enum { R, V, Z, U, W = U + 2, WORK_VECTORS = W + 2 };
+enum { R, V, Z, U, OTHER_U, W, OTHER_W, WORK_VECTORS };
 
 /* u = r;  z = M^-1 u;  beta = sqrt(u.z) */
 static strata_status begin(const Cycle *cycle)
@@ -26,9 +26,9 @@ static strata_status iterate(const Cycle *cycle)
     void *z = work_vector(solver, Z);
     void *q = z;
     void *u = work_vector(solver, U + turn);
-    void *next_u = work_vector(solver, U + 1 - turn); /* It holds the one before u. */
+    void *next_u = work_vector(solver, OTHER_U - turn); /* It holds the one before u. */
     void *last_w = work_vector(solver, W + turn);
-    void *w = work_vector(solver, W + 1 - turn); /* It holds the one before last_w. */
+    void *w = work_vector(solver, OTHER_W - turn); /* It holds the one before last_w. */
 
     /* v = z / beta;  q = A v;  alpha = v.q */
     TRY(combine(cycle, (Combination){.out = v, .terms = {{1, &state->inverse_beta, z}}}));
