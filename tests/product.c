@@ -87,6 +87,24 @@ TEST_EACH(rows_of_given_lengths_at_powers_of_two, EVERYWHERE, 4)
     check_exactly(STRATA_PLAIN, factors.a, STRATA_PLAIN, factors.b);
 }
 
+/* Each width of group, with rows of C on both sides of its capacity. */
+TEST_EACH(short_rows_of_b_into_rows_of_every_length, KERNELS, 5)
+{
+    enum { ROWS = 16500, INNER = 400 };
+    static const int32_t b_lengths[] = {1, 4, 6, 9, 18};
+    int32_t *lengths = HOST_ARRAY(int32_t, ROWS);
+    for (int32_t row = 0; row < INNER; row++) {
+        lengths[row] = row % 50 == 0 ? 3 * b_lengths[run] : b_lengths[run] - row % 2;
+    }
+    const HostCsr b = csr_with_lengths(INNER, 150 + 15 * b_lengths[run], lengths);
+    for (int32_t row = 0; row < ROWS; row++) {
+        lengths[row] = row < 400 || row % 50 == 0 ? row % 131 : 0;
+    }
+    const HostCsr a = csr_with_lengths(ROWS, INNER, lengths);
+    check_exactly(STRATA_PLAIN, with_integers(a), STRATA_PLAIN, with_integers(b));
+    check_repeats((Factors){a, b});
+}
+
 TEST(a_nan_reaches_only_its_own_products, EVERYWHERE)
 {
     Factors factors = product_shape(6);

@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 /* Where Strata gave up, the peer gets this part of the limit: a near miss proves nothing. */
 enum { SECOND_OPINION_DIVISOR = 4 };
@@ -21,7 +20,6 @@ typedef struct {
     strata_method method; /* With STRATA_METHOD_AUTO, Strata also picks the preconditioner. */
     strata_precond_kind precond;
     bool (*peer_method)(PeerSolve *solve);
-    const char *precond_name; /* If not NULL, stands for `precond`. */
 } Method;
 
 typedef struct {
@@ -88,22 +86,12 @@ bool solve_with(Run *run, strata_precond *precond, strata_method method, int64_t
     return true;
 }
 
-static strata_precond_kind kind_of(const Method *method)
-{
-    strata_precond_kind kind = method->precond;
-    while (method->precond_name != NULL && strata_precond_name(kind) != NULL &&
-           strcmp(strata_precond_name(kind), method->precond_name) != 0) {
-        kind++;
-    }
-    return kind;
-}
-
 static bool solve(Run *run)
 {
     const Method *method = method_of(run);
     strata_precond *precond = NULL;
     if (method->method != STRATA_METHOD_AUTO) {
-        TRY(make_precond(&run->scope, run->problem->a.matrix, kind_of(method), NULL, &precond));
+        TRY(make_precond(&run->scope, run->problem->a.matrix, method->precond, NULL, &precond));
     }
     return solve_with(run, precond, method->method, iteration_limit(method->precond));
 }
@@ -251,7 +239,7 @@ const Operation cg_jacobi_operation = {
     .problems = suite,
     .needs = NEEDS_SYMMETRIC_POSITIVE,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, peer_cg, NULL},
+    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, peer_cg},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -262,7 +250,7 @@ const Operation cg_ic0_operation = {
     .problems = suite,
     .needs = NEEDS_SYMMETRIC_POSITIVE,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_IC, peer_cg, NULL},
+    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_IC, peer_cg},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -273,7 +261,7 @@ const Operation bicgstab_ilu0_operation = {
     .problems = general_problems,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, peer_bicgstab, NULL},
+    .settings = &(const Method){STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, peer_bicgstab},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -284,7 +272,7 @@ const Operation gmres_ilu0_operation = {
     .problems = general_problems,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_GMRES, STRATA_PRECOND_ILU, peer_gmres, NULL},
+    .settings = &(const Method){STRATA_METHOD_GMRES, STRATA_PRECOND_ILU, peer_gmres},
     .strata = &strata_side,
     .peer = &peer_side,
     .check = check_residual,
@@ -306,7 +294,7 @@ const Operation cg_amg_operation = {
     .problems = hard_problems,
     .needs = NEEDS_SYMMETRIC_POSITIVE,
     .width = 1,
-    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_NONE, peer_cg, "amg"},
+    .settings = &(const Method){STRATA_METHOD_CG, STRATA_PRECOND_AMG, peer_cg},
     .strata = &strata_side,
     .peer = &best_peer_side,
     .check = check_residual,

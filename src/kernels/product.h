@@ -1,7 +1,7 @@
 /* The product of two sparse matrices.
  *
  * A row of C belongs to the smallest bin that can hold it: counting tries them in turn, so no
- * estimate can mislead it. Outside the first bin the pattern is found in words of 32 columns, and
+ * estimate can mislead it. Past the first two bins the pattern is found in words of 32 columns, and
  * the values afterwards, each at its final place in the row and summed in the order of A's entries.
  */
 #ifndef STRATA_KERNELS_PRODUCT_H
@@ -11,6 +11,7 @@
 
 typedef enum {
     BIN_MERGE,      /* A thread merges a few short rows of B, in registers. */
+    BIN_GROUP,      /* A few lanes hash a short row's columns and sums. */
     BIN_WARP_HASH,  /* A warp collects words in a hash table, and sorts them. */
     BIN_BLOCK_HASH, /* A block does. Only where B is much wider than a bitmap. */
     BIN_BITMAP,     /* A block sets bits, in one window of columns after another. */
@@ -28,6 +29,9 @@ enum {
 /* The most rows of B that a thread merges: enough for a nine-point stencil. Each costs seven
  * registers. */
 enum { MERGE_WAYS = 9 };
+
+/* A group holds rows of this many entries for each of its lanes. */
+enum { GROUP_COLUMNS_PER_LANE = 10 };
 
 /* A warp passes on a row with more entries in A, or more products for one lane's entries. */
 enum { WARP_ENTRY_LIMIT = 2048, LANE_PRODUCT_LIMIT = 2048 };
@@ -68,11 +72,13 @@ typedef struct {
 typedef struct {
     unsigned long long entries;
     unsigned long long unmerged_rows;
+    unsigned long long word_rows; /* Past the first two bins. */
     unsigned long long block_rows;
     unsigned long long pieces;
     unsigned long long huge_rows;
     unsigned long long huge_segments;
     unsigned long long huge_entries;
+    int32_t longest_group_row;
     int32_t longest_warp_row;
 } ProductTally;
 
@@ -86,6 +92,8 @@ typedef struct {
 typedef struct {
     uint8_t *bins;
     bool has_merged_rows;
+    int group_bits; /* A group has 2 to this power lanes: 4, 8 or 16. */
+    int32_t longest_group_row;
     int32_t longest_warp_row;
     int32_t piece_count;
     RowPiece *pieces;
@@ -108,14 +116,21 @@ LAUNCHER launch_count_merged(cudaStream_t stream, const Symbolic *symbolic);
 LAUNCHER launch_fill_merged(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
                             Sparse c, int32_t *columns);
 
+/* product_group.cu. Counting takes the rows that fit. Filling skips NULL columns or values. */
+LAUNCHER launch_count_grouped(cudaStream_t stream, const Symbolic *symbolic, int group_bits);
+LAUNCHER launch_fill_grouped(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+                             Sparse c, int32_t *columns);
+
 /* product_hash.cu and product_bitmap.cu. With NULL columns these count, and move rows that do not
  * fit to a later bin. */
 LAUNCHER launch_warp_hash(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
 LAUNCHER launch_block_hash(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
 LAUNCHER launch_bitmap(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
 
-/* product_values.cu: every row between the first bin and the last. */
-LAUNCHER launch_product_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
-                               Sparse c);
+/* product_values.cu and product_pieces.cu: the rows of the hash and bitmap bins. */
+LAUNCHER launch_warp_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+                            Sparse c);
+LAUNCHER launch_piece_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+                             Sparse c);
 
 #endif

@@ -17,6 +17,14 @@ __device__ int64_t segments_in(Csr a, int32_t row)
     return divide_up(span_length(row_span(a, row)), SEGMENT_LENGTH);
 }
 
+__device__ void raise_to(int32_t *longest, int32_t length)
+{
+    length = warp_max(length);
+    if (lane_id() == 0 && length > 0) {
+        atomicMax(longest, length);
+    }
+}
+
 __global__ void tally_rows(Symbolic symbolic, ProductTally *tally)
 {
     ProductTally own = {};
@@ -25,6 +33,7 @@ __global__ void tally_rows(Symbolic symbolic, ProductTally *tally)
         const int bin = symbolic.bins[row];
         own.entries += length;
         own.unmerged_rows += bin != BIN_MERGE;
+        own.word_rows += bin > BIN_GROUP;
         own.block_rows += bin > BIN_WARP_HASH;
         if (bin == BIN_HUGE) {
             own.huge_rows++;
@@ -33,19 +42,20 @@ __global__ void tally_rows(Symbolic symbolic, ProductTally *tally)
             return;
         }
         own.pieces += pieces_in(length);
-        if (bin != BIN_MERGE && length <= WARP_ROW_CAPACITY) {
+        if (bin == BIN_GROUP) {
+            own.longest_group_row = max(own.longest_group_row, length);
+        } else if (bin != BIN_MERGE && length <= WARP_ROW_CAPACITY) {
             own.longest_warp_row = max(own.longest_warp_row, length);
         }
     });
     add_to_total(&tally->entries, own.entries);
     if (__syncthreads_or(own.unmerged_rows > 0)) {
         add_to_total(&tally->unmerged_rows, own.unmerged_rows);
+        raise_to(&tally->longest_group_row, own.longest_group_row);
+        add_to_total(&tally->word_rows, own.word_rows);
         add_to_total(&tally->block_rows, own.block_rows);
         add_to_total(&tally->pieces, own.pieces);
-        const int longest = warp_max(own.longest_warp_row);
-        if (lane_id() == 0) {
-            atomicMax(&tally->longest_warp_row, longest);
-        }
+        raise_to(&tally->longest_warp_row, own.longest_warp_row);
     }
     if (own.huge_rows > 0) {
         atomicAdd(&tally->huge_rows, own.huge_rows);

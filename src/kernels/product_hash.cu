@@ -5,22 +5,14 @@ namespace
 {
 
 // Sorts distinct items, from `items` into `sorted`. A warp has so few that each can count the
-// smaller ones, which it reads four at a time; so three more items must follow, above them all.
+// smaller ones, which needs them padded.
 __device__ void sort_shared(WarpTeam /*team*/, const int32_t *items, int count, int32_t *sorted)
 {
 #pragma unroll 1
     for (int k = lane_id(); k < count; k += WARP) {
         // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no thread has a negative number.
         const int32_t own = items[k];
-        uint32_t rank = 0;
-#pragma unroll 2
-        for (int first = 0; first < count; first += 4) {
-            const int4 others = *reinterpret_cast<const int4 *>(items + first);
-            for (const int32_t other : {others.x, others.y, others.z, others.w}) {
-                rank += static_cast<uint32_t>(other - own) >> 31;
-            }
-        }
-        sorted[rank] = own;
+        sorted[rank_among(items, count, own)] = own;
     }
     __syncwarp();
 }
@@ -180,7 +172,7 @@ struct RowLister {
             [&](int32_t k) { return row_span(symbolic.b.csr, k); }, add, [] { return true; });
         Team::sync();
         words = Team::size == WARP ? words : count;
-        if (Team::member() < 3) {
+        if (Team::member() < rank_padding) {
             listed[words + Team::member()] = no_column;
         }
         Team::sync();

@@ -6,8 +6,8 @@
 namespace
 {
 
-// A few hands each, which outweigh finding the share and laying out its segment.
-constexpr int share_products = 4 * deal_depth * HugeTeam::size;
+// One hand from each part of a segment that a block lays out.
+constexpr int share_products = deal_depth * SEGMENT_LENGTH;
 
 // About as many as a GPU holds, and so few that all segments' shares are a grid.
 constexpr int64_t max_shares = 512;
@@ -49,9 +49,16 @@ __global__ void __launch_bounds__(block_threads)
     }
     const auto mark = [&](ColumnWord word, bool is_dealt) {
         const int64_t k = first_word + word.index;
-        // Looking first spares a column that many products share a queue of atomics.
-        if (is_dealt && k >= 0 && k < words_in(window) &&
-            (__ldcg(window.marks.bits + k) & word.mask) == 0) {
+        const bool lacks = is_dealt && k >= 0 && k < words_in(window) &&
+                           (__ldcg(window.marks.bits + k) & word.mask) == 0;
+        // Atomics on one address queue up, so neighbouring lanes first join their bits.
+        const int32_t index = lacks ? word.index : -1;
+        for (int distance = 1; distance < WARP; distance *= 2) {
+            const uint32_t more = __shfl_down_sync(all_lanes, word.mask, distance);
+            word.mask |= __shfl_down_sync(all_lanes, index, distance) == index ? more : 0;
+        }
+        const bool leads = __shfl_up_sync(all_lanes, index, 1) != index || lane_id() == 0;
+        if (lacks && leads) {
             atomicOr(window.marks.bits + k, word.mask);
         }
     };

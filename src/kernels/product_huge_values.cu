@@ -75,6 +75,9 @@ enum class Pass : uint8_t { exponents, terms };
 // A warp first adds up its own products of each column, as atomics on one address queue up.
 __device__ void contribute(Pass pass, FixedSum *sums, int32_t place, double product)
 {
+    if (!__any_sync(all_lanes, place >= 0)) {
+        return;
+    }
     const unsigned peers = __match_any_sync(all_lanes, place);
     const double term = sum_over(place >= 0 ? peers : 0, product);
     if (place < 0 || lane_id() != lowest_lane(peers)) {

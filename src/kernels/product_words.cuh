@@ -6,7 +6,7 @@
 #include "kernels/product.h"
 #include "kernels/team.cuh"
 
-__device__ inline ColumnWord load_word(const WordRows &b, int32_t entry)
+__device__ inline ColumnWord load_word(const WordRows &b, uint32_t entry)
 {
     if (b.words != nullptr) {
         const uint2 word = __ldg(reinterpret_cast<const uint2 *>(b.words) + entry);

@@ -12,7 +12,7 @@ constexpr int deal_depth = 4;
 // An entry of B, and the seat of the member whose span holds it. Past the spans' end the last entry
 // comes again, so that loads need no guard, and the seat is -1.
 struct Dealt {
-    int32_t entry;
+    uint32_t entry;
     int seat;
 };
 
@@ -78,8 +78,7 @@ class WarpTeam
             const unsigned starts = warp_or(start - first < WARP ? 1U << (start - first) : 0);
             const int seat = last_seat + __popc(starts & lanes_through(lane_id()));
             const uint32_t place = first + lane_id();
-            dealt = {static_cast<int32_t>(min(place, total - 1) + storage.shifts[seat]),
-                     place < total ? seat : -1};
+            dealt = {min(place, total - 1) + storage.shifts[seat], place < total ? seat : -1};
             last_seat += __popc(starts);
             first += size;
         }
@@ -159,7 +158,7 @@ class BlockTeam
         }
 #pragma unroll
         for (int j = 0; j < deal_depth; j++) {
-            hand[j] = {static_cast<int32_t>(min(place(j), total - 1) + storage.shifts[seats[j]]),
+            hand[j] = {min(place(j), total - 1) + storage.shifts[seats[j]],
                        place(j) < total ? seats[j] : -1};
         }
     }
@@ -230,12 +229,31 @@ __device__ inline void search_all(const int32_t *sorted, int count,
     }
 }
 
+// How many distinct items are below `own`. They are read four at a time, so a few more must follow,
+// above them all.
+constexpr int rank_padding = 3;
+
+__device__ inline uint32_t rank_among(const int32_t *items, int count, int32_t own)
+{
+    uint32_t rank = 0;
+#pragma unroll 2
+    for (int first = 0; first < count; first += 4) {
+        const int4 others = *reinterpret_cast<const int4 *>(items + first);
+        for (const int32_t other : {others.x, others.y, others.z, others.w}) {
+            rank += static_cast<uint32_t>(other - own) >> 31;
+        }
+    }
+    return rank;
+}
+
+constexpr uint32_t golden_multiplier = 0x9E3779B1U;
+
 // Spreads keys that are multiples of `spacing` apart over a table, by the golden ratio. Both
 // numbers are powers of two.
 template <int slots, int spacing = 1>
 __device__ int hash_slot(int32_t key)
 {
-    constexpr uint32_t multiplier = 0x9E3779B1U / spacing | 1;
+    constexpr uint32_t multiplier = golden_multiplier / spacing | 1;
     return static_cast<int>(static_cast<uint32_t>(key) * multiplier /
                             static_cast<uint32_t>(0x100000000 / slots));
 }

@@ -100,17 +100,38 @@ static strata_status count_block_rows(Product *product)
     return take_tally(product);
 }
 
-/* Each stage counts the rows that it can, and passes the others on. */
+/* A group is about as wide as B's rows. 0 where they suit a whole warp, or where A has too few rows
+ * to fill the GPU with groups. */
+static int group_bits_for(Csr a, Csr b)
+{
+    enum { LEAST_ROWS = 1 << 14, LONGEST_MEAN = 20 };
+    const int64_t mean = divide_up(b.nnz, b.rows);
+    if (a.rows < LEAST_ROWS || mean > LONGEST_MEAN) {
+        return 0;
+    }
+    return 2 + (mean > 4) + (mean > 8);
+}
+
+/* Each stage counts the rows that it can, and passes the others on. A tally is a wait, so one is
+ * taken only where it may well end the work, or spare much of it. */
 static strata_status count_rows(Product *product)
 {
     strata_context *context = product->context;
     const Symbolic *symbolic = &product->symbolic;
     TRY(CUDA(launch_count_merged(context->stream, symbolic)));
-    /* A tally would tell nothing if some row is sure to be left, and B is sure to fit. */
-    const bool rows_are_left = symbolic->a.nnz > (int64_t)MERGE_WAYS * symbolic->a.rows;
-    if (!rows_are_left || symbolic->b.csr.nnz > SMALL_B_ENTRIES) {
+    if (symbolic->a.nnz <= (int64_t)MERGE_WAYS * symbolic->a.rows) {
         TRY(take_tally(product));
-        if (product->tally.unmerged_rows == 0) {
+        if (product->tally.word_rows == 0) {
+            return STRATA_OK;
+        }
+    }
+    product->plan->group_bits = group_bits_for(symbolic->a, symbolic->b.csr);
+    if (product->plan->group_bits > 0) {
+        TRY(CUDA(launch_count_grouped(context->stream, symbolic, product->plan->group_bits)));
+    }
+    if (symbolic->b.csr.nnz > SMALL_B_ENTRIES) {
+        TRY(take_tally(product));
+        if (product->tally.word_rows == 0) {
             return STRATA_OK;
         }
     }
@@ -138,6 +159,7 @@ static strata_status plan_values(Product *product)
         TRY(huge_rows_plan_values(&plan->huge, (int32_t)product->tally.huge_entries, product->c));
     }
     plan->has_merged_rows = product->tally.unmerged_rows < (uint64_t)product->symbolic.a.rows;
+    plan->longest_group_row = product->tally.longest_group_row;
     plan->longest_warp_row = product->tally.longest_warp_row;
     plan->piece_count = (int32_t)product->tally.pieces;
     if (plan->piece_count == 0) {
@@ -150,17 +172,21 @@ static strata_status plan_values(Product *product)
         launch_list_pieces(context->stream, product->c->matrix.csr, plan, context->mailbox));
 }
 
-/* Merged rows get their columns and values in one pass. Either may be NULL. */
+/* Rows of the first two bins get their columns and values in one pass. Either may be NULL. */
 static strata_status fill(strata_context *context, const Terms *terms, const ProductPlan *plan,
                           Sparse c, int32_t *columns)
 {
     if (plan->has_merged_rows) {
         TRY(CUDA(launch_fill_merged(context->stream, plan, terms, c, columns)));
     }
+    if (plan->longest_group_row > 0) {
+        TRY(CUDA(launch_fill_grouped(context->stream, plan, terms, c, columns)));
+    }
     if (c.values == NULL) {
         return STRATA_OK;
     }
-    TRY(CUDA(launch_product_values(context->stream, plan, terms, c)));
+    TRY(CUDA(launch_piece_values(context->stream, plan, terms, c)));
+    TRY(CUDA(launch_warp_values(context->stream, plan, terms, c)));
     return CUDA(launch_huge_values(context->stream, &plan->huge, terms, c));
 }
 
@@ -181,7 +207,7 @@ static strata_status form_in(Product *product, bool with_values)
     TRY(exclusive_scan(context, STRATA_I32, c->offsets, (int64_t)a.rows + 1));
     TRY(draft_allocate(c, (int64_t)product->tally.entries, "the number of entries in the product"));
 
-    if (product->tally.unmerged_rows > 0) {
+    if (product->tally.word_rows > 0) {
         TRY(list_columns(product));
     }
     TRY(arena_release(&product->scratch, STRATA_OK));
