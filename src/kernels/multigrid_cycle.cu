@@ -72,12 +72,12 @@ __device__ void small_step(CycleStep step, int bits)
     step.type = type_tag<T>;
     step.matrix.type = type_tag<Value>;
     const Csr csr = step.matrix.csr;
-    for (int first = 0; first < csr.rows << bits; first += small_threads) {
-        const int place = first + thread_in_block();
+    for (int first = warp_in_block() * WARP; first < csr.rows << bits; first += small_threads) {
+        const RowTeam own = team_at(first + lane_id(), bits, csr.rows);
         if (csr.columns != nullptr) {
-            work_in_teams(csr, place, bits, [&](RowTeam team) { step_row(&step, false, team); });
-        } else if (place >> bits < csr.rows) {
-            step_row(&step, true, team_for(place >> bits, bits));
+            work_in_teams(csr, own, [&](RowTeam team) { step_row(&step, false, team); });
+        } else {
+            step_row(&step, true, own);
         }
     }
 }

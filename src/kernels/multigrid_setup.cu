@@ -20,7 +20,7 @@ __global__ void __launch_bounds__(block_threads) pass_kernel(RowWork work, int t
     work.level.a.type = type_tag<T>;
     const Csr csr = work.level.a.csr;
     if constexpr (pass >= PASS_WEIGH) {
-        work_in_teams(csr, thread_in_grid(), team_bits,
+        work_in_teams(csr, team_at(thread_in_grid(), team_bits, csr.rows),
                       [&](RowTeam team) { pass_row(pass, &work, team); });
     } else if (thread_in_grid() < csr.rows) {
         pass_row(pass, &work, team_of_one(static_cast<int32_t>(thread_in_grid())));

@@ -26,27 +26,29 @@ inline int team_bits_for(Csr csr, int64_t threads)
     return bits;
 }
 
-__device__ inline RowTeam team_for(int32_t row, int bits)
+// The team of the thread at `place`, which is idle past the last row.
+__device__ inline RowTeam team_at(int64_t place, int bits, int32_t rows)
 {
     const uint32_t size = 1U << bits;
-    const uint32_t member = lane_id() & (size - 1);
-    return {row, member, size, all_lanes >> (WARP - size) << (lane_id() - member)};
+    const bool exists = place >> bits < rows;
+    return {exists ? static_cast<int32_t>(place >> bits) : rows - 1, lane_id() & (size - 1), size,
+            exists};
 }
 
-// work(team) for the rows of a warp, in which a thread's own is `place` >> bits.
+// work(team) for the rows of a warp's teams: the short ones at once, and then each long one.
 template <typename Work>
-__device__ void work_in_teams(Csr csr, int64_t place, int bits, Work work)
+__device__ void work_in_teams(Csr csr, RowTeam own, Work work)
 {
-    const bool exists = place >> bits < csr.rows;
-    const RowTeam own = team_for(static_cast<int32_t>(place >> bits), bits);
-    const bool is_long =
-        exists && csr.offsets[own.row + 1] - csr.offsets[own.row] > most_entries_per_member << bits;
-    unsigned waiting = __ballot_sync(all_lanes, is_long && own.member == 0);
-    if (exists && !is_long) {
-        work(own);
-    }
-    for (; waiting != 0; waiting &= waiting - 1) {
-        work(team_for(__shfl_sync(all_lanes, own.row, lowest_lane(waiting)), warp_bits));
+    const bool is_long = static_cast<uint32_t>(csr.offsets[own.row + 1] - csr.offsets[own.row]) >
+                         most_entries_per_member * own.size;
+    unsigned waiting = __ballot_sync(all_lanes, is_long && leads_team(own));
+    for (RowTeam team = busy_if(own, !is_long);; waiting &= waiting - 1) {
+        work(team);
+        if (waiting == 0) {
+            return;
+        }
+        team = {__shfl_sync(all_lanes, own.row, lowest_lane(waiting)),
+                static_cast<uint32_t>(lane_id()), WARP, true};
     }
 }
 

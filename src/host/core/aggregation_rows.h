@@ -109,7 +109,7 @@ HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowT
     }
     strongest = number_of_key(team_max(team, key_of_number(strongest)));
     excess = team_sum(team, excess);
-    if (team.member == 0) {
+    if (leads_team(team)) {
         store(a.type, work->strongest, team.row, excess > 0 ? strongest : 0);
     }
 }
@@ -131,7 +131,7 @@ HOST_DEVICE void find_links(const Level *level, const Coarsening *work, RowTeam 
         has_link |= is_link;
     }
     const uint32_t priority = team_max(team, has_link) != 0 ? root_priority(team.row) : 0;
-    if (team.member == 0) {
+    if (leads_team(team)) {
         const uint32_t label = is_hub(a.csr, team.row) ? root_label(team.row) : priority;
         work->labels[team.row] = label;
         work->nearby[team.row] = label;
@@ -143,9 +143,12 @@ HOST_DEVICE uint32_t largest_linked(Csr a, const int32_t *links, const uint32_t 
                                     RowTeam team)
 {
     uint32_t largest = 0;
-    for (uint32_t e = team_first(team, a), end = team_end(team, a); e < end; e += team.size) {
-        const uint32_t label = labels[links[e]];
-        largest = label > largest ? label : largest;
+    for (uint32_t e = team_first(team, a), end = team_end(team, a); e < end;
+         e += TEAM_BATCH * team.size) {
+        for (uint32_t k = 0; k < TEAM_BATCH; k++) {
+            const uint32_t label = labels[links[batch_entry(team, e, k, end)]];
+            largest = label > largest ? label : largest;
+        }
     }
     return (uint32_t)team_max(team, largest);
 }
@@ -153,12 +156,13 @@ HOST_DEVICE uint32_t largest_linked(Csr a, const int32_t *links, const uint32_t 
 /* The first half of a round. A row with a root nearby, or no candidate, stays so. */
 HOST_DEVICE void spread_labels(const Level *level, const Coarsening *work, RowTeam team)
 {
-    if (!is_candidate(work->nearby[team.row])) {
+    team = busy_if(team, is_candidate(work->nearby[team.row]));
+    if (all_teams_idle(team)) {
         return;
     }
     const uint32_t own = work->labels[team.row];
     const uint32_t largest = largest_linked(level->a.csr, work->links, work->labels, team);
-    if (team.member == 0) {
+    if (leads_team(team)) {
         /* Where links go one way, a root may see another. */
         work->nearby[team.row] = own >= ROOT_BIT ? own : largest;
     }
@@ -168,11 +172,12 @@ HOST_DEVICE void spread_labels(const Level *level, const Coarsening *work, RowTe
 HOST_DEVICE void elect_root(const Level *level, const Coarsening *work, RowTeam team)
 {
     const uint32_t own = work->labels[team.row];
-    if (!is_candidate(own)) {
+    team = busy_if(team, is_candidate(own));
+    if (all_teams_idle(team)) {
         return;
     }
     const uint32_t largest = largest_linked(level->a.csr, work->links, work->nearby, team);
-    if (team.member == 0 && (largest == own || largest >= ROOT_BIT)) {
+    if (leads_team(team) && (largest == own || largest >= ROOT_BIT)) {
         work->labels[team.row] = largest == own ? root_label(team.row) : 0;
     }
 }
@@ -184,19 +189,22 @@ HOST_DEVICE void join_aggregate(const Level *level, const Coarsening *work, RowT
     uint32_t label = work->nearby[team.row];
     const double least =
         label < ROOT_BIT ? STRONG_PART * load(level->a.type, work->strongest, team.row) : 0;
-    if (least > 0) {
+    const RowTeam seekers = busy_if(team, least > 0);
+    if (!all_teams_idle(seekers)) {
         const double sign = diagonal_sign(level, team.row);
         uint64_t best = 0;
-        for (uint32_t e = team_first(team, a), end = team_end(team, a); e < end; e += team.size) {
+        for (uint32_t e = team_first(team, a), end = team_end(seekers, a); e < end;
+             e += team.size) {
             const uint32_t theirs = work->nearby[a.columns[e]];
             const double coupling = coupling_of(level, team.row, sign, e);
             if (theirs >= ROOT_BIT && coupling > least) {
                 best = larger_key(best, ranked_item(coupling, theirs));
             }
         }
-        label = (uint32_t)team_max(team, best);
+        best = team_max(team, best);
+        label = seekers.is_busy ? (uint32_t)best : label;
     }
-    if (team.member == 0) {
+    if (leads_team(team)) {
         work->labels[team.row] = label;
     }
 }
@@ -249,12 +257,13 @@ HOST_DEVICE void choose_columns(const Level *level, const Coarsening *work, RowT
     }
     int32_t count = chosen[0] != NO_AGGREGATE;
     for (int k = 1; k < PROLONGATOR_WIDTH; k++) {
-        if (count == k && k < work->width) {
-            chosen[k] = next_choice(level, work, team, chosen);
+        const RowTeam seekers = busy_if(team, count == k && k < work->width);
+        if (!all_teams_idle(seekers)) {
+            chosen[k] = next_choice(level, work, seekers, chosen);
             count += chosen[k] != NO_AGGREGATE;
         }
     }
-    if (team.member == 0) {
+    if (leads_team(team)) {
         for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
             work->choices[(int64_t)k * level->a.csr.rows + team.row] = chosen[k];
         }

@@ -62,7 +62,7 @@ HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
         sum += fabs(load(a.type, a.values, e) * load(a.type, level->scales, a.csr.columns[e]));
     }
     sum = team_sum(team, sum);
-    if (team.member != 0) {
+    if (!leads_team(team)) {
         return;
     }
     const double scale = load(a.type, level->scales, team.row);
@@ -109,7 +109,7 @@ HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
         own_value -= columns[k] != own ? sums[k] : 0;
     }
     for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
-        if (team.member == 0 && k < count) {
+        if (leads_team(team) && k < count) {
             store(a.type, level->p.values, first + k, columns[k] == own ? own_value : sums[k]);
         }
     }
@@ -199,24 +199,21 @@ HOST_DEVICE void finish_step(const CycleStep *step, strata_type type, int32_t ro
           addends + step->input.factor * product);
 }
 
-HOST_DEVICE double sparse_part(const CycleStep *step, RowTeam team)
+/* A member's part of the row's product with the input's vector. */
+HOST_DEVICE double product_part(const CycleStep *step, bool is_dense, RowTeam team)
 {
     const Sparse a = step->matrix;
+    const uint32_t begin = (uint32_t)(is_dense ? team.row * a.csr.cols : a.csr.offsets[team.row]);
+    const uint32_t end = is_dense ? begin + (uint32_t)a.csr.cols : team_end(team, a.csr);
     double part = 0;
-    for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
-         e += team.size) {
-        part += load(a.type, a.values, e) * load(step->type, step->input.vector, a.csr.columns[e]);
-    }
-    return part;
-}
-
-HOST_DEVICE double dense_part(const CycleStep *step, RowTeam team)
-{
-    const Sparse a = step->matrix;
-    double part = 0;
-    for (int32_t k = (int32_t)team.member; k < a.csr.cols; k += (int32_t)team.size) {
-        part += load(a.type, a.values, team.row * a.csr.cols + k) *
-                load(step->type, step->input.vector, k);
+    for (uint32_t first = begin + team.member; first < end; first += TEAM_BATCH * team.size) {
+        for (uint32_t k = 0; k < TEAM_BATCH; k++) {
+            const uint32_t e = batch_entry(team, first, k, end);
+            const int32_t column = is_dense ? (int32_t)(e - begin) : a.csr.columns[e];
+            const double term =
+                load(a.type, a.values, e) * load(step->type, step->input.vector, column);
+            part += batch_has(team, first, k, end) ? term : 0;
+        }
     }
     return part;
 }
@@ -224,10 +221,9 @@ HOST_DEVICE double dense_part(const CycleStep *step, RowTeam team)
 /* The addends come first, so that a kernel waits for them and for the matrix at once. */
 HOST_DEVICE void step_row(const CycleStep *step, bool is_dense, RowTeam team)
 {
-    const double addends = team.member == 0 ? sum_addends(step, step->type, team.row) : 0;
-    const double product =
-        team_sum(team, is_dense ? dense_part(step, team) : sparse_part(step, team));
-    if (team.member == 0) {
+    const double addends = leads_team(team) ? sum_addends(step, step->type, team.row) : 0;
+    const double product = team_sum(team, product_part(step, is_dense, team));
+    if (leads_team(team)) {
         finish_step(step, step->type, team.row, addends, product);
     }
 }
