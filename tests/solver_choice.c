@@ -47,6 +47,7 @@ TEST(the_first_choice_follows_the_matrix, EVERYWHERE)
         {scaled_csr(matrix_t(), -1), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "A is symmetric"},
         {kershaw(), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "a diagonal of one sign"},
         {tridiagonal(5000, -1, 2, -1), STRATA_METHOD_CG, STRATA_PRECOND_AMG, "too weakly dominant"},
+        {tridiagonal(5000, 1, -2, 1), STRATA_METHOD_CG, STRATA_PRECOND_AMG, "too weakly dominant"},
         {tridiagonal(3, -1, 4, -2), STRATA_METHOD_BICGSTAB, STRATA_PRECOND_JACOBI, "not symmetric"},
         {tridiagonal(9, -1, 2, 3), STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, "neither symmetric"},
         {DENSE(2, 2, 1, 2, 2, -1), STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, "not definite"},
@@ -88,6 +89,12 @@ TEST(cg_is_left_when_the_matrix_turns_out_indefinite, EVERYWHERE)
     const Solution chosen = solve_for_cosines(automatic(csr, (strata_solver_options){0}), csr);
     check_choice(chosen, STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, "indefinite; bicgstab");
 
+    strata_matrix *matrix = make_matrix(csr);
+    strata_solver *with_jacobi = make_solver(matrix, make_precond(matrix, STRATA_PRECOND_JACOBI),
+                                             (strata_solver_options){0});
+    check_choice(solve_for_cosines(with_jacobi, csr), STRATA_METHOD_MINRES, STRATA_PRECOND_JACOBI,
+                 "indefinite; minres");
+
     const Solution named = solve(automatic(csr, method_options(0)), random_vector(200), NULL, 200);
     ASSERT_REASON(named, STRATA_REASON_INDEFINITE);
     ck_assert_int_le(named.report.iterations, 10);
@@ -112,6 +119,12 @@ static int32_t count_calls(void *user, int64_t iteration, double relative_residu
     (void)relative_residual;
     int64_t *calls = user;
     return iteration != (*calls)++;
+}
+
+static int32_t stop_at(void *user, int64_t iteration, double relative_residual)
+{
+    (void)relative_residual;
+    return iteration == *(const int64_t *)user;
 }
 
 TEST(a_slow_stage_is_left_alike_every_time, EVERYWHERE)
@@ -154,6 +167,13 @@ TEST(the_best_iterate_is_kept, EVERYWHERE)
     ASSERT_REASON(chosen, STRATA_REASON_ITERATION_LIMIT);
     ck_assert_double_le(chosen.report.relative_residual, 1);
     ck_assert_double_le(true_residual(csr, b, chosen.x), 1);
+
+    /* A monitor that stops the solve gets the iterate that it saw. */
+    int64_t first[] = {1};
+    const strata_solver_options stopping = {.monitor = stop_at, .user = first};
+    const Solution stopped = solve(probing(csr, stopping), b, zeros, csr.rows);
+    ASSERT_REASON(stopped, STRATA_REASON_STOPPED);
+    ck_assert_double_gt(true_residual(csr, b, stopped.x), 1);
 }
 
 TEST(a_stage_with_no_room_is_passed_over, EVERYWHERE)
@@ -168,6 +188,21 @@ TEST(a_stage_with_no_room_is_passed_over, EVERYWHERE)
     ck_assert(report.converged);
     check_choice((Solution){report, NULL}, STRATA_METHOD_CG, STRATA_PRECOND_IC,
                  "amg: not set up (out of memory)");
+}
+
+TEST(a_stage_that_bad_values_refused_is_tried_again, EVERYWHERE)
+{
+    const HostCsr csr = tridiagonal(5000, -1, 2, -1);
+    const HostCsr broken = tridiagonal(5000, -1, 2, -1);
+    broken.values[0] = fixture.type == STRATA_F64 ? 1e-320 : 1e-44;
+    broken.values[1] = broken.values[2] = 0;
+    strata_matrix *matrix = make_matrix(broken);
+    strata_solver *solver =
+        make_solver(matrix, NULL, (strata_solver_options){.max_iterations = 40});
+    ck_assert_ptr_nonnull(strstr(solve(solver, cosines(5000), NULL, 5000).report.account,
+                                 "amg: not set up (bad pivot)"));
+    set_values(matrix, csr);
+    check_choice(solve_for_cosines(solver, csr), STRATA_METHOD_CG, STRATA_PRECOND_AMG, "converged");
 }
 
 TEST(the_choice_follows_new_values, EVERYWHERE)

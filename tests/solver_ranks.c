@@ -98,7 +98,7 @@ static int32_t stop_at_five(void *user, int64_t iteration, double relative_resid
     return iteration == 5;
 }
 
-/* Only the empty rank gets the options' monitor. */
+/* Only the empty rank gets the options' monitor, and it has no preconditioner. */
 static World *make_world(HostCsr csr, strata_precond_kind kind, strata_solver_options options)
 {
     World *world = HOST_ARRAY(World, 1);
@@ -119,8 +119,9 @@ static World *make_world(HostCsr csr, strata_precond_kind kind, strata_solver_op
         strata_solver_options own = options;
         own.size = sizeof own;
         own.monitor = matrix.rows == 0 ? options.monitor : NULL;
-        OK(strata_solver_create_matrix_free(rank->context, fixture.type, &matrix, rank->precond,
-                                            &own, &rank->solver));
+        OK(strata_solver_create_matrix_free(rank->context, fixture.type, &matrix,
+                                            matrix.rows > 0 ? rank->precond : NULL, &own,
+                                            &rank->solver));
         keep_solver(rank->solver);
     }
     return world;

@@ -973,14 +973,15 @@ module strata
 
   ! Why a solve ended.
   enum, bind(c)
+    enumerator :: STRATA_REASON_NOT_RUN = 0 ! A zeroed report, which a failed call leaves as it was.
     ! The recomputed |b - A x| <= max(rtol |b|, atol), in 2-norms.
-    enumerator :: STRATA_REASON_CONVERGED = 0
-    enumerator :: STRATA_REASON_ITERATION_LIMIT = 1
-    enumerator :: STRATA_REASON_STAGNATION = 2 ! The residual has stopped falling, or all but.
-    enumerator :: STRATA_REASON_BREAKDOWN = 3 ! The method met a divisor that is zero, or all but.
-    enumerator :: STRATA_REASON_INDEFINITE = 4 ! CG met an indefinite A or M, or MINRES such an M.
-    enumerator :: STRATA_REASON_NON_FINITE = 5 ! A NaN or an Inf is in the input, or arose.
-    enumerator :: STRATA_REASON_STOPPED = 6 ! The monitor asked to stop.
+    enumerator :: STRATA_REASON_CONVERGED = 1
+    enumerator :: STRATA_REASON_ITERATION_LIMIT = 2 ! `max_iterations` ran out.
+    enumerator :: STRATA_REASON_STAGNATION = 3 ! The residual has stopped falling, or all but.
+    enumerator :: STRATA_REASON_BREAKDOWN = 4 ! The method met a divisor that is zero, or all but.
+    enumerator :: STRATA_REASON_INDEFINITE = 5 ! CG met an indefinite A or M, or MINRES such an M.
+    enumerator :: STRATA_REASON_NON_FINITE = 6 ! A NaN or an Inf is in the input, or arose.
+    enumerator :: STRATA_REASON_STOPPED = 7 ! The monitor asked to stop.
   end enum
 
   ! Sees the method's estimate of |b - A x| / |b| at the start (iteration 0) and after each
@@ -1070,8 +1071,8 @@ module strata
 
   ! Makes a solver. Each solve uses the values that `matrix` and `precond` have by then;
   ! `precond` may come from another matrix of the same size. If it is NULL, and there is no
-  ! callback, the solver chooses its own, and moves to a stronger one when the rate of
-  ! convergence says so.
+  ! callback, the solver sets up its own from the present values, keeps it up to date, and moves
+  ! to a stronger one when the rate of convergence says that it will pay.
   interface
     function strata_solver_create(matrix, precond, options, solver) bind(c)
       import
@@ -1086,8 +1087,8 @@ module strata
   ! Makes a solver for an operator of the caller's. A NULL `precond` is the identity, and the
   ! automatic method is GMRES, or FGMRES with a `precondition` callback.
   ! With a `sum`, all ranks solve together, with the same options but for the monitor. They call
-  ! their callbacks in the same order and get the same verdict. If a callback or a pivot fails
-  ! on one, the solve fails on all.
+  ! their callbacks in the same order and get the same verdict. If a pivot is bad on one, or any
+  ! callback but `sum` fails there, the solve fails on all.
   interface
     function strata_solver_create_matrix_free(context, type, matrix, precond, options, solver) &
         bind(c)
@@ -1111,9 +1112,9 @@ module strata
   end interface
 
   ! Solves A x = b and waits for the result. b and x must not overlap. Not converging is no
-  ! error: the call returns STRATA_OK, and `report` says so. If a method overflows, or breaks
-  ! down having lost ground, x is what it was at the start or at the last restart. An automatic
-  ! choice never returns an x with a larger residual than it had then.
+  ! error: the call returns STRATA_OK, and `report` says so. If a method overflows, or fails
+  ! having lost ground, x is what it was at the start or at the last restart. With an automatic
+  ! preconditioner that holds at the iteration limit too.
   interface
     function strata_solver_solve(solver, memory, b, x, report) bind(c)
       import

@@ -80,13 +80,15 @@ const char *advice_after(StageEnd end, bool chose)
     case STRATA_REASON_ITERATION_LIMIT:
         return "raise the iteration limit, or try a stronger preconditioner";
     case STRATA_REASON_INDEFINITE:
-        return "A or the preconditioner is indefinite; try minres if only A is, or else gmres";
+        return "A or the preconditioner is indefinite or singular; try minres if only A is, or "
+               "else gmres";
     case STRATA_REASON_NON_FINITE:
         return "look for a NaN or an infinity in A, b or the guess; if there is none, scale A";
     case STRATA_REASON_STOPPED:
         return "to go on, solve again with this x as the guess";
     default:
-        return chose ? "A may be singular; if not, order its rows to put large entries on the "
+        return chose ? "A may be singular, with b outside its range; if not, order its rows to put "
+                       "large entries on the "
                        "diagonal, or use a direct solver"
                      : "try a stronger preconditioner, another method, or the automatic choice";
     }

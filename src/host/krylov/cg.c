@@ -7,6 +7,12 @@
 /* z shares q's place, as they are never needed at once. */
 enum { R, P, Q, WORK_VECTORS };
 
+/* Ranks may have different kinds of M, yet must take the same sums. */
+static bool fuses_precond(const strata_solver *solver)
+{
+    return precond_is_diagonal(solver) && solver->callers.sum == NULL;
+}
+
 /* r -= alpha q, and with a diagonal M the sum r.z that the next iteration starts from. */
 static strata_status update_residual(const Cycle *cycle, Step step)
 {
@@ -26,15 +32,14 @@ static strata_status update_residual(const Cycle *cycle, Step step)
 /* alpha is still 0. */
 static strata_status begin(const Cycle *cycle)
 {
-    return precond_is_diagonal(cycle->solver) ? update_residual(cycle, STEP_CG_DIRECTION)
-                                              : STRATA_OK;
+    return fuses_precond(cycle->solver) ? update_residual(cycle, STEP_CG_DIRECTION) : STRATA_OK;
 }
 
 static strata_status iterate(const Cycle *cycle)
 {
     const strata_solver *solver = cycle->solver;
     const CgState *cg = &cycle->space.state->cg;
-    const bool diagonal = precond_is_diagonal(solver);
+    const bool diagonal = fuses_precond(solver);
     void *r = work_vector(solver, R);
     void *z = work_vector(solver, Q);
     void *p = work_vector(solver, P);

@@ -9,10 +9,13 @@
 /* A zero pivot becomes this share of a typical entry. */
 static const double repaired_pivot = 1e-4;
 
+/* The stage that is returned to may run on until its forecast is this many times the limit. */
+static const double last_patience = 4;
+
 typedef struct {
     strata_precond *precond;
     int64_t epoch;         /* Of the values that it last took, */
-    strata_status refusal; /* and how that went. With no `precond`, it went so for good. */
+    strata_status refusal; /* and how that went. Only a bad pivot depends on them. */
 } Prepared;
 
 typedef struct Choice {
@@ -91,7 +94,7 @@ static strata_status prepare(strata_solver *solver, Candidate candidate)
 {
     Choice *choice = solver->choice;
     Prepared *prepared = &choice->prepared[candidate];
-    const bool never = prepared->precond == NULL && prepared->refusal != STRATA_OK;
+    const bool never = prepared->refusal != STRATA_OK && prepared->refusal != STRATA_ERROR_PIVOT;
     if (prepared->epoch != choice->epoch && !never) {
         const strata_status status =
             set_up(solver, candidate_recipe(candidate), &prepared->precond);
@@ -112,15 +115,16 @@ static strata_status engage(strata_solver *solver, const Rung *rung)
     return workspace_engage(solver, krylov_method(rung->method), precond);
 }
 
-/* Engages the first rung from *index on that can be, and leaves its index there, or the count. Once
- * a solve is under way, it can do without a rung for which there is no room. */
+/* Engages the first rung from *index on that can be, and leaves its index there, or the count. A
+ * solve can do without a rung for which there is no room, unless it is a cheap one at the start. */
 static strata_status engage_from(strata_solver *solver, bool under_way, int *index)
 {
     Choice *choice = solver->choice;
     for (; *index < choice->ladder.count; ++*index) {
         const Rung *rung = &choice->ladder.rungs[*index];
         const strata_status status = engage(solver, rung);
-        if (!is_refusal(status) && !(under_way && status == STRATA_ERROR_OUT_OF_MEMORY)) {
+        const bool optional = under_way || rung->candidate > CANDIDATE_JACOBI;
+        if (!is_refusal(status) && !(optional && status == STRATA_ERROR_OUT_OF_MEMORY)) {
             return status;
         }
         account_refusal(&choice->account, krylov_method(rung->method),
@@ -246,7 +250,7 @@ static strata_status climb_ladder(Climb *climb, int index)
         return STRATA_OK;
     }
     TRY(engage(solver, climb->best));
-    return resume_with(climb, climb->best, (double)climb->solve.limit);
+    return resume_with(climb, climb->best, last_patience * (double)climb->solve.limit);
 }
 
 strata_status choice_solve(strata_solver *solver, const void *b, void *x,
@@ -256,7 +260,7 @@ strata_status choice_solve(strata_solver *solver, const void *b, void *x,
     TRY(engage_first(solver, &index));
     TRY(defer_failure(solver, describe_precond(solver->precond, report)));
     Climb climb = {
-        .solve = {.solver = solver, .b = b, .x = x, .keeps_best = solver->choice->ladder.count > 1},
+        .solve = {.solver = solver, .b = b, .x = x, .keeps_best = solver_chooses_precond(solver)},
         .report = report,
         .best_remainder = INFINITY};
     TRY(solve_begin(&climb.solve));

@@ -14,9 +14,6 @@ static const double worthwhile_reduction = 0.5;
 /* A restart that gains less than this would be repeated all but exactly by the next. */
 static const double stalled_reduction = 1 - 1e-7;
 
-/* The default limit. A plain method's count on a 2D grid grows with the root of the rows. */
-enum { BASE_ITERATIONS = 10000, ITERATIONS_PER_ROOT = 20 };
-
 typedef struct {
     Solve *solve;
     double patience;
@@ -152,6 +149,15 @@ static strata_status run_cycle(Stage *stage, strata_reason *reason)
                                  .terms = {{1, NULL, solve->x}, {solve->residual, NULL, next_x}}});
 }
 
+/* CG's residual often rises while its error falls, so a cycle that merely ends is not held to it.
+ */
+static bool may_lose_ground(const Stage *stage, strata_reason reason)
+{
+    const bool failed =
+        reason != STRATA_REASON_CONVERGED && reason != STRATA_REASON_ITERATION_LIMIT;
+    return !failed && (stage->solve->halted || !(stage->abandoned || stage->solve->keeps_best));
+}
+
 /* Runs a cycle, and keeps its x unless that is ruined, as it can be on a singular system. */
 static strata_status try_cycle(Stage *stage, strata_reason *reason)
 {
@@ -165,8 +171,7 @@ static strata_status try_cycle(Stage *stage, strata_reason *reason)
     TRY(vector_norm(solver, next_x, &x_norm));
     if (!isfinite(x_norm) || !isfinite(residual)) {
         *reason = STRATA_REASON_NON_FINITE;
-    } else if (residual <= solve->residual ||
-               (*reason != STRATA_REASON_BREAKDOWN && !solve->keeps_best)) {
+    } else if (residual <= solve->residual || may_lose_ground(stage, *reason)) {
         solve->residual = residual;
         return device_copy(solver->context, solve->x, next_x, vector_bytes(solver));
     }
@@ -238,11 +243,8 @@ static strata_status agree_on_terms(Solve *solve)
     double rows_and_monitors[] = {solver->space.length, solver->options.monitor != NULL};
     TRY(sum_over_ranks(solver, rows_and_monitors, 2));
     solve->monitored = rows_and_monitors[1] != 0;
-    solve->limit = solver->options.max_iterations;
-    if (solve->limit == 0) {
-        solve->limit =
-            BASE_ITERATIONS + (int64_t)(ITERATIONS_PER_ROOT * sqrt(rows_and_monitors[0]));
-    }
+    const int64_t limit = solver->options.max_iterations;
+    solve->limit = limit != 0 ? limit : default_limit(rows_and_monitors[0]);
     return STRATA_OK;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     strata_solver *solver;
     const void *b;
     void *x;
-    bool keeps_best; /* A cycle that raises the residual is taken back. */
+    bool keeps_best; /* A cycle that raises the residual is taken back, even at the limit. */
 
     double b_norm;
     double target;

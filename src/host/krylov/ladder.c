@@ -60,10 +60,13 @@ static void add(Plan *plan, strata_method method, Candidate candidate)
 static void add_definite(Plan *plan)
 {
     add(plan, STRATA_METHOD_CG, CANDIDATE_JACOBI);
-    if (plan->positive) {
-        add(plan, STRATA_METHOD_CG, plan->dominant ? CANDIDATE_AMG : CANDIDATE_IC);
-        add(plan, STRATA_METHOD_CG, plan->dominant ? CANDIDATE_IC : CANDIDATE_AMG);
+    if (plan->dominant) {
+        add(plan, STRATA_METHOD_CG, CANDIDATE_AMG);
     }
+    if (plan->positive) {
+        add(plan, STRATA_METHOD_CG, CANDIDATE_IC);
+    }
+    add(plan, STRATA_METHOD_CG, CANDIDATE_AMG);
 }
 
 static void add_general(Plan *plan)
@@ -77,8 +80,10 @@ static void add_general(Plan *plan)
     for (Candidate candidate = CANDIDATE_ILU1; candidate < CANDIDATES; candidate++) {
         add(plan, STRATA_METHOD_GMRES, candidate);
     }
-    const bool suits_minres = plan->symmetric && solver_chooses_precond(plan->solver);
-    add(plan, suits_minres ? STRATA_METHOD_MINRES : STRATA_METHOD_GMRES, CANDIDATE_GIVEN);
+    if (plan->symmetric && plan->positive) {
+        add(plan, STRATA_METHOD_MINRES, CANDIDATE_JACOBI);
+    }
+    add(plan, plan->symmetric ? STRATA_METHOD_MINRES : STRATA_METHOD_GMRES, CANDIDATE_GIVEN);
 }
 
 static void add_rungs(Plan *plan)
@@ -95,11 +100,12 @@ static void add_rungs(Plan *plan)
         add(plan, named, CANDIDATE_GIVEN);
         return;
     }
-    /* ILU goes through negative pivots, where CG would then stop. */
-    const bool given_ilu =
-        solver->given_precond != NULL && solver->given_precond->kind == STRATA_PRECOND_ILU;
-    if (named == STRATA_METHOD_AUTO && plan->symmetric && one_sign && !given_ilu) {
+    if (named == STRATA_METHOD_AUTO && plan->symmetric && one_sign) {
         add_definite(plan);
+    }
+    /* With M fixed, this is the next best thing to CG. It finds out if M does not suit it. */
+    if (plan->symmetric && !solver_chooses_precond(solver)) {
+        add(plan, STRATA_METHOD_MINRES, CANDIDATE_GIVEN);
     }
     add_general(plan);
 }
@@ -135,11 +141,14 @@ static double patience_of(const Plan *plan, Traits traits, int index)
     if (!is_sure(rung->method)) {
         return plan->ladder.count > 1 ? MOST_PATIENCE : INFINITY;
     }
-    /* Without rounding it would end within n iterations. A stall after twice that means that there
-     * is no solution to find. */
-    return solver_chooses_precond(plan->solver)
-               ? FORECAST_HORIZON * 2 * traits.rows + MOST_CG_PATIENCE
-               : INFINITY;
+    if (!solver_chooses_precond(plan->solver)) {
+        return INFINITY;
+    }
+    /* Without rounding it would end within n iterations. A stall after twice that, or after a
+     * quarter of the limit, is taken to mean that there is no solution to find. */
+    const double limit =
+        fmax((double)default_limit(traits.rows), (double)plan->solver->options.max_iterations);
+    return FORECAST_HORIZON * fmin(2 * traits.rows, limit / 4) + MOST_CG_PATIENCE;
 }
 
 static void price_rungs(Plan *plan, Traits traits)
@@ -159,15 +168,15 @@ static void postpone_jacobi(Plan *plan, Traits traits)
     Rung *rungs = plan->ladder.rungs;
     const Rung first = rungs[0];
     const bool starts_cold = !options->use_guess && options->atol == 0;
-    if (!plan->positive || !plan->dominant || first.method != STRATA_METHOD_CG ||
+    if (!plan->dominant || first.method != STRATA_METHOD_CG ||
         rungs[1].candidate != CANDIDATE_AMG || !starts_cold ||
         least_jacobi_iterations(traits, options->rtol) <= first.patience) {
         return;
     }
     plan->ladder.grounds = "symmetric, and too weakly dominant for jacobi";
     rungs[0] = rungs[1];
-    rungs[1] = rungs[2];
-    rungs[2] = first;
+    rungs[1] = plan->positive ? rungs[2] : first;
+    rungs[2] = plan->positive ? first : rungs[2];
     price_rungs(plan, traits);
 }
 
@@ -185,8 +194,11 @@ Ladder ladder_plan(const strata_solver *solver, const ValueSurvey *survey)
         plan.ladder.grounds = survey->non_finite ? "not finite" : NULL;
         return plan.ladder;
     }
-    add_rungs(&plan);
     plan.ladder.grounds = grounds_of(&plan);
+    /* ILU goes through negative pivots, where the symmetric methods would then stop. */
+    plan.symmetric &=
+        solver->given_precond == NULL || solver->given_precond->kind != STRATA_PRECOND_ILU;
+    add_rungs(&plan);
     const Traits traits = traits_of(solver->matrix->pattern->csr, survey->rows, plan.dominant);
     price_rungs(&plan, traits);
     postpone_jacobi(&plan, traits);

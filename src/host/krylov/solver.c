@@ -35,6 +35,7 @@ const char *strata_method_name(strata_method method)
 const char *strata_reason_name(strata_reason reason)
 {
     static const char *const names[] = {
+        [STRATA_REASON_NOT_RUN] = "not_run",
         [STRATA_REASON_CONVERGED] = "converged",
         [STRATA_REASON_ITERATION_LIMIT] = "iteration_limit",
         [STRATA_REASON_STAGNATION] = "stagnation",

@@ -76,6 +76,12 @@ strata_status workspace_create(strata_solver *solver);
 strata_status workspace_engage(strata_solver *solver, const KrylovMethod *method,
                                strata_precond *precond);
 
+/* On the iterations. A plain method's count on a 2D grid grows with the root of the rows. */
+static inline int64_t default_limit(double rows)
+{
+    return 10000 + (int64_t)(20 * sqrt(rows));
+}
+
 static inline size_t vector_bytes(const strata_solver *solver)
 {
     return value_bytes(solver->space.type, solver->space.length);
