@@ -38,11 +38,13 @@ HOST_DEVICE void recurrence_serial_step(Recurrence *state, Step step, const doub
         cg_length(state, sums[0]);
         break;
     case STEP_CG_RESIDUAL:
+        cg_residual(state, sums[0]);
+        break;
     case STEP_MINRES_RESIDUAL:
         recurrence_end_iteration(state, sqrt(sums[0]));
         break;
     case STEP_CG_BOTH:
-        recurrence_end_iteration(state, sqrt(sums[1]));
+        cg_residual(state, sums[1]);
         cg_direction(state, sums[0]);
         break;
     case STEP_BICGSTAB_LENGTH:

@@ -79,6 +79,9 @@ static strata_status set_up(const strata_solver *solver, Recipe recipe, strata_p
                                                     recipe.kind == STRATA_PRECOND_ILU,
                                                 .grow_shift = recipe.kind == STRATA_PRECOND_IC};
         TRY(strata_precond_analyze(solver->matrix, recipe.kind, &options, precond));
+        if ((*precond)->has_values) {
+            return strata_precond_check(*precond, NULL);
+        }
     }
     return take_values(solver, *precond);
 }

@@ -24,7 +24,7 @@ Traits traits_of(Csr csr, RowCounts counts, bool dominant)
  * the iterations that Chebyshev's bound allows for that. */
 double least_jacobi_iterations(Traits traits, double rtol)
 {
-    return sqrt(2 / traits.margin) * log(2 / fmax(rtol, DBL_EPSILON)) / 3;
+    return fmin(sqrt(2 / traits.margin) * log(2 / fmax(rtol, DBL_EPSILON)) / 3, traits.rows);
 }
 
 static double pass_price(Traits traits)

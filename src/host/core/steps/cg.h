@@ -12,6 +12,17 @@ HOST_DEVICE void cg_require_definite(Recurrence *state, double previous, double 
     }
 }
 
+/* The residual can grow by the root of A's condition number. Growth well past what the type
+ * resolves means that A is singular, and b outside its range. */
+HOST_DEVICE void cg_residual(Recurrence *state, double square)
+{
+    const double most_growth = 10 / sqrt(state->epsilon);
+    recurrence_end_iteration(state, sqrt(square));
+    if (state->residual > most_growth * state->least_residual) {
+        recurrence_stop(state, STRATA_REASON_BREAKDOWN);
+    }
+}
+
 HOST_DEVICE void cg_direction(Recurrence *state, double rho)
 {
     CgState *cg = &state->cg;
