@@ -187,7 +187,7 @@ TEST(an_empty_matrix_has_no_fill, EVERYWHERE)
     OK(analyze_ilu(make_matrix(empty_csr(0, 0, 0)), 3, 0));
 }
 
-TEST(ilu1_of_the_public_matrices, NEEDS_DATA | F64_ONLY)
+TEST(long_solves_with_ilu1, NEEDS_DATA | F64_ONLY)
 {
     const Answers answers = read_answers("matrices");
     int solved = 0;
