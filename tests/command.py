@@ -185,6 +185,13 @@ class Solve(CommandTest):
             self.assert_fields(report, method=method, converged=True, advice=None)
             self.assertIn(f"; {method} with jacobi: ", report["account"])
 
+    def test_only_the_plain_factorization_is_called_ic0(self):
+        command = ["solve", "gallery:grid2d:8", "--precond", "ic"]
+        self.assert_fields(self.report(*command), precond="ic0", fill=0)
+        self.assert_fields(self.report(*command, "--fill", "2"), precond="ic", fill=2)
+        for options in ["--multicolor"], ["--sweeps", "2"]:
+            self.assert_fields(self.report(*command, *options), precond="ic", fill=0)
+
     def test_restart_counts_and_graphs_do_not(self):
         command = ["solve", "gallery:grid2d:20", "--method", "gmres", "--precond", "jacobi"]
         whole = self.report(*command, "--restart", "400")

@@ -152,10 +152,11 @@ Row row_start(const Operation *operation, const Problem *problem)
 
 void row_judge_failure(Row *row, const Problem *problem)
 {
-    /* No gallery problem has a bad pivot. */
+    /* No gallery problem has a bad pivot, but any may pass the limit on fill. */
     const Failure *failure = latest_failure();
     const bool breakdown = failure->status == STRATA_ERROR_PIVOT && problem->source.path != NULL;
-    row_judge(row, breakdown ? LEFT_OUT : WRONG, "%s", failure->cause);
+    row_judge(row, breakdown || failure->status == STRATA_ERROR_OVERFLOW ? LEFT_OUT : WRONG, "%s",
+              failure->cause);
 }
 
 Row compare_sides(const Device *device, const Operation *operation, const Problem *problem,

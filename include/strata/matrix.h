@@ -92,13 +92,13 @@ STRATA_API strata_status strata_matrix_inspect(const strata_matrix *matrix,
                                                strata_matrix_properties *properties);
 
 /** y = alpha op(A) x + beta y. With beta = 0, y is not read; alpha = 0 still reads x. x and y must
- * not overlap. Only enqueues, except that a first transposed use that was not declared prepares for
- * it. */
+ *  not overlap. Only enqueues, except that a first transposed use that was not declared prepares
+ *  for it. */
 STRATA_API strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double alpha,
                                              const void *x, double beta, void *y);
 
-/** The same for a block of columns, which share their passes over the matrix. Any width is ready.
- */
+/** The same for a block of columns, which share their passes over the matrix. Any width is
+ *  ready. */
 STRATA_API strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op,
                                                    strata_layout layout, int64_t columns,
                                                    double alpha, const void *x, int64_t ldx,

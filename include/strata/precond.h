@@ -25,7 +25,7 @@ typedef enum strata_precond_kind {
 
 /** How to build M, and the uses to prepare for. An option that does not apply to the kind is an
  *  error. A use that was not declared is prepared by its first call, which then allocates and
- * cannot be captured in a graph. */
+ *  cannot be captured in a graph. */
 typedef struct strata_precond_options {
     int64_t size;
     double shift;            /**< Build M from A + shift I. */
@@ -84,9 +84,9 @@ STRATA_API strata_status strata_precond_create(const strata_matrix *matrix,
                                                const strata_precond_options *options,
                                                strata_precond **precond);
 
-/** The symbolic phase, which reads only the pattern and makes every allocation. A missing diagonal
- *  entry is an error, unless it is to be inserted. The result needs an update before it can be
- * applied. */
+/** The symbolic phase, which makes every allocation. A missing diagonal entry is an error, unless
+ *  it is to be inserted. Multigrid apart, it reads only the pattern, and the result needs an update
+ *  before it can be applied. */
 STRATA_API strata_status strata_precond_analyze(const strata_matrix *matrix,
                                                 strata_precond_kind kind,
                                                 const strata_precond_options *options,
@@ -124,8 +124,8 @@ STRATA_API strata_status strata_precond_apply_block(strata_precond *precond, str
                                                     int64_t ldx);
 
 /** Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit diagonal
- * is implied, and U with its diagonal. IC has only L, with its diagonal. Multicolour factors are
- * refused. */
+ *  is implied, and U with its diagonal. IC has only L, with its diagonal. Multicolour factors are
+ *  refused. */
 STRATA_API strata_status strata_precond_get_factor(strata_precond *precond,
                                                    strata_triangle triangle,
                                                    strata_matrix **factor);

@@ -18,7 +18,7 @@ typedef struct strata_sweep_options {
 
 /** Analyses one triangle of a square matrix and ignores the other. Unless the diagonal is unit, a
  *  diagonal entry that is missing, zero or too small to invert is an error. Each entry divided by
- * its row's diagonal must be within the range of the type. */
+ *  its row's diagonal must be within the range of the type. */
 STRATA_API strata_status strata_sweep_create(const strata_matrix *matrix, strata_triangle triangle,
                                              const strata_sweep_options *options,
                                              strata_sweep **sweep);

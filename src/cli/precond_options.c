@@ -40,9 +40,10 @@ static strata_precond_kind kind_of(int choice)
     return choice == AUTO ? STRATA_PRECOND_NONE : (strata_precond_kind)(choice - FIRST_KIND);
 }
 
-const char *precond_label(strata_precond_kind kind, int64_t fill)
+const char *precond_label(const PrecondRequest *request, strata_precond_kind kind, int64_t fill)
 {
-    if (fill == 0 && (kind == STRATA_PRECOND_ILU || kind == STRATA_PRECOND_IC)) {
+    const bool plain = fill == 0 && !request->options.multicolor && request->options.sweeps == 0;
+    if (plain && (kind == STRATA_PRECOND_ILU || kind == STRATA_PRECOND_IC)) {
         return spellings[kind == STRATA_PRECOND_ILU ? ILU0 : IC0];
     }
     return strata_precond_name(kind);

@@ -132,7 +132,7 @@ static Outcome print_report(const Solve *solve, const char *refusal)
                 strata_method_name(ran ? result->method : solve->options.method));
     const int64_t fill = ran ? result->fill : solve->request.options.fill;
     report_text(&report, "precond",
-                precond_label(ran ? result->precond : solve->request.kind, fill));
+                precond_label(&solve->request, ran ? result->precond : solve->request.kind, fill));
     report_count(&report, "fill", fill);
     report_number(&report, "shift", result->relative_shift);
     report_count(&report, "inserted_diagonals", result->inserted);

@@ -809,9 +809,9 @@ module strata
     end function
   end interface
 
-  ! The symbolic phase, which reads only the pattern and makes every allocation. A missing
-  ! diagonal entry is an error, unless it is to be inserted. The result needs an update before
-  ! it can be applied.
+  ! The symbolic phase, which makes every allocation. A missing diagonal entry is an error,
+  ! unless it is to be inserted. Multigrid apart, it reads only the pattern, and the result
+  ! needs an update before it can be applied.
   interface
     function strata_precond_analyze(matrix, kind, options, precond) bind(c)
       import

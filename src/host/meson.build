@@ -59,6 +59,8 @@ host_sources = files(
   'precond/diagonal.c',
   'precond/incomplete.c',
   'precond/multigrid.c',
+  'precond/numeric.c',
+  'precond/options.c',
   'precond/precond.c',
 
   'krylov/account.c',

@@ -52,6 +52,12 @@ struct strata_precond {
     Factorization factorization; /* ILU, IC and DILU. */
 };
 
+/* `title` is what messages call the kind. */
+strata_status precond_check_options(strata_precond_kind kind, const char *title,
+                                    const strata_precond_options *options);
+
+bool precond_takes_shifts(strata_precond_kind kind);
+
 PivotRule precond_pivot_rule(const strata_precond *precond);
 
 /* Fails unless there has been a numeric phase. */
