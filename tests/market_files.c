@@ -90,3 +90,12 @@ strata_matrix *read_text(const char *text)
 {
     return read_path(save_text("matrix.mtx", text));
 }
+
+void expect_refusal(const char *path, strata_status status, int64_t line, const char *words)
+{
+    strata_matrix *matrix = NULL;
+    FAILS(strata_matrix_read(fixture.context, path, fixture.type, &matrix), status, words);
+    ck_assert_msg(strata_error_line() == line, "not line %d: %s", (int)line,
+                  strata_error_message());
+    ck_assert_ptr_null(matrix);
+}

@@ -6,6 +6,9 @@
 
 #define BANNER(words) "%%MatrixMarket matrix " words "\n"
 #define GENERAL BANNER("coordinate real general")
+#define SYMMETRIC BANNER("coordinate real symmetric")
+#define SKEW BANNER("coordinate real skew-symmetric")
+#define ARRAY BANNER("array real general")
 
 /* A path in this test's own folder. */
 const char *scratch_path(const char *name);
@@ -23,5 +26,8 @@ char *load_bytes(const char *path, size_t *count);
 /* A matrix in the fixture's context and type, destroyed after the test. */
 strata_matrix *read_path(const char *path);
 strata_matrix *read_text(const char *text);
+
+/* Reading the file as a matrix must fail at that line, with those words in the message. */
+void expect_refusal(const char *path, strata_status status, int64_t line, const char *words);
 
 #endif

@@ -6,19 +6,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define SYMMETRIC BANNER("coordinate real symmetric")
-#define SKEW BANNER("coordinate real skew-symmetric")
-#define ARRAY BANNER("array real general")
-
-static void expect_refusal(const char *path, strata_status status, int64_t line, const char *words)
-{
-    strata_matrix *matrix = NULL;
-    FAILS(strata_matrix_read(fixture.context, path, fixture.type, &matrix), status, words);
-    ck_assert_msg(strata_error_line() == line, "not line %d: %s", (int)line,
-                  strata_error_message());
-    ck_assert_ptr_null(matrix);
-}
-
 TEST(ordinary_spellings_give_the_same_matrix, EVERYWHERE)
 {
     static const char *const texts[] = {
@@ -26,7 +13,7 @@ TEST(ordinary_spellings_give_the_same_matrix, EVERYWHERE)
         GENERAL "2 3 3\n2 3 .5\n2 1 +5\n1 1 1.0D+02",
         GENERAL "2 3 4\n1 1 60.\n2 1 0005\n2 3 0x1p-1\n1 1 0.4+002\n",
         GENERAL "2.0 3.0 3.0\n1.0e+00 1.0e+00 1.0e+02\n+2 01 5d0\n2. 3. 50E-2\n",
-        GENERAL "% size\n\n\t2\t3\t3 \n\n 1 1 100 % big\n% more\n2 1 5%\n2 3 0.5\t\n \n\n% end",
+        GENERAL "% size\n\n\t2\t3\t3 \n\n 1 1 100 % big\n% more\n2 1 5 %\n2 3 0.5\t\n \n\n% end",
         "\xEF\xBB\xBF%%MatrixMarket matrix coordinate real general\r\n2 3 3\r\n1 1 100\r\n2 1 5\r\n"
         "2 3 0.5\r\n",
         "%%MatrixMarket matrix coordinate double general\r2 3 3\r1 1 100\r2 1 5\r2 3 0.5\r",
@@ -75,6 +62,8 @@ TEST(malformed_files_are_refused_with_their_line, ONCE)
         {"A title          KEY\n 5 1 1 3 0\nRUA 5 5 13 0\n", 1, "Harwell-Boeing"},
         {"% a comment\n2 2 1\n1 1 1\n", 2, "banner"},
         {"%%MatrixMarket\xC2\xA0matrix\n1 1\n", 1, "\"MatrixMarket\\xc2\\xa0matrix\""},
+        {"%%MatrixMarket\xC2\xA0matrix\n1 1\n", 1, "no-break space"},
+        {"%%MatrixMarket,matrix,array,real,general\n", 1, "no commas"},
         {BANNER("coordinate real"), 1, "symmetry is missing"},
         {BANNER("sparse real general"), 1, "\"sparse\" is not coordinate or array"},
         {BANNER("array pattern general"), 1, "pattern cannot be an array"},
@@ -86,6 +75,12 @@ TEST(malformed_files_are_refused_with_their_line, ONCE)
         {ARRAY "2 2\n1 2\n3 4\n", 3, "one real value"},
         {GENERAL "2 2 1\n1 1 1,5\n", 3, "decimal mark is a point"},
         {GENERAL "2 2 1\n1,1,5\n", 3, "no commas"},
+        {GENERAL "2 2 1\n1;1;5\n", 3, "no semicolons"},
+        {GENERAL "2 2 1\n\"1\" \"1\" \"5\"\n", 3, "or quotes"},
+        {GENERAL "2 2 1\n1 1 \xE2\x88\x92.5\n", 3, "typographic minus"},
+        {GENERAL "2 2 1\n1 1 5 \xC2\xA0\n", 3, "no-break space"},
+        {GENERAL "2 2 1\n1 1 5%\n", 3, "5% could be a percentage"},
+        {ARRAY "1 1\n12.5%\n", 3, "percentage"},
         {GENERAL "2 2 1\n1 1 1.5.2\n", 3, "\"1.5.2\" is not a number"},
         {GENERAL "2 2 1\n1 1 \x1b[2J\n", 3, "\"\\x1b[2J\""},
         {GENERAL "2 2 1\n1 1 1e999\n", 3, "too large for f64"},
@@ -109,27 +104,6 @@ TEST(malformed_files_are_refused_with_their_line, ONCE)
                    "UTF-16");
     expect_refusal(scratch_path("absent.mtx"), STRATA_ERROR_FILE, -1, "absent.mtx: No such file");
     expect_refusal(scratch_path("."), STRATA_ERROR_FILE, -1, "Is a directory");
-}
-
-TEST(limits_are_refused_before_anything_is_allocated, EVERYWHERE)
-{
-    OK(strata_context_reset_peak(fixture.context));
-    const int64_t held = bytes_held();
-    expect_refusal(save_text("a", GENERAL "9 9 1000000000000\n"), STRATA_ERROR_OVERFLOW, 2,
-                   "limit");
-    expect_refusal(save_text("b", GENERAL "99999999999999999999999 1 0\n"), STRATA_ERROR_OVERFLOW,
-                   2, "limit");
-    expect_refusal(save_text("c", ARRAY "50000 50000\n"), STRATA_ERROR_OVERFLOW, 2, "2500000000");
-    expect_refusal(save_text("d", GENERAL "2000000000 1 1\n1 1 1\n"), STRATA_ERROR_UNSUPPORTED, 2,
-                   "for each entry");
-    expect_refusal(save_bytes("e", memset(host_bytes(1 << 21), '%', 1 << 21), 1 << 21),
-                   STRATA_ERROR_FORMAT, 1, "limit");
-    strata_context_info info = {.size = sizeof info};
-    OK(strata_context_get_info(fixture.context, &info));
-    ck_assert_int_eq(info.peak_bytes, held);
-
-    const HostCsr wide = read_back(read_text(GENERAL "1 2147483647 1\n1 2147483647 1\n"));
-    ck_assert_int_eq(wide.columns[0], INT32_MAX - 1);
 }
 
 /* With 3 bytes to a line, the end of a block that is read falls between some CR and its LF. */
@@ -203,6 +177,16 @@ TEST(vectors_come_as_columns_rows_or_entries, CPU_ONLY)
     FAILS(strata_vector_read(save_text("b.mtx", ARRAY "3 1\n7\n7\n1e39\n"), STRATA_F32, 3, values),
           STRATA_ERROR_FORMAT, "too large for f32");
     ASSERT_CLOSE(from_typed(values, 3), ((const double[]){1, 0, 3}), 3, 0);
+}
+
+TEST(a_vector_sums_zeros_as_a_matrix_does, CPU_ONLY)
+{
+    const char *path = save_text("b.mtx", GENERAL "4 1 5\n1 1 -0\n2 1 0\n2 1 -0\n3 1 -0\n3 1 -0\n");
+    void *values = to_typed(filled(NAN, 4), 4);
+    OK(strata_vector_read(path, fixture.type, 4, values));
+    const void *wanted = (const double[]){-0.0, 0, -0.0, 0};
+    ASSERT_SAME_BYTES(from_typed(values, 4), wanted, 4 * sizeof(double));
+    ASSERT_SAME_BYTES(read_back(read_path(path)).values, wanted, 3 * sizeof(double));
 }
 
 static void expect_answer(Answers answers, int row, const char *heading, double got)

@@ -4,6 +4,8 @@ test('command', python, args: [files('command.py'), strata_command],
      timeout: 1800)
 test('precond command', python, args: ['-B', files('precond_command.py'), strata_command])
 
+subdir('fuzz')
+
 if with_cuda
   profiler = shared_module('profiler', 'ranges/profiler.c', dependencies: cudart)
   test('ranges', python, args: [files('ranges/ranges.py'), strata_command, profiler])
@@ -39,6 +41,7 @@ test_sources = files(
   'large.c',
   'levels.c',
   'market_files.c',
+  'market_limits.c',
   'market_numbers.c',
   'market_read.c',
   'market_write.c',

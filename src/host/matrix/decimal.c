@@ -6,10 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_NUMBER_BYTES = 2048, /* Any double fits, written out in full. */
-    POWER_ERROR_BITS = 10, /* A power's error, in the 64 bits that follow a double's, with room. */
-};
+/* A power's error, in the 64 bits that follow a double's, with room. */
+enum { POWER_ERROR_BITS = 10 };
 
 typedef struct {
     int bits;
@@ -154,7 +152,7 @@ static DecimalResult parse_slowly(strata_type type, const char *text, const char
                                   Scanned number, double *value)
 {
     char copy[MAX_NUMBER_BYTES + 2];
-    if (end == text || end - text > MAX_NUMBER_BYTES) {
+    if (end == text) {
         return DECIMAL_MALFORMED;
     }
     char *past = mempcpy(copy, text, (size_t)(number.mantissa_end - text));
@@ -175,6 +173,9 @@ static DecimalResult parse_slowly(strata_type type, const char *text, const char
 DecimalResult decimal_parse(const Decimal *decimal, strata_type type, const char *text,
                             const char *end, double *value)
 {
+    if (end - text > MAX_NUMBER_BYTES) {
+        return DECIMAL_TOO_LONG;
+    }
     const bool negative = *text == '-';
     Scanned number = {0};
     if (!scan_number(text + (negative || *text == '+'), end, &number)) {

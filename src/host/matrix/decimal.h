@@ -8,7 +8,8 @@
 
 enum {
     MAX_DECIMAL_POWER = 345,
-    DECIMAL_BYTES = 32, /* Room for anything that is printed here. */
+    MAX_NUMBER_BYTES = 2048, /* Any double fits, written out in full. */
+    DECIMAL_BYTES = 32,      /* Room for anything that is printed here. */
 };
 
 __extension__ typedef unsigned __int128 Wide;
@@ -24,7 +25,7 @@ typedef struct {
     PowerOfTen powers[2 * MAX_DECIMAL_POWER + 1];
 } Decimal;
 
-typedef enum { DECIMAL_OK, DECIMAL_MALFORMED, DECIMAL_TOO_LARGE } DecimalResult;
+typedef enum { DECIMAL_OK, DECIMAL_MALFORMED, DECIMAL_TOO_LARGE, DECIMAL_TOO_LONG } DecimalResult;
 
 void decimal_init(Decimal *decimal);
 

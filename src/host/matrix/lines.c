@@ -7,7 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+/* So that short inputs reach the limit and cross the ends of blocks. */
+enum { MAX_LINE_BYTES = 3000, READ_BYTES = 61 };
+#else
 enum { MAX_LINE_BYTES = 1 << 20, READ_BYTES = 1 << 17 };
+#endif
 
 void lines_record_error(const Lines *lines, const char *format, ...)
 {

@@ -104,11 +104,13 @@ static void scatter(const Contents *contents, void *values)
     const strata_type type = triplets->type;
     const int32_t *indices = contents->header.cols == 1 ? triplets->rows : triplets->columns;
     memset(values, 0, value_bytes(type, contents->length));
+    /* Sums start from -0, which alone leaves the sign of every value as it is. */
+    for (int64_t k = 0; k < triplets->count; k++) {
+        store(type, values, indices[k] - 1, -0.0);
+    }
     for (int64_t k = 0; k < triplets->count; k++) {
         const double before = load(type, values, indices[k] - 1);
-        const double value = load(type, triplets->values, k);
-        /* 0 + -0 would lose the sign. */
-        store(type, values, indices[k] - 1, before == 0 ? value : before + value);
+        store(type, values, indices[k] - 1, before + load(type, triplets->values, k));
     }
 }
 

@@ -84,6 +84,23 @@ static Quoted quote(Word word)
     return quoted;
 }
 
+/* The end of a message about a word that a spreadsheet or a word processor may have spoiled. */
+static const char *advice_on(Word word)
+{
+    for (const char *next = word.text; next < word.end; next++) {
+        if (*next == ',') {
+            return "; use no commas: blanks separate numbers, and the decimal mark is a point";
+        }
+        if (*next == ';' || *next == '"') {
+            return "; use no semicolons or quotes: blanks separate numbers";
+        }
+        if ((unsigned char)*next > 0x7F) {
+            return "; use only ASCII outside comments, with no typographic minus or no-break space";
+        }
+    }
+    return "";
+}
+
 static strata_status bad_word(const Scanner *scanner, Word word, const char *what,
                               const char *wanted)
 {
@@ -91,12 +108,15 @@ static strata_status bad_word(const Scanner *scanner, Word word, const char *wha
         return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "the %s is missing; it must be %s",
                        what, wanted);
     }
-    const bool has_comma = memchr(word.text, ',', length_of(word)) != NULL;
     return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "the %s \"%s\" is not %s%s", what,
-                   quote(word).text, wanted,
-                   has_comma
-                       ? "; use no commas: blanks separate numbers, and the decimal mark is a point"
-                       : "");
+                   quote(word).text, wanted, advice_on(word));
+}
+
+static strata_status too_long(const Scanner *scanner, Word word, const char *what)
+{
+    return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
+                   "the %s \"%s\" is past the limit of %d characters", what, quote(word).text,
+                   MAX_NUMBER_BYTES);
 }
 
 strata_status scan_line(Scanner *scanner)
@@ -112,8 +132,12 @@ static strata_status scan_spelled_whole(Scanner *scanner, const char *what, int6
 {
     const Word word = next_word(scanner);
     double value = 0;
-    if (decimal_parse(&scanner->decimal, STRATA_F64, word.text, word.end, &value) != DECIMAL_OK ||
-        value != floor(value) || value < 0) {
+    const DecimalResult result =
+        decimal_parse(&scanner->decimal, STRATA_F64, word.text, word.end, &value);
+    if (result == DECIMAL_TOO_LONG) {
+        return too_long(scanner, word, what);
+    }
+    if (result != DECIMAL_OK || value != floor(value) || value < 0) {
         return bad_word(scanner, word, what, "a whole number, 0 or more");
     }
     if (value >= 0x1p62) {
@@ -144,6 +168,15 @@ strata_status scan_value(Scanner *scanner, strata_type type, double *value)
 {
     const Word word = next_word(scanner);
     const DecimalResult result = decimal_parse(&scanner->decimal, type, word.text, word.end, value);
+    if (result == DECIMAL_OK && *word.end == '%') {
+        return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
+                       "the value %s%% could be a percentage; write it as a plain number, or put a "
+                       "blank before a comment",
+                       quote(word).text);
+    }
+    if (result == DECIMAL_TOO_LONG) {
+        return too_long(scanner, word, "value");
+    }
     if (result == DECIMAL_TOO_LARGE) {
         return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "the value %s is too large for %s",
                        quote(word).text, type == STRATA_F64 ? "f64" : "f32; use f64");
@@ -156,8 +189,8 @@ strata_status scan_line_end(Scanner *scanner, const char *expected)
     const Word word = next_word(scanner);
     if (length_of(word) > 0) {
         return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
-                       "\"%s\" is one word too many; this line should hold %s", quote(word).text,
-                       expected);
+                       "\"%s\" is one word too many; this line should hold %s%s", quote(word).text,
+                       expected, advice_on(word));
     }
     return STRATA_OK;
 }
@@ -179,11 +212,12 @@ static strata_status find_banner(Scanner *scanner)
         }
         /* A banner with commas or no-break spaces for blanks must not pass as a comment. */
         if (is_data || strncmp(word.text, "MatrixMarket", strlen("MatrixMarket")) == 0) {
+            const char *conversion =
+                "; convert Harwell-Boeing and other formats to Matrix Market first";
             return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
                            "found \"%s\" in place of a banner such as \"%%%%MatrixMarket matrix "
-                           "coordinate real general\"; convert Harwell-Boeing and other formats to "
-                           "Matrix Market first",
-                           quote(word).text);
+                           "coordinate real general\"%s",
+                           quote(word).text, is_data ? conversion : advice_on(word));
         }
     }
 }
@@ -268,6 +302,19 @@ static strata_status scan_count(Scanner *scanner, const char *what, int64_t *cou
     return check_limit(scanner, what, *count);
 }
 
+static strata_status scan_entry_count(Scanner *scanner, Header *header)
+{
+    if (header->format == STRATA_FILE_COORDINATE) {
+        TRY(scan_count(scanner, "entry count", &header->entries));
+        return scan_line_end(scanner, "the size and the entry count");
+    }
+    const int64_t longest = header->rows - market_first_row(header->symmetry, 0);
+    header->entries = header->symmetry == STRATA_FILE_GENERAL ? header->rows * header->cols
+                                                              : longest * (longest + 1) / 2;
+    TRY(scan_line_end(scanner, "the array's size, with no entry count"));
+    return check_limit(scanner, "array's element count", header->rows * header->cols);
+}
+
 strata_status scan_header(Scanner *scanner, Header *header)
 {
     TRY(scan_banner(scanner, header));
@@ -281,13 +328,14 @@ strata_status scan_header(Scanner *scanner, Header *header)
         TRY(scan_count(scanner, "column count", &header->cols));
     }
     TRY(check_form(scanner, header));
-    if (header->format == STRATA_FILE_COORDINATE) {
-        TRY(scan_count(scanner, "entry count", &header->entries));
-        return scan_line_end(scanner, "the size and the entry count");
+    TRY(scan_entry_count(scanner, header));
+    /* All but a diagonal's worth have mirror images, and there is no need to read them to say so.
+     */
+    const int64_t mirrored = 2 * header->entries - header->rows;
+    if (header->symmetry != STRATA_FILE_GENERAL && mirrored > INT32_MAX) {
+        return FAIL_IN(&scanner->lines, STRATA_ERROR_OVERFLOW,
+                       "both triangles hold %" PRId64 " entries or more, past the limit of %d",
+                       mirrored, INT32_MAX);
     }
-    const int64_t longest = header->rows - market_first_row(header->symmetry, 0);
-    header->entries = header->symmetry == STRATA_FILE_GENERAL ? header->rows * header->cols
-                                                              : longest * (longest + 1) / 2;
-    TRY(scan_line_end(scanner, "the array's size, with no entry count"));
-    return check_limit(scanner, "entry count", header->entries);
+    return STRATA_OK;
 }

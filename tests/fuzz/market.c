@@ -1,0 +1,280 @@
+/* The fuzz target for Matrix Market files. In each type:
+ * - a refusal names a line, in printable text;
+ * - gzip changes neither the matrix nor the refusal;
+ * - a matrix that is written reads back to the same bits, or in another form to the same values;
+ * - the vector reader agrees with the matrix reader, and its values read back to the same bits;
+ * - each word that the C library takes for a number has the C library's value. */
+#include "core/host_values.h"
+#include "matrix/decimal.h"
+#include "target.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strata/file.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define EXPECT(condition) ((condition) ? (void)0 : report_finding(#condition, __LINE__))
+
+/* A short file may ask for millions of rows, which would slow the search and show nothing new. */
+enum { MAX_ALLOCATION = 1 << 16, MAX_ELEMENTS = 1024 };
+
+/* It lives in memory, so nothing waits for a disk. */
+typedef struct {
+    int descriptor;
+    char path[32];
+} File;
+
+typedef struct {
+    strata_status status;
+    int64_t line;
+    strata_matrix *matrix;
+    strata_csr csr;
+} Reading;
+
+static strata_context *context;
+static Decimal decimal;
+static File input;
+static File zipped;
+static File written;
+
+_Noreturn static void report_finding(const char *condition, int line)
+{
+    fprintf(stderr, "%s:%d: expected %s\nThe latest error: %s\n", __FILE__, line, condition,
+            strata_error_message());
+    abort();
+}
+
+static void *allocate(void *user, int64_t bytes, void *stream)
+{
+    (void)user;
+    (void)stream;
+    return bytes <= MAX_ALLOCATION ? malloc((size_t)bytes) : NULL;
+}
+
+static void release(void *user, void *pointer, int64_t bytes, void *stream)
+{
+    (void)user;
+    (void)bytes;
+    (void)stream;
+    free(pointer);
+}
+
+static File new_file(void)
+{
+    File file = {.descriptor = memfd_create("matrix", 0)};
+    EXPECT(file.descriptor >= 0);
+    snprintf(file.path, sizeof file.path, "/dev/fd/%d", file.descriptor);
+    return file;
+}
+
+static const File *emptied(const File *file)
+{
+    EXPECT(ftruncate(file->descriptor, 0) == 0 && lseek(file->descriptor, 0, SEEK_SET) == 0);
+    return file;
+}
+
+static void start(void)
+{
+    const strata_context_options options = {.size = sizeof options,
+                                            .backend = STRATA_BACKEND_CPU,
+                                            .allocate = allocate,
+                                            .release = release};
+    EXPECT(strata_context_create(&options, &context) == STRATA_OK);
+    decimal_init(&decimal);
+    input = new_file();
+    zipped = new_file();
+    written = new_file();
+}
+
+static void save(const uint8_t *bytes, size_t count)
+{
+    EXPECT(write(emptied(&input)->descriptor, bytes, count) == (ssize_t)count);
+    gzFile file = gzdopen(dup(emptied(&zipped)->descriptor), "wb1");
+    EXPECT(file != NULL && gzwrite(file, bytes, (unsigned)count) == (int)count);
+    EXPECT(gzclose(file) == Z_OK);
+}
+
+/* Text cannot carry a NaN's payload. */
+static bool same_bits(double a, double b)
+{
+    return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
+}
+
+static bool same_value(double a, double b)
+{
+    return a == b || same_bits(a, b);
+}
+
+static void check_refusal(strata_status status)
+{
+    EXPECT(status == STRATA_ERROR_OUT_OF_MEMORY || strata_error_line() >= 1);
+    for (const char *next = strata_error_message(); *next != '\0'; next++) {
+        EXPECT(*next >= ' ' && *next <= '~');
+    }
+}
+
+static Reading read_matrix(const File *file, strata_type type)
+{
+    Reading reading = {.csr.size = sizeof reading.csr};
+    reading.status = strata_matrix_read(context, file->path, type, &reading.matrix);
+    EXPECT((reading.status == STRATA_OK) == (reading.matrix != NULL));
+    if (reading.status == STRATA_OK) {
+        EXPECT(strata_matrix_view(reading.matrix, &reading.csr) == STRATA_OK);
+    } else {
+        check_refusal(reading.status);
+        reading.line = strata_error_line();
+    }
+    return reading;
+}
+
+static void check_same_pattern(strata_csr a, strata_csr b)
+{
+    EXPECT(a.rows == b.rows && a.cols == b.cols && a.nnz == b.nnz);
+    EXPECT(memcmp(a.offsets, b.offsets, index_bytes(STRATA_I32, a.rows + 1)) == 0);
+    EXPECT(a.nnz == 0 || memcmp(a.columns, b.columns, index_bytes(STRATA_I32, a.nnz)) == 0);
+}
+
+static void check_reads_the_same(const File *file, strata_type type, Reading first)
+{
+    const Reading second = read_matrix(file, type);
+    EXPECT(second.status == first.status && second.line == first.line);
+    if (second.status == STRATA_OK) {
+        check_same_pattern(first.csr, second.csr);
+    }
+    for (int64_t k = 0; k < second.csr.nnz; k++) {
+        EXPECT(same_bits(load(type, first.csr.values, k), load(type, second.csr.values, k)));
+    }
+    strata_matrix_destroy(second.matrix);
+}
+
+/* `place` runs along the rows. */
+static double element(strata_csr csr, int64_t place)
+{
+    const int32_t *offsets = (const int32_t *)csr.offsets + place / csr.cols;
+    for (int32_t entry = offsets[0]; entry < offsets[1]; entry++) {
+        if (((const int32_t *)csr.columns)[entry] == place % csr.cols) {
+            return load(csr.type, csr.values, entry);
+        }
+    }
+    return 0;
+}
+
+/* A form may be refused, but may not change the matrix. */
+static void check_form(Reading first, size_t form)
+{
+    const strata_file_options options = {sizeof options, (strata_file_format)(form % 2),
+                                         (strata_file_field)(form / 2 % 3),
+                                         (strata_file_symmetry)(form / 6 % 3), 0};
+    const strata_status status =
+        strata_matrix_write(first.matrix, emptied(&written)->path, &options);
+    if (status != STRATA_OK) {
+        EXPECT(status == STRATA_ERROR_ARGUMENT && lseek(written.descriptor, 0, SEEK_END) == 0);
+        return;
+    }
+    const Reading second = read_matrix(&written, first.csr.type);
+    EXPECT(second.status == STRATA_OK);
+    EXPECT(second.csr.rows == first.csr.rows && second.csr.cols == first.csr.cols);
+    if (options.field == STRATA_FILE_PATTERN) {
+        check_same_pattern(first.csr, second.csr);
+    } else {
+        for (int64_t k = 0; k < first.csr.rows * first.csr.cols; k++) {
+            EXPECT(same_value(element(first.csr, k), element(second.csr, k)));
+        }
+    }
+    strata_matrix_destroy(second.matrix);
+}
+
+static void check_vector(strata_type type, Reading matrix)
+{
+    const int64_t length = matrix.csr.rows * matrix.csr.cols;
+    const size_t bytes = value_bytes(type, length);
+    char *values = malloc(bytes + 1);
+    EXPECT(values != NULL);
+    EXPECT(strata_vector_read(input.path, type, length, values) == STRATA_OK);
+    for (int pass = 0; pass < 2; pass++) {
+        for (int64_t k = 0; k < length; k++) {
+            EXPECT(same_bits(load(type, values, k), element(matrix.csr, k)));
+        }
+        EXPECT(strata_vector_write(emptied(&written)->path, type, length, values) == STRATA_OK);
+        memset(values, 1, bytes);
+        EXPECT(strata_vector_read(written.path, type, length, values) == STRATA_OK);
+    }
+    free(values);
+}
+
+static void check_no_vector(strata_type type)
+{
+    double values[3] = {7, 7, 7};
+    const strata_status status = strata_vector_read(input.path, type, 3, values);
+    EXPECT(status != STRATA_OK && values[0] == 7 && values[1] == 7 && values[2] == 7);
+    check_refusal(status);
+}
+
+static void check_file(strata_type type, bool is_zipped, size_t form)
+{
+    const Reading reading = read_matrix(&input, type);
+    if (!is_zipped) {
+        check_reads_the_same(&zipped, type, reading);
+    }
+    const bool was_read = reading.status == STRATA_OK;
+    if (was_read) {
+        EXPECT(strata_matrix_write(reading.matrix, emptied(&written)->path, NULL) == STRATA_OK);
+        check_reads_the_same(&written, type, reading);
+    }
+    if (was_read && reading.csr.rows * reading.csr.cols <= MAX_ELEMENTS) {
+        check_form(reading, form);
+        if (reading.csr.rows == 1 || reading.csr.cols == 1) {
+            check_vector(type, reading);
+        } else {
+            check_no_vector(type);
+        }
+    } else if (reading.status == STRATA_ERROR_FORMAT) {
+        check_no_vector(type);
+    }
+    strata_matrix_destroy(reading.matrix);
+}
+
+/* Reading back cannot show that a number was rounded the wrong way. */
+static void check_word(strata_type type, const char *word, const char *end)
+{
+    char *stop = NULL;
+    const double wanted = type == STRATA_F64 ? strtod(word, &stop) : strtof(word, &stop);
+    if (stop == end) {
+        double value = 0;
+        const DecimalResult result = decimal_parse(&decimal, type, word, end, &value);
+        EXPECT(result == DECIMAL_OK ? same_bits(value, wanted) : isinf(wanted));
+    }
+}
+
+static void check_words(strata_type type, const uint8_t *bytes, size_t count)
+{
+    char word[MAX_NUMBER_BYTES + 1];
+    size_t length = 0;
+    for (size_t k = 0; k <= count; k++) {
+        if (k < count && bytes[k] > ' ' && length < MAX_NUMBER_BYTES) {
+            word[length++] = (char)bytes[k];
+        } else if (length > 0) {
+            word[length] = '\0';
+            check_word(type, word, word + length);
+            length = 0;
+        }
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
+{
+    if (context == NULL) {
+        start();
+    }
+    save(bytes, count);
+    const bool is_zipped = count >= 2 && bytes[0] == 0x1F && bytes[1] == 0x8B;
+    for (strata_type type = STRATA_F64; type <= STRATA_F32; type++) {
+        check_file(type, is_zipped, count);
+        check_words(type, bytes, count);
+    }
+    return 0;
+}

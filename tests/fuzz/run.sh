@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# usage: tests/fuzz/run.sh [SECONDS [SEED_FOLDER | LIBFUZZER_OPTION]...]
+# Installs what is missing, and fuzzes the Matrix Market code on one core under ASan and UBSan.
+# The corpus stays in build-fuzz/corpus for the next run, and a finding goes to build-fuzz/.
+set -euo pipefail
+source "$(dirname "$0")/../../scripts/common.sh"
+here=$root/tests/fuzz
+build=$root/build-fuzz
+
+want_build_tools
+want clang-22 hash clang-22
+want libclang-rt-22-dev clang-22 -fsanitize=fuzzer -shared -x c /dev/null -o /dev/null
+want python3 hash python3
+install_missing
+flags=(-fsanitize=fuzzer-no-link -fno-sanitize-recover=all
+    -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+CC=clang-22 configure -Dgpu=disabled -Dpetsc=disabled -Doptimization=1 -Ddebug=true \
+    -Db_sanitize=address,undefined -Db_lundef=false \
+    -Dc_args="${flags[*]}"
+ninja -C "$build" tests/fuzz/fuzz-market
+
+mkdir -p "$build/corpus"
+for seed in "$here"/seeds/*; do
+    gzip -nc "$seed" >"$build/corpus/${seed##*/}.gz"
+done
+UBSAN_OPTIONS=print_stacktrace=1 exec "$build/tests/fuzz/fuzz-market" -max_total_time="${1:-600}" \
+    -max_len=4096 -timeout=10 -dict="$here/market.dict" -artifact_prefix="$build/" \
+    -print_final_stats=1 "$build/corpus" "$here/seeds" "${@:2}"
