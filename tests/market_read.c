@@ -184,9 +184,12 @@ TEST(a_vector_sums_zeros_as_a_matrix_does, CPU_ONLY)
     const char *path = save_text("b.mtx", GENERAL "4 1 5\n1 1 -0\n2 1 0\n2 1 -0\n3 1 -0\n3 1 -0\n");
     void *values = to_typed(filled(NAN, 4), 4);
     OK(strata_vector_read(path, fixture.type, 4, values));
-    const void *wanted = (const double[]){-0.0, 0, -0.0, 0};
-    ASSERT_SAME_BYTES(from_typed(values, 4), wanted, 4 * sizeof(double));
-    ASSERT_SAME_BYTES(read_back(read_path(path)).values, wanted, 3 * sizeof(double));
+    const double *vector = from_typed(values, 4);
+    const double *stored = read_back(read_path(path)).values;
+    for (int k = 0; k < 4; k++) {
+        ck_assert(vector[k] == 0 && (signbit(vector[k]) != 0) == (k % 2 == 0));
+        ck_assert(k == 3 || (stored[k] == 0 && !signbit(stored[k]) == !signbit(vector[k])));
+    }
 }
 
 static void expect_answer(Answers answers, int row, const char *heading, double got)

@@ -190,3 +190,10 @@ TEST(a_name_is_only_a_name, ONCE)
     }
     ck_assert_int_eq(scratch_file_count(), COUNT_OF(names));
 }
+
+TEST(a_name_that_is_too_long_leaves_room_for_the_cause, ONCE)
+{
+    const char *path = memset(HOST_ARRAY(char, 10001), 'x', 10000);
+    expect_refusal(path, STRATA_ERROR_FILE, -1, "name too long");
+    FAILS(write_vector(path), STRATA_ERROR_FILE, "name too long");
+}

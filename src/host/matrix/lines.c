@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,9 +26,10 @@ void lines_record_error(const Lines *lines, const char *format, ...)
     error_record(-1, line, "%s, line %" PRId64 ": %s", lines->path, line, cause);
 }
 
+/* A path that is too long must leave room for saying so. */
 static strata_status cannot_read(const Lines *lines)
 {
-    return FAIL(STRATA_ERROR_FILE, "cannot read %s: %s", lines->path, strerror(errno));
+    return FAIL(STRATA_ERROR_FILE, "cannot read %.*s: %s", PATH_MAX, lines->path, strerror(errno));
 }
 
 strata_status lines_open(Lines *lines, const char *path)
