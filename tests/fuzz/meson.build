@@ -13,6 +13,7 @@ test('fuzz seeds', executable('fuzz-replay', 'replay.c', dependencies: fuzz_targ
     'seeds/general.mtx',
     'seeds/numbers.mtx',
     'seeds/pattern.mtx',
+    'seeds/refused.mtx',
     'seeds/skew.mtx',
     'seeds/symmetric.mtx',
   ),

@@ -23,6 +23,11 @@ mkdir -p "$build/corpus"
 for seed in "$here"/seeds/*; do
     gzip -nc "$seed" >"$build/corpus/${seed##*/}.gz"
 done
+# Mutation is slow to reach the longest number, and a triangle that outgrows its arrays when mirrored.
+banner='%%MatrixMarket matrix array real symmetric'
+printf '%s\n1 1.%02046d\n1.%02047d\n' "$banner" 0 0 >"$build/corpus/long"
+printf '%s\n' "$banner" '33 33' {1..561} >"$build/corpus/dense"
+
 UBSAN_OPTIONS=print_stacktrace=1 exec "$build/tests/fuzz/fuzz-market" -max_total_time="${1:-600}" \
     -max_len=4096 -timeout=10 -dict="$here/market.dict" -artifact_prefix="$build/" \
     -print_final_stats=1 "$build/corpus" "$here/seeds" "${@:2}"
