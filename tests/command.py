@@ -189,8 +189,7 @@ class Solve(CommandTest):
         command = ["solve", "gallery:grid2d:8", "--precond", "ic"]
         self.assert_fields(self.report(*command), precond="ic0", fill=0)
         self.assert_fields(self.report(*command, "--fill", "2"), precond="ic", fill=2)
-        for options in ["--multicolor"], ["--sweeps", "2"]:
-            self.assert_fields(self.report(*command, *options), precond="ic", fill=0)
+        self.assert_fields(self.report(*command, "--sweeps", "2"), precond="ic", fill=0)
 
     def test_restart_counts_and_graphs_do_not(self):
         command = ["solve", "gallery:grid2d:20", "--method", "gmres", "--precond", "jacobi"]

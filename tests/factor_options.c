@@ -1,4 +1,4 @@
-/* Multicolour ordering, Jacobi sweeps, f32 storage and DILU, alone and combined. */
+/* Jacobi sweeps, f32 storage and DILU, alone and combined. */
 #include "support/algebra.h"
 #include "support/blocks.h"
 #include "support/solving.h"
@@ -56,23 +56,6 @@ TEST_EACH(variants_of_structures, GPU_ONLY, structure_count())
     for (int index = 0; variant(index).options.fill == 0; index++) {
         compare_variant(structure(run), index, 0);
     }
-}
-
-TEST(more_colours_than_are_reused, EVERYWHERE)
-{
-    compare_variant(structure_named("half-width 70"), 0, 0);
-}
-
-/* Rows 0 and 2 come first, so the last pivot is row 1's: 1 - 1/2 - 1/2. */
-TEST(multicolour_rows_keep_the_callers_numbers, EVERYWHERE)
-{
-    const strata_matrix *matrix = make_matrix(DENSE(3, 3, 2, 1, 0, 1, 1, 1, 0, 1, 2));
-    strata_precond *precond =
-        analyze_precond(matrix, STRATA_PRECOND_ILU, (strata_precond_options){.multicolor = 1});
-    FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "zero pivot in row 1");
-    ASSERT_EQUAL(strata_error_row(), 1);
-    strata_matrix *factor = NULL;
-    REFUSED(strata_precond_get_factor(precond, STRATA_LOWER, &factor), "multicolor");
 }
 
 TEST_EACH(every_variant_gives_nan_until_it_recovers, EVERYWHERE, VARIANTS)
@@ -153,8 +136,7 @@ TEST_EACH(full_relaxation_keeps_the_row_sums, EVERYWHERE, SMALL_KINDS)
         csr.rows, 4 * fixture.tolerance);
 }
 
-static const strata_precond_options narrow[] = {
-    {.store_f32 = 1}, {.store_f32 = 1, .multicolor = 1}, {.store_f32 = 1, .sweeps = 2}};
+static const strata_precond_options narrow[] = {{.store_f32 = 1}, {.store_f32 = 1, .sweeps = 2}};
 
 TEST_EACH(f32_storage_rounds_entries_at_any_scale, F64_ONLY, COUNT_OF(narrow))
 {
@@ -237,12 +219,4 @@ TEST_EACH(each_allocation_of_a_variant_fails_in_turn, F64_ONLY, VARIANTS)
         release_since(mark);
         ASSERT_EQUAL(bytes_held(), held);
     }
-}
-
-/* Three and four colours take the passes that two do without. */
-TEST_EACH(a_pass_for_each_colour, EVERYWHERE, 2)
-{
-    const char *const names[] = {"half-width 2", "band of 32"};
-    compare_variant(structure_named(names[run]), 0, WIDTHS);
-    compare_variant(structure_named(names[run]), 1, 1);
 }

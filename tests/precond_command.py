@@ -21,7 +21,6 @@ class Options(CommandTest):
         self.assertLess(self.iterations("ic --fill 2"), exact)
         self.assertLess(self.iterations("dilu --relaxation 0.9 --method cg"), exact)
         self.assertGreater(self.iterations("ic --sweeps 1"), exact)
-        self.assertGreater(self.iterations("ic --multicolor", "gallery:band:100"), 1)
         self.assertEqual(self.iterations("ic0 --rtol 1e-12", "gallery:band:100"), 1)
         self.assertEqual(self.iterations("ic0 --rtol 1e-12 --store-f32", "gallery:band:100"), 2)
 
@@ -40,7 +39,6 @@ class Options(CommandTest):
     def test_refusals_name_their_cause(self) -> None:
         cases = {
             "ilu0 --fill 1": "for --fill, use --precond ilu",
-            "ic0 --multicolor": "for --multicolor, use --precond ic",
             "ic0 --sweeps 2": "for --sweeps, use --precond ic",
             "ilu --fill -1": "at least 0",
             "ilu --fill 1.5": "whole number",

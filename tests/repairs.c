@@ -72,7 +72,6 @@ TEST(a_wrong_option_is_refused_by_name, ONCE)
         {STRATA_PRECOND_JACOBI, {.fill = 1}, "fill does not apply to Jacobi"},
         {STRATA_PRECOND_JACOBI, {.fill_limit = 9}, "fill_limit does not apply"},
         {STRATA_PRECOND_JACOBI, {.grow_shift = 1}, "grow_shift does not apply"},
-        {STRATA_PRECOND_JACOBI, {.multicolor = 1}, "multicolor does not apply"},
         {STRATA_PRECOND_JACOBI, {.sweeps = 1}, "sweeps does not apply"},
         {STRATA_PRECOND_JACOBI, {.store_f32 = 1}, "store_f32 does not apply"},
         {STRATA_PRECOND_DILU, {.fill = 1}, "fill does not apply to DILU"},

@@ -7,7 +7,7 @@
 /** A preconditioner: a snapshot of its matrix until its next update. */
 typedef struct strata_precond strata_precond;
 
-/** What M is. The factorizations never pivot, and by default keep the caller's ordering. */
+/** What M is. The factorizations never pivot, and keep the caller's ordering. */
 typedef enum strata_precond_kind {
     STRATA_PRECOND_NONE = 0,   /**< The identity. */
     STRATA_PRECOND_JACOBI = 1, /**< The diagonal of A. */
@@ -47,15 +47,12 @@ typedef struct strata_precond_options {
      *  shift. Each such update starts afresh from `relative_shift`. An enqueued update tries
      *  once, with the shift that the latest waiting one ended with. */
     int32_t grow_shift;
-    /** Non-zero: factor in a multicolour ordering, which has few levels. It rests on the pattern
-     *  alone, and vectors and rows keep the caller's numbering. */
-    int32_t multicolor;
-    /** From 1 to 100: this many Jacobi sweeps over each triangle take the place of an exact solve
-     *  with it. A symmetric M stays so. */
-    int32_t sweeps;
     /** Non-zero: under f64, keep the entries that an apply reads in f32. Vectors and sums stay f64.
      *  Factors are kept divided by their pivots; a ratio past f32's range counts as a bad pivot. */
     int32_t store_f32;
+    /** From 1 to 100: this many Jacobi sweeps over each triangle take the place of an exact solve
+     *  with it. A symmetric M stays so. */
+    int64_t sweeps;
     /** DILU: this share, from 0 to 1, of what elimination drops from a row goes to its pivot. At 1,
      *  M has A's row sums. */
     double relaxation;
@@ -69,7 +66,7 @@ typedef struct strata_precond_options {
 /** How the latest numeric phase went. */
 typedef struct strata_pivot_report {
     int64_t size;
-    int64_t failed_row;     /**< The first row eliminated with a bad pivot, from 0, or -1. */
+    int64_t failed_row;     /**< The first row with a bad pivot, from 0, or -1. */
     double failed_pivot;    /**< That pivot; in IC, before its square root. */
     int64_t replaced;       /**< How many pivots `pivot_threshold` replaced. */
     int64_t inserted;       /**< How many diagonal entries `insert_diagonal` added. */
@@ -124,8 +121,7 @@ STRATA_API strata_status strata_precond_apply_block(strata_precond *precond, str
                                                     int64_t ldx);
 
 /** Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit diagonal
- *  is implied, and U with its diagonal. IC has only L, with its diagonal. Multicolour factors are
- *  refused. */
+ *  is implied, and U with its diagonal. IC has only L, with its diagonal. */
 STRATA_API strata_status strata_precond_get_factor(strata_precond *precond,
                                                    strata_triangle triangle,
                                                    strata_matrix **factor);

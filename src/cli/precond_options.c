@@ -9,7 +9,6 @@ const Option precond_options[] = {
     {"fill", "K", "With ilu or ic: keep fill up to level K. Default: 0."},
     {"fill-limit", "N", "Refuse factors that --fill takes past N entries."},
     {"relaxation", "W", "With dilu: move this share of the dropped fill to the pivots."},
-    {"multicolor", NULL, "Factor in a multicolour ordering."},
     {"sweeps", "N", "Apply each factor by N Jacobi sweeps, and not exactly."},
     {"degree", "D", "With chebyshev: the polynomial's degree. Default: 3."},
     {"unknowns-per-node", "K", "With amg: each K consecutive rows are one node's unknowns."},
@@ -42,7 +41,7 @@ static strata_precond_kind kind_of(int choice)
 
 const char *precond_label(const PrecondRequest *request, strata_precond_kind kind, int64_t fill)
 {
-    const bool plain = fill == 0 && !request->options.multicolor && request->options.sweeps == 0;
+    const bool plain = fill == 0 && request->options.sweeps == 0;
     if (plain && (kind == STRATA_PRECOND_ILU || kind == STRATA_PRECOND_IC)) {
         return spellings[kind == STRATA_PRECOND_ILU ? ILU0 : IC0];
     }
@@ -65,18 +64,12 @@ static const char *departure(const strata_precond_options *options)
     if (options->fill != 0) {
         return "fill";
     }
-    if (options->multicolor) {
-        return "multicolor";
-    }
     return options->sweeps != 0 ? "sweeps" : NULL;
 }
 
 static Outcome read_options(const Invocation *invocation, strata_precond_options *options)
 {
-    int64_t sweeps = 0;
-    STEP(option_count(invocation, "sweeps", &sweeps));
-    options->sweeps = sweeps < INT32_MAX ? (int32_t)sweeps : INT32_MAX;
-    options->multicolor = option_text(invocation, "multicolor") != NULL;
+    STEP(option_count(invocation, "sweeps", &options->sweeps));
     options->store_f32 = option_text(invocation, "store-f32") != NULL;
     STEP(option_number(invocation, "relaxation", 0, &options->relaxation));
     options->grow_shift = option_text(invocation, "grow-shift") != NULL;

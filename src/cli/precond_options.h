@@ -15,7 +15,7 @@ extern const Option precond_options[];
 Outcome read_precond_request(const Invocation *invocation, PrecondRequest *request);
 
 /* What reports call a preconditioner of this kind and fill. The names ilu0 and ic0 are kept for
- * exact sweeps in the natural order. */
+ * exact solves. */
 const char *precond_label(const PrecondRequest *request, strata_precond_kind kind, int64_t fill);
 
 #endif

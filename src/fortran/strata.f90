@@ -720,7 +720,7 @@ module strata
     type(c_ptr) :: address = c_null_ptr
   end type
 
-  ! What M is. The factorizations never pivot, and by default keep the caller's ordering.
+  ! What M is. The factorizations never pivot, and keep the caller's ordering.
   enum, bind(c)
     enumerator :: STRATA_PRECOND_NONE = 0 ! The identity.
     enumerator :: STRATA_PRECOND_JACOBI = 1 ! The diagonal of A.
@@ -764,15 +764,12 @@ module strata
     ! shift. Each such update starts afresh from `relative_shift`. An enqueued update tries once,
     ! with the shift that the latest waiting one ended with.
     integer(c_int32_t) :: grow_shift = 0
-    ! Non-zero: factor in a multicolour ordering, which has few levels. It rests on the pattern
-    ! alone, and vectors and rows keep the caller's numbering.
-    integer(c_int32_t) :: multicolor = 0
-    ! From 1 to 100: this many Jacobi sweeps over each triangle take the place of an exact solve
-    ! with it. A symmetric M stays so.
-    integer(c_int32_t) :: sweeps = 0
     ! Non-zero: under f64, keep the entries that an apply reads in f32. Vectors and sums stay f64.
     ! Factors are kept divided by their pivots; a ratio past f32's range counts as a bad pivot.
     integer(c_int32_t) :: store_f32 = 0
+    ! From 1 to 100: this many Jacobi sweeps over each triangle take the place of an exact solve
+    ! with it. A symmetric M stays so.
+    integer(c_int64_t) :: sweeps = 0
     ! DILU: this share, from 0 to 1, of what elimination drops from a row goes to its pivot. At 1,
     ! M has A's row sums.
     real(c_double) :: relaxation = 0
@@ -786,7 +783,7 @@ module strata
   ! How the latest numeric phase went.
   type, bind(c) :: strata_pivot_report
     integer(c_int64_t) :: size = 56
-    integer(c_int64_t) :: failed_row = 0 ! The first row eliminated with a bad pivot, from 0, or -1.
+    integer(c_int64_t) :: failed_row = 0 ! The first row with a bad pivot, from 0, or -1.
     real(c_double) :: failed_pivot = 0 ! That pivot; in IC, before its square root.
     integer(c_int64_t) :: replaced = 0 ! How many pivots `pivot_threshold` replaced.
     integer(c_int64_t) :: inserted = 0 ! How many diagonal entries `insert_diagonal` added.
@@ -905,8 +902,7 @@ module strata
   end interface
 
   ! Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit
-  ! diagonal is implied, and U with its diagonal. IC has only L, with its diagonal. Multicolour
-  ! factors are refused.
+  ! diagonal is implied, and U with its diagonal. IC has only L, with its diagonal.
   interface
     function strata_precond_get_factor(precond, triangle, factor) bind(c)
       import

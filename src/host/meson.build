@@ -41,7 +41,6 @@ host_sources = files(
   'algebra/entrywise.c',
   'algebra/rearrange.c',
 
-  'triangular/colouring.c',
   'triangular/factor_pattern.c',
   'triangular/factorization.c',
   'triangular/fill.c',

@@ -13,8 +13,6 @@ typedef struct {
 
 LAUNCHER launch_find_levels(cudaStream_t stream, Triangle triangle, int32_t *row_levels,
                             LevelSearch *search);
-LAUNCHER launch_find_colours(cudaStream_t stream, Triangle triangle, int32_t *colours,
-                             LevelSearch *search);
 LAUNCHER launch_level_offsets(cudaStream_t stream, Schedule schedule, int32_t rows,
                               int32_t *offsets);
 

@@ -50,7 +50,6 @@ nvcc_compile = generator(nvcc,
 )
 
 kernel_objects = nvcc_compile.process(
-  'colours.cu',
   'dense_inverse.cu',
   'basis.cu',
   'combine.cu',

@@ -25,31 +25,24 @@ cudaError_t load(cudaStream_t stream, const Pass &pass, const Elimination &facto
 }
 
 template <typename T>
-cudaError_t invert_pivots(cudaStream_t stream, const Elimination &elimination,
-                          const int32_t *places, void *inverses)
+cudaError_t invert_pivots(cudaStream_t stream, const Elimination &elimination, void *inverses)
 {
     const Factoring<T> factors = {elimination};
     return for_each(stream, factors.csr.rows, [=] __device__(int32_t i) {
-        static_cast<T *>(inverses)[i] = pivot_log_failed(*factors.log)
-                                            ? not_a_number<T>()
-                                            : T{1} / *factors.pivot(source_of(places, i));
+        static_cast<T *>(inverses)[i] =
+            pivot_log_failed(*factors.log) ? not_a_number<T>() : T{1} / *factors.pivot(i);
     });
 }
 
 template <typename T>
 struct Remainder : RowSink {
-    const int32_t *targets;
     const T *rhs;
     const T *scales;
     T *out;
 
     __device__ void expect(int32_t row) const
     {
-        if (targets != nullptr) {
-            prefetch(targets + row);
-        } else {
-            prefetch(rhs + row);
-        }
+        prefetch(rhs + row);
         if (scales != nullptr) {
             prefetch(scales + row);
         }
@@ -57,9 +50,8 @@ struct Remainder : RowSink {
 
     __device__ void store(int32_t row, T sum) const
     {
-        const int32_t i = source_of(targets, row);
-        const T scale = scales != nullptr ? __ldcs(scales + i) : T{1};
-        out[i] = scale * (rhs[i] - sum);
+        const T scale = scales != nullptr ? __ldcs(scales + row) : T{1};
+        out[row] = scale * (rhs[row] - sum);
     }
 };
 
@@ -69,7 +61,6 @@ cudaError_t run_as(cudaStream_t stream, const Pass &pass, PassVectors vectors)
     const RowSums<Stored, T> product = {pass.csr, static_cast<const Stored *>(pass.values),
                                         static_cast<const T *>(vectors.in)};
     const Remainder<T> sink = {{},
-                               pass_targets(&pass),
                                static_cast<const T *>(vectors.rhs),
                                static_cast<const T *>(vectors.scales),
                                static_cast<T *>(vectors.out)};
@@ -89,7 +80,7 @@ cudaError_t launch_count_pass(cudaStream_t stream, Pass pass, int32_t *lengths)
 {
     return for_each(stream, int64_t{pass.csr.rows} + 1, [=] __device__(int64_t index) {
         const auto k = static_cast<int32_t>(index);
-        lengths[k] = k < pass.csr.rows ? span_length(pass_source_span(&pass, k)) : 0;
+        lengths[k] = k < pass.csr.rows ? span_length(triangle_row(pass.triangle, k)) : 0;
     });
 }
 
@@ -105,10 +96,9 @@ cudaError_t launch_load_pass(cudaStream_t stream, const Pass *pass, const Elimin
     return BY_TYPE(factors->type, load, stream, *pass, *factors);
 }
 
-cudaError_t launch_invert_pivots(cudaStream_t stream, const Elimination *factors,
-                                 const int32_t *places, void *inverses)
+cudaError_t launch_invert_pivots(cudaStream_t stream, const Elimination *factors, void *inverses)
 {
-    return BY_TYPE(factors->type, invert_pivots, stream, *factors, places, inverses);
+    return BY_TYPE(factors->type, invert_pivots, stream, *factors, inverses);
 }
 
 cudaError_t launch_pass(cudaStream_t stream, const Pass *pass, PassVectors vectors)

@@ -10,8 +10,7 @@ LAUNCHER launch_count_pass(cudaStream_t stream, Pass pass, int32_t *lengths);
 LAUNCHER launch_list_pass(cudaStream_t stream, Pass pass, int32_t *columns);
 
 LAUNCHER launch_load_pass(cudaStream_t stream, const Pass *pass, const Elimination *factors);
-LAUNCHER launch_invert_pivots(cudaStream_t stream, const Elimination *factors,
-                              const int32_t *places, void *inverses);
+LAUNCHER launch_invert_pivots(cudaStream_t stream, const Elimination *factors, void *inverses);
 
 LAUNCHER launch_pass(cudaStream_t stream, const Pass *pass, PassVectors vectors);
 

@@ -48,7 +48,6 @@ struct SweepPlan {
     int32_t level_blocks; /* The grid of a sweep by level. */
 
     int32_t *rows;       /* By position. */
-    int32_t *elements;   /* Likewise: where b and x have each row. */
     int32_t *tile_steps; /* tiles + 1: where each tile starts. */
     Slice *slices;
     int32_t *needs; /* `depth` a record: the position that the entry reads, or -1 for padding. */

@@ -23,7 +23,7 @@ struct Sweep {
         const int lane = working_lane(slice);
         const int32_t position = slice.first_position + row_of_lane(slice, lane);
         return {Items<int32_t, depth>::stream(plan.needs, slice.first_record + lane),
-                __ldg((plan.feed != nullptr ? plan.feed : plan.elements) + position)};
+                __ldg((plan.feed != nullptr ? plan.feed : plan.rows) + position)};
     }
 
     // Loads the rest of a slice that is not empty, and waits for what it needs from positions below
@@ -40,7 +40,7 @@ struct Sweep {
         look_far(share.terms, near);
         const int lane = working_lane(slice);
         share.position = slice.first_position + row_of_lane(slice, lane);
-        share.row = __ldg(plan.elements + share.position);
+        share.row = __ldg(plan.rows + share.position);
         const auto coefficients =
             Items<Stored, depth>::stream(plan.coefficients, slice.first_record + lane);
         const auto *inverses = static_cast<const T *>(plan.inverses);
@@ -122,7 +122,7 @@ struct Sweep {
         prefetch(plan.needs + entry);
         prefetch(static_cast<const Stored *>(plan.coefficients) + entry);
         position += min(last - position, distance);
-        prefetch(plan.elements + position);
+        prefetch(plan.rows + position);
         prefetch(results + int64_t{position} * width);
         if (plan.inverses != nullptr) {
             prefetch(static_cast<const T *>(plan.inverses) + position);

@@ -34,8 +34,6 @@ static const Option options[] = {
      NULL},
     {"-pc_strata_relaxation", REAL, FIELD(precond.relaxation),
      "DILU: the share of dropped fill that goes to the pivots", NULL},
-    {"-pc_strata_multicolor", FLAG, FIELD(precond.multicolor), "Factor in a multicolour ordering",
-     NULL},
     {"-pc_strata_sweeps", COUNT, FIELD(precond.sweeps),
      "Jacobi sweeps in place of each triangular solve", NULL},
     {"-pc_strata_degree", COUNT, FIELD(precond.degree), "Chebyshev: the polynomial's degree", NULL},

@@ -146,7 +146,7 @@ class Plugin(unittest.TestCase):
             self.assertEqual(solves["pivot"].reason, "CONVERGED_RTOL")
 
     def test_every_kind_and_option_has_its_effect(self) -> None:
-        settings = ["type ilu", "multicolor", "sweeps 1", "store_f32", "relative_shift 0.5"]
+        settings = ["type ilu", "sweeps 1", "store_f32", "relative_shift 0.5"]
         settings += ["type dilu -pc_strata_relaxation 0.5", "type chebyshev", "type amg"]
         settings += ["type chebyshev -pc_strata_degree 6", "type amg -mat_block_size 2"]
         settings += ["type amg -pc_strata_unknowns_per_node 2"]

@@ -7,18 +7,16 @@
 Variant variant(int index)
 {
     static const Variant variants[VARIANTS] = {
-        {STRATA_PRECOND_ILU, {.multicolor = 1}},
-        {STRATA_PRECOND_IC, {.multicolor = 1, .store_f32 = 1}},
+        {STRATA_PRECOND_IC, {.store_f32 = 1}},
         {STRATA_PRECOND_DILU, {.relaxation = 0.5}},
         {STRATA_PRECOND_ILU, {.store_f32 = 1}},
         {STRATA_PRECOND_ILU, {.sweeps = 1, .store_f32 = 1}},
         {STRATA_PRECOND_IC, {.sweeps = 2}},
-        {STRATA_PRECOND_DILU, {.sweeps = 3, .multicolor = 1, .relaxation = 0.25}},
-        {STRATA_PRECOND_DILU, {.multicolor = 1, .store_f32 = 1}},
-        {STRATA_PRECOND_ILU, {.multicolor = 1, .fill = 1}},
-        {STRATA_PRECOND_IC, {.multicolor = 1, .fill = 2, .store_f32 = 1}},
+        {STRATA_PRECOND_DILU, {.sweeps = 3, .relaxation = 0.25}},
+        {STRATA_PRECOND_DILU, {.store_f32 = 1}},
+        {STRATA_PRECOND_IC, {.fill = 2, .store_f32 = 1}},
         {STRATA_PRECOND_ILU, {.sweeps = 4, .fill = 1}},
-        {STRATA_PRECOND_IC, {.sweeps = 2, .fill = 1, .multicolor = 1}},
+        {STRATA_PRECOND_IC, {.sweeps = 2, .fill = 1}},
     };
     return variants[index];
 }
@@ -26,45 +24,6 @@ Variant variant(int index)
 double variant_tolerance(Variant variant)
 {
     return fmax(4 * fixture.tolerance, variant.options.store_f32 ? 1e-6 : 0);
-}
-
-/* The lowest of 64 colours that no earlier neighbour has, or else one above all theirs. */
-static int32_t greedy_colour(HostCsr graph, const int32_t *colours, int32_t row)
-{
-    bool taken[64] = {false};
-    int32_t above = 0;
-    for (int32_t e = graph.offsets[row]; e < graph.offsets[row + 1] && graph.columns[e] < row;
-         e++) {
-        const int32_t colour = colours[graph.columns[e]];
-        above = colour < above ? above : colour + 1;
-        if (colour >= 0 && colour < COUNT_OF(taken)) {
-            taken[colour] = true;
-        }
-    }
-    for (int32_t colour = 0; colour < COUNT_OF(taken); colour++) {
-        if (!taken[colour]) {
-            return colour;
-        }
-    }
-    return above;
-}
-
-static const int32_t *ordering(HostCsr csr, bool multicolor)
-{
-    const HostCsr graph = host_add(1, csr, 1, host_op(STRATA_TRANSPOSED, csr));
-    int32_t *colours = HOST_ARRAY(int32_t, csr.rows);
-    for (int32_t row = 0; row < csr.rows && multicolor; row++) {
-        colours[row] = greedy_colour(graph, colours, row);
-    }
-    int32_t *order = HOST_ARRAY(int32_t, csr.rows);
-    for (int32_t colour = 0, count = 0; count < csr.rows; colour++) {
-        for (int32_t row = 0; row < csr.rows; row++) {
-            if (colours[row] == colour) {
-                order[count++] = row;
-            }
-        }
-    }
-    return order;
 }
 
 static HostCsr mirrored(const strata_matrix *matrix)
@@ -88,8 +47,8 @@ static double *jacobi(HostCsr t, strata_op op, bool unit, int sweeps, const doub
     return x;
 }
 
-static const double *in_own_order(strata_precond *exact, int sweeps, strata_op op, const double *b,
-                                  int32_t n)
+static const double *solve_with_factors(strata_precond *exact, int sweeps, strata_op op,
+                                        const double *b, int32_t n)
 {
     if (sweeps == 0) {
         return precond_result(exact, op, b, n);
@@ -109,22 +68,13 @@ void variant_results(Variant variant, HostCsr csr, const double *const *b, int c
         csr = mirrored(make_matrix(csr));
         variant.kind = STRATA_PRECOND_ILU;
     }
-    const int32_t *order = ordering(csr, variant.options.multicolor);
-    strata_precond *exact = make_precond_with(
-        MADE(strata_matrix_permute, make_matrix(csr), STRATA_HOST, order), variant.kind,
-        (strata_precond_options){.fill = variant.options.fill,
-                                 .relaxation = variant.options.relaxation});
-    double *moved = filled(0, n);
+    strata_precond *exact =
+        make_precond_with(make_matrix(csr), variant.kind,
+                          (strata_precond_options){.fill = variant.options.fill,
+                                                   .relaxation = variant.options.relaxation});
     for (int k = 0; k < 2 * count; k++) {
-        for (int32_t i = 0; i < n; i++) {
-            moved[i] = b[k / 2][order[i]];
-        }
-        const double *solved = in_own_order(exact, variant.options.sweeps, k % 2, moved, n);
-        double *result = filled(0, n);
-        for (int32_t i = 0; i < n; i++) {
-            result[order[i]] = solved[i];
-        }
-        x[k / 2][k % 2] = result;
+        x[k / 2][k % 2] =
+            solve_with_factors(exact, (int)variant.options.sweeps, k % 2, b[k / 2], n);
     }
     fixture.context = tested;
 }

@@ -10,11 +10,10 @@ typedef struct {
 } Variant;
 
 /* Between them they pair each option with each other. */
-enum { VARIANTS = 12 };
+enum { VARIANTS = 10 };
 Variant variant(int index);
 
-/* op(M)^-1 b on the host, from the CPU back end's factors of the matrix in the variant's ordering.
- * x[k][op] is for b[k]. */
+/* op(M)^-1 b on the host, from the CPU back end's factors. x[k][op] is for b[k]. */
 void variant_results(Variant variant, HostCsr csr, const double *const *b, int count,
                      const double *x[][2]);
 

@@ -31,9 +31,6 @@ typedef struct FactorOps {
     strata_status (*subtract)(Csr a, Csr b, Draft *c);
     /* source_at for each entry of `wider`. Only enqueues. */
     strata_status (*locate)(strata_context *context, Sourced pattern, Csr wider, int32_t *sources);
-    /* positions[k] = items[positions[k]]. Only enqueues. */
-    strata_status (*pick)(strata_context *context, const int32_t *items, int32_t count,
-                          int32_t *positions);
 } FactorOps;
 
 #endif

@@ -33,7 +33,6 @@ typedef struct {
     const void *values;     /* Read by load_sweep, and unchanged until the next one. */
     const int32_t *sources; /* The position in `values` of each entry; NULL for its own. */
     const PivotLog *log;    /* If it records a failure at load_sweep, sweeps give NaN. */
-    const int32_t *order;   /* The element of the vectors for each row; NULL for its own. */
     bool narrow; /* Whether f64 entries are kept in f32, once divided by their diagonal. */
 } TriangularSystem;
 
@@ -87,9 +86,6 @@ HOST_DEVICE bool overflows_f32(bool in_upper, double entry, double pivot, double
 typedef struct TriangularOps {
     /* Fills the schedule's arrays, which are allocated already, and its count. */
     strata_status (*find_levels)(strata_context *context, Triangle triangle, Schedule *schedule);
-    /* The same with the colours of core/colour.h for levels, from a symmetric pattern's triangle.
-     */
-    strata_status (*find_colours)(strata_context *context, Triangle triangle, Schedule *schedule);
     strata_status (*level_offsets)(strata_context *context, Schedule schedule, int32_t rows,
                                    int32_t *offsets);
     /* Whether each entry of the triangle has its column in a higher level than its row. */

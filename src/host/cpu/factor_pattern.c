@@ -52,19 +52,8 @@ static strata_status locate(strata_context *context, Sourced pattern, Csr wider,
     return STRATA_OK;
 }
 
-static strata_status pick(strata_context *context, const int32_t *items, int32_t count,
-                          int32_t *positions)
-{
-    (void)context;
-    for (int32_t k = 0; k < count; k++) {
-        positions[k] = items[positions[k]];
-    }
-    return STRATA_OK;
-}
-
 const FactorOps cpu_factor_ops = {
     .bound_product = bound_product,
     .subtract = subtract,
     .locate = locate,
-    .pick = pick,
 };

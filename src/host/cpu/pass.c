@@ -7,7 +7,7 @@ static strata_status list_entries(Arena *arena, Pass *pass)
     TRY(arena_status(arena));
     offsets[0] = 0;
     for (int32_t k = 0; k < pass->csr.rows; k++) {
-        offsets[k + 1] = offsets[k] + span_length(pass_source_span(pass, k));
+        offsets[k + 1] = offsets[k] + span_length(triangle_row(pass->triangle, k));
     }
     const int32_t nnz = offsets[pass->csr.rows];
     int32_t *columns = ARENA_ARRAY(arena, int32_t, nnz);
@@ -44,12 +44,12 @@ static strata_status load_pass(strata_context *context, const Pass *pass,
 }
 
 static strata_status invert_pivots(strata_context *context, const Elimination *factors,
-                                   const int32_t *places, void *inverses)
+                                   void *inverses)
 {
     (void)context;
     for (int32_t i = 0; i < factors->csr.rows; i++) {
         store(factors->type, inverses, i,
-              pivot_log_failed(*factors->log) ? NAN : 1 / pivot_of(factors, source_of(places, i)));
+              pivot_log_failed(*factors->log) ? NAN : 1 / pivot_of(factors, i));
     }
     return STRATA_OK;
 }
@@ -58,10 +58,9 @@ static strata_status run(strata_context *context, const Pass *pass, PassVectors 
 {
     (void)context;
     const strata_type type = vectors.type;
-    for (int32_t k = 0; k < pass->csr.rows; k++) {
-        const int32_t i = source_of(pass_targets(pass), k);
+    for (int32_t i = 0; i < pass->csr.rows; i++) {
         double rest = load(type, vectors.rhs, i);
-        for (int32_t e = pass->csr.offsets[k]; e < pass->csr.offsets[k + 1]; e++) {
+        for (int32_t e = pass->csr.offsets[i]; e < pass->csr.offsets[i + 1]; e++) {
             rest -=
                 load(pass->stored, pass->values, e) * load(type, vectors.in, pass->csr.columns[e]);
         }

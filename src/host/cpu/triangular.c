@@ -1,4 +1,3 @@
-#include "core/colour.h"
 #include "cpu/cpu.h"
 
 /* Substitution needs no arrangement: the plan is the system itself. */
@@ -11,25 +10,18 @@ struct FactorPlan {
     double *upper_sums; /* For DILU: those of U's rows, without their pivots. */
 };
 
-static int32_t next_level(Neighbours neighbours)
-{
-    return neighbours.past;
-}
-
-/* Gives each row the label that `choose` finds from those of the rows that it needs. */
-static strata_status label_rows(strata_context *context, Triangle triangle,
-                                int32_t (*choose)(Neighbours), Schedule *schedule)
+static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
 {
     int32_t *levels = schedule->row_levels;
     schedule->count = 0;
     for (int32_t turn = 0; turn < triangle.csr.rows; turn++) {
         const int32_t row = substitution_order(triangle, turn);
         const Span span = triangle_row(triangle, row);
-        Neighbours neighbours = {0};
+        levels[row] = 0;
         for (int32_t e = span.begin; e < span.end; e++) {
-            add_neighbour(&neighbours, levels[triangle.csr.columns[e]]);
+            const int32_t above = levels[triangle.csr.columns[e]] + 1;
+            levels[row] = above > levels[row] ? above : levels[row];
         }
-        levels[row] = choose(neighbours);
         schedule->count += levels[row] == schedule->count;
     }
     Arena scratch = {.context = context};
@@ -37,16 +29,6 @@ static strata_status label_rows(strata_context *context, Triangle triangle,
     TRY(arena_status(&scratch));
     order_by_key(levels, triangle.csr.rows, schedule->count, starts, schedule->rows);
     return arena_release(&scratch, STRATA_OK);
-}
-
-static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
-{
-    return label_rows(context, triangle, next_level, schedule);
-}
-
-static strata_status find_colours(strata_context *context, Triangle triangle, Schedule *schedule)
-{
-    return label_rows(context, triangle, free_colour, schedule);
 }
 
 static strata_status level_offsets(strata_context *context, Schedule schedule, int32_t rows,
@@ -118,11 +100,10 @@ static double substitute(const TriangularSystem *system, SweepVectors vectors, i
     const Triangle triangle = system->triangle;
     const Span span = triangle_row(triangle, row);
     const double diagonal = system->unit_diagonal ? 1 : entry_value(system, triangle.splits[row]);
-    const int64_t own = dense_index(vectors.b, source_of(system->order, row), j);
+    const int64_t own = dense_index(vectors.b, row, j);
     double sum = vectors.alpha * load(system->type, vectors.b.values, own);
     for (int32_t e = span.begin; e < span.end; e++) {
-        const int64_t known =
-            dense_index(vectors.x, source_of(system->order, triangle.csr.columns[e]), j);
+        const int64_t known = dense_index(vectors.x, triangle.csr.columns[e], j);
         const double t = entry_value(system, e);
         sum -= (system->narrow ? rounded(STRATA_F32, t / diagonal) * diagonal : t) *
                load(system->type, vectors.x.values, known);
@@ -135,8 +116,7 @@ static void substitute_all(const TriangularSystem *system, SweepVectors vectors)
     for (int32_t j = 0; j < vectors.columns; j++) {
         for (int32_t turn = 0; turn < system->triangle.csr.rows; turn++) {
             const int32_t row = substitution_order(system->triangle, turn);
-            store(system->type, vectors.x.values,
-                  dense_index(vectors.x, source_of(system->order, row), j),
+            store(system->type, vectors.x.values, dense_index(vectors.x, row, j),
                   pivot_log_failed(*system->log) ? NAN : substitute(system, vectors, row, j));
         }
     }
@@ -324,7 +304,6 @@ static strata_status invert_diagonal(strata_context *context, const Elimination 
 
 const TriangularOps cpu_triangular_ops = {
     .find_levels = find_levels,
-    .find_colours = find_colours,
     .level_offsets = level_offsets,
     .runs_backwards = runs_backwards,
     .plan_sweep = plan_sweep,

@@ -1,6 +1,5 @@
 #include "cuda/cuda.h"
 #include "kernels/fill.h"
-#include "kernels/reorder.h"
 
 static strata_status bound_in(Arena *scratch, Csr a, Csr b, int64_t *least)
 {
@@ -43,15 +42,8 @@ static strata_status locate(strata_context *context, Sourced pattern, Csr wider,
     return CUDA(launch_locate(context->stream, pattern, wider, sources));
 }
 
-static strata_status pick(strata_context *context, const int32_t *items, int32_t count,
-                          int32_t *positions)
-{
-    return CUDA(launch_pick(context->stream, items, positions, count, positions));
-}
-
 const FactorOps cuda_factor_ops = {
     .bound_product = bound_product,
     .subtract = subtract,
     .locate = locate,
-    .pick = pick,
 };

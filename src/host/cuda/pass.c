@@ -22,9 +22,9 @@ static strata_status load(strata_context *context, const Pass *pass, const Elimi
 }
 
 static strata_status invert_pivots(strata_context *context, const Elimination *factors,
-                                   const int32_t *places, void *inverses)
+                                   void *inverses)
 {
-    return CUDA(launch_invert_pivots(context->stream, factors, places, inverses));
+    return CUDA(launch_invert_pivots(context->stream, factors, inverses));
 }
 
 static strata_status run(strata_context *context, const Pass *pass, PassVectors vectors)

@@ -72,12 +72,7 @@ static strata_status fill_plan(Arena *arena, SweepPlan *plan, SweepLayout layout
     plan->coefficients = arena_values(arena, plan->system.narrow ? STRATA_F32 : type, entries);
     plan->inverses = plan->system.unit_diagonal ? NULL : arena_values(arena, type, rows);
     plan->work = arena_bytes(arena, work_bytes(type, rows, 1));
-    const int32_t *order = plan->system.order;
-    plan->elements = order != NULL ? ARENA_ARRAY(arena, int32_t, rows) : plan->rows;
     TRY(arena_status(arena));
-    if (order != NULL) {
-        TRY(CUDA(launch_pick(context->stream, order, plan->rows, rows, plan->elements)));
-    }
     TRY(device_fill(context, plan->slices, 0, slice_bytes));
     TRY(CUDA(launch_cut_slices(context->stream, plan, layout)));
     return CUDA(launch_pack_needs(context->stream, plan, layout.positions));

@@ -4,15 +4,12 @@
 #include "kernels/levels.h"
 #include "kernels/sweep.h"
 
-typedef cudaError_t (*Labeller)(cudaStream_t stream, Triangle triangle, int32_t *labels,
-                                LevelSearch *search);
-
-static strata_status label_rows(strata_context *context, Triangle triangle,
-                                Labeller launch_labeller, Schedule *schedule)
+static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
 {
     const int32_t rows = triangle.csr.rows;
     TRY(mailbox_saturate(context));
-    TRY(CUDA(launch_labeller(context->stream, triangle, schedule->row_levels, context->mailbox)));
+    TRY(CUDA(
+        launch_find_levels(context->stream, triangle, schedule->row_levels, context->mailbox)));
     LevelSearch search = {0};
     TRY(MAILBOX_READ(context, &search));
     schedule->count = search.highest_level + 1;
@@ -24,16 +21,6 @@ static strata_status label_rows(strata_context *context, Triangle triangle,
         STRATA_I32,    bits_for(schedule->count), rows, schedule->row_levels, NULL, sorted_levels,
         schedule->rows};
     return arena_release(&scratch, sort_pairs(context, sort));
-}
-
-static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
-{
-    return label_rows(context, triangle, launch_find_levels, schedule);
-}
-
-static strata_status find_colours(strata_context *context, Triangle triangle, Schedule *schedule)
-{
-    return label_rows(context, triangle, launch_find_colours, schedule);
 }
 
 static strata_status level_offsets(strata_context *context, Schedule schedule, int32_t rows,
@@ -109,7 +96,6 @@ static strata_status invert_diagonal(strata_context *context, const Elimination 
 
 const TriangularOps cuda_triangular_ops = {
     .find_levels = find_levels,
-    .find_colours = find_colours,
     .level_offsets = level_offsets,
     .runs_backwards = runs_backwards,
     .plan_sweep = cuda_plan_sweep,

@@ -9,9 +9,8 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
     const FactorRule rule = {.cholesky = precond->kind == STRATA_PRECOND_IC,
                              .diagonal_only = precond->kind == STRATA_PRECOND_DILU,
                              .relaxation = options->relaxation,
-                             .multicolor = options->multicolor != 0,
                              .fill = {options->fill, options->fill_limit},
-                             .sweeps = options->sweeps,
+                             .sweeps = (int32_t)options->sweeps,
                              .stored = options->store_f32 ? STRATA_F32 : matrix->type};
     TRY(factorization_analyze(factorization, matrix, rule, precond->log));
     precond->pivots = factorization->elimination.factors;
@@ -38,8 +37,6 @@ static strata_status require_factors(const strata_precond *precond)
     TRY(precond_require_values(precond));
     REQUIRE(precond->factorization.pattern != NULL, "%s has no triangular factors",
             precond->methods->title);
-    REQUIRE(!precond->options.multicolor, "multicolor factors are not triangular in the matrix's "
-                                          "ordering, so they cannot be copied out");
     return STRATA_OK;
 }
 

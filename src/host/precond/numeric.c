@@ -41,17 +41,13 @@ strata_status strata_precond_enqueue_update(strata_precond *precond, const strat
     return ON_DEVICE(precond->context, take_values(precond, matrix));
 }
 
-/* *index = items[*index], where NULL items stand for the identity. */
-static strata_status look_up(const strata_precond *precond, const int32_t *items, int32_t *index)
-{
-    return items != NULL ? host_copy(precond->context, index, items + *index, sizeof *index)
-                         : STRATA_OK;
-}
-
 static strata_status read_pivot(const strata_precond *precond, int32_t row, double *pivot)
 {
     int32_t position = row;
-    TRY(look_up(precond, precond->pivot_positions, &position));
+    if (precond->pivot_positions != NULL) {
+        TRY(host_copy(precond->context, &position, precond->pivot_positions + row,
+                      sizeof position));
+    }
     union {
         float f32;
         double f64;
@@ -76,11 +72,8 @@ static strata_status read_report(const strata_precond *precond, strata_pivot_rep
     if (!pivot_log_failed(log)) {
         return STRATA_OK;
     }
-    int32_t row = (int32_t)log.first_failed_row;
-    TRY(read_pivot(precond, row, &report->failed_pivot));
-    TRY(look_up(precond, precond->factorization.colouring.order, &row));
-    report->failed_row = row;
-    return STRATA_OK;
+    report->failed_row = log.first_failed_row;
+    return read_pivot(precond, (int32_t)log.first_failed_row, &report->failed_pivot);
 }
 
 static strata_status report_failure(const strata_precond *precond, int64_t row, double pivot)

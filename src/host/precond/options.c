@@ -31,7 +31,6 @@ static const struct {
     {OPTION(fill), FILLED},
     {OPTION(fill_limit), FILLED},
     {OPTION(grow_shift), FACTORS},
-    {OPTION(multicolor), FACTORS},
     {OPTION(sweeps), FACTORS},
     {OPTION(store_f32), FACTORS | 1 << STRATA_PRECOND_CHEBYSHEV | 1 << STRATA_PRECOND_AMG},
     {OPTION(relaxation), 1 << STRATA_PRECOND_DILU},
@@ -74,7 +73,7 @@ strata_status precond_check_options(strata_precond_kind kind, const char *title,
     REQUIRE(options->fill_limit >= 0, "fill_limit is %" PRId64 "; it must not be negative",
             options->fill_limit);
     REQUIRE(options->sweeps >= 0 && options->sweeps <= MAX_SWEEPS,
-            "sweeps is %d; it must be from 0 to %d", options->sweeps, MAX_SWEEPS);
+            "sweeps is %" PRId64 "; it must be from 0 to %d", options->sweeps, MAX_SWEEPS);
     REQUIRE(options->relaxation >= 0 && options->relaxation <= 1,
             "relaxation is %g; it must be from 0 to 1", options->relaxation);
     TRY(check_count(options->block_width, "block_width"));

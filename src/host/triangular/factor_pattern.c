@@ -1,5 +1,5 @@
-/* The pattern of the factors: A's, mirrored or given a full diagonal, then reordered, then filled.
- */
+/* The pattern of the factors: A's, mirrored or given a full diagonal, and then filled. */
+#include "core/factor_ops.h"
 #include "triangular/factorization.h"
 
 /* Sets the pattern to A's lower triangle, a full diagonal and `upper`. */
@@ -47,21 +47,6 @@ static strata_status set_pattern(Factorization *factorization, Pattern *given)
     return STRATA_OK;
 }
 
-/* Makes a new pattern, and its sources, from the one so far. */
-typedef strata_status (*PatternStep)(Factorization *factorization, Sourced before);
-
-static strata_status take_step(Factorization *factorization, PatternStep step)
-{
-    Pattern *replaced = factorization->pattern;
-    const Sourced before = {replaced->csr, factorization->elimination.sources};
-    TRY(pattern_new(replaced->arena.context, before.csr.rows, before.csr.rows,
-                    &factorization->pattern));
-    const strata_status status = step(factorization, before);
-    arena_free(&factorization->arena, before.sources);
-    pattern_release(replaced);
-    return status;
-}
-
 static strata_status add_fill(Factorization *factorization, Sourced before)
 {
     Arena *arena = &factorization->arena;
@@ -73,42 +58,20 @@ static strata_status add_fill(Factorization *factorization, Sourced before)
     return arena->context->backend->factor->locate(arena->context, before, filled, sources);
 }
 
-static strata_status permute(Factorization *factorization, Arena *scratch, Sourced before)
+static strata_status widen(Factorization *factorization)
 {
-    strata_context *context = scratch->context;
-    Csr triplets = before.csr;
-    int32_t *rows = ARENA_ARRAY(scratch, int32_t, triplets.nnz);
-    int32_t *columns = ARENA_ARRAY(scratch, int32_t, triplets.nnz);
-    TRY(arena_status(scratch));
-    TRY(context->backend->algebra->renumber(context, triplets, factorization->colouring.places,
-                                            rows, columns));
-    triplets.columns = columns;
-    Pattern *pattern = factorization->pattern;
-    ValueMap map;
-    TRY(context->backend->pattern->assemble(&pattern->arena, triplets, rows, &pattern->csr,
-                                            &factorization->arena, &map));
-    arena_free(&factorization->arena, map.starts);
-    factorization->elimination.sources = map.sources;
-    return before.sources != NULL
-               ? context->backend->factor->pick(context, before.sources, triplets.nnz,
-                                                (int32_t *)map.sources)
-               : STRATA_OK;
-}
-
-static strata_status order_by_colour(Factorization *factorization, Sourced before)
-{
-    Arena scratch = {.context = factorization->arena.context};
-    return arena_release(&scratch, permute(factorization, &scratch, before));
+    Pattern *replaced = factorization->pattern;
+    const Sourced before = {replaced->csr, factorization->elimination.sources};
+    TRY(pattern_new(replaced->arena.context, before.csr.rows, before.csr.rows,
+                    &factorization->pattern));
+    const strata_status status = add_fill(factorization, before);
+    arena_free(&factorization->arena, before.sources);
+    pattern_release(replaced);
+    return status;
 }
 
 strata_status factorization_find_pattern(Factorization *factorization, Pattern *given)
 {
-    const FactorRule *rule = &factorization->rule;
     TRY(set_pattern(factorization, given));
-    if (rule->multicolor) {
-        TRY(colouring_find(&factorization->arena, factorization->pattern, rule->cholesky,
-                           &factorization->colouring));
-        TRY(take_step(factorization, order_by_colour));
-    }
-    return rule->fill.level > 0 ? take_step(factorization, add_fill) : STRATA_OK;
+    return factorization->rule.fill.level > 0 ? widen(factorization) : STRATA_OK;
 }

@@ -1,15 +1,5 @@
 #include "triangular/factorization.h"
 
-/* With more colours, a launch for each costs as much as the hand-offs of a sweep. */
-enum { MOST_PASS_COLOURS = 4 };
-
-/* Fill joins rows of one colour. */
-static bool passes_pay(const Factorization *factorization)
-{
-    const int32_t colours = factorization->colouring.colours;
-    return factorization->rule.fill.level == 0 && colours > 1 && colours <= MOST_PASS_COLOURS;
-}
-
 static Substitution substitution_of(Factorization *factorization, strata_triangle side,
                                     Schedule schedule)
 {
@@ -22,7 +12,6 @@ static Substitution substitution_of(Factorization *factorization, strata_triangl
                    .unit_diagonal = side == STRATA_LOWER,
                    .values = elimination->factors,
                    .log = elimination->log,
-                   .order = factorization->colouring.order,
                    .narrow = factorization->rule.stored != elimination->type},
         .schedule = schedule,
     };
@@ -31,12 +20,10 @@ static Substitution substitution_of(Factorization *factorization, strata_triangl
 static strata_status choose_solves(Factorization *factorization)
 {
     const Elimination *elimination = &factorization->elimination;
-    factorization->by_passes = factorization->rule.sweeps > 0 || passes_pay(factorization);
-    if (factorization->by_passes) {
+    if (factorization->rule.sweeps > 0) {
         factorization->passes = (Passes){.arena = &factorization->arena,
                                          .pattern = factorization->pattern,
                                          .factors = elimination,
-                                         .colouring = factorization->colouring,
                                          .sweeps = factorization->rule.sweeps,
                                          .stored = factorization->rule.stored};
         return STRATA_OK;
@@ -88,7 +75,7 @@ static Substitution *second_sweep(Factorization *factorization, strata_op op)
 
 static strata_status prepare(Factorization *factorization, strata_op op, int64_t columns)
 {
-    if (factorization->by_passes) {
+    if (factorization->rule.sweeps > 0) {
         return passes_prepare(&factorization->passes, op);
     }
     Substitution *first = op == STRATA_PLAIN ? &factorization->lower : &factorization->upper;
@@ -123,7 +110,7 @@ strata_status factorization_compute(Factorization *factorization, const void *va
     if (factorization->rule.stored != elimination.type) {
         TRY(context->backend->triangular->check_f32_range(context, &elimination));
     }
-    if (factorization->by_passes) {
+    if (factorization->rule.sweeps > 0) {
         return passes_load(&factorization->passes);
     }
     TRY(substitution_load(&factorization->lower));
@@ -134,7 +121,7 @@ strata_status factorization_solve(Factorization *factorization, strata_op op, Sw
 {
     op = factorization->rule.cholesky ? STRATA_PLAIN : op;
     TRY(prepare(factorization, op, vectors.columns));
-    return factorization->by_passes
+    return factorization->rule.sweeps > 0
                ? passes_solve(&factorization->passes, op, vectors)
                : substitution_solve(second_sweep(factorization, op), op, vectors);
 }

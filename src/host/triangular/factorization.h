@@ -14,7 +14,6 @@ typedef struct {
     bool cholesky;
     bool diagonal_only;
     double relaxation;
-    bool multicolor;
     FillRule fill;
     int32_t sweeps;     /* Jacobi sweeps over each triangle; 0 for exact solves. */
     strata_type stored; /* The type of the entries that solves read. */
@@ -24,12 +23,10 @@ typedef struct {
     Arena arena;
     Pattern *pattern; /* Of L and U together. */
     FactorRule rule;
-    Colouring colouring;
     Elimination elimination;
     FactorPlan *plan;
 
-    bool by_passes; /* Whether solves use `passes`, or the rest. */
-    Passes passes;
+    Passes passes; /* For Jacobi sweeps. The rest is for exact solves. */
     Substitution lower;
     Substitution upper;
     bool linked[2]; /* By strata_op. */
@@ -42,7 +39,7 @@ strata_status factorization_analyze(Factorization *factorization, const strata_m
                                     FactorRule rule, PivotLog *log);
 void factorization_release(Factorization *factorization);
 
-/* Its first step: sets the pattern, the colouring and the elimination's sources. */
+/* Its first step: sets the pattern and the elimination's sources. */
 strata_status factorization_find_pattern(Factorization *factorization, Pattern *given);
 
 /* Prepares the plain solve, and the uses that the caller has declared. */

@@ -1,21 +1,20 @@
-/* Solves with incomplete factors in a few passes, each as parallel as a product with a vector: one
- * for each colour, which is exact, or a fixed number of Jacobi sweeps over each triangle. Its owner
- * holds the factors and the arena, and fills in the first group of fields. */
+/* Solves with incomplete factors by a fixed number of Jacobi sweeps over each triangle, each a pass
+ * as parallel as a product with a vector. Its owner holds the factors and the arena, and fills in
+ * the first group of fields. */
 #ifndef STRATA_TRIANGULAR_PASSES_H
 #define STRATA_TRIANGULAR_PASSES_H
 
 #include "core/pass_ops.h"
-#include "triangular/colouring.h"
+#include "matrix/pattern.h"
 
 typedef struct {
     Arena *arena;
     Pattern *pattern;
     const Elimination *factors;
-    Colouring colouring;
-    int32_t sweeps; /* 0 for a pass for each colour, of which there must be two or more. */
+    int32_t sweeps;
     strata_type stored;
 
-    Pass *lists[2]; /* By strata_op, or NULL until prepared: the forward ones, then the backward. */
+    Pass *lists[2]; /* By strata_op, or NULL until prepared: one for each strata_triangle. */
     void *inverses; /* Of the pivots. */
     void *staged;   /* For a column whose elements are apart. */
     void *work[2];
