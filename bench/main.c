@@ -140,6 +140,7 @@ static void run_benchmark(Bench *bench)
 
 int main(int argc, char **argv)
 {
+    setlocale(LC_CTYPE, "C.UTF-8"); /* For the names in JSON. */
     Bench bench = {0};
     if (!options_parse(argc, argv, &bench.options)) {
         complain(&bench, EXIT_CANNOT_RUN);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char *const verdict_labels[] = {
     [COUNTED] = "", [LEFT_OUT] = "left out: ", [WRONG] = "WRONG: "};
@@ -79,12 +80,14 @@ void print_table_row(const Row *row)
     putchar('\n');
 }
 
+/* JSON is UTF-8, and a file's name need not be. Such a name is taken for Latin-1. */
 static void print_escaped(const char *text)
 {
+    const bool is_utf8 = mbstowcs(NULL, text, 0) != (size_t)-1;
     for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
         if (*c == '"' || *c == '\\') {
             printf("\\%c", *c);
-        } else if (*c < ' ') {
+        } else if (*c < ' ' || (*c > '~' && !is_utf8)) {
             printf("\\u%04x", *c);
         } else {
             putchar(*c);

@@ -27,7 +27,8 @@ typedef struct ValueSurvey {
     RowCounts rows;
 } ValueSurvey;
 
-enum { SURVEY_ROUNDING_UNITS = 64 };
+/* What adding up a few dozen contributions in another order can change. */
+#define SURVEY_ROUNDING_UNITS 64.0
 
 HOST_DEVICE double rounding_unit(strata_type type)
 {

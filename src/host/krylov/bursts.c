@@ -4,15 +4,16 @@
 enum { USES_BEFORE_RECORDING = 3 };
 
 /* With a diagonal M every kernel heeds the stop, so running past it costs only their launches. */
-enum { MOST_AHEAD_DIAGONAL = 128 };
+static const double most_ahead_diagonal = 128;
 /* Any other M is applied regardless. A look costs the device about 20 microseconds, which is little
  * beside iterations over this many rows and entries. */
-enum { MOST_AHEAD = 16, WORK_BETWEEN_LOOKS = 1 << 25 };
+static const double most_ahead = 16;
+static const double work_between_looks = 1 << 25;
 
 /* Convergence tends to speed up, so only this much of a forecast is enqueued, */
 static const double trusted_share = 0.75;
 /* and at most this many times the iterations that it rests on. */
-enum { TRUSTED_GROWTH = 3 };
+static const double trusted_growth = 3;
 
 typedef struct {
     Recording *recording;
@@ -100,9 +101,9 @@ static double iterations_ahead(const strata_solver *solver, const Recurrence *se
     }
     const Csr csr = solver->matrix->pattern->csr;
     double ahead = precond_is_diagonal(solver)
-                       ? MOST_AHEAD_DIAGONAL
-                       : fmin(MOST_AHEAD, WORK_BETWEEN_LOOKS / ((double)csr.rows + csr.nnz));
-    ahead = fmin(ahead, (double)TRUSTED_GROWTH * seen->iterations);
+                       ? most_ahead_diagonal
+                       : fmin(most_ahead, work_between_looks / ((double)csr.rows + csr.nnz));
+    ahead = fmin(ahead, trusted_growth * seen->iterations);
     if (seen->least_residual < 1) {
         const double in_all = seen->iterations * log(seen->target) / log(seen->least_residual);
         ahead = fmin(ahead, trusted_share * (in_all - seen->iterations));

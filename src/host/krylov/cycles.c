@@ -67,7 +67,8 @@ static void consult_forecast(Stage *stage, double residual)
 static int32_t next_pause(const Stage *stage, const Recurrence *state)
 {
     const int64_t left = stage->first_iteration + stage->forecast.due - stage->solve->iterations;
-    const double pause = ceil((double)(state->iterations + left) / LONGEST_BURST) * LONGEST_BURST;
+    const int64_t bursts = (state->iterations + left + LONGEST_BURST - 1) / LONGEST_BURST;
+    const int64_t pause = bursts * LONGEST_BURST;
     return isfinite(stage->patience) && pause < state->limit ? (int32_t)pause : state->limit;
 }
 

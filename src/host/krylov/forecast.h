@@ -5,12 +5,11 @@
 
 #include "core/portable.h"
 
-enum {
-    FIRST_FORECAST = 16,
-    /* A method may crawl at first and then take off. Until it has run for a part of the patience
-     * that it is given, no forecast counts against it. */
-    FORECAST_HORIZON = 20,
-};
+enum { FIRST_FORECAST = 16 };
+
+/* A method may crawl at first and then take off, so a forecast counts for at most this many times
+ * the iterations that it rests on. */
+#define FORECAST_HORIZON 20.0
 
 typedef struct {
     int64_t due; /* The stage's count at which to make the next. */
@@ -35,7 +34,7 @@ static inline bool forecast_exceeds(Forecast *forecast, int64_t iterations, doub
     const double span = (double)(iterations - forecast->marked_at);
     const double needed = gained > 0 ? span * log(least / target) / gained : INFINITY;
     *forecast = (Forecast){2 * iterations, iterations, least, needed};
-    return fmin(needed, (double)FORECAST_HORIZON * (double)iterations) > patience;
+    return fmin(needed, FORECAST_HORIZON * (double)iterations) > patience;
 }
 
 #endif

@@ -24,9 +24,9 @@ typedef struct {
 } Recipe;
 
 /* A method that seems to need more iterations than this may well never get there. */
-enum { MOST_PATIENCE = 1000 };
+#define MOST_PATIENCE 1000.0
 /* CG will, so it is left for a rung that promises no saving only as the iteration limit nears. */
-enum { MOST_CG_PATIENCE = 5000 };
+#define MOST_CG_PATIENCE 5000.0
 
 /* What CG with Jacobi is likely to need at the least, for a dominant matrix. */
 double least_jacobi_iterations(Traits traits, double rtol);

@@ -6,7 +6,7 @@
 #include "core/steps/state.h"
 
 /* Rounding units by which a singular matrix may miss being singular. */
-enum { MINRES_ROUNDING_SLACK = 16 };
+#define MINRES_ROUNDING_SLACK 16.0
 
 /* beta = sqrt(u.M^-1 u) */
 HOST_DEVICE double minres_norm(Recurrence *state, double form)
