@@ -5,6 +5,7 @@
 #include "preconds/measure.h"
 #include "report.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 

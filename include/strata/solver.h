@@ -68,22 +68,21 @@ typedef struct strata_solver_options {
                                cudaDeviceSynchronize during a capture. */
 } strata_solver_options;
 
-/** How a solve went. */
+/** How a solve went. The method and preconditioner are those of its last stage. */
 typedef struct strata_solve_report {
     int64_t size;
-    int32_t converged; /**< 1 or 0. */
-    strata_reason reason;
-    strata_method method;        /**< What ran last; never AUTO. */
-    strata_precond_kind precond; /**< Likewise; NONE for a callback. */
-    int64_t iterations;          /**< Of all that ran. */
+    int32_t converged;           /**< 1 or 0. */
+    strata_reason reason;        /**< Why it ended. */
+    strata_method method;        /**< The method that ran; never AUTO. */
+    strata_precond_kind precond; /**< The kind of preconditioner; NONE for a callback. */
+    int64_t iterations;          /**< Those of all stages. */
     double residual;             /**< |b - A x|, recomputed from the x that is returned. */
-    double relative_residual;    /**< That over |b|, or 0 for b = 0. */
-    int64_t fill;                /**< The last preconditioner's level of fill, */
-    double relative_shift;       /**< and its repairs, as in strata_pivot_report. */
-    int64_t replaced;
-    int64_t inserted;
-    const strata_precond
-        *used;           /**< That preconditioner, or NULL. It lasts as long as the solver. */
+    double relative_residual;    /**< `residual` over |b|, or 0 for b = 0. */
+    int64_t fill;                /**< The preconditioner's level of fill. */
+    double relative_shift;       /**< The relative shift with which it was built. */
+    int64_t replaced;            /**< How many of its pivots were replaced. */
+    int64_t inserted;            /**< How many of its diagonal entries were inserted. */
+    const strata_precond *used; /**< The preconditioner, or NULL. It lasts as long as the solver. */
     const char *account; /**< What ran and why, in words. It lasts until the solver's next call. */
     const char *advice;  /**< What to try next, or "" after convergence. */
 } strata_solve_report;

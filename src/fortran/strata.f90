@@ -1044,21 +1044,21 @@ module strata
     integer(c_int64_t) :: without_graphs = 0
   end type
 
-  ! How a solve went.
+  ! How a solve went. The method and preconditioner are those of its last stage.
   type, bind(c) :: strata_solve_report
     integer(c_int64_t) :: size = 104
     integer(c_int32_t) :: converged = 0 ! 1 or 0.
-    integer(c_int) :: reason = 0
-    integer(c_int) :: method = 0 ! What ran last; never AUTO.
-    integer(c_int) :: precond = 0 ! Likewise; NONE for a callback.
-    integer(c_int64_t) :: iterations = 0 ! Of all that ran.
+    integer(c_int) :: reason = 0 ! Why it ended.
+    integer(c_int) :: method = 0 ! The method that ran; never AUTO.
+    integer(c_int) :: precond = 0 ! The kind of preconditioner; NONE for a callback.
+    integer(c_int64_t) :: iterations = 0 ! Those of all stages.
     real(c_double) :: residual = 0 ! |b - A x|, recomputed from the x that is returned.
-    real(c_double) :: relative_residual = 0 ! That over |b|, or 0 for b = 0.
-    integer(c_int64_t) :: fill = 0 ! The last preconditioner's level of fill,
-    real(c_double) :: relative_shift = 0 ! and its repairs, as in strata_pivot_report.
-    integer(c_int64_t) :: replaced = 0
-    integer(c_int64_t) :: inserted = 0
-    ! That preconditioner, or NULL. It lasts as long as the solver.
+    real(c_double) :: relative_residual = 0 ! `residual` over |b|, or 0 for b = 0.
+    integer(c_int64_t) :: fill = 0 ! The preconditioner's level of fill.
+    real(c_double) :: relative_shift = 0 ! The relative shift with which it was built.
+    integer(c_int64_t) :: replaced = 0 ! How many of its pivots were replaced.
+    integer(c_int64_t) :: inserted = 0 ! How many of its diagonal entries were inserted.
+    ! The preconditioner, or NULL. It lasts as long as the solver.
     type(strata_precond) :: used = strata_precond()
     ! What ran and why, in words. It lasts until the solver's next call.
     type(c_ptr) :: account = c_null_ptr
