@@ -45,7 +45,7 @@ TEST(the_first_choice_follows_the_matrix, EVERYWHERE)
         {matrix_t(), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "symmetric and diagonally dominant"},
         {all_but_symmetric(), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "A is symmetric"},
         {scaled_csr(matrix_t(), -1), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "A is symmetric"},
-        {kershaw(), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "a diagonal of one sign"},
+        {kershaw(), STRATA_METHOD_CG, STRATA_PRECOND_CHEBYSHEV, "a diagonal of one sign"},
         {tridiagonal(5000, -1, 2, -1), STRATA_METHOD_CG, STRATA_PRECOND_AMG, "too weakly dominant"},
         {tridiagonal(5000, 1, -2, 1), STRATA_METHOD_CG, STRATA_PRECOND_AMG, "too weakly dominant"},
         {tridiagonal(3, -1, 4, -2), STRATA_METHOD_BICGSTAB, STRATA_PRECOND_JACOBI, "not symmetric"},

@@ -3,14 +3,22 @@
 #include "krylov/forecast.h"
 
 static const Recipe recipes[CANDIDATES] = {
-    [CANDIDATE_JACOBI] = {STRATA_PRECOND_JACOBI, 0}, [CANDIDATE_AMG] = {STRATA_PRECOND_AMG, 0},
-    [CANDIDATE_IC] = {STRATA_PRECOND_IC, 0},         [CANDIDATE_ILU0] = {STRATA_PRECOND_ILU, 0},
-    [CANDIDATE_ILU1] = {STRATA_PRECOND_ILU, 1},      [CANDIDATE_ILU2] = {STRATA_PRECOND_ILU, 2},
-    [CANDIDATE_ILU4] = {STRATA_PRECOND_ILU, 4},      [CANDIDATE_ILU8] = {STRATA_PRECOND_ILU, 8},
+    [CANDIDATE_CHEBYSHEV] = {STRATA_PRECOND_CHEBYSHEV, 0},
+    [CANDIDATE_JACOBI] = {STRATA_PRECOND_JACOBI, 0},
+    [CANDIDATE_AMG] = {STRATA_PRECOND_AMG, 0},
+    [CANDIDATE_IC] = {STRATA_PRECOND_IC, 0},
+    [CANDIDATE_ILU0] = {STRATA_PRECOND_ILU, 0},
+    [CANDIDATE_ILU1] = {STRATA_PRECOND_ILU, 1},
+    [CANDIDATE_ILU2] = {STRATA_PRECOND_ILU, 2},
+    [CANDIDATE_ILU4] = {STRATA_PRECOND_ILU, 4},
+    [CANDIDATE_ILU8] = {STRATA_PRECOND_ILU, 8},
 };
 
 /* A few rows, at a boundary or a constraint, do not change what kind of matrix it is. */
 static const double dominant_share = 0.95;
+
+/* With fewer, a product takes less time than a sum, and a polynomial saves two sums in three. */
+enum { LAUNCH_BOUND_ENTRIES = 1000000 };
 
 Recipe candidate_recipe(Candidate candidate)
 {
@@ -59,7 +67,10 @@ static void add(Plan *plan, strata_method method, Candidate candidate)
 
 static void add_definite(Plan *plan)
 {
-    add(plan, STRATA_METHOD_CG, CANDIDATE_JACOBI);
+    /* Multigrid does little for such a matrix, so a long run is likely. */
+    const bool polynomial =
+        !plan->dominant && plan->solver->matrix->pattern->csr.nnz < LAUNCH_BOUND_ENTRIES;
+    add(plan, STRATA_METHOD_CG, polynomial ? CANDIDATE_CHEBYSHEV : CANDIDATE_JACOBI);
     if (plan->dominant) {
         add(plan, STRATA_METHOD_CG, CANDIDATE_AMG);
     }

@@ -9,7 +9,8 @@
 
 typedef enum {
     CANDIDATE_GIVEN, /* The caller's preconditioner or callback, or else the identity. */
-    CANDIDATE_JACOBI,
+    CANDIDATE_CHEBYSHEV,
+    CANDIDATE_JACOBI, /* Those after it have a set-up that costs time and memory. */
     CANDIDATE_AMG,
     CANDIDATE_IC,
     CANDIDATE_ILU0,

@@ -55,6 +55,8 @@ static Price precond_price(Traits traits, Recipe recipe)
                        .apply = growth * (20 + fmax(3.2 * product, 0.25 * traits.depth)),
                        .gain = 3 * growth,
                        .least = 5};
+    case STRATA_PRECOND_CHEBYSHEV:
+        return (Price){.apply = 4 * product, .gain = 3};
     case STRATA_PRECOND_AMG:
         return (Price){.set_up = 1000 + 62 * product * sqrt(traits.skew),
                        .apply = 60 + (2 * product + 40 * pass_price(traits)) * sqrt(traits.skew),
