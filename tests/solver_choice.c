@@ -46,8 +46,6 @@ TEST(the_first_choice_follows_the_matrix, EVERYWHERE)
         {all_but_symmetric(), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "A is symmetric"},
         {scaled_csr(matrix_t(), -1), STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "A is symmetric"},
         {kershaw(), STRATA_METHOD_CG, STRATA_PRECOND_CHEBYSHEV, "a diagonal of one sign"},
-        {tridiagonal(5000, -1, 2, -1), STRATA_METHOD_CG, STRATA_PRECOND_AMG, "too weakly dominant"},
-        {tridiagonal(5000, 1, -2, 1), STRATA_METHOD_CG, STRATA_PRECOND_AMG, "too weakly dominant"},
         {tridiagonal(3, -1, 4, -2), STRATA_METHOD_BICGSTAB, STRATA_PRECOND_JACOBI, "not symmetric"},
         {tridiagonal(9, -1, 2, 3), STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, "neither symmetric"},
         {DENSE(2, 2, 1, 2, 2, -1), STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, "not definite"},
@@ -58,6 +56,16 @@ TEST(the_first_choice_follows_the_matrix, EVERYWHERE)
         check_choice(solve_for_cosines(automatic(csr, (strata_solver_options){0}), csr),
                      cases[k].method, cases[k].kind, cases[k].words);
     }
+}
+
+TEST_EACH(slight_dominance_puts_multigrid_first_unless_the_tolerance_is_loose, F64_ONLY, 2)
+{
+    const HostCsr csr = scaled_csr(tridiagonal(5000, -1, 2, -1), run == 0 ? 1 : -1);
+    check_choice(solve_for_cosines(automatic(csr, (strata_solver_options){0}), csr),
+                 STRATA_METHOD_CG, STRATA_PRECOND_AMG, "too weakly dominant");
+    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    check_choice(solve(automatic(csr, (strata_solver_options){.rtol = 1e-2}), b, NULL, csr.rows),
+                 STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "converged");
 }
 
 TEST(repairs_are_reported, EVERYWHERE)
@@ -190,11 +198,11 @@ TEST(a_stage_with_no_room_is_passed_over, EVERYWHERE)
                  "amg: not set up (out of memory)");
 }
 
-TEST(a_stage_that_bad_values_refused_is_tried_again, EVERYWHERE)
+TEST(a_stage_that_bad_values_refused_is_tried_again, F64_ONLY)
 {
     const HostCsr csr = tridiagonal(5000, -1, 2, -1);
     const HostCsr broken = tridiagonal(5000, -1, 2, -1);
-    broken.values[0] = fixture.type == STRATA_F64 ? 1e-320 : 1e-44;
+    broken.values[0] = 1e-320;
     broken.values[1] = broken.values[2] = 0;
     strata_matrix *matrix = make_matrix(broken);
     strata_solver *solver =

@@ -17,6 +17,9 @@ static const Recipe recipes[CANDIDATES] = {
 /* A few rows, at a boundary or a constraint, do not change what kind of matrix it is. */
 static const double dominant_share = 0.95;
 
+/* A rough right side can lose five or six digits before the slow convergence begins. */
+static const double tight_tolerance = 1e-7;
+
 /* With fewer, a product takes less time than a sum, and a polynomial saves two sums in three. */
 enum { LAUNCH_BOUND_ENTRIES = 1000000 };
 
@@ -171,16 +174,19 @@ static void price_rungs(Plan *plan, Traits traits)
     }
 }
 
-/* If dominance is slight enough to show that Jacobi would be left, it comes after the others. A
- * guess may be so good that this is wrong. */
+/* If dominance is slight enough to show that Jacobi would be left, it comes after the others. With
+ * a guess or a loose tolerance, its first iterations, which gain the most, may be all that is
+ * needed.
+ */
 static void postpone_jacobi(Plan *plan, Traits traits)
 {
     const strata_solver_options *options = &plan->solver->options;
     Rung *rungs = plan->ladder.rungs;
     const Rung first = rungs[0];
-    const bool starts_cold = !options->use_guess && options->atol == 0;
+    const bool has_far_to_go =
+        !options->use_guess && options->atol == 0 && options->rtol <= tight_tolerance;
     if (!plan->dominant || first.method != STRATA_METHOD_CG ||
-        rungs[1].candidate != CANDIDATE_AMG || !starts_cold ||
+        rungs[1].candidate != CANDIDATE_AMG || !has_far_to_go ||
         least_jacobi_iterations(traits, options->rtol) <= first.patience) {
         return;
     }
