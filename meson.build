@@ -1,5 +1,5 @@
 project('strata', 'c',
-  version: '0.0.1',
+  version: '0.1.0',
   license: 'BSD-3-Clause',
   meson_version: '>=0.63',
   default_options: ['c_std=c11', 'fortran_std=f2018', 'buildtype=release', 'warning_level=3'],

@@ -61,7 +61,7 @@ int main(void)
                             .cols = ROWS,
                             .nnz = triplets,
                             .row_indices = rows,
-                            .columns = columns,
+                            .col_indices = columns,
                             .values = values};
     strata_solve_report report = {.size = sizeof report};
     strata_context *context = NULL;
@@ -78,7 +78,7 @@ int main(void)
         error = fmax(error, fabs(u[row] - parabola(row % INNER + 1) * parabola(row / INNER + 1)));
     }
     printf("%s with %s: %s in %d iterations, largest error %.1e\n",
-           strata_method_name(report.method), strata_precond_name(report.precond),
+           strata_method_name(report.method), strata_precond_kind_name(report.precond_kind),
            strata_reason_name(report.reason), (int)report.iterations, error);
 
     strata_solver_destroy(solver);

@@ -52,7 +52,7 @@ static strata_matrix *stencil(strata_context *context, int inside)
     static double values[5 * ROWS];
     strata_coo coo = {.size = sizeof coo, .rows = ROWS, .cols = inside ? ROWS : GHOSTS};
     coo.row_indices = rows;
-    coo.columns = columns;
+    coo.col_indices = columns;
     coo.values = values;
     for (int32_t row = 0; row < ROWS; row++) {
         for (int k = 0; k < 5; k++) {
@@ -79,8 +79,10 @@ int main(int argc, char **argv)
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     Strip strip = {.below = rank > 0 ? rank - 1 : MPI_PROC_NULL,
                    .above = rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL};
-    /* On a node with several GPUs, name this rank's in the context's options. */
-    check(strata_context_create(NULL, &strip.context));
+    const int64_t gpus = strata_device_count();
+    const strata_context_options place = {
+        .size = sizeof place, .use_device = gpus > 0, .device = gpus > 0 ? rank % gpus : 0};
+    check(strata_context_create(&place, &strip.context));
     check(strata_buffer_create(strip.context, GHOSTS * sizeof(double), &strip.ghosts));
     strip.own = stencil(strip.context, 1);
     strip.coupling = stencil(strip.context, 0);

@@ -43,8 +43,8 @@ int main(void)
                             .rows = ROWS,
                             .cols = ROWS,
                             .nnz = offsets[ROWS],
-                            .offsets = offsets,
-                            .columns = columns,
+                            .row_offsets = offsets,
+                            .col_indices = columns,
                             .values = jacobian};
     strata_context *context = NULL;
     strata_matrix *a = NULL;

@@ -9,8 +9,8 @@ int main(void)
     const double b[] = {0, 0, 0, 5};
     double x[4];
     strata_csr csr = {.size = sizeof csr, .rows = 4, .cols = 4, .nnz = 10};
-    csr.offsets = offsets;
-    csr.columns = columns;
+    csr.row_offsets = offsets;
+    csr.col_indices = columns;
     csr.values = values;
     const strata_solver_options options = {.size = sizeof options, .method = STRATA_METHOD_CG};
     strata_solve_report report = {.size = sizeof report};

@@ -16,7 +16,7 @@ program solve
 
   call check(strata_context_create(context=context))
   call check(strata_matrix_create(context, strata_csr(rows=4, cols=4, nnz=10, &
-      offsets=c_loc(offsets), columns=c_loc(columns), values=c_loc(values)), a))
+      row_offsets=c_loc(offsets), col_indices=c_loc(columns), values=c_loc(values)), a))
   call check(strata_precond_create(a, STRATA_PRECOND_IC, precond=m))
   call check(strata_solver_create(a, m, strata_solver_options(method=STRATA_METHOD_CG), solver))
   call check(strata_solver_solve(solver, STRATA_HOST, b, x, report))

@@ -49,7 +49,8 @@ TEST(a_refused_update_leaves_the_result_alone, EVERYWHERE)
         REFUSED(strata_matrix_multiply_update(product, 1, others[k], a), changed);
         REFUSED(strata_matrix_multiply_update(product, 1, doubled, others[k]), changed);
         REFUSED(strata_matrix_add_update(sum, 1, doubled, 1, others[k]), changed);
-        REFUSED(strata_matrix_add_maps(sum, others[k], a, STRATA_HOST, NULL, NULL), changed);
+        REFUSED(strata_matrix_add_maps(sum, others[k], a, STRATA_I32, 0, STRATA_HOST, NULL, NULL),
+                changed);
         REFUSED(strata_matrix_refresh(transpose, others[k]), changed);
         REFUSED(strata_matrix_scale_update(copy, others[k], NULL, NULL), changed);
     }
@@ -59,8 +60,9 @@ TEST(a_refused_update_leaves_the_result_alone, EVERYWHERE)
     REFUSED(strata_matrix_refresh(MADE(strata_matrix_drop, a, 0), a), "not made by");
     REFUSED(strata_matrix_scale_update(transpose, a, NULL, NULL), "not made by");
     REFUSED(strata_matrix_add_update(sum, 1, a, 1, NULL), "b is NULL");
-    REFUSED(strata_matrix_add_maps(sum, a, a, bad_tag, NULL, NULL), "memory");
-    REFUSED(strata_matrix_add_maps(NULL, a, a, STRATA_HOST, NULL, NULL), "c is NULL");
+    REFUSED(strata_matrix_add_maps(sum, a, a, STRATA_I32, 0, bad_tag, NULL, NULL), "memory");
+    REFUSED(strata_matrix_add_maps(NULL, a, a, STRATA_I32, 0, STRATA_HOST, NULL, NULL),
+            "c is NULL");
     REFUSED(strata_matrix_multiply_update(NULL, 1, a, a), "c is NULL");
     REFUSED(strata_matrix_refresh(NULL, a), "c is NULL");
     REFUSED(strata_matrix_scale_update(NULL, a, NULL, NULL), "c is NULL");
@@ -73,11 +75,16 @@ TEST(bad_arguments_for_one_operand, F64_ONLY)
     const strata_matrix *t = make_matrix(matrix_t());
     strata_matrix *c = NULL;
     REFUSED(strata_matrix_transpose(NULL, &c), "a is NULL");
-    REFUSED(strata_matrix_permute(t, STRATA_HOST, NULL, &c), "order is NULL");
-    REFUSED(strata_matrix_permute(t, STRATA_HOST, (const int32_t[]){1, 2, 3}, &c), "order[2]");
-    REFUSED(strata_matrix_permute(t, STRATA_HOST, (const int32_t[]){0, -1, 2}, &c), "order[1]");
-    REFUSED(strata_matrix_permute(t, STRATA_HOST, (const int32_t[]){2, 0, 2}, &c), "leaves out 1");
-    REFUSED(strata_matrix_permute(make_matrix(DENSE(1, 2, 1, 1)), STRATA_HOST, NULL, &c), "square");
+    REFUSED(strata_matrix_permute(t, STRATA_I32, 0, STRATA_HOST, NULL, &c), "order is NULL");
+    REFUSED(strata_matrix_permute(t, STRATA_I32, 0, STRATA_HOST, (const int32_t[]){1, 2, 3}, &c),
+            "order[2]");
+    REFUSED(strata_matrix_permute(t, STRATA_I32, 0, STRATA_HOST, (const int32_t[]){0, -1, 2}, &c),
+            "order[1]");
+    REFUSED(strata_matrix_permute(t, STRATA_I32, 0, STRATA_HOST, (const int32_t[]){2, 0, 2}, &c),
+            "leaves out 1");
+    REFUSED(
+        strata_matrix_permute(make_matrix(DENSE(1, 2, 1, 1)), STRATA_I32, 0, STRATA_HOST, NULL, &c),
+        "square");
     REFUSED(strata_matrix_triangle(t, bad_tag, 0, &c), "triangle");
     REFUSED(strata_matrix_drop(t, -1, &c), "tolerance");
     REFUSED(strata_matrix_drop(t, NAN, &c), "tolerance");
@@ -103,7 +110,7 @@ static strata_status make(int maker, const strata_matrix *a, const strata_matrix
     case 3:
         return strata_matrix_transpose(a, c);
     case 4:
-        return strata_matrix_permute(a, STRATA_HOST, order, c);
+        return strata_matrix_permute(a, STRATA_I32, 0, STRATA_HOST, order, c);
     case 5:
         return strata_matrix_triangle(a, STRATA_UPPER, 1, c);
     case 6:

@@ -97,8 +97,8 @@ TEST_EACH(csr_arrays, F64_ONLY, 2)
     REFUSE_FIELD(create, good, rows, -1);
     REFUSE_FIELD(create, good, cols, -1);
     REFUSE_FIELD(create, good, nnz, -1);
-    REFUSE_FIELD(create, good, offsets, NULL);
-    REFUSE_FIELD(create, good, columns, NULL);
+    REFUSE_FIELD(create, good, row_offsets, NULL);
+    REFUSE_FIELD(create, good, col_indices, NULL);
     REFUSE_FIELD(create, good, values, NULL);
     REFUSE_FIELD(create, good, values, (const char *)good.values + 4);
     REFUSE_FIELD(create, good, type, bad_tag);
@@ -129,7 +129,7 @@ TEST(triplets, F64_ONLY)
                        .cols = 1,
                        .nnz = 1,
                        .row_indices = &zero,
-                       .columns = &zero,
+                       .col_indices = &zero,
                        .values = VECTOR(1)};
     REFUSED(strata_matrix_assemble(fixture.context, &good, NULL), "matrix");
     NOT_MADE(strata_matrix, "context", strata_matrix_assemble, NULL, &good);
@@ -153,8 +153,9 @@ TEST(matrices, F64_ONLY)
     REFUSED(strata_matrix_export(matrix, bad_tag, 0, STRATA_HOST, NULL, NULL, NULL), "index");
     REFUSED(strata_matrix_export(matrix, STRATA_I32, -1, STRATA_HOST, NULL, NULL, NULL), "base");
     REFUSED(strata_matrix_export(matrix, STRATA_I32, 0, bad_tag, NULL, NULL, NULL), "memory");
-    REFUSED(strata_matrix_diagonal(NULL, STRATA_DEVICE, NULL, x), "matrix");
-    REFUSED(strata_matrix_diagonal(matrix, STRATA_DEVICE, NULL, (char *)x + 1), "aligned");
+    REFUSED(strata_matrix_diagonal(NULL, STRATA_I32, 0, STRATA_DEVICE, NULL, x), "matrix");
+    REFUSED(strata_matrix_diagonal(matrix, STRATA_I32, 0, STRATA_DEVICE, NULL, (char *)x + 1),
+            "aligned");
     REFUSED(strata_matrix_inspect(NULL, BLANK(strata_matrix_properties)), "matrix");
     REFUSED(strata_matrix_inspect(matrix, NULL), "properties");
     REFUSED(strata_matrix_apply(NULL, STRATA_PLAIN, 1, x, 0, x + 3), "matrix");
@@ -275,11 +276,11 @@ TEST(factors, F64_ONLY)
     strata_matrix *matrix = make_matrix(matrix_t());
     strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
     strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC);
-    REFUSED(strata_precond_get_factor(ilu, STRATA_LOWER, NULL), "factor");
-    NOT_MADE(strata_matrix, "precond", strata_precond_get_factor, NULL, STRATA_LOWER);
-    NOT_MADE(strata_matrix, "triangle", strata_precond_get_factor, ilu, bad_tag);
-    NOT_MADE(strata_matrix, "only a lower", strata_precond_get_factor, ic, STRATA_UPPER);
-    NOT_MADE(strata_matrix, "no triangular", strata_precond_get_factor,
+    REFUSED(strata_precond_extract_factor(ilu, STRATA_LOWER, NULL), "factor");
+    NOT_MADE(strata_matrix, "precond", strata_precond_extract_factor, NULL, STRATA_LOWER);
+    NOT_MADE(strata_matrix, "triangle", strata_precond_extract_factor, ilu, bad_tag);
+    NOT_MADE(strata_matrix, "only a lower", strata_precond_extract_factor, ic, STRATA_UPPER);
+    NOT_MADE(strata_matrix, "no triangular", strata_precond_extract_factor,
              make_precond(matrix, STRATA_PRECOND_JACOBI), STRATA_LOWER);
     REFUSED(strata_precond_refresh_factor(NULL, matrix), "precond");
     REFUSED(strata_precond_refresh_factor(ilu, NULL), "factor");
@@ -354,8 +355,8 @@ TEST(files, ONCE)
     REFUSED(strata_matrix_write(matrix, NULL, NULL), "path");
     REFUSED(strata_matrix_write(matrix, path, SIZED(strata_file_options, .field = bad_tag)),
             "field");
-    REFUSED(strata_matrix_write(matrix, path, SIZED(strata_file_options, .reserved = 1)),
-            "reserved");
+    FAILS(strata_matrix_write(matrix, path, SIZED(strata_file_options, .reserved = 1)),
+          STRATA_ERROR_UNSUPPORTED, "reserved");
     double value = 0;
     REFUSED(strata_vector_read(NULL, STRATA_F64, 1, &value), "path");
     REFUSED(strata_vector_read(path, STRATA_F64, -1, &value), "length");
@@ -369,12 +370,12 @@ TEST(names_end_where_their_values_do, ONCE)
 {
     ck_assert_str_eq(strata_status_name(STRATA_ERROR_OUT_OF_MEMORY), "out of memory");
     ck_assert_str_eq(strata_status_name(-bad_tag), "unknown status");
-    ck_assert_str_eq(strata_precond_name(STRATA_PRECOND_IC), "ic");
+    ck_assert_str_eq(strata_precond_kind_name(STRATA_PRECOND_IC), "ic");
     ck_assert_str_eq(strata_method_name(STRATA_METHOD_AUTO), "auto");
     ck_assert_str_eq(strata_method_name(STRATA_METHOD_BICGSTAB), "bicgstab");
     ck_assert_str_eq(strata_reason_name(STRATA_REASON_ITERATION_LIMIT), "iteration_limit");
     for (int tag = -bad_tag; tag <= bad_tag; tag += 2 * bad_tag) {
-        ck_assert(strata_precond_name(tag) == NULL && strata_method_name(tag) == NULL &&
+        ck_assert(strata_precond_kind_name(tag) == NULL && strata_method_name(tag) == NULL &&
                   strata_reason_name(tag) == NULL);
     }
 }

@@ -31,8 +31,8 @@ static void check_refused(Indices indices, strata_status status, int64_t row, co
         strata_csr arrays = form % 2 == 0 ? host_arrays(matrix_t()) : device_arrays(matrix_t());
         arrays.index = form < 2 ? STRATA_I64 : STRATA_I32;
         arrays.base = indices.base;
-        arrays.offsets = placed(indices.offsets, 4, arrays.index, arrays.memory);
-        arrays.columns = placed(indices.columns, 7, arrays.index, arrays.memory);
+        arrays.row_offsets = placed(indices.offsets, 4, arrays.index, arrays.memory);
+        arrays.col_indices = placed(indices.columns, 7, arrays.index, arrays.memory);
         strata_matrix *matrix = NULL;
         FAILS(strata_matrix_create(fixture.context, &arrays, &matrix), status, words);
         ASSERT_EQUAL(strata_error_row(), row);
@@ -121,7 +121,7 @@ TEST(triplets_out_of_range, F64_ONLY)
                       .cols = 3,
                       .nnz = 3,
                       .row_indices = (int32_t[]){2, 3, 0},
-                      .columns = (int32_t[]){1, 1, 3},
+                      .col_indices = (int32_t[]){1, 1, 3},
                       .values = VECTOR(1, 2, 3)};
     strata_matrix *matrix = NULL;
     FAILS(strata_matrix_assemble(fixture.context, &coo, &matrix), STRATA_ERROR_STRUCTURE,

@@ -42,8 +42,10 @@ TEST(the_default_is_the_gpu_if_there_is_one, ONCE)
     const strata_backend chosen = info_of(context).backend;
     strata_context_destroy(context);
     ASSERT_EQUAL(chosen, has_gpu ? STRATA_BACKEND_GPU : STRATA_BACKEND_CPU);
+    ASSERT_EQUAL(strata_device_count() > 0, has_gpu);
 
-    options = (strata_context_options){.size = sizeof options, .use_device = 1, .device = 9999};
+    options = (strata_context_options){
+        .size = sizeof options, .use_device = 1, .device = strata_device_count()};
     FAILS(strata_context_create(&options, &context), STRATA_ERROR_NO_DEVICE, "GPU");
     /* Cut to 32 bits, this would be device 0. */
     options.device = (int64_t)1 << 32;
@@ -130,7 +132,8 @@ static bool make_family(strata_context_options options, strata_csr arrays, Famil
            strata_sweep_create(family->matrix, STRATA_UPPER, NULL, &family->sweep) == STRATA_OK &&
            strata_precond_create(family->matrix, STRATA_PRECOND_ILU, NULL, &family->precond) ==
                STRATA_OK &&
-           strata_precond_get_factor(family->precond, STRATA_UPPER, &family->factor) == STRATA_OK &&
+           strata_precond_extract_factor(family->precond, STRATA_UPPER, &family->factor) ==
+               STRATA_OK &&
            strata_solver_create(family->matrix, family->precond, NULL, &family->solver) ==
                STRATA_OK;
 }

@@ -132,7 +132,7 @@ TEST_EACH(jacobi_and_the_identity_in_every_form, EVERYWHERE, 2)
 {
     enum { ROWS = 1025 };
     const HostCsr csr = tridiagonal(ROWS, 0, 1, 7);
-    Application application = {.name = strata_precond_name((strata_precond_kind)run),
+    Application application = {.name = strata_precond_kind_name((strata_precond_kind)run),
                                .rows = ROWS,
                                .tolerance = fixture.tolerance};
     for (int32_t row = 0; row < ROWS; row++) {

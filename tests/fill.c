@@ -45,7 +45,7 @@ static HostCsr with_fill(HostCsr csr, int64_t most)
 
 static void check_fill(HostCsr csr, strata_precond_kind kind, HostCsr whole, int64_t fill)
 {
-    describe("%s(%d) of %d rows", strata_precond_name(kind), (int)fill, csr.rows);
+    describe("%s(%d) of %d rows", strata_precond_kind_name(kind), (int)fill, csr.rows);
     strata_precond *got =
         make_precond_with(make_matrix(csr), kind, (strata_precond_options){.fill = fill});
     strata_precond *wanted = make_precond(make_matrix(with_fill(whole, fill)), kind);

@@ -68,7 +68,7 @@ contains
     type(strata_matrix) :: a
     type(c_ptr) :: buffer
     call expect(strata_matrix_assemble(context, strata_coo(rows=2, cols=2, nnz=4, &
-        row_indices=c_loc(rows), columns=c_loc(columns), values=c_loc(values), &
+        row_indices=c_loc(rows), col_indices=c_loc(columns), values=c_loc(values), &
         type=STRATA_F32, index=STRATA_I64), a) == 0, 'base 1 by default')
     call expect(strata_matrix_export(a, STRATA_I32, 1, STRATA_HOST, offsets) == 0, 'absent arrays')
     call expect(all(offsets == [1, 2, 4]), 'exported offsets')

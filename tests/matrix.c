@@ -53,8 +53,8 @@ static void *placed_values(Form form, const double *values, int64_t count)
 static strata_csr arrays_in(Form form, HostCsr csr)
 {
     strata_csr arrays = host_arrays(csr);
-    arrays.offsets = placed_indices(form, csr.offsets, csr.rows + 1);
-    arrays.columns = placed_indices(form, csr.columns, csr.nnz);
+    arrays.row_offsets = placed_indices(form, csr.offsets, csr.rows + 1);
+    arrays.col_indices = placed_indices(form, csr.columns, csr.nnz);
     arrays.values = placed_values(form, csr.values, csr.nnz);
     arrays.index = form.index;
     arrays.base = form.base;
@@ -71,9 +71,9 @@ static void check_placed(Form form, const void *array, const void *wanted, int64
 
 static void check_arrays(Form form, strata_csr arrays, HostCsr csr)
 {
-    check_placed(form, arrays.offsets, encoded(form, csr.offsets, csr.rows + 1), csr.rows + 1,
+    check_placed(form, arrays.row_offsets, encoded(form, csr.offsets, csr.rows + 1), csr.rows + 1,
                  index_width(form));
-    check_placed(form, arrays.columns, encoded(form, csr.columns, csr.nnz), csr.nnz,
+    check_placed(form, arrays.col_indices, encoded(form, csr.columns, csr.nnz), csr.nnz,
                  index_width(form));
     check_placed(form, arrays.values, to_typed(csr.values, csr.nnz), csr.nnz, fixture.value_bytes);
 }
@@ -151,7 +151,7 @@ static strata_matrix *assembled(Form form, HostCsr triplets)
                             .cols = triplets.cols,
                             .nnz = triplets.nnz,
                             .row_indices = placed_indices(form, triplets.offsets, triplets.nnz),
-                            .columns = placed_indices(form, triplets.columns, triplets.nnz),
+                            .col_indices = placed_indices(form, triplets.columns, triplets.nnz),
                             .values = placed_values(form, triplets.values, triplets.nnz),
                             .type = fixture.type,
                             .index = form.index,
@@ -215,10 +215,10 @@ TEST_EACH(export_gives_every_form, EVERYWHERE, INDEX_FORMS)
     blank.nnz = csr.nnz;
     const strata_csr arrays = arrays_in(form, blank);
     const strata_matrix *matrix = make_matrix(csr);
-    OK(strata_matrix_export(matrix, form.index, form.base, form.memory, (void *)arrays.offsets,
+    OK(strata_matrix_export(matrix, form.index, form.base, form.memory, (void *)arrays.row_offsets,
                             NULL, NULL));
     OK(strata_matrix_export(matrix, form.index, form.base, form.memory, NULL,
-                            (void *)arrays.columns, (void *)arrays.values));
+                            (void *)arrays.col_indices, (void *)arrays.values));
     check_arrays(form, arrays, csr);
 }
 
@@ -238,7 +238,7 @@ TEST(borrowed_arrays_are_used_where_they_are, EVERYWHERE)
     strata_matrix *matrix = NULL;
     OK(strata_matrix_borrow(fixture.context, &arrays, &matrix));
     const strata_csr view = view_of(keep_matrix(matrix));
-    ck_assert(view.offsets == arrays.offsets && view.columns == arrays.columns &&
+    ck_assert(view.row_offsets == arrays.row_offsets && view.col_indices == arrays.col_indices &&
               view.values == arrays.values);
     strata_precond *precond = make_precond(matrix, STRATA_PRECOND_ILU);
     ASSERT_VALUES(matrix_result(matrix, STRATA_TRANSPOSED, VECTOR(1, 2, 3)), 2, 4, 10);
@@ -293,7 +293,7 @@ TEST_EACH(no_entries_need_no_arrays, EVERYWHERE, COUNT_OF(empty_shapes))
                      filled(0, csr.rows), csr.rows, 0);
         const int32_t length = csr.rows < csr.cols ? csr.rows : csr.cols;
         void *diagonal = device_nans(length);
-        OK(strata_matrix_diagonal(matrices[k], STRATA_DEVICE, NULL, diagonal));
+        OK(strata_matrix_diagonal(matrices[k], STRATA_I32, 0, STRATA_DEVICE, NULL, diagonal));
         ASSERT_CLOSE(to_host(diagonal, length), filled(0, length), length, 0);
         const strata_matrix_properties properties = properties_of(matrices[k]);
         ASSERT_EQUAL(properties.missing_diagonals, length);
@@ -309,8 +309,8 @@ TEST_EACH(the_diagonal_has_positions_and_values, EVERYWHERE, 2)
         make_matrix(DENSE(5, 3, 5, 1, 0, 1, 0, 1, 1, 0, -7, 1, 1, 1, 0, 0, 0));
     void *positions = placed_indices(form, (int32_t[]){9, 9, 9, 9}, 4);
     void *values = placed_values(form, filled(9, 4), 4);
-    OK(strata_matrix_diagonal(matrix, form.memory, positions, NULL));
-    OK(strata_matrix_diagonal(matrix, form.memory, NULL, values));
+    OK(strata_matrix_diagonal(matrix, STRATA_I32, 0, form.memory, positions, NULL));
+    OK(strata_matrix_diagonal(matrix, STRATA_I32, 0, form.memory, NULL, values));
     check_placed(form, positions, (int32_t[]){0, -1, 5, 9}, 4, sizeof(int32_t));
     check_placed(form, values, to_typed(VECTOR(5, 0, -7, 9), 4), 4, fixture.value_bytes);
 }

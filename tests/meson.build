@@ -38,6 +38,7 @@ test_sources = files(
   'factorization.c',
   'fill.c',
   'gallery.c',
+  'index_forms.c',
   'large.c',
   'levels.c',
   'market_files.c',
@@ -67,6 +68,9 @@ test_sources = files(
   'sum.c',
   'sweep.c',
   'unary.c',
+)
+
+support_sources = files(
   'support/algebra.c',
   'support/allocator.c',
   'support/blocks.c',
@@ -93,20 +97,24 @@ if with_cuda
     'gpu/graphs.c',
     'gpu/multigrid_graphs.c',
     'gpu/streams.c',
-    'support/operators.c',
-    'support/stream.c',
   )
-  test_sources += nvcc_compile.process('support/squatter.cu')
+  support_sources += files('support/operators.c', 'support/stream.c')
+  support_sources += nvcc_compile.process('support/squatter.cu')
 else
   test_sources += files('without_cuda.c')
 endif
 
-test_program = executable('strata-tests', test_sources,
-  include_directories: [public_include, private_include],
-  c_args: library_args,
+test_includes = [public_include, private_include, include_directories('.')]
+test_support = declare_dependency(
+  include_directories: test_includes,
+  compile_args: library_args,
+  link_whole: static_library('test-support', support_sources, include_directories: test_includes,
+                             c_args: library_args, dependencies: [check, library_deps]),
   link_with: strata_parts,
   dependencies: [check, library_deps],
 )
+
+test_program = executable('strata-tests', test_sources, dependencies: test_support)
 
 # The long solves run no code that the short ones leave out, and sanitizers make them slow.
 test_names = get_option('b_sanitize') == 'none' ? [] : ['-long_solves*']

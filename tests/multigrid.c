@@ -69,7 +69,7 @@ TEST(the_summary_lists_shrinking_levels, EVERYWHERE)
     const strata_matrix *matrix = make_matrix(csr);
     OK(strata_context_reset_peak(fixture.context));
     const int64_t before = bytes_held();
-    const strata_multigrid_summary summary = summary_of(make_precond(matrix, STRATA_PRECOND_AMG));
+    const strata_multigrid_info summary = summary_of(make_precond(matrix, STRATA_PRECOND_AMG));
     ASSERT_EQUAL(summary.levels, 3);
     ASSERT_EQUAL(summary.rows[0], csr.rows);
     ASSERT_EQUAL(summary.entries[0], csr.nnz);
@@ -142,10 +142,10 @@ TEST(an_update_keeps_the_levels_and_follows_the_values, EVERYWHERE)
     }
     const HostCsr changed = scaled_both_ways(csr, factors);
     strata_precond *precond = multigrid_of(csr);
-    const strata_multigrid_summary before = summary_of(precond);
+    const strata_multigrid_info before = summary_of(precond);
     const int64_t stale = cg_count(changed, precond);
     OK(strata_precond_update(precond, make_matrix(changed)));
-    const strata_multigrid_summary after = summary_of(precond);
+    const strata_multigrid_info after = summary_of(precond);
     ASSERT_SAME_BYTES(after.entries, before.entries, sizeof after.entries);
     check_definite(precond, csr.rows);
     ck_assert_int_le(cg_count(changed, precond), stale / 4);

@@ -41,8 +41,8 @@ static strata_status assemble(Scene *scene)
                             .rows = arrays.rows,
                             .cols = arrays.cols,
                             .nnz = arrays.nnz - 1,
-                            .row_indices = (const int32_t *)arrays.columns + 1,
-                            .columns = arrays.columns,
+                            .row_indices = (const int32_t *)arrays.col_indices + 1,
+                            .col_indices = arrays.col_indices,
                             .values = arrays.values,
                             .transposed_use = 1};
     TRY(strata_matrix_assemble(fixture.context, &coo, &scene->derived));
@@ -60,7 +60,7 @@ static strata_status examine(Scene *scene)
     TRY(strata_matrix_inspect(scene->derived, &properties));
     TRY(strata_matrix_export(scene->derived, STRATA_I64, 1, STRATA_HOST, scene->host_x, NULL,
                              NULL));
-    TRY(strata_matrix_diagonal(scene->derived, STRATA_HOST, NULL, scene->host_x));
+    TRY(strata_matrix_diagonal(scene->derived, STRATA_I32, 0, STRATA_HOST, NULL, scene->host_x));
     *(double *)scene->host_x = properties.frobenius_norm;
     return deliver(scene, STRATA_HOST, scene->host_x, 8 * (scene->arrays.rows + 1));
 }
@@ -98,7 +98,7 @@ static strata_status extract_cholesky(Scene *scene)
     if (scene->precond == NULL) {
         TRY(strata_precond_create(scene->matrix, STRATA_PRECOND_IC, NULL, &scene->precond));
     }
-    TRY(strata_precond_get_factor(scene->precond, STRATA_LOWER, &scene->derived));
+    TRY(strata_precond_extract_factor(scene->precond, STRATA_LOWER, &scene->derived));
     return strata_matrix_apply(scene->derived, STRATA_PLAIN, 1, scene->b, 0, scene->x);
 }
 
@@ -152,7 +152,7 @@ static Scene new_scene(HostCsr csr, const double *b)
     for (int32_t e = 0; e < csr.nnz; e++) {
         backwards[e] = csr.cols - 1 - csr.columns[e];
     }
-    scene.arrays.columns = backwards;
+    scene.arrays.col_indices = backwards;
     return scene;
 }
 

@@ -53,8 +53,8 @@ TEST_EACH(a_missing_diagonal_is_named_as_the_input_counts, EVERYWHERE, KINDS)
     FAILS(strata_precond_analyze(create_matrix(arrays), kind_of(run), NULL, &precond),
           STRATA_ERROR_MISSING_DIAGONAL, "row 1 (counting from 0)");
     arrays.base = 1;
-    arrays.offsets = (int32_t[]){1, 3, 4};
-    arrays.columns = (int32_t[]){1, 2, 1};
+    arrays.row_offsets = (int32_t[]){1, 3, 4};
+    arrays.col_indices = (int32_t[]){1, 2, 1};
     FAILS(strata_precond_create(create_matrix(arrays), kind_of(run), NULL, &precond),
           STRATA_ERROR_MISSING_DIAGONAL, "row 2 (counting from 1)");
     ASSERT_EQUAL(strata_error_row(), 1);

@@ -42,7 +42,7 @@ TEST_EACH(every_method_with_every_preconditioner, EVERYWHERE, 4 * METHODS)
     const Solution solution = solve_with(problem.csr, kind, method_options(run), problem.b);
     check_solved(problem, solution);
     ASSERT_EQUAL(solution.report.method, method_options(run).method);
-    ASSERT_EQUAL(solution.report.precond, kind);
+    ASSERT_EQUAL(solution.report.precond_kind, kind);
 
     switch_to_cpu();
     const double wanted =

@@ -59,7 +59,8 @@ TEST_EACH(callbacks_solve_as_the_handles_do, EVERYWHERE, METHODS)
     for (int k = 0; k < COUNT_OF(solvers); k++) {
         const Solution solution = solve(solvers[k], b, NULL, csr.rows);
         ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
-        ASSERT_EQUAL(solution.report.precond, k == 0 ? STRATA_PRECOND_IC : STRATA_PRECOND_NONE);
+        ASSERT_EQUAL(solution.report.precond_kind,
+                     k == 0 ? STRATA_PRECOND_IC : STRATA_PRECOND_NONE);
         ck_assert_int_le(llabs(solution.report.iterations - wanted.report.iterations), 1);
         ck_assert_double_le(true_residual(csr, b, solution.x), 1.1 * default_rtol());
     }

@@ -22,7 +22,7 @@ static void check_choice(Solution solution, strata_method method, strata_precond
                          const char *words)
 {
     const strata_solve_report report = solution.report;
-    ck_assert_msg(report.method == method && report.precond == kind &&
+    ck_assert_msg(report.method == method && report.precond_kind == kind &&
                       strstr(report.account, words) != NULL,
                   "%s [%s]", report.account, description());
 }
@@ -88,7 +88,7 @@ TEST(repairs_are_reported, EVERYWHERE)
         solve_for_cosines(make_solver(matrix, grown, (strata_solver_options){0}), kershaw());
     check_choice(shifted, STRATA_METHOD_CG, STRATA_PRECOND_IC, "ic(0), shifted");
     ck_assert_double_gt(shifted.report.relative_shift, 0.15);
-    ck_assert_ptr_eq(shifted.report.used, grown);
+    ck_assert_ptr_eq(shifted.report.precond, grown);
 }
 
 TEST(cg_is_left_when_the_matrix_turns_out_indefinite, EVERYWHERE)

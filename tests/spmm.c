@@ -122,7 +122,7 @@ TEST(bad_blocks, F64_ONLY)
     REFUSED(strata_matrix_apply_block(NULL, 0, rows, 2, 1, x, 2, 0, y, 2), "matrix is NULL");
     REFUSED(strata_matrix_apply_block(t, bad_tag, rows, 2, 1, x, 2, 0, y, 2), "op");
     REFUSED(strata_matrix_apply_block(t, 0, bad_tag, 2, 1, x, 2, 0, y, 2), "layout");
-    REFUSED(strata_matrix_apply_block(t, 0, rows, -1, 1, x, 2, 0, y, 2), "columns");
+    REFUSED(strata_matrix_apply_block(t, 0, rows, -1, 1, x, 2, 0, y, 2), "width");
     REFUSED(strata_matrix_apply_block(t, 0, rows, 2, 1, x, 1, 0, y, 2), "dimension of x");
     REFUSED(strata_matrix_apply_block(t, 0, rows, 2, 1, x, 2, 0, NULL, 2), "y is NULL");
     REFUSED(strata_matrix_apply_block(t, 0, rows, 2, 1, x, 2, 0, y - 1, 2), "overlap");

@@ -8,8 +8,8 @@ static strata_matrix *row_of(const int32_t *columns, int32_t count, int32_t base
                                       .rows = 1,
                                       .cols = 3,
                                       .nnz = count,
-                                      .offsets = offsets,
-                                      .columns = columns,
+                                      .row_offsets = offsets,
+                                      .col_indices = columns,
                                       .values = to_typed(VECTOR(1, 2, 4), count),
                                       .type = fixture.type,
                                       .base = base});
@@ -23,9 +23,9 @@ TEST(maps_follow_the_callers_order_and_ignore_the_base, EVERYWHERE)
     ASSERT_MATRIX(c, DENSE(1, 3, 2, 1, 7), 0);
     int32_t maps[5] = {0};
     int32_t *on_device = upload(maps, 5, sizeof *maps);
-    OK(strata_matrix_add_maps(c, a, b, STRATA_DEVICE, on_device, NULL));
+    OK(strata_matrix_add_maps(c, a, b, STRATA_I32, 0, STRATA_DEVICE, on_device, NULL));
     ASSERT_INDICES(on_device, 2, 0, 2, 0, 0);
-    OK(strata_matrix_add_maps(c, a, b, STRATA_HOST, maps, maps + 3));
+    OK(strata_matrix_add_maps(c, a, b, STRATA_I32, 0, STRATA_HOST, maps, maps + 3));
     ASSERT_SAME_BYTES(maps, ((const int32_t[]){2, 0, 2, 1, 2}), sizeof maps);
 }
 
@@ -67,7 +67,7 @@ TEST_EACH(sums_with_their_patterns_maps_and_updates, EVERYWHERE, 2 * COUNT_OF(sh
     ASSERT_EQUAL(fixture.allocator->requests, requests);
     ASSERT_MATRIX(c, wanted, 0);
 
-    OK(strata_matrix_add_maps(c, terms[0], terms[1], STRATA_HOST, maps[0], maps[1]));
+    OK(strata_matrix_add_maps(c, terms[0], terms[1], STRATA_I32, 0, STRATA_HOST, maps[0], maps[1]));
     double *scattered = filled(0, wanted.nnz);
     for (int k = 0; k < 2; k++) {
         for (int32_t e = 0; e < given[k].nnz; e++) {

@@ -62,7 +62,7 @@ TEST_EACH(permutations, EVERYWHERE, COUNT_OF(shapes))
         moved[e] = (Triplet){places[moved[e].row], places[moved[e].column], moved[e].value};
     }
     strata_matrix *a = make_matrix(csr);
-    check_refresh(MADE(strata_matrix_permute, a, run % 2,
+    check_refresh(MADE(strata_matrix_permute, a, STRATA_I32, 0, run % 2,
                        run % 2 == STRATA_HOST ? order : upload(order, n, sizeof *order)),
                   a, csr_from_triplets(n, n, moved, csr.nnz));
 }

@@ -33,7 +33,7 @@ bool device_open(Device *device, strata_type type)
     TRY(strata_context_create(&options, &device->context));
     TRY(strata_context_get_info(device->context, &info));
     device->name = info.device_name;
-    TRY(keep_freed_memory_in_pool(info.device));
+    TRY(keep_freed_memory_in_pool((int)info.device));
     return open_peer(device);
 }
 

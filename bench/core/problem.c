@@ -42,8 +42,8 @@ static bool locate_lower(Scope *scope, Scope *scratch, Problem *problem, void **
     int32_t *offsets = scope_host(scratch, offset_bytes);
     int32_t *diagonals = scope_host(scratch, offset_bytes);
     int32_t *kept = scope_host(scratch, (size_t)a->nnz * sizeof(int32_t));
-    TRY(device_transfer(scope->device, offsets, a->offsets, offset_bytes));
-    TRY(strata_matrix_diagonal(problem->a.matrix, STRATA_HOST, diagonals, NULL));
+    TRY(device_transfer(scope->device, offsets, a->row_offsets, offset_bytes));
+    TRY(strata_matrix_diagonal(problem->a.matrix, STRATA_I32, 0, STRATA_HOST, diagonals, NULL));
     int32_t count = 0;
     for (int64_t row = 0; row < a->rows; row++) {
         const int32_t first = offsets[row];
@@ -58,7 +58,7 @@ static bool locate_lower(Scope *scope, Scope *scratch, Problem *problem, void **
     TRY(upload_indices(scope, offsets, a->rows + 1, &lower_offsets));
     problem->lower.csr = *a;
     problem->lower.csr.nnz = count;
-    problem->lower.csr.offsets = lower_offsets;
+    problem->lower.csr.row_offsets = lower_offsets;
     return upload_indices(scratch, kept, count, positions);
 }
 
@@ -73,10 +73,10 @@ static bool extract_lower(Scope *scope, Scope *scratch, Problem *problem)
     TRY(scope_allocate(scope, (size_t)lower->nnz * sizeof(int32_t), &columns));
     TRY(scope_allocate(scope, value_bytes(scope->device, lower->nnz), &values));
     /* A gather only moves bits, so 32-bit indices can pass for floats. */
-    TRY(peer_gather(scratch, CUDA_R_32F, a->nnz, a->columns, lower->nnz, positions, columns));
+    TRY(peer_gather(scratch, CUDA_R_32F, a->nnz, a->col_indices, lower->nnz, positions, columns));
     TRY(peer_gather(scratch, scope->device->data_type, a->nnz, a->values, lower->nnz, positions,
                     values));
-    lower->columns = columns;
+    lower->col_indices = columns;
     lower->values = values;
     return operand_borrow(scope, &problem->lower);
 }

@@ -52,7 +52,7 @@ static bool make_shifted(Scope *scratch, Run *run)
     strata_csr arrays = run->problem->a.csr;
     const size_t bytes = sizeof(int32_t) * (size_t)arrays.nnz;
     int32_t *host = scope_host(scratch, bytes);
-    TRY(device_transfer(run->device, host, arrays.columns, bytes));
+    TRY(device_transfer(run->device, host, arrays.col_indices, bytes));
     for (int64_t e = 0; e < arrays.nnz; e++) {
         host[e] = host[e] + 1 < arrays.cols ? host[e] + 1 : 0;
     }
@@ -61,7 +61,7 @@ static bool make_shifted(Scope *scratch, Run *run)
     TRY(scope_allocate(&run->operands, bytes, &columns));
     TRY(scope_allocate(&run->operands, value_bytes(run->device, arrays.nnz), &values));
     TRY(device_transfer(run->device, columns, host, bytes));
-    arrays.columns = columns;
+    arrays.col_indices = columns;
 
     strata_matrix *sorted = NULL;
     TRY(strata_matrix_create(run->device->context, &arrays, &sorted));

@@ -125,7 +125,8 @@ static bool invert_diagonal(Run *run, void **inverse)
     const Space space = space_of(run);
     double *host = scope_host(&run->scope, (size_t)space.length * sizeof(double));
     TRY(vector_zeros(&run->scope, space.length, inverse));
-    TRY(strata_matrix_diagonal(run->problem->a.matrix, STRATA_DEVICE, NULL, *inverse));
+    TRY(strata_matrix_diagonal(run->problem->a.matrix, STRATA_I32, 0, STRATA_DEVICE, NULL,
+                               *inverse));
     TRY(vector_download(space, *inverse, host));
     for (int64_t i = 0; i < space.length; i++) {
         host[i] = 1 / host[i];

@@ -23,7 +23,7 @@ static bool allocate_offsets(Scope *scope, int64_t rows, int64_t cols, strata_cs
 {
     void *offsets = NULL;
     TRY(scope_allocate(scope, sizeof(int32_t) * (size_t)(rows + 1), &offsets));
-    *c = (strata_csr){.rows = rows, .cols = cols, .offsets = offsets};
+    *c = (strata_csr){.rows = rows, .cols = cols, .row_offsets = offsets};
     return true;
 }
 
@@ -34,7 +34,7 @@ static bool allocate_entries(Scope *scope, int64_t nnz, strata_csr *c)
     TRY(scope_allocate(scope, sizeof(int32_t) * (size_t)nnz, &columns));
     TRY(scope_allocate(scope, value_bytes(scope->device, nnz), &values));
     c->nnz = nnz;
-    c->columns = columns;
+    c->col_indices = columns;
     c->values = values;
     return true;
 }
@@ -61,8 +61,8 @@ static bool allocate_square(Scope *scope, const PeerSquare *square, strata_csr *
     int64_t nnz = 0;
     TRY(cusparseSpMatGetSize(square->c, &c->rows, &c->cols, &nnz));
     TRY(allocate_entries(scope, nnz, c));
-    return SUCCEEDS(cusparseCsrSetPointers(square->c, (void *)c->offsets, (void *)c->columns,
-                                           (void *)c->values));
+    return SUCCEEDS(cusparseCsrSetPointers(square->c, (void *)c->row_offsets,
+                                           (void *)c->col_indices, (void *)c->values));
 }
 
 /* ALG2 and ALG3 size their work space in a step of its own, whose buffer can go at once. */
@@ -185,18 +185,18 @@ bool peer_add(Scope *scope, const strata_csr *a, const strata_csr *b, strata_csr
     TRY(allocate_offsets(scope, rows, cols, c));
     Buffer work = {0};
     TRY(GEAM(_bufferSizeExt, device->sparse, rows, cols, one, general, (int)a->nnz, a->values,
-             a->offsets, a->columns, one, general, (int)b->nnz, b->values, b->offsets, b->columns,
-             general, NULL, c->offsets, NULL, &work.bytes));
+             a->row_offsets, a->col_indices, one, general, (int)b->nnz, b->values, b->row_offsets,
+             b->col_indices, general, NULL, c->row_offsets, NULL, &work.bytes));
     TRY(provide(scope, &work));
     int nnz = 0;
-    TRY(cusparseXcsrgeam2Nnz(device->sparse, rows, cols, general, (int)a->nnz, a->offsets,
-                             a->columns, general, (int)b->nnz, b->offsets, b->columns, general,
-                             (int *)c->offsets, &nnz, work.memory));
+    TRY(cusparseXcsrgeam2Nnz(device->sparse, rows, cols, general, (int)a->nnz, a->row_offsets,
+                             a->col_indices, general, (int)b->nnz, b->row_offsets, b->col_indices,
+                             general, (int *)c->row_offsets, &nnz, work.memory));
     TRY(allocate_entries(scope, nnz, c));
     return SUCCEEDS(GEAM(, device->sparse, rows, cols, one, general, (int)a->nnz, a->values,
-                         a->offsets, a->columns, one, general, (int)b->nnz, b->values, b->offsets,
-                         b->columns, general, (void *)c->values, (int *)c->offsets,
-                         (int *)c->columns, work.memory));
+                         a->row_offsets, a->col_indices, one, general, (int)b->nnz, b->values,
+                         b->row_offsets, b->col_indices, general, (void *)c->values,
+                         (int *)c->row_offsets, (int *)c->col_indices, work.memory));
 }
 
 bool peer_transpose(Scope *scope, const strata_csr *a, strata_csr *c)
@@ -206,12 +206,14 @@ bool peer_transpose(Scope *scope, const strata_csr *a, strata_csr *c)
     TRY(allocate_entries(scope, a->nnz, c));
     Buffer work = {0};
     TRY(cusparseCsr2cscEx2_bufferSize(
-        device->sparse, (int)a->rows, (int)a->cols, (int)a->nnz, a->values, a->offsets, a->columns,
-        (void *)c->values, (int *)c->offsets, (int *)c->columns, device->data_type,
-        CUSPARSE_ACTION_NUMERIC, CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_CSR2CSC_ALG1, &work.bytes));
+        device->sparse, (int)a->rows, (int)a->cols, (int)a->nnz, a->values, a->row_offsets,
+        a->col_indices, (void *)c->values, (int *)c->row_offsets, (int *)c->col_indices,
+        device->data_type, CUSPARSE_ACTION_NUMERIC, CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_CSR2CSC_ALG1,
+        &work.bytes));
     TRY(provide(scope, &work));
-    return SUCCEEDS(cusparseCsr2cscEx2(
-        device->sparse, (int)a->rows, (int)a->cols, (int)a->nnz, a->values, a->offsets, a->columns,
-        (void *)c->values, (int *)c->offsets, (int *)c->columns, device->data_type,
-        CUSPARSE_ACTION_NUMERIC, CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_CSR2CSC_ALG1, work.memory));
+    return SUCCEEDS(
+        cusparseCsr2cscEx2(device->sparse, (int)a->rows, (int)a->cols, (int)a->nnz, a->values,
+                           a->row_offsets, a->col_indices, (void *)c->values, (int *)c->row_offsets,
+                           (int *)c->col_indices, device->data_type, CUSPARSE_ACTION_NUMERIC,
+                           CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_CSR2CSC_ALG1, work.memory));
 }

@@ -5,7 +5,7 @@
 /* The factorizations have one function for each value type, and all begin their arguments alike. */
 #define LEADING_ARGUMENTS(f) \
     (f)->device->sparse, (int)(f)->csr.rows, (int)(f)->csr.nnz, (f)->description, (f)->values, \
-        (f)->csr.offsets, (f)->csr.columns
+        (f)->csr.row_offsets, (f)->csr.col_indices
 #define TYPED_CALL(name, f, ...) \
     (is_f64((f)->device) ? SUCCEEDS(cusparseD##name(LEADING_ARGUMENTS(f), __VA_ARGS__)) \
                          : SUCCEEDS(cusparseS##name(LEADING_ARGUMENTS(f), __VA_ARGS__)))

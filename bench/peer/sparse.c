@@ -32,8 +32,8 @@ static void release_analysis(void *analysis)
 
 bool peer_matrix(Scope *scope, const strata_csr *csr, cusparseSpMatDescr_t *matrix)
 {
-    TRY(cusparseCreateCsr(matrix, csr->rows, csr->cols, csr->nnz, (void *)csr->offsets,
-                          (void *)csr->columns, (void *)csr->values, CUSPARSE_INDEX_32I,
+    TRY(cusparseCreateCsr(matrix, csr->rows, csr->cols, csr->nnz, (void *)csr->row_offsets,
+                          (void *)csr->col_indices, (void *)csr->values, CUSPARSE_INDEX_32I,
                           CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, scope->device->data_type));
     scope_own(scope, *matrix, release_sparse_matrix);
     return true;

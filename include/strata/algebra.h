@@ -39,18 +39,20 @@ STRATA_API strata_status strata_matrix_add_update(strata_matrix *c, double alpha
                                                   const strata_matrix *a, double beta,
                                                   const strata_matrix *b);
 
-/** Gives the position in the sum C, from 0, of each entry of A and of B. Entries come in the number
+/** Gives the position in the sum C of each entry of A and of B. Entries come in the number
  *  and order that strata_matrix_update takes. A NULL map is skipped. */
 STRATA_API strata_status strata_matrix_add_maps(const strata_matrix *c, const strata_matrix *a,
-                                                const strata_matrix *b, strata_memory memory,
-                                                int32_t *map_a, int32_t *map_b);
+                                                const strata_matrix *b, strata_index index,
+                                                int32_t base, strata_memory memory, void *map_a,
+                                                void *map_b);
 
 /** C = A^T. The CSR arrays of either are the CSC arrays of the other. */
 STRATA_API strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c);
 
-/** C(i, j) = A(order[i], order[j]) for a square A. `order` holds each row number, from 0, once. */
-STRATA_API strata_status strata_matrix_permute(const strata_matrix *a, strata_memory memory,
-                                               const int32_t *order, strata_matrix **c);
+/** C(i, j) = A(order[i], order[j]) for a square A. `order` holds each row number once. */
+STRATA_API strata_status strata_matrix_permute(const strata_matrix *a, strata_index index,
+                                               int32_t base, strata_memory memory,
+                                               const void *order, strata_matrix **c);
 
 /** One triangle of A, in A's shape. A non-zero `with_diagonal` keeps the diagonal's entries too. */
 STRATA_API strata_status strata_matrix_triangle(const strata_matrix *a, strata_triangle triangle,
@@ -69,7 +71,8 @@ STRATA_API strata_status strata_matrix_scale_update(strata_matrix *c, const stra
                                                     const void *column_factors);
 
 /** A without its entries of magnitude below `tolerance`. NaN stays, and so does the diagonal of a
- *  factor from strata_precond_get_factor. The pattern depends on the values, so C has no update. */
+ *  factor from strata_precond_extract_factor. The pattern depends on the values, so C has no
+ * update. */
 STRATA_API strata_status strata_matrix_drop(const strata_matrix *a, double tolerance,
                                             strata_matrix **c);
 

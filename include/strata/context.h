@@ -30,7 +30,7 @@ typedef struct strata_context_options {
     void *stream;       /**< A cudaStream_t of that device. NULL is the legacy default stream. */
     strata_allocate_fn allocate; /**< Give both or neither. The default is cudaMallocAsync. */
     strata_release_fn release;
-    void *allocator_user; /**< Passed to both. */
+    void *user; /**< For `allocate` and `release`. */
 } strata_context_options;
 
 /** What a context runs on, and the device memory that it and its objects hold. */
@@ -39,9 +39,13 @@ typedef struct strata_context_info {
     int64_t current_bytes;
     int64_t peak_bytes;
     const char *device_name; /**< Such as "NVIDIA H100 80GB HBM3", or "CPU". The context owns it. */
+    int64_t device;          /**< The CUDA device number, or -1. */
     strata_backend backend;  /**< GPU or CPU, never AUTO. */
-    int32_t device;          /**< The CUDA device number, or -1. */
+    int32_t reserved;
 } strata_context_info;
+
+/** The number of GPUs that CUDA sees: 0 without a driver, or in a build without CUDA. */
+STRATA_API int64_t strata_device_count(void);
 
 /** Makes a context. */
 STRATA_API strata_status strata_context_create(const strata_context_options *options,

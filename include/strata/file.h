@@ -31,7 +31,7 @@ typedef struct strata_file_options {
     strata_file_format format;
     strata_file_field field;
     strata_file_symmetry symmetry;
-    int32_t reserved; /**< Must be 0. */
+    int32_t reserved;
 } strata_file_options;
 
 /** Reads a matrix from a file or a pipe, gzipped or not. Symmetry is expanded, repeated entries

@@ -1,5 +1,5 @@
-/* Sparse matrices. Inside they are CSR in the inner form: 32-bit indices from 0, and ascending,
- * unique columns in each row. A matrix's pattern is fixed; its values can change. */
+/* Sparse matrices. Inside they are CSR in the inner form: indices from 0, and ascending, unique
+ * columns in each row. A matrix's pattern is fixed; its values can change. */
 #ifndef STRATA_MATRIX_H
 #define STRATA_MATRIX_H
 
@@ -13,15 +13,17 @@ typedef struct strata_csr {
     int64_t size;
     int64_t rows;
     int64_t cols;
-    int64_t nnz;         /**< The length of `columns` and of `values`. */
-    const void *offsets; /**< rows + 1 of them. With no entries, all three arrays may be NULL. */
-    const void *columns;
+    int64_t nnz; /**< The length of `col_indices` and of `values`. */
+    const void
+        *row_offsets; /**< rows + 1 of them. With no entries, all three arrays may be NULL. */
+    const void *col_indices;
     const void *values;
     strata_type type;
-    strata_index index;     /**< The width of `offsets` and `columns`. */
+    strata_index index;     /**< The width of `row_offsets` and `col_indices`. */
     strata_memory memory;   /**< Where all three arrays live. */
-    int32_t base;           /**< 0 or 1, for `offsets` and `columns` alike. */
-    int64_t transposed_use; /**< Non-zero: prepare for STRATA_TRANSPOSED now. */
+    int32_t base;           /**< 0 or 1, for `row_offsets` and `col_indices` alike. */
+    int32_t transposed_use; /**< Non-zero: prepare for STRATA_TRANSPOSED now. */
+    int32_t reserved;
 } strata_csr;
 
 /** (row, column, value) triplets in any order. Repeated ones are summed in the order given. */
@@ -31,13 +33,14 @@ typedef struct strata_coo {
     int64_t cols;
     int64_t nnz; /**< The length of all three arrays. */
     const void *row_indices;
-    const void *columns;
+    const void *col_indices;
     const void *values;
     strata_type type;
-    strata_index index;     /**< The width of `row_indices` and `columns`. */
+    strata_index index;     /**< The width of `row_indices` and `col_indices`. */
     strata_memory memory;   /**< Where all three arrays live. */
     int32_t base;           /**< 0 or 1. */
-    int64_t transposed_use; /**< Non-zero: prepare for STRATA_TRANSPOSED now. */
+    int32_t transposed_use; /**< Non-zero: prepare for STRATA_TRANSPOSED now. */
+    int32_t reserved;
 } strata_coo;
 
 /** What a pass over a matrix finds. */
@@ -53,8 +56,8 @@ typedef struct strata_matrix_properties {
 STRATA_API strata_status strata_matrix_create(strata_context *context, const strata_csr *csr,
                                               strata_matrix **matrix);
 
-/** Checks device arrays that are already in the inner form, and uses them where they are. They
- *  must outlive the matrix and everything made from it. */
+/** Checks device arrays that are already in the inner form, with 32-bit indices, and uses them
+ *  where they are. They must outlive the matrix and everything made from it. */
 STRATA_API strata_status strata_matrix_borrow(strata_context *context, const strata_csr *csr,
                                               strata_matrix **matrix);
 
@@ -74,18 +77,20 @@ STRATA_API strata_status strata_matrix_update(strata_matrix *matrix, strata_memo
 /** Tells a borrowing matrix that its value array was written. Only enqueues. */
 STRATA_API strata_status strata_matrix_values_changed(strata_matrix *matrix);
 
-/** Describes the matrix: its shape, its type and its own read-only device arrays. Costs nothing. */
+/** Describes the matrix: its shape, its type and its own read-only device arrays, which are in
+ *  the inner form and last as long as its handle. Costs nothing. */
 STRATA_API strata_status strata_matrix_view(const strata_matrix *matrix, strata_csr *view);
 
 /** Copies the matrix out, sorted and unique. A NULL array is skipped. */
 STRATA_API strata_status strata_matrix_export(const strata_matrix *matrix, strata_index index,
-                                              int32_t base, strata_memory memory, void *offsets,
-                                              void *columns, void *values);
+                                              int32_t base, strata_memory memory, void *row_offsets,
+                                              void *col_indices, void *values);
 
 /** Gives min(rows, cols) diagonal values, 0 where absent, and their positions in the inner order,
- *  from 0, or -1 where absent. A NULL array is skipped. */
-STRATA_API strata_status strata_matrix_diagonal(const strata_matrix *matrix, strata_memory memory,
-                                                int32_t *positions, void *values);
+ *  `base` - 1 where absent. A NULL array is skipped. */
+STRATA_API strata_status strata_matrix_diagonal(const strata_matrix *matrix, strata_index index,
+                                                int32_t base, strata_memory memory, void *positions,
+                                                void *values);
 
 /** Measures the matrix on its device, and waits for the result. */
 STRATA_API strata_status strata_matrix_inspect(const strata_matrix *matrix,
@@ -97,10 +102,10 @@ STRATA_API strata_status strata_matrix_inspect(const strata_matrix *matrix,
 STRATA_API strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double alpha,
                                              const void *x, double beta, void *y);
 
-/** The same for a block of columns, which share their passes over the matrix. Any width is
- *  ready. */
+/** The same for a block of `width` columns, which share their passes over the matrix. Any width
+ *  is ready. */
 STRATA_API strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op,
-                                                   strata_layout layout, int64_t columns,
+                                                   strata_layout layout, int64_t width,
                                                    double alpha, const void *x, int64_t ldx,
                                                    double beta, void *y, int64_t ldy);
 

@@ -8,16 +8,16 @@
 #define STRATA_MULTIGRID_MAX_LEVELS 24
 
 /** A hierarchy's levels, from the finest, which is A. An update does not change them. */
-typedef struct strata_multigrid_summary {
+typedef struct strata_multigrid_info {
     int64_t size;
     int64_t levels;                               /**< 1 if A is small or does not coarsen. */
     double operator_complexity;                   /**< The entries of all levels over A's. */
     int64_t rows[STRATA_MULTIGRID_MAX_LEVELS];    /**< Of each level's matrix; 0 past the last. */
     int64_t entries[STRATA_MULTIGRID_MAX_LEVELS]; /**< Likewise. */
-} strata_multigrid_summary;
+} strata_multigrid_info;
 
-/** Fills in the summary. Any other kind of preconditioner is an error. */
-STRATA_API strata_status strata_multigrid_describe(const strata_precond *precond,
-                                                   strata_multigrid_summary *summary);
+/** Fills `info`. Any other kind of preconditioner is an error. */
+STRATA_API strata_status strata_multigrid_get_info(const strata_precond *precond,
+                                                   strata_multigrid_info *info);
 
 #endif

@@ -114,23 +114,23 @@ STRATA_API strata_status strata_precond_set_shift(strata_precond *precond, doubl
 STRATA_API strata_status strata_precond_apply(strata_precond *precond, strata_op op, const void *b,
                                               void *x);
 
-/** The same for a block of columns. x may be b if the leading dimensions are equal. */
+/** The same for a block of `width` columns. x may be b if the leading dimensions are equal. */
 STRATA_API strata_status strata_precond_apply_block(strata_precond *precond, strata_op op,
-                                                    strata_layout layout, int64_t columns,
+                                                    strata_layout layout, int64_t width,
                                                     const void *b, int64_t ldb, void *x,
                                                     int64_t ldx);
 
 /** Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit diagonal
  *  is implied, and U with its diagonal. IC has only L, with its diagonal. */
-STRATA_API strata_status strata_precond_get_factor(strata_precond *precond,
-                                                   strata_triangle triangle,
-                                                   strata_matrix **factor);
+STRATA_API strata_status strata_precond_extract_factor(strata_precond *precond,
+                                                       strata_triangle triangle,
+                                                       strata_matrix **factor);
 
-/** Brings a matrix from strata_precond_get_factor up to date, in one scatter. Only enqueues. */
+/** Brings a matrix from strata_precond_extract_factor up to date, in one scatter. Only enqueues. */
 STRATA_API strata_status strata_precond_refresh_factor(strata_precond *precond,
                                                        strata_matrix *factor);
 
 /** "none", "jacobi", "ilu", "ic" and so on; NULL past the last kind. */
-STRATA_API const char *strata_precond_name(strata_precond_kind kind);
+STRATA_API const char *strata_precond_kind_name(strata_precond_kind kind);
 
 #endif

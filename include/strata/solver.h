@@ -56,33 +56,36 @@ typedef struct strata_operator {
 typedef struct strata_solver_options {
     int64_t size;
     strata_method method;
-    int32_t use_guess;      /**< Non-zero: start from the x passed in. Zero: x is not read. */
-    double rtol;            /**< Default 1e-8, or 1e-5 in f32. DBL_MIN leaves only `atol`. */
-    double atol;            /**< Default 0. */
+    int32_t use_guess; /**< Non-zero: start from the x passed in. Zero: x is not read. */
+    double rtol;       /**< Default 1e-8, or 1e-5 in f32. To stop by `atol` alone, give DBL_MIN. */
+    double atol;       /**< Default 0. */
     int64_t max_iterations; /**< Default 10000 + 20 sqrt(rows), for all methods tried together. */
     int64_t restart;        /**< GMRES's basis size. Default 30, at most 1000. */
     strata_monitor_fn monitor;
     strata_apply_fn precondition; /**< In place of a strata_precond. */
     void *user;                   /**< For `monitor` and `precondition`. */
-    int64_t without_graphs; /**< Non-zero: never capture a CUDA graph. CUDA fails another thread's
-                               cudaDeviceSynchronize during a capture. */
+    /** Non-zero: never capture a CUDA graph. CUDA fails another thread's cudaDeviceSynchronize
+     *  during a capture. */
+    int32_t without_graphs;
+    int32_t reserved;
 } strata_solver_options;
 
 /** How a solve went. The method and preconditioner are those of its last stage. */
 typedef struct strata_solve_report {
     int64_t size;
-    int32_t converged;           /**< 1 or 0. */
-    strata_reason reason;        /**< Why it ended. */
-    strata_method method;        /**< The method that ran; never AUTO. */
-    strata_precond_kind precond; /**< The kind of preconditioner; NONE for a callback. */
-    int64_t iterations;          /**< Those of all stages. */
-    double residual;             /**< |b - A x|, recomputed from the x that is returned. */
-    double relative_residual;    /**< `residual` over |b|, or 0 for b = 0. */
-    int64_t fill;                /**< The preconditioner's level of fill. */
-    double relative_shift;       /**< The relative shift with which it was built. */
-    int64_t replaced;            /**< How many of its pivots were replaced. */
-    int64_t inserted;            /**< How many of its diagonal entries were inserted. */
-    const strata_precond *used; /**< The preconditioner, or NULL. It lasts as long as the solver. */
+    int32_t converged;                /**< 1 or 0. */
+    strata_reason reason;             /**< Why it ended. */
+    strata_method method;             /**< The method that ran; never AUTO. */
+    strata_precond_kind precond_kind; /**< The kind of preconditioner; NONE for a callback. */
+    int64_t iterations;               /**< Those of all stages. */
+    double residual;                  /**< |b - A x|, recomputed from the x that is returned. */
+    double relative_residual;         /**< `residual` over |b|, or 0 for b = 0. */
+    int64_t fill;                     /**< The preconditioner's level of fill. */
+    double relative_shift;            /**< The relative shift with which it was built. */
+    int64_t replaced;                 /**< How many of its pivots were replaced. */
+    int64_t inserted;                 /**< How many of its diagonal entries were inserted. */
+    const strata_precond
+        *precond;        /**< The preconditioner, or NULL. It lasts as long as the solver. */
     const char *account; /**< What ran and why, in words. It lasts until the solver's next call. */
     const char *advice;  /**< What to try next, or "" after convergence. */
 } strata_solve_report;

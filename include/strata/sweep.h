@@ -43,11 +43,10 @@ STRATA_API strata_status strata_sweep_check(strata_sweep *sweep);
 STRATA_API strata_status strata_sweep_apply(strata_sweep *sweep, strata_op op, double alpha,
                                             const void *b, void *x);
 
-/** The same for a block of columns, which share their passes over the matrix. x may be b if the
- *  leading dimensions are equal. */
+/** The same for a block of `width` columns, which share their passes over the matrix. x may be b if
+ * the leading dimensions are equal. */
 STRATA_API strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op op,
-                                                  strata_layout layout, int64_t columns,
-                                                  double alpha, const void *b, int64_t ldb, void *x,
-                                                  int64_t ldx);
+                                                  strata_layout layout, int64_t width, double alpha,
+                                                  const void *b, int64_t ldb, void *x, int64_t ldx);
 
 #endif

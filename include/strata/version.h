@@ -7,9 +7,9 @@
 /** The headers' major version. */
 #define STRATA_VERSION_MAJOR 0
 /** Their minor version. */
-#define STRATA_VERSION_MINOR 0
+#define STRATA_VERSION_MINOR 1
 /** Their patch number. */
-#define STRATA_VERSION_PATCH 1
+#define STRATA_VERSION_PATCH 0
 
 /** The loaded library's version, as "major.minor.patch". */
 STRATA_API const char *strata_version(void);

@@ -27,8 +27,9 @@ static const char *const spellings[] = {[AUTO] = "auto", [ILU0] = "ilu0", [IC0] 
 
 static const char *choice_name(int choice)
 {
-    return choice < FIRST_KIND ? spellings[choice]
-                               : strata_precond_name((strata_precond_kind)(choice - FIRST_KIND));
+    return choice < FIRST_KIND
+               ? spellings[choice]
+               : strata_precond_kind_name((strata_precond_kind)(choice - FIRST_KIND));
 }
 
 static strata_precond_kind kind_of(int choice)
@@ -45,7 +46,7 @@ const char *precond_label(const PrecondRequest *request, strata_precond_kind kin
     if (plain && (kind == STRATA_PRECOND_ILU || kind == STRATA_PRECOND_IC)) {
         return spellings[kind == STRATA_PRECOND_ILU ? ILU0 : IC0];
     }
-    return strata_precond_name(kind);
+    return strata_precond_kind_name(kind);
 }
 
 /* Unlike other counts, it may be 0. */
@@ -99,7 +100,7 @@ Outcome read_precond_request(const Invocation *invocation, PrecondRequest *reque
         return COMPLAIN(BAD_INPUT,
                         "--precond %s is exact, in the matrix's order and without fill; for --%s, "
                         "use --precond %s",
-                        spellings[choice], unfit, strata_precond_name(request->kind));
+                        spellings[choice], unfit, strata_precond_kind_name(request->kind));
     }
     return SUCCEEDED;
 }

@@ -110,8 +110,8 @@ static strata_status set_up(Solve *solve)
 
 static void report_hierarchy(Report *report, const strata_precond *precond)
 {
-    strata_multigrid_summary summary = {.size = sizeof summary};
-    if (strata_multigrid_describe(precond, &summary) == STRATA_OK) {
+    strata_multigrid_info summary = {.size = sizeof summary};
+    if (strata_multigrid_get_info(precond, &summary) == STRATA_OK) {
         report_count(report, "levels", summary.levels);
         report_counts(report, "level_rows", summary.rows, summary.levels);
         report_counts(report, "level_entries", summary.entries, summary.levels);
@@ -131,8 +131,9 @@ static Outcome print_report(const Solve *solve, const char *refusal)
     report_text(&report, "method",
                 strata_method_name(ran ? result->method : solve->options.method));
     const int64_t fill = ran ? result->fill : solve->request.options.fill;
-    report_text(&report, "precond",
-                precond_label(&solve->request, ran ? result->precond : solve->request.kind, fill));
+    report_text(
+        &report, "precond",
+        precond_label(&solve->request, ran ? result->precond_kind : solve->request.kind, fill));
     report_count(&report, "fill", fill);
     report_number(&report, "shift", result->relative_shift);
     report_count(&report, "inserted_diagonals", result->inserted);
@@ -149,8 +150,8 @@ static Outcome print_report(const Solve *solve, const char *refusal)
     report_milliseconds(&report, "solve_ms", solve->solve_ms);
     report_text(&report, "account", result->account);
     report_text(&report, "advice", result->converged ? NULL : result->advice);
-    if (ran && result->precond == STRATA_PRECOND_AMG) {
-        report_hierarchy(&report, result->used);
+    if (ran && result->precond_kind == STRATA_PRECOND_AMG) {
+        report_hierarchy(&report, result->precond);
     }
     return report_end(&report);
 }

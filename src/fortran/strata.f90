@@ -11,12 +11,16 @@ module strata
 
   ! ---- types.h -----------------------------------------------------------------------------------
   ! The tags that the rest of the API shares.
-  ! Three rules hold in every header:
+  ! These rules hold in every header:
   ! - A struct starts with `size`, which the caller sets to its sizeof. A field left at zero
-  ! takes its default, and so does every field when a pointer to options is NULL.
+  ! takes its default, and so does every field when a pointer to options is NULL. `reserved`
+  ! stays 0.
+  ! - What a call reads comes before what it writes, but an object that it changes comes first.
   ! - A handle is made by a function whose last argument receives it, or NULL on failure.
   ! Handles may be destroyed in any order, and destroying NULL does nothing.
   ! - A pointer to vector data is device memory unless a strata_memory argument says otherwise.
+  ! - An array of the caller's indices has a width, `index`, and counts from `base`, 0 or 1.
+  ! - Later releases add values to enumerations and fields to the ends of structs.
 
   ! The type of a matrix's values, and of every vector used with it.
   enum, bind(c)
@@ -145,19 +149,28 @@ module strata
     ! Give both or neither. The default is cudaMallocAsync.
     type(c_funptr) :: allocate = c_null_funptr
     type(c_funptr) :: release = c_null_funptr
-    type(c_ptr) :: allocator_user = c_null_ptr ! Passed to both.
+    type(c_ptr) :: user = c_null_ptr ! For `allocate` and `release`.
   end type
 
   ! What a context runs on, and the device memory that it and its objects hold.
   type, bind(c) :: strata_context_info
-    integer(c_int64_t) :: size = 40
+    integer(c_int64_t) :: size = 48
     integer(c_int64_t) :: current_bytes = 0
     integer(c_int64_t) :: peak_bytes = 0
     ! Such as "NVIDIA H100 80GB HBM3", or "CPU". The context owns it.
     type(c_ptr) :: device_name = c_null_ptr
+    integer(c_int64_t) :: device = 0 ! The CUDA device number, or -1.
     integer(c_int) :: backend = 0 ! GPU or CPU, never AUTO.
-    integer(c_int32_t) :: device = 0 ! The CUDA device number, or -1.
+    integer(c_int32_t) :: reserved = 0
   end type
+
+  ! The number of GPUs that CUDA sees: 0 without a driver, or in a build without CUDA.
+  interface
+    function strata_device_count() bind(c)
+      import
+      integer(c_int64_t) :: strata_device_count
+    end function
+  end interface
 
   ! Makes a context.
   interface
@@ -242,8 +255,8 @@ module strata
   end interface
 
   ! ---- matrix.h ----------------------------------------------------------------------------------
-  ! Sparse matrices. Inside they are CSR in the inner form: 32-bit indices from 0, and
-  ! ascending, unique columns in each row. A matrix's pattern is fixed; its values can change.
+  ! Sparse matrices. Inside they are CSR in the inner form: indices from 0, and ascending,
+  ! unique columns in each row. A matrix's pattern is fixed; its values can change.
 
   ! A sparse matrix in a context's memory.
   type, bind(c) :: strata_matrix
@@ -255,16 +268,17 @@ module strata
     integer(c_int64_t) :: size = 80
     integer(c_int64_t) :: rows = 0
     integer(c_int64_t) :: cols = 0
-    integer(c_int64_t) :: nnz = 0 ! The length of `columns` and of `values`.
+    integer(c_int64_t) :: nnz = 0 ! The length of `col_indices` and of `values`.
     ! rows + 1 of them. With no entries, all three arrays may be NULL.
-    type(c_ptr) :: offsets = c_null_ptr
-    type(c_ptr) :: columns = c_null_ptr
+    type(c_ptr) :: row_offsets = c_null_ptr
+    type(c_ptr) :: col_indices = c_null_ptr
     type(c_ptr) :: values = c_null_ptr
     integer(c_int) :: type = 0
-    integer(c_int) :: index = 0 ! The width of `offsets` and `columns`.
+    integer(c_int) :: index = 0 ! The width of `row_offsets` and `col_indices`.
     integer(c_int) :: memory = 0 ! Where all three arrays live.
-    integer(c_int32_t) :: base = 1 ! 0 or 1, for `offsets` and `columns` alike.
-    integer(c_int64_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED now.
+    integer(c_int32_t) :: base = 1 ! 0 or 1, for `row_offsets` and `col_indices` alike.
+    integer(c_int32_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED now.
+    integer(c_int32_t) :: reserved = 0
   end type
 
   ! (row, column, value) triplets in any order. Repeated ones are summed in the order given.
@@ -274,13 +288,14 @@ module strata
     integer(c_int64_t) :: cols = 0
     integer(c_int64_t) :: nnz = 0 ! The length of all three arrays.
     type(c_ptr) :: row_indices = c_null_ptr
-    type(c_ptr) :: columns = c_null_ptr
+    type(c_ptr) :: col_indices = c_null_ptr
     type(c_ptr) :: values = c_null_ptr
     integer(c_int) :: type = 0
-    integer(c_int) :: index = 0 ! The width of `row_indices` and `columns`.
+    integer(c_int) :: index = 0 ! The width of `row_indices` and `col_indices`.
     integer(c_int) :: memory = 0 ! Where all three arrays live.
     integer(c_int32_t) :: base = 1 ! 0 or 1.
-    integer(c_int64_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED now.
+    integer(c_int32_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED now.
+    integer(c_int32_t) :: reserved = 0
   end type
 
   ! What a pass over a matrix finds.
@@ -304,8 +319,8 @@ module strata
     end function
   end interface
 
-  ! Checks device arrays that are already in the inner form, and uses them where they are. They
-  ! must outlive the matrix and everything made from it.
+  ! Checks device arrays that are already in the inner form, with 32-bit indices, and uses them
+  ! where they are. They must outlive the matrix and everything made from it.
   interface
     function strata_matrix_borrow(context, csr, matrix) bind(c)
       import
@@ -357,8 +372,8 @@ module strata
     end function
   end interface
 
-  ! Describes the matrix: its shape, its type and its own read-only device arrays. Costs
-  ! nothing.
+  ! Describes the matrix: its shape, its type and its own read-only device arrays, which are in
+  ! the inner form and last as long as its handle. Costs nothing.
   interface
     function strata_matrix_view(matrix, view) bind(c)
       import
@@ -370,28 +385,30 @@ module strata
 
   ! Copies the matrix out, sorted and unique. A NULL array is skipped.
   interface
-    function strata_matrix_export(matrix, index, base, memory, offsets, columns, values) &
-        bind(c)
+    function strata_matrix_export(matrix, index, base, memory, row_offsets, col_indices, &
+        values) bind(c)
       import
       type(strata_matrix), value :: matrix
       integer(c_int), value :: index
       integer(c_int32_t), value :: base
       integer(c_int), value :: memory
-      type(*), intent(inout), optional :: offsets(*)
-      type(*), intent(inout), optional :: columns(*)
+      type(*), intent(inout), optional :: row_offsets(*)
+      type(*), intent(inout), optional :: col_indices(*)
       type(*), intent(inout), optional :: values(*)
       integer(c_int) :: strata_matrix_export
     end function
   end interface
 
   ! Gives min(rows, cols) diagonal values, 0 where absent, and their positions in the inner
-  ! order, from 0, or -1 where absent. A NULL array is skipped.
+  ! order, `base` - 1 where absent. A NULL array is skipped.
   interface
-    function strata_matrix_diagonal(matrix, memory, positions, values) bind(c)
+    function strata_matrix_diagonal(matrix, index, base, memory, positions, values) bind(c)
       import
       type(strata_matrix), value :: matrix
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
       integer(c_int), value :: memory
-      integer(c_int32_t), intent(inout), optional :: positions(*)
+      type(*), intent(inout), optional :: positions(*)
       type(*), intent(inout), optional :: values(*)
       integer(c_int) :: strata_matrix_diagonal
     end function
@@ -423,16 +440,16 @@ module strata
     end function
   end interface
 
-  ! The same for a block of columns, which share their passes over the matrix. Any width is
-  ! ready.
+  ! The same for a block of `width` columns, which share their passes over the matrix. Any width
+  ! is ready.
   interface
-    function strata_matrix_apply_block(matrix, op, layout, columns, alpha, x, ldx, beta, y, &
-        ldy) bind(c)
+    function strata_matrix_apply_block(matrix, op, layout, width, alpha, x, ldx, beta, y, ldy) &
+        bind(c)
       import
       type(strata_matrix), value :: matrix
       integer(c_int), value :: op
       integer(c_int), value :: layout
-      integer(c_int64_t), value :: columns
+      integer(c_int64_t), value :: width
       real(c_double), value :: alpha
       type(*), intent(in) :: x(*)
       integer(c_int64_t), value :: ldx
@@ -530,17 +547,19 @@ module strata
     end function
   end interface
 
-  ! Gives the position in the sum C, from 0, of each entry of A and of B. Entries come in the
-  ! number and order that strata_matrix_update takes. A NULL map is skipped.
+  ! Gives the position in the sum C of each entry of A and of B. Entries come in the number and
+  ! order that strata_matrix_update takes. A NULL map is skipped.
   interface
-    function strata_matrix_add_maps(c, a, b, memory, map_a, map_b) bind(c)
+    function strata_matrix_add_maps(c, a, b, index, base, memory, map_a, map_b) bind(c)
       import
       type(strata_matrix), value :: c
       type(strata_matrix), value :: a
       type(strata_matrix), value :: b
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
       integer(c_int), value :: memory
-      integer(c_int32_t), intent(inout), optional :: map_a(*)
-      integer(c_int32_t), intent(inout), optional :: map_b(*)
+      type(*), intent(inout), optional :: map_a(*)
+      type(*), intent(inout), optional :: map_b(*)
       integer(c_int) :: strata_matrix_add_maps
     end function
   end interface
@@ -555,13 +574,15 @@ module strata
     end function
   end interface
 
-  ! C(i, j) = A(order[i], order[j]) for a square A. `order` holds each row number, from 0, once.
+  ! C(i, j) = A(order[i], order[j]) for a square A. `order` holds each row number once.
   interface
-    function strata_matrix_permute(a, memory, order, c) bind(c)
+    function strata_matrix_permute(a, index, base, memory, order, c) bind(c)
       import
       type(strata_matrix), value :: a
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
       integer(c_int), value :: memory
-      integer(c_int32_t), intent(in) :: order(*)
+      type(*), intent(in) :: order(*)
       type(strata_matrix), intent(out) :: c
       integer(c_int) :: strata_matrix_permute
     end function
@@ -615,7 +636,7 @@ module strata
   end interface
 
   ! A without its entries of magnitude below `tolerance`. NaN stays, and so does the diagonal of
-  ! a factor from strata_precond_get_factor. The pattern depends on the values, so C has no
+  ! a factor from strata_precond_extract_factor. The pattern depends on the values, so C has no
   ! update.
   interface
     function strata_matrix_drop(a, tolerance, c) bind(c)
@@ -657,7 +678,7 @@ module strata
     integer(c_int) :: format = 0
     integer(c_int) :: field = 0
     integer(c_int) :: symmetry = 0
-    integer(c_int32_t) :: reserved = 0 ! Must be 0.
+    integer(c_int32_t) :: reserved = 0
   end type
 
   ! ---- gallery.h ---------------------------------------------------------------------------------
@@ -885,14 +906,14 @@ module strata
     end function
   end interface
 
-  ! The same for a block of columns. x may be b if the leading dimensions are equal.
+  ! The same for a block of `width` columns. x may be b if the leading dimensions are equal.
   interface
-    function strata_precond_apply_block(precond, op, layout, columns, b, ldb, x, ldx) bind(c)
+    function strata_precond_apply_block(precond, op, layout, width, b, ldb, x, ldx) bind(c)
       import
       type(strata_precond), value :: precond
       integer(c_int), value :: op
       integer(c_int), value :: layout
-      integer(c_int64_t), value :: columns
+      integer(c_int64_t), value :: width
       type(*), intent(in) :: b(*)
       integer(c_int64_t), value :: ldb
       type(*), intent(inout) :: x(*)
@@ -904,16 +925,17 @@ module strata
   ! Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit
   ! diagonal is implied, and U with its diagonal. IC has only L, with its diagonal.
   interface
-    function strata_precond_get_factor(precond, triangle, factor) bind(c)
+    function strata_precond_extract_factor(precond, triangle, factor) bind(c)
       import
       type(strata_precond), value :: precond
       integer(c_int), value :: triangle
       type(strata_matrix), intent(out) :: factor
-      integer(c_int) :: strata_precond_get_factor
+      integer(c_int) :: strata_precond_extract_factor
     end function
   end interface
 
-  ! Brings a matrix from strata_precond_get_factor up to date, in one scatter. Only enqueues.
+  ! Brings a matrix from strata_precond_extract_factor up to date, in one scatter. Only
+  ! enqueues.
   interface
     function strata_precond_refresh_factor(precond, factor) bind(c)
       import
@@ -930,7 +952,7 @@ module strata
   integer(c_int), parameter :: STRATA_MULTIGRID_MAX_LEVELS = 24
 
   ! A hierarchy's levels, from the finest, which is A. An update does not change them.
-  type, bind(c) :: strata_multigrid_summary
+  type, bind(c) :: strata_multigrid_info
     integer(c_int64_t) :: size = 408
     integer(c_int64_t) :: levels = 0 ! 1 if A is small or does not coarsen.
     real(c_double) :: operator_complexity = 0 ! The entries of all levels over A's.
@@ -939,13 +961,13 @@ module strata
     integer(c_int64_t) :: entries(STRATA_MULTIGRID_MAX_LEVELS) = 0 ! Likewise.
   end type
 
-  ! Fills in the summary. Any other kind of preconditioner is an error.
+  ! Fills `info`. Any other kind of preconditioner is an error.
   interface
-    function strata_multigrid_describe(precond, summary) bind(c)
+    function strata_multigrid_get_info(precond, info) bind(c)
       import
       type(strata_precond), value :: precond
-      type(strata_multigrid_summary), intent(inout), target :: summary
-      integer(c_int) :: strata_multigrid_describe
+      type(strata_multigrid_info), intent(inout), target :: info
+      integer(c_int) :: strata_multigrid_get_info
     end function
   end interface
 
@@ -1031,7 +1053,8 @@ module strata
     integer(c_int64_t) :: size = 80
     integer(c_int) :: method = 0
     integer(c_int32_t) :: use_guess = 0 ! Non-zero: start from the x passed in. Zero: x is not read.
-    real(c_double) :: rtol = 0 ! Default 1e-8, or 1e-5 in f32. DBL_MIN leaves only `atol`.
+    ! Default 1e-8, or 1e-5 in f32. To stop by `atol` alone, give DBL_MIN.
+    real(c_double) :: rtol = 0
     real(c_double) :: atol = 0 ! Default 0.
     ! Default 10000 + 20 sqrt(rows), for all methods tried together.
     integer(c_int64_t) :: max_iterations = 0
@@ -1041,7 +1064,8 @@ module strata
     type(c_ptr) :: user = c_null_ptr ! For `monitor` and `precondition`.
     ! Non-zero: never capture a CUDA graph. CUDA fails another thread's cudaDeviceSynchronize
     ! during a capture.
-    integer(c_int64_t) :: without_graphs = 0
+    integer(c_int32_t) :: without_graphs = 0
+    integer(c_int32_t) :: reserved = 0
   end type
 
   ! How a solve went. The method and preconditioner are those of its last stage.
@@ -1050,7 +1074,7 @@ module strata
     integer(c_int32_t) :: converged = 0 ! 1 or 0.
     integer(c_int) :: reason = 0 ! Why it ended.
     integer(c_int) :: method = 0 ! The method that ran; never AUTO.
-    integer(c_int) :: precond = 0 ! The kind of preconditioner; NONE for a callback.
+    integer(c_int) :: precond_kind = 0 ! The kind of preconditioner; NONE for a callback.
     integer(c_int64_t) :: iterations = 0 ! Those of all stages.
     real(c_double) :: residual = 0 ! |b - A x|, recomputed from the x that is returned.
     real(c_double) :: relative_residual = 0 ! `residual` over |b|, or 0 for b = 0.
@@ -1059,7 +1083,7 @@ module strata
     integer(c_int64_t) :: replaced = 0 ! How many of its pivots were replaced.
     integer(c_int64_t) :: inserted = 0 ! How many of its diagonal entries were inserted.
     ! The preconditioner, or NULL. It lasts as long as the solver.
-    type(strata_precond) :: used = strata_precond()
+    type(strata_precond) :: precond = strata_precond()
     ! What ran and why, in words. It lasts until the solver's next call.
     type(c_ptr) :: account = c_null_ptr
     type(c_ptr) :: advice = c_null_ptr ! What to try next, or "" after convergence.
@@ -1208,16 +1232,15 @@ module strata
     end function
   end interface
 
-  ! The same for a block of columns, which share their passes over the matrix. x may be b if the
-  ! leading dimensions are equal.
+  ! The same for a block of `width` columns, which share their passes over the matrix. x may be
+  ! b if the leading dimensions are equal.
   interface
-    function strata_sweep_apply_block(sweep, op, layout, columns, alpha, b, ldb, x, ldx) &
-        bind(c)
+    function strata_sweep_apply_block(sweep, op, layout, width, alpha, b, ldb, x, ldx) bind(c)
       import
       type(strata_sweep), value :: sweep
       integer(c_int), value :: op
       integer(c_int), value :: layout
-      integer(c_int64_t), value :: columns
+      integer(c_int64_t), value :: width
       real(c_double), value :: alpha
       type(*), intent(in) :: b(*)
       integer(c_int64_t), value :: ldb
@@ -1234,10 +1257,10 @@ module strata
   integer(c_int), parameter :: STRATA_VERSION_MAJOR = 0
 
   ! Their minor version.
-  integer(c_int), parameter :: STRATA_VERSION_MINOR = 0
+  integer(c_int), parameter :: STRATA_VERSION_MINOR = 1
 
   ! Their patch number.
-  integer(c_int), parameter :: STRATA_VERSION_PATCH = 1
+  integer(c_int), parameter :: STRATA_VERSION_PATCH = 0
 
 contains
 
@@ -1413,11 +1436,11 @@ contains
   end function
 
   ! "none", "jacobi", "ilu", "ic" and so on; NULL past the last kind.
-  function strata_precond_name(kind) result(outcome)
+  function strata_precond_kind_name(kind) result(outcome)
     integer(c_int), value :: kind
     character(:), allocatable :: outcome
     interface
-      function in_c(kind) bind(c, name='strata_precond_name')
+      function in_c(kind) bind(c, name='strata_precond_kind_name')
         import
         integer(c_int), value :: kind
         type(c_ptr) :: in_c

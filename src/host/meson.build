@@ -25,6 +25,7 @@ host_sources = files(
   'matrix/gallery.c',
   'matrix/gallery_problems.c',
   'matrix/import.c',
+  'matrix/index_output.c',
   'matrix/inspect.c',
   'matrix/lines.c',
   'matrix/market_entries.c',

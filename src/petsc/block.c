@@ -72,11 +72,11 @@ static PetscErrorCode borrow_values(Block *block, Mat local, strata_csr csr)
     const PetscInt *columns = NULL;
     PetscFunctionBegin;
     PetscCall(MatSeqAIJGetCSRAndMemType(local, NULL, &columns, NULL, NULL));
-    PetscCall(copy_indices(block, csr.rows + 1, STRATA_HOST, csr.offsets, &block->offsets));
+    PetscCall(copy_indices(block, csr.rows + 1, STRATA_HOST, csr.row_offsets, &block->offsets));
     PetscCall(copy_indices(block, csr.nnz, STRATA_DEVICE, columns, &block->columns));
     csr.memory = STRATA_DEVICE;
-    csr.offsets = block->offsets;
-    csr.columns = block->columns;
+    csr.row_offsets = block->offsets;
+    csr.col_indices = block->columns;
     csr.values = block->origin.device_values;
     STRATA_CALL(strata_matrix_borrow(block->context, &csr, &block->matrix));
     PetscFunctionReturn(PETSC_SUCCESS);
@@ -147,8 +147,8 @@ PetscErrorCode block_update(Block *block, Mat whole, strata_context_options plac
                             .rows = rows,
                             .cols = cols,
                             .nnz = offsets[rows],
-                            .offsets = offsets,
-                            .columns = columns,
+                            .row_offsets = offsets,
+                            .col_indices = columns,
                             .type = sizeof(PetscScalar) == 8 ? STRATA_F64 : STRATA_F32,
                             .index = sizeof(PetscInt) == 8 ? STRATA_I64 : STRATA_I32};
     PetscCall(follow(block, local, csr, place, is_new));

@@ -142,7 +142,7 @@ static PetscErrorCode apply_transposed(PC pc, Vec b, Vec x)
 static PetscErrorCode view_precond(const Plugin *plugin, PetscViewer viewer)
 {
     strata_pivot_report pivots = {.size = sizeof pivots};
-    strata_multigrid_summary levels = {.size = sizeof levels};
+    strata_multigrid_info levels = {.size = sizeof levels};
     PetscFunctionBegin;
     STRATA_CALL(strata_precond_check(plugin->precond, &pivots));
     if (pivots.factor_entries > 0) {
@@ -151,7 +151,7 @@ static PetscErrorCode view_precond(const Plugin *plugin, PetscViewer viewer)
             (long long)pivots.factor_entries, pivots.relative_shift, (long long)pivots.replaced));
     }
     if (plugin->settings.kind == STRATA_PRECOND_AMG) {
-        STRATA_CALL(strata_multigrid_describe(plugin->precond, &levels));
+        STRATA_CALL(strata_multigrid_get_info(plugin->precond, &levels));
         PetscCall(PetscViewerASCIIPrintf(viewer, "  levels: %d, operator complexity %g\n",
                                          (int)levels.levels, levels.operator_complexity));
     }

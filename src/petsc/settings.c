@@ -16,7 +16,7 @@ enum { MOST_CHOICES = 32 };
 
 static const char *kind_name(int choice)
 {
-    return strata_precond_name((strata_precond_kind)choice);
+    return strata_precond_kind_name((strata_precond_kind)choice);
 }
 
 static const char *backend_name(int choice)

@@ -134,8 +134,8 @@ static Reading read_matrix(const File *file, strata_type type)
 static void check_same_pattern(strata_csr a, strata_csr b)
 {
     EXPECT(a.rows == b.rows && a.cols == b.cols && a.nnz == b.nnz);
-    EXPECT(memcmp(a.offsets, b.offsets, index_bytes(STRATA_I32, a.rows + 1)) == 0);
-    EXPECT(a.nnz == 0 || memcmp(a.columns, b.columns, index_bytes(STRATA_I32, a.nnz)) == 0);
+    EXPECT(memcmp(a.row_offsets, b.row_offsets, index_bytes(STRATA_I32, a.rows + 1)) == 0);
+    EXPECT(a.nnz == 0 || memcmp(a.col_indices, b.col_indices, index_bytes(STRATA_I32, a.nnz)) == 0);
 }
 
 static void check_reads_the_same(const File *file, strata_type type, Reading first)
@@ -154,9 +154,9 @@ static void check_reads_the_same(const File *file, strata_type type, Reading fir
 /* `place` runs along the rows. */
 static double element(strata_csr csr, int64_t place)
 {
-    const int32_t *offsets = (const int32_t *)csr.offsets + place / csr.cols;
+    const int32_t *offsets = (const int32_t *)csr.row_offsets + place / csr.cols;
     for (int32_t entry = offsets[0]; entry < offsets[1]; entry++) {
-        if (((const int32_t *)csr.columns)[entry] == place % csr.cols) {
+        if (((const int32_t *)csr.col_indices)[entry] == place % csr.cols) {
             return load(csr.type, csr.values, entry);
         }
     }

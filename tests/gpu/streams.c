@@ -62,8 +62,8 @@ static void *pinned_copy(const void *host, size_t bytes)
 TEST(pinned_memory_counts_as_device_memory, GPU_ONLY)
 {
     strata_csr arrays = host_arrays(matrix_t());
-    arrays.offsets = pinned_copy(arrays.offsets, 4 * sizeof(int32_t));
-    arrays.columns = pinned_copy(arrays.columns, 7 * sizeof(int32_t));
+    arrays.row_offsets = pinned_copy(arrays.row_offsets, 4 * sizeof(int32_t));
+    arrays.col_indices = pinned_copy(arrays.col_indices, 7 * sizeof(int32_t));
     arrays.values = pinned_copy(arrays.values, 7 * fixture.value_bytes);
     arrays.memory = STRATA_DEVICE;
     void *x = pinned_copy(to_typed(VECTOR(2, 4, 10), 3), 3 * fixture.value_bytes);
@@ -98,7 +98,8 @@ TEST(a_plain_host_pointer_is_refused_as_device_memory, GPU_ONLY | F64_ONLY)
     REFUSED(strata_matrix_apply(matrix, STRATA_PLAIN, 1, host, 0, device), "x is not memory");
     REFUSED(strata_matrix_apply(matrix, STRATA_PLAIN, 1, device, 0, host), "y is not memory");
     REFUSED(strata_matrix_update(matrix, STRATA_DEVICE, host), "values is not memory");
-    REFUSED(strata_matrix_diagonal(matrix, STRATA_DEVICE, NULL, host), "values is not memory");
+    REFUSED(strata_matrix_diagonal(matrix, STRATA_I32, 0, STRATA_DEVICE, NULL, host),
+            "values is not memory");
     REFUSED(strata_sweep_apply(operators.sweep, STRATA_PLAIN, 1, host, device), "b is not memory");
     REFUSED(strata_precond_apply(operators.preconds[1], STRATA_PLAIN, device, host),
             "x is not memory");

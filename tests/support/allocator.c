@@ -70,5 +70,5 @@ strata_context_options allocator_options(TestAllocator *allocator)
                                     .backend = allocator->backend,
                                     .allocate = allocate,
                                     .release = release,
-                                    .allocator_user = allocator};
+                                    .user = allocator};
 }

@@ -100,8 +100,8 @@ strata_csr host_arrays(HostCsr csr)
         .rows = csr.rows,
         .cols = csr.cols,
         .nnz = csr.nnz,
-        .offsets = csr.offsets,
-        .columns = csr.columns,
+        .row_offsets = csr.offsets,
+        .col_indices = csr.columns,
         .values = to_typed(csr.values, csr.nnz),
         .type = fixture.type,
     };
@@ -110,8 +110,8 @@ strata_csr host_arrays(HostCsr csr)
 strata_csr device_arrays(HostCsr csr)
 {
     strata_csr arrays = host_arrays(csr);
-    arrays.offsets = upload(csr.offsets, arrays.rows + 1, sizeof(int32_t));
-    arrays.columns = upload(csr.columns, csr.nnz, sizeof(int32_t));
+    arrays.row_offsets = upload(csr.offsets, arrays.rows + 1, sizeof(int32_t));
+    arrays.col_indices = upload(csr.columns, csr.nnz, sizeof(int32_t));
     arrays.values = upload(arrays.values, csr.nnz, fixture.value_bytes);
     arrays.memory = STRATA_DEVICE;
     return arrays;

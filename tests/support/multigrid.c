@@ -7,10 +7,10 @@ strata_precond_kind cycle_kind(int run)
     return run % CYCLE_KINDS == 0 ? STRATA_PRECOND_CHEBYSHEV : STRATA_PRECOND_AMG;
 }
 
-strata_multigrid_summary summary_of(const strata_precond *precond)
+strata_multigrid_info summary_of(const strata_precond *precond)
 {
-    strata_multigrid_summary summary = {.size = sizeof summary};
-    OK(strata_multigrid_describe(precond, &summary));
+    strata_multigrid_info summary = {.size = sizeof summary};
+    OK(strata_multigrid_get_info(precond, &summary));
     return summary;
 }
 

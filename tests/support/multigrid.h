@@ -8,7 +8,7 @@
 enum { CYCLE_KINDS = 2 };
 strata_precond_kind cycle_kind(int run);
 
-strata_multigrid_summary summary_of(const strata_precond *precond);
+strata_multigrid_info summary_of(const strata_precond *precond);
 
 /* The iterations in which CG converges for b = A v, with v[i] = cos(i). */
 int64_t cg_count(HostCsr csr, strata_precond *precond);

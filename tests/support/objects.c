@@ -45,7 +45,7 @@ strata_precond *analyze_precond(const strata_matrix *matrix, strata_precond_kind
 strata_matrix *make_factor(strata_precond *precond, strata_triangle side)
 {
     strata_matrix *factor = NULL;
-    OK(strata_precond_get_factor(precond, side, &factor));
+    OK(strata_precond_extract_factor(precond, side, &factor));
     return keep_matrix(factor);
 }
 

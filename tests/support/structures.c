@@ -222,7 +222,7 @@ static HostCsr pattern_of(const Recipe *recipe)
                                  .cols = graph.nodes,
                                  .nnz = graph.count,
                                  .row_indices = graph.from,
-                                 .columns = graph.to,
+                                 .col_indices = graph.to,
                                  .values = HOST_ARRAY(double, graph.count),
                                  .type = fixture.type};
     strata_matrix *matrix = NULL;

@@ -4,6 +4,7 @@
 #include "core/arguments.h"
 #include "core/trace.h"
 #include "core/transfer.h"
+#include "matrix/index_output.h"
 
 typedef struct {
     DerivationKind kind;
@@ -179,42 +180,41 @@ strata_status strata_matrix_add_update(strata_matrix *c, double alpha, const str
 }
 
 static strata_status write_map(const strata_matrix *c, int index, const strata_matrix *operand,
-                               strata_memory memory, int32_t *positions, Arena *scratch)
+                               IndexOutput output, Arena *scratch)
 {
-    const size_t bytes = index_bytes(STRATA_I32, operand->input_count);
     const EntryMap map = {.operand = operand->pattern->csr,
                           .inputs = operand->input_map,
                           .transposed = is_transposed(c, index),
                           .sum = c->pattern->csr,
-                          .positions = stage_output(scratch, memory, positions, bytes)};
+                          .positions = stage_indices(scratch, output)};
     TRY(arena_status(scratch));
     TRY(c->context->backend->algebra->map_entries(c->context, map));
-    return deliver_output(c->context, positions, map.positions, bytes);
+    return deliver_indices(scratch, map.positions, output);
 }
 
-static strata_status write_maps(const strata_matrix *c, const Request *request,
-                                strata_memory memory, int32_t *const maps[2])
+static strata_status write_maps(const strata_matrix *c, const Request *request, IndexOutput maps[2])
 {
     TRY(require_operands(c, request));
     for (int k = 0; k < 2; k++) {
-        TRY(check_optional(c->context, memory, maps[k], request->operands[k]->input_count,
-                           sizeof(int32_t), k == 0 ? "map_a" : "map_b"));
+        maps[k].count = request->operands[k]->input_count;
+        TRY(check_index_output(c->context, maps[k]));
     }
     Arena scratch = {.context = c->context};
     for (int k = 0; k < 2; k++) {
-        if (maps[k] != NULL) {
-            TRY(arena_release(&scratch,
-                              write_map(c, k, request->operands[k], memory, maps[k], &scratch)));
+        if (maps[k].data != NULL) {
+            TRY(arena_release(&scratch, write_map(c, k, request->operands[k], maps[k], &scratch)));
         }
     }
     return STRATA_OK;
 }
 
 strata_status strata_matrix_add_maps(const strata_matrix *c, const strata_matrix *a,
-                                     const strata_matrix *b, strata_memory memory, int32_t *map_a,
-                                     int32_t *map_b)
+                                     const strata_matrix *b, strata_index index, int32_t base,
+                                     strata_memory memory, void *map_a, void *map_b)
 {
     REQUIRE_GIVEN(c);
     const Request request = {.kind = DERIVED_SUM, .operands = {a, b}};
-    return ON_DEVICE(c->context, write_maps(c, &request, memory, (int32_t *const[]){map_a, map_b}));
+    IndexOutput maps[2] = {{"map_a", map_a, 0, index, base, memory},
+                           {"map_b", map_b, 0, index, base, memory}};
+    return ON_DEVICE(c->context, write_maps(c, &request, maps));
 }

@@ -59,22 +59,25 @@ strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c)
 
 typedef struct {
     strata_memory memory;
-    const int32_t *order;
+    Indices order;
 } Permutation;
 
 static strata_status invert_order(Arena *scratch, const Permutation *permutation, int32_t n,
                                   int32_t *inverse)
 {
     strata_context *context = scratch->context;
-    Indices order = {.count = n, .width = STRATA_I32};
-    TRY(stage_input(scratch, permutation->memory, permutation->order, index_bytes(STRATA_I32, n),
+    Indices order = permutation->order;
+    TRY(stage_input(scratch, permutation->memory, order.data, index_bytes(order.width, n),
                     &order.data));
+    int32_t *narrowed = ARENA_ARRAY(scratch, int32_t, n);
+    TRY(arena_status(scratch));
     int64_t fault = -1;
-    TRY(context->backend->pattern->narrow(context, order, n - 1, false, NULL, &fault));
-    REQUIRE(fault < 0, "order[%" PRId64 "] is outside the range 0 to %d", fault, n - 1);
-    TRY(context->backend->algebra->invert(context, order.data, n, inverse, &fault));
+    TRY(context->backend->pattern->narrow(context, order, n - 1, false, narrowed, &fault));
+    REQUIRE(fault < 0, "order[%" PRId64 "] is outside the range %d to %d", fault, order.base,
+            n - 1 + order.base);
+    TRY(context->backend->algebra->invert(context, narrowed, n, inverse, &fault));
     REQUIRE(fault < 0, "order is not a permutation: it repeats a row, and leaves out %" PRId64,
-            fault);
+            fault + order.base);
     return STRATA_OK;
 }
 
@@ -98,15 +101,16 @@ static strata_status build_permutation(strata_matrix *made, const strata_matrix 
     return first_gather(made, a);
 }
 
-strata_status strata_matrix_permute(const strata_matrix *a, strata_memory memory,
-                                    const int32_t *order, strata_matrix **c)
+strata_status strata_matrix_permute(const strata_matrix *a, strata_index index, int32_t base,
+                                    strata_memory memory, const void *order, strata_matrix **c)
 {
     TRACE("permute");
     TRY(derive_begin(a, c));
     TRY(matrix_require_square(a, "a symmetric permutation"));
     const int32_t n = a->pattern->csr.rows;
-    TRY(check_array(a->context, memory, order, n, sizeof *order, "order"));
-    const Permutation permutation = {memory, order};
+    TRY(check_index_form(index, base));
+    TRY(check_array(a->context, memory, order, n, index_bytes(index, 1), "order"));
+    const Permutation permutation = {memory, {order, n, index, base}};
     return derive(a, (Recipe){DERIVED_GATHER, n, n, build_permutation, &permutation}, c);
 }
 

@@ -20,6 +20,17 @@ strata_status check_struct(const void *theirs, const char *name)
     return STRATA_OK;
 }
 
+strata_status check_reserved(int32_t reserved, const char *name)
+{
+    if (reserved != 0) {
+        return FAIL(STRATA_ERROR_UNSUPPORTED,
+                    "%s sets a reserved field, or one that Strata %s does not have; zero the "
+                    "struct first, or use a newer library",
+                    name, STRATA_PROJECT_VERSION);
+    }
+    return STRATA_OK;
+}
+
 strata_status read_struct(const void *theirs, void *ours, size_t our_bytes, const char *name)
 {
     memset(ours, 0, our_bytes);
@@ -29,11 +40,7 @@ strata_status read_struct(const void *theirs, void *ours, size_t our_bytes, cons
     TRY(check_struct(theirs, name));
     const size_t bytes = struct_bytes(theirs);
     for (size_t k = our_bytes; k < bytes; k++) {
-        if (((const char *)theirs)[k] != 0) {
-            return FAIL(STRATA_ERROR_UNSUPPORTED,
-                        "%s sets a field that Strata %s does not have; use a newer library", name,
-                        STRATA_PROJECT_VERSION);
-        }
+        TRY(check_reserved(((const unsigned char *)theirs)[k], name));
     }
     memcpy(ours, theirs, bytes < our_bytes ? bytes : our_bytes);
     return STRATA_OK;
@@ -94,6 +101,12 @@ strata_status check_optional(strata_context *context, strata_memory memory, cons
     return check_array(context, memory, array, array != NULL ? count : 0, element_bytes, name);
 }
 
+strata_status check_index_form(strata_index index, int32_t base)
+{
+    TRY(check_tag(index, STRATA_I64, "index"));
+    return check_tag(base, 1, "base");
+}
+
 strata_status check_values(strata_context *context, strata_memory memory, strata_type type,
                            const void *values, int64_t count, const char *name)
 {
@@ -115,7 +128,7 @@ strata_status check_block(strata_context *context, strata_type type, BlockArgume
                           Dense *dense)
 {
     TRY(check_tag(block.layout, STRATA_ROW_MAJOR, "layout"));
-    TRY(check_count(block.columns, "columns"));
+    TRY(check_count(block.columns, "width"));
     REQUIRE(block.leading >= run_length(block),
             "the leading dimension of %s is %" PRId64 ", but must be at least %" PRId64, block.name,
             block.leading, run_length(block));

@@ -18,6 +18,9 @@ strata_status check_struct(const void *theirs, const char *name);
 /* An enumerator from 0 to `last`. */
 strata_status check_tag(int64_t tag, int64_t last, const char *name);
 
+/* A `reserved` field, which a later release may give a meaning. `name` is its struct's. */
+strata_status check_reserved(int32_t reserved, const char *name);
+
 /* A size from 0 to 2^31 - 1. */
 strata_status check_count(int64_t count, const char *name);
 
@@ -29,6 +32,9 @@ strata_status check_array(strata_context *context, strata_memory memory, const v
 /* The same for an array that the caller may leave out, as NULL. */
 strata_status check_optional(strata_context *context, strata_memory memory, const void *array,
                              int64_t count, size_t element_bytes, const char *name);
+
+/* The form of an array of the caller's indices. */
+strata_status check_index_form(strata_index index, int32_t base);
 
 strata_status check_values(strata_context *context, strata_memory memory, strata_type type,
                            const void *values, int64_t count, const char *name);

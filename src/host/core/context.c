@@ -47,10 +47,19 @@ static strata_status initialize(strata_context *context, const strata_context_op
     const RuntimeOps *runtime = context->backend->runtime;
     context->allocate = options->allocate != NULL ? options->allocate : runtime->allocate;
     context->release = options->release != NULL ? options->release : runtime->release;
-    context->allocator_user = options->allocator_user;
+    context->allocator_user = options->user;
     TRY(ON_DEVICE(context, context_refuse_capture(context, "creating a context")));
     context->mailbox = arena_bytes(&context->arena, MAILBOX_BYTES);
     return arena_status(&context->arena);
+}
+
+int64_t strata_device_count(void)
+{
+#ifdef STRATA_WITH_CUDA
+    return cuda_backend.runtime->count_devices();
+#else
+    return 0;
+#endif
 }
 
 strata_status strata_context_create(const strata_context_options *options, strata_context **context)

@@ -18,11 +18,6 @@ HOST_DEVICE int32_t source_at(Sourced pattern, int32_t row, int32_t column)
     return entry >= 0 ? source_of(pattern.sources, entry) : -1;
 }
 
-HOST_DEVICE int32_t row_length(Csr csr, int32_t row)
-{
-    return csr.offsets[row + 1] - csr.offsets[row];
-}
-
 typedef struct FactorOps {
     /* A lower bound on the entries of A B, in the time of a pass over A: the sum over A's rows of
      * the longest row of B that each names. */

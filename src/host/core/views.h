@@ -81,6 +81,11 @@ HOST_DEVICE int32_t span_length(Span span)
     return span.end - span.begin;
 }
 
+HOST_DEVICE int32_t row_length(Csr csr, int32_t row)
+{
+    return csr.offsets[row + 1] - csr.offsets[row];
+}
+
 /* Reads a list of positions in which NULL stands for the identity. */
 HOST_DEVICE int32_t source_of(const int32_t *sources, int32_t entry)
 {

@@ -23,6 +23,16 @@ strata_status cuda_status(cudaError_t error, const char *call)
                 "CUDA failed in %.*s: %s", name_length, call, cudaGetErrorString(error));
 }
 
+static int count_devices(void)
+{
+    int count = 0;
+    if (cudaGetDeviceCount(&count) != cudaSuccess) {
+        cudaGetLastError();
+        return 0;
+    }
+    return count;
+}
+
 static strata_status open_gpu(strata_context *context, int64_t device)
 {
     int count = 0;
@@ -106,6 +116,7 @@ static bool is_capturing(strata_context *context)
 }
 
 static const RuntimeOps runtime_ops = {
+    .count_devices = count_devices,
     .open = open_gpu,
     .select_device = select_device,
     .allocate = allocate,

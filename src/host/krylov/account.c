@@ -26,7 +26,7 @@ static void name_stage(Account *account, const KrylovMethod *method, Recipe reci
 {
     say(account, "%s%s", account->text[0] != '\0' ? "; " : "", method->name);
     if (recipe.kind != STRATA_PRECOND_NONE) {
-        say(account, " with %s", strata_precond_name(recipe.kind));
+        say(account, " with %s", strata_precond_kind_name(recipe.kind));
     }
     if (recipe.kind == STRATA_PRECOND_ILU || recipe.kind == STRATA_PRECOND_IC) {
         say(account, "(%" PRId64 ")", recipe.fill);
@@ -57,7 +57,7 @@ static void name_repairs(Account *account, const strata_solve_report *report)
 void account_stage(Account *account, const Solve *solve, const strata_solve_report *report,
                    StageEnd end)
 {
-    name_stage(account, solve->solver->method, (Recipe){report->precond, report->fill});
+    name_stage(account, solve->solver->method, (Recipe){report->precond_kind, report->fill});
     name_repairs(account, report);
     say(account, ": %" PRId64 " iteration%s, ", end.iterations, end.iterations == 1 ? "" : "s");
     if (!end.abandoned) {

@@ -165,8 +165,8 @@ static strata_status describe_precond(strata_precond *precond, strata_solve_repo
     if (precond != NULL) {
         TRY(strata_precond_check(precond, &pivots));
     }
-    report->precond = precond != NULL ? precond->kind : STRATA_PRECOND_NONE;
-    report->used = precond;
+    report->precond_kind = precond != NULL ? precond->kind : STRATA_PRECOND_NONE;
+    report->precond = precond;
     report->fill = precond != NULL ? precond->options.fill : 0;
     report->relative_shift = pivots.relative_shift;
     report->inserted = pivots.inserted;

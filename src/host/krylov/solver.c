@@ -93,6 +93,7 @@ static strata_status create(strata_solver draft, const strata_solver_options *op
 {
     TRACE("solver set-up");
     TRY(READ_STRUCT(options, &draft.options));
+    TRY(check_reserved(draft.options.reserved, "options"));
     TRY(settle_options(&draft.options, draft.space.type));
     if (draft.given_precond != NULL) {
         TRY(check_precond(&draft));

@@ -146,8 +146,8 @@ static strata_status build_matrix(Build *build, Arena *scratch, strata_matrix **
                             .rows = problem->rows,
                             .cols = problem->rows,
                             .nnz = nnz,
-                            .offsets = build->offsets,
-                            .columns = build->columns,
+                            .row_offsets = build->offsets,
+                            .col_indices = build->columns,
                             .values = build->values,
                             .type = build->type};
     return strata_matrix_create(scratch->context, &csr, matrix);

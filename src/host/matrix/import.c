@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-/* CSR and triplets differ only in what `csr.offsets` holds. */
+/* CSR and triplets differ only in what `csr.row_offsets` holds. */
 typedef enum { FROM_CSR, FROM_BORROWED_CSR, FROM_TRIPLETS } Source;
 
 typedef struct {
@@ -29,16 +29,17 @@ static IndexArray row_array(const Import *import)
 {
     const strata_csr *csr = &import->csr;
     if (import->source == FROM_TRIPLETS) {
-        return (IndexArray){"row_indices", csr->offsets, csr->nnz, csr->rows - 1, false};
+        return (IndexArray){"row_indices", csr->row_offsets, csr->nnz, csr->rows - 1, false};
     }
-    const bool left_out = csr->offsets == NULL && csr->nnz == 0;
-    return (IndexArray){"offsets", csr->offsets, left_out ? 0 : csr->rows + 1, csr->nnz, true};
+    const bool left_out = csr->row_offsets == NULL && csr->nnz == 0;
+    return (IndexArray){"row_offsets", csr->row_offsets, left_out ? 0 : csr->rows + 1, csr->nnz,
+                        true};
 }
 
 static IndexArray column_array(const Import *import)
 {
     const strata_csr *csr = &import->csr;
-    return (IndexArray){"columns", csr->columns, csr->nnz, csr->cols - 1, false};
+    return (IndexArray){"col_indices", csr->col_indices, csr->nnz, csr->cols - 1, false};
 }
 
 static strata_status check_arguments(strata_context *context, const Import *import)
@@ -48,8 +49,7 @@ static strata_status check_arguments(strata_context *context, const Import *impo
     TRY(check_count(csr->cols, "cols"));
     TRY(check_count(csr->nnz, "nnz"));
     TRY(check_tag(csr->type, STRATA_F32, "type"));
-    TRY(check_tag(csr->index, STRATA_I64, "index"));
-    TRY(check_tag(csr->base, 1, "base"));
+    TRY(check_index_form(csr->index, csr->base));
     REQUIRE(import->source != FROM_BORROWED_CSR ||
                 (csr->memory == STRATA_DEVICE && csr->index == STRATA_I32 && csr->base == 0),
             "only device arrays with 32-bit indices from 0 can be borrowed; strata_matrix_create "
@@ -57,7 +57,7 @@ static strata_status check_arguments(strata_context *context, const Import *impo
     const IndexArray rows = row_array(import);
     const size_t width = index_bytes(csr->index, 1);
     TRY(check_array(context, csr->memory, rows.data, rows.count, width, rows.name));
-    TRY(check_array(context, csr->memory, csr->columns, csr->nnz, width, "columns"));
+    TRY(check_array(context, csr->memory, csr->col_indices, csr->nnz, width, "col_indices"));
     return check_values(context, csr->memory, csr->type, csr->values, csr->nnz, "values");
 }
 
@@ -260,6 +260,7 @@ static strata_status import_csr(strata_context *context, Source source, const st
     REQUIRE_GIVEN(csr);
     strata_csr arrays;
     TRY(READ_STRUCT(csr, &arrays));
+    TRY(check_reserved(arrays.reserved, "csr"));
     return import_matrix(context, source, arrays, matrix);
 }
 
@@ -283,12 +284,13 @@ strata_status strata_matrix_assemble(strata_context *context, const strata_coo *
     REQUIRE_GIVEN(coo);
     strata_coo triplets;
     TRY(READ_STRUCT(coo, &triplets));
+    TRY(check_reserved(triplets.reserved, "coo"));
     const strata_csr arrays = {
         .rows = triplets.rows,
         .cols = triplets.cols,
         .nnz = triplets.nnz,
-        .offsets = triplets.row_indices,
-        .columns = triplets.columns,
+        .row_offsets = triplets.row_indices,
+        .col_indices = triplets.col_indices,
         .values = triplets.values,
         .type = triplets.type,
         .index = triplets.index,

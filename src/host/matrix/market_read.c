@@ -76,7 +76,7 @@ static strata_status read_matrix(strata_context *context, const char *path, Cont
                             .cols = contents->header.cols,
                             .nnz = triplets->count,
                             .row_indices = triplets->rows,
-                            .columns = triplets->columns,
+                            .col_indices = triplets->columns,
                             .values = triplets->values,
                             .type = triplets->type,
                             .base = 1};

@@ -218,7 +218,7 @@ strata_status strata_matrix_write(const strata_matrix *matrix, const char *path,
     TRY(check_tag(form.format, STRATA_FILE_ARRAY, "format"));
     TRY(check_tag(form.field, STRATA_FILE_PATTERN, "field"));
     TRY(check_tag(form.symmetry, STRATA_FILE_SKEW_SYMMETRIC, "symmetry"));
-    TRY(check_tag(form.reserved, 0, "reserved"));
+    TRY(check_reserved(form.reserved, "options"));
     const Header header = {.format = form.format,
                            .field = form.field,
                            .symmetry = form.symmetry,

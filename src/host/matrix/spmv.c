@@ -52,7 +52,7 @@ static strata_status multiply_block(strata_matrix *matrix, strata_op op, Spmm pr
 }
 
 strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op, strata_layout layout,
-                                        int64_t columns, double alpha, const void *x, int64_t ldx,
+                                        int64_t width, double alpha, const void *x, int64_t ldx,
                                         double beta, void *y, int64_t ldy)
 {
     TRACE("matrix apply");
@@ -60,10 +60,9 @@ strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op, str
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
     const Csr csr = matrix->pattern->csr;
     const bool plain = op == STRATA_PLAIN;
-    const BlockArgument input = {"x", x, layout, plain ? csr.cols : csr.rows, columns, ldx};
-    const BlockArgument output = {"y", y, layout, plain ? csr.rows : csr.cols, columns, ldy};
-    Spmm product = {
-        .type = matrix->type, .columns = (int32_t)columns, .alpha = alpha, .beta = beta};
+    const BlockArgument input = {"x", x, layout, plain ? csr.cols : csr.rows, width, ldx};
+    const BlockArgument output = {"y", y, layout, plain ? csr.rows : csr.cols, width, ldy};
+    Spmm product = {.type = matrix->type, .columns = (int32_t)width, .alpha = alpha, .beta = beta};
     TRY(check_block(matrix->context, matrix->type, input, &product.x));
     TRY(check_block(matrix->context, matrix->type, output, &product.y));
     TRY(check_apart(matrix->type, input, output));

@@ -40,8 +40,8 @@ static strata_status require_factors(const strata_precond *precond)
     return STRATA_OK;
 }
 
-strata_status strata_precond_get_factor(strata_precond *precond, strata_triangle triangle,
-                                        strata_matrix **factor)
+strata_status strata_precond_extract_factor(strata_precond *precond, strata_triangle triangle,
+                                            strata_matrix **factor)
 {
     REQUIRE_GIVEN(factor);
     *factor = NULL;
@@ -58,6 +58,6 @@ strata_status strata_precond_refresh_factor(strata_precond *precond, strata_matr
     TRY(require_factors(precond));
     REQUIRE_GIVEN(factor);
     REQUIRE(factor->parent == precond->factorization.pattern && factor->type == precond->type,
-            "factor did not come from strata_precond_get_factor on this analysis");
+            "factor did not come from strata_precond_extract_factor on this analysis");
     return ON_DEVICE(precond->context, factorization_scatter(&precond->factorization, factor));
 }

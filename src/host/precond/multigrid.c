@@ -100,20 +100,19 @@ const PrecondMethods multigrid_methods = {
     .apply = apply,
 };
 
-strata_status strata_multigrid_describe(const strata_precond *precond,
-                                        strata_multigrid_summary *summary)
+strata_status strata_multigrid_get_info(const strata_precond *precond, strata_multigrid_info *info)
 {
     REQUIRE_GIVEN(precond);
-    REQUIRE_GIVEN(summary);
+    REQUIRE_GIVEN(info);
     REQUIRE(precond->kind == STRATA_PRECOND_AMG, "precond is %s, which has no levels",
             precond->methods->title);
     const Hierarchy *hierarchy = precond->state;
-    strata_multigrid_summary result = {.levels = hierarchy->count, .operator_complexity = 1};
+    strata_multigrid_info result = {.levels = hierarchy->count, .operator_complexity = 1};
     for (int32_t k = 0; k < hierarchy->count; k++) {
         const Csr csr = hierarchy->stages[k].level.a.csr;
         result.rows[k] = csr.rows;
         result.entries[k] = csr.nnz;
         result.operator_complexity += k > 0 ? csr.nnz / (double)result.entries[0] : 0;
     }
-    return WRITE_STRUCT(summary, &result);
+    return WRITE_STRUCT(info, &result);
 }

@@ -13,7 +13,7 @@ static const PrecondMethods *const methods_by_kind[] = {
 
 enum { LAST_KIND = sizeof methods_by_kind / sizeof(const PrecondMethods *) - 1 };
 
-const char *strata_precond_name(strata_precond_kind kind)
+const char *strata_precond_kind_name(strata_precond_kind kind)
 {
     return (unsigned)kind <= LAST_KIND ? methods_by_kind[kind]->name : NULL;
 }
@@ -104,17 +104,17 @@ strata_status precond_require_values(const strata_precond *precond)
 }
 
 strata_status strata_precond_apply_block(strata_precond *precond, strata_op op,
-                                         strata_layout layout, int64_t columns, const void *b,
+                                         strata_layout layout, int64_t width, const void *b,
                                          int64_t ldb, void *x, int64_t ldx)
 {
     TRACE("precond apply");
     TRY(precond_require_values(precond));
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
     const int32_t rows = precond->pattern->csr.rows;
-    SweepVectors vectors = {.columns = (int32_t)columns, .alpha = 1};
+    SweepVectors vectors = {.columns = (int32_t)width, .alpha = 1};
     TRY(check_in_place_pair(
-        precond->context, precond->type, (BlockArgument){"b", b, layout, rows, columns, ldb},
-        (BlockArgument){"x", x, layout, rows, columns, ldx}, &vectors.b, &vectors.x));
+        precond->context, precond->type, (BlockArgument){"b", b, layout, rows, width, ldb},
+        (BlockArgument){"x", x, layout, rows, width, ldx}, &vectors.b, &vectors.x));
     return ON_DEVICE(precond->context, precond->methods->apply(precond, op, vectors));
 }
 

@@ -124,7 +124,7 @@ strata_status strata_sweep_update(strata_sweep *sweep, const strata_matrix *matr
 }
 
 strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op op, strata_layout layout,
-                                       int64_t columns, double alpha, const void *b, int64_t ldb,
+                                       int64_t width, double alpha, const void *b, int64_t ldb,
                                        void *x, int64_t ldx)
 {
     TRACE("sweep apply");
@@ -133,10 +133,10 @@ strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op op, strata
     const TriangularSystem *system = &sweep->substitution.system;
     const int32_t rows = system->triangle.csr.rows;
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
-    SweepVectors vectors = {.columns = (int32_t)columns, .alpha = alpha};
+    SweepVectors vectors = {.columns = (int32_t)width, .alpha = alpha};
     TRY(check_in_place_pair(
-        context, system->type, (BlockArgument){"b", b, layout, rows, columns, ldb},
-        (BlockArgument){"x", x, layout, rows, columns, ldx}, &vectors.b, &vectors.x));
+        context, system->type, (BlockArgument){"b", b, layout, rows, width, ldb},
+        (BlockArgument){"x", x, layout, rows, width, ldx}, &vectors.b, &vectors.x));
     return ON_DEVICE(context, substitution_solve(&sweep->substitution, op, vectors));
 }
 
