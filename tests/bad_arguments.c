@@ -208,7 +208,7 @@ TEST(sweeps, F64_ONLY)
     REFUSED(strata_sweep_apply(sweep, STRATA_PLAIN, 1, b, b + 1), "overlap");
     REFUSED(strata_sweep_apply_block(sweep, STRATA_PLAIN, bad_tag, 2, 1, b, 3, x, 3), "layout");
     REFUSED(strata_sweep_apply_block(sweep, STRATA_PLAIN, STRATA_ROW_MAJOR, -1, 1, b, 3, x, 3),
-            "columns");
+            "width");
     REFUSED(strata_sweep_apply_block(sweep, STRATA_PLAIN, STRATA_ROW_MAJOR, 2, 1, b, 1, x, 2),
             "dimension of b");
     REFUSED(strata_sweep_apply_block(sweep, STRATA_PLAIN, STRATA_COLUMN_MAJOR, 2, 1, b, 3, x, 2),

@@ -62,7 +62,7 @@ TEST(the_wrong_base, F64_ONLY)
     check_refused((Indices){{0, 2, 5, 7}, {0, 1, 0, 1, 2, 1, 2}, 1}, STRATA_ERROR_STRUCTURE, 0,
                   "base is 1");
     check_refused((Indices){{1, 3, 6, 8}, {1, 2, 1, 2, 3, 0, 3}, 1}, STRATA_ERROR_STRUCTURE, 2,
-                  "entry 6 of columns, in row 3 (counting from 1)");
+                  "entry 6 of col_indices, in row 3 (counting from 1)");
 }
 
 TEST(offsets_that_fall_or_miss_the_end, F64_ONLY)
@@ -128,7 +128,7 @@ TEST(triplets_out_of_range, F64_ONLY)
           "entry 1 of row_indices");
     coo.rows = 4;
     FAILS(strata_matrix_assemble(fixture.context, &coo, &matrix), STRATA_ERROR_STRUCTURE,
-          "entry 2 of columns");
+          "entry 2 of col_indices");
     ASSERT_EQUAL(strata_error_row(), 0);
 }
 

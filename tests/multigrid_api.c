@@ -162,7 +162,7 @@ TEST(bad_arguments_of_a_summary_are_named, ONCE)
     const strata_precond *precond = make_precond(matrix, STRATA_PRECOND_AMG);
     strata_multigrid_info summary = {0};
     REFUSED(strata_multigrid_get_info(NULL, &summary), "precond is NULL");
-    REFUSED(strata_multigrid_get_info(precond, NULL), "summary is NULL");
+    REFUSED(strata_multigrid_get_info(precond, NULL), "info is NULL");
     REFUSED(strata_multigrid_get_info(precond, &summary), "size");
     REFUSED(strata_multigrid_get_info(make_precond(matrix, STRATA_PRECOND_JACOBI), &summary),
             "Jacobi, which has no levels");
