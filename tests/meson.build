@@ -120,3 +120,5 @@ test_program = executable('strata-tests', test_sources, dependencies: test_suppo
 test_names = get_option('b_sanitize') == 'none' ? [] : ['-long_solves*']
 test('library', test_program, args: test_names, workdir: meson.project_source_root(),
      timeout: 1800)
+
+subdir('stress')
