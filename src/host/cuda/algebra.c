@@ -1,7 +1,7 @@
 #include "cuda/cuda.h"
-#include "kernels/entrywise.h"
-#include "kernels/sum.h"
-#include "kernels/transpose.h"
+#include "kernels/algebra/entrywise.h"
+#include "kernels/algebra/sum.h"
+#include "kernels/matrix/transpose.h"
 
 static strata_status form_sum(const Terms *terms, bool with_values, Draft *c, const void **plan)
 {

@@ -8,8 +8,8 @@
 #include "core/triangular_ops.h"
 #include "core/value_ops.h"
 #include "core/vector_ops.h"
-#include "kernels/marks.h"
-#include "kernels/primitives.h"
+#include "kernels/common/marks.h"
+#include "kernels/common/primitives.h"
 
 extern const struct FactorOps cuda_factor_ops;
 extern const struct PassOps cuda_pass_ops;

@@ -1,5 +1,5 @@
 #include "cuda/cuda.h"
-#include "kernels/fill.h"
+#include "kernels/factor/fill.h"
 
 static strata_status bound_in(Arena *scratch, Csr a, Csr b, int64_t *least)
 {

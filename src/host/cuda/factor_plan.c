@@ -1,8 +1,8 @@
 /* Chooses how a factorization shares out its rows, and lists its tasks. */
 #include "cuda/cuda.h"
-#include "kernels/factor.h"
-#include "kernels/levels.h"
-#include "kernels/reorder.h"
+#include "kernels/factor/factor.h"
+#include "kernels/matrix/reorder.h"
+#include "kernels/triangular/levels.h"
 
 /* The constants here were tuned on an H100. They change the order of sums, and so the last bits. */
 enum {

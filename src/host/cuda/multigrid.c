@@ -1,4 +1,4 @@
-#include "kernels/multigrid.h"
+#include "kernels/multigrid/multigrid.h"
 
 #include "cuda/cuda.h"
 

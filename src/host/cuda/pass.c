@@ -1,4 +1,4 @@
-#include "kernels/pass.h"
+#include "kernels/factor/pass.h"
 
 #include "cuda/cuda.h"
 

@@ -1,7 +1,7 @@
 #include "cuda/cuda.h"
-#include "kernels/indices.h"
-#include "kernels/reorder.h"
-#include "kernels/transpose.h"
+#include "kernels/matrix/indices.h"
+#include "kernels/matrix/reorder.h"
+#include "kernels/matrix/transpose.h"
 
 static strata_status narrow(strata_context *context, Indices indices, int64_t last,
                             bool are_offsets, int32_t *narrowed, int64_t *first_invalid)

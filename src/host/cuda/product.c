@@ -1,4 +1,5 @@
-/* C = alpha A B on the GPU: count, scan, columns, values. kernels/product.h describes the bins. */
+/* C = alpha A B on the GPU: count, scan, columns, values. kernels/product/product.h describes the
+ * bins. */
 #include "cuda/cuda.h"
 #include "cuda/product_huge.h"
 

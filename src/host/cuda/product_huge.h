@@ -1,8 +1,8 @@
-/* The host's side of a product's huge rows, which kernels/product_huge.h describes. */
+/* The host's side of a product's huge rows, which kernels/product/huge.h describes. */
 #ifndef STRATA_CUDA_PRODUCT_HUGE_H
 #define STRATA_CUDA_PRODUCT_HUGE_H
 
-#include "kernels/product.h"
+#include "kernels/product/product.h"
 
 /* Lists the rows, in `arena`, and writes their lengths. */
 strata_status huge_rows_count(Arena *arena, const Symbolic *symbolic, const ProductTally *tally,

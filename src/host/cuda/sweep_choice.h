@@ -2,7 +2,7 @@
 #ifndef STRATA_CUDA_SWEEP_CHOICE_H
 #define STRATA_CUDA_SWEEP_CHOICE_H
 
-#include "kernels/sweep.h"
+#include "kernels/sweep/sweep.h"
 
 /* Sets the depth, the kind, and the tiles or the grid. `slices` is how many the records would fill.
  */

@@ -1,8 +1,8 @@
 /* Builds a sweep's plan. */
 #include "cuda/cuda.h"
 #include "cuda/sweep_choice.h"
-#include "kernels/entrywise.h"
-#include "kernels/reorder.h"
+#include "kernels/algebra/entrywise.h"
+#include "kernels/matrix/reorder.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 #include "cuda/cuda.h"
-#include "kernels/diagonal.h"
-#include "kernels/factor.h"
-#include "kernels/levels.h"
-#include "kernels/sweep.h"
+#include "kernels/factor/factor.h"
+#include "kernels/sweep/sweep.h"
+#include "kernels/triangular/diagonal.h"
+#include "kernels/triangular/levels.h"
 
 static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
 {

@@ -1,7 +1,7 @@
-#include "kernels/values.h"
+#include "kernels/matrix/values.h"
 
 #include "cuda/cuda.h"
-#include "kernels/spmv.h"
+#include "kernels/spmv/spmv.h"
 
 static strata_status gather(strata_context *context, strata_type type, ValueMap map, int32_t count,
                             const void *input, void *values)

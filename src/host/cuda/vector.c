@@ -1,4 +1,4 @@
-#include "kernels/vector.h"
+#include "kernels/vector/vector.h"
 
 #include "cuda/cuda.h"
 

@@ -1,0 +1,154 @@
+#include "kernels/algebra/sum.h"
+
+#include "kernels/algebra/operands.cuh"
+
+namespace
+{
+
+constexpr int steps_per_thread = SUM_CHUNK_LENGTH / block_threads;
+
+// The cut after `place` items, known to lie in one of the rows `first` to `last`.
+__device__ SumCut find_cut(Csr a, Csr b, int64_t place, int32_t first, int32_t last)
+{
+    const auto row_place = [&](int32_t row) {
+        return int64_t{row} + __ldg(a.offsets + row) + __ldg(b.offsets + row);
+    };
+    const int32_t row =
+        partition_point({first, last}, [&](int32_t r) { return row_place(r + 1) <= place; });
+    if (row == a.rows) {
+        return {row, a.nnz, b.nnz};
+    }
+    const Span in_a = row_span(a, row);
+    const Span in_b = row_span(b, row);
+    const int64_t entries = place - row;
+    const Span choices = {static_cast<int32_t>(max(int64_t{in_a.begin}, entries - in_b.end)),
+                          static_cast<int32_t>(min(int64_t{in_a.end}, entries - in_b.begin))};
+    const int32_t next_a = partition_point(choices, [&](int32_t e) {
+        return __ldg(a.columns + e) <= __ldg(b.columns + (entries - e - 1));
+    });
+    return {row, next_a, static_cast<int32_t>(entries - next_a)};
+}
+
+// The entries that make one of C's, counted from the chunk's start, or -1.
+struct alignas(4) Pick {
+    int16_t a;
+    int16_t b;
+};
+
+// What a thread finds in its stretch of the sequence. Bit j of each mask is about step j.
+struct Stretch {
+    int32_t first_row;
+    unsigned entries = 0;
+    unsigned row_ends = 0;
+    Pick picks[steps_per_thread];
+};
+
+__device__ Stretch walk_stretch(const SumPlan &plan, Csr a, Csr b)
+{
+    const SumCut from = plan.cuts[blockIdx.x];
+    SumCut at = find_cut(a, b, thread_in_grid() * steps_per_thread, from.row,
+                         plan.cuts[blockIdx.x + 1].row);
+    Stretch stretch = {at.row};
+    if (at.row == a.rows) {
+        return stretch;
+    }
+    int32_t end_a = __ldg(a.offsets + at.row + 1);
+    int32_t end_b = __ldg(b.offsets + at.row + 1);
+    int32_t taken = at.a > __ldg(a.offsets + at.row) ? __ldg(a.columns + at.a - 1) : -1;
+#pragma unroll
+    for (int j = 0; j < steps_per_thread; j++) {
+        const int32_t in_a = at.a < end_a ? __ldg(a.columns + at.a) : no_column;
+        const int32_t in_b = at.b < end_b ? __ldg(b.columns + at.b) : no_column;
+        const int32_t column = min(in_a, in_b);
+        stretch.picks[j] = {static_cast<int16_t>(in_a == column ? at.a - from.a : -1),
+                            static_cast<int16_t>(in_b == column ? at.b - from.b : -1)};
+        if (column != no_column) {
+            stretch.entries |= column != taken ? 1U << j : 0;
+            at.a += in_a == column;
+            at.b += in_a != column;
+        } else if (at.row < a.rows) {
+            stretch.row_ends |= 1U << j;
+            if (++at.row < a.rows) {
+                end_a = __ldg(a.offsets + at.row + 1);
+                end_b = __ldg(b.offsets + at.row + 1);
+            }
+        }
+        taken = column;
+    }
+    return stretch;
+}
+
+__global__ void __launch_bounds__(block_threads) count_chunks(SumPlan plan, Csr a, Csr b)
+{
+    const int count = block_sum(__popc(walk_stretch(plan, a, b).entries));
+    if (threadIdx.x == 0) {
+        plan.starts[blockIdx.x] = count;
+    }
+}
+
+// A block owns a chunk, and each thread merges a stretch of it. The picks pass through shared
+// memory, so that the values are read and written in whole lines.
+template <typename T>
+__global__ void __launch_bounds__(block_threads)
+    fill_chunks(SumPlan plan, Operands<T> terms, int32_t *offsets, int32_t *columns, T *values)
+{
+    __shared__ Pick picks[SUM_CHUNK_LENGTH];
+    const Stretch stretch = walk_stretch(plan, terms.a, terms.b);
+    const int32_t start = plan.starts[blockIdx.x];
+    const Prefix prefix = block_prefix(__popc(stretch.entries));
+    int place = prefix.before;
+    int32_t row = stretch.first_row;
+#pragma unroll
+    for (int j = 0; j < steps_per_thread; j++) {
+        if (has_lane(stretch.entries, j)) {
+            picks[place++] = stretch.picks[j];
+        } else if (offsets != nullptr && has_lane(stretch.row_ends, j)) {
+            offsets[++row] = start + place;
+        }
+    }
+    if (offsets != nullptr && thread_in_grid() == 0) {
+        offsets[0] = 0;
+    }
+    __syncthreads();
+
+    const SumCut from = plan.cuts[blockIdx.x];
+#pragma unroll 4
+    for (int k = thread_in_block(); k < prefix.total; k += block_threads) {
+        const Pick pick = picks[k];
+        if (values != nullptr) {
+            const T of_a = pick.a >= 0 ? terms.alpha * __ldg(terms.a_values + from.a + pick.a) : 0;
+            const T of_b = pick.b >= 0 ? terms.beta * __ldg(terms.b_values + from.b + pick.b) : 0;
+            values[start + k] = of_a + of_b;
+        }
+        if (columns != nullptr) {
+            columns[start + k] = __ldg(pick.a >= 0 ? terms.a.columns + from.a + pick.a
+                                                   : terms.b.columns + from.b + pick.b);
+        }
+    }
+}
+
+template <typename T>
+cudaError_t fill_sum(cudaStream_t stream, const SumPlan &plan, const Terms &terms, int32_t *offsets,
+                     int32_t *columns, void *values)
+{
+    return launch(fill_chunks<T>, {plan.chunks}, stream, plan, Operands<T>(terms), offsets, columns,
+                  static_cast<T *>(values));
+}
+
+} // namespace
+
+cudaError_t launch_count_sum(cudaStream_t stream, const SumPlan *plan, Csr a, Csr b)
+{
+    const SumPlan cut = *plan;
+    TRY_LAUNCH(for_each(stream, cut.chunks + 1, [=] __device__(int32_t chunk) {
+        cut.cuts[chunk] = find_cut(a, b, int64_t{chunk} * SUM_CHUNK_LENGTH, 0, a.rows);
+        cut.starts[chunk] = 0;
+    }));
+    return launch(count_chunks, {cut.chunks}, stream, cut, a, b);
+}
+
+cudaError_t launch_fill_sum(cudaStream_t stream, const SumPlan *plan, const Terms *terms,
+                            int32_t *offsets, int32_t *columns, void *values)
+{
+    return BY_TYPE(terms->a.type, fill_sum, stream, *plan, *terms, offsets, columns, values);
+}

@@ -1,0 +1,16 @@
+#include "kernels/common/marks.cuh"
+
+cudaError_t launch_count_marks(cudaStream_t stream, Marks marks)
+{
+    const int32_t words = mark_words(marks.count);
+    return for_each(stream, words + 1, [=] __device__(int32_t word) {
+        marks.ranks[word] = word < words ? __popc(marks.bits[word]) : 0;
+    });
+}
+
+cudaError_t launch_rank_offsets(cudaStream_t stream, Marks marks, Csr csr, int32_t *offsets)
+{
+    return for_each(stream, int64_t{csr.rows} + 1, [=] __device__(int64_t row) {
+        offsets[row] = mark_rank(marks, csr.offsets[row]);
+    });
+}

@@ -1,0 +1,46 @@
+// The one home of device-wide CUB, whose every instance takes seconds to compile.
+#include "kernels/common/primitives.h"
+
+#include "kernels/common/launch.cuh"
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+namespace
+{
+
+template <typename Key>
+cudaError_t sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort)
+{
+    return cub::DeviceRadixSort::SortPairs(space->memory, space->bytes,
+                                           static_cast<const Key *>(sort.keys),
+                                           static_cast<Key *>(sort.sorted_keys), sort.values,
+                                           sort.sorted_values, sort.count, 0, sort.bits, stream);
+}
+
+template <typename Item>
+cudaError_t scan(cudaStream_t stream, Workspace *space, void *items, int64_t count)
+{
+    return cub::DeviceScan::ExclusiveSum(space->memory, space->bytes, static_cast<Item *>(items),
+                                         count, stream);
+}
+
+} // namespace
+
+cudaError_t launch_sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort)
+{
+    return sort.key_width == STRATA_I64 ? sort_pairs<uint64_t>(stream, space, sort)
+                                        : sort_pairs<uint32_t>(stream, space, sort);
+}
+
+cudaError_t launch_scan(cudaStream_t stream, Workspace *space, strata_index width, void *items,
+                        int64_t count)
+{
+    return width == STRATA_I64 ? scan<uint64_t>(stream, space, items, count)
+                               : scan<uint32_t>(stream, space, items, count);
+}
+
+cudaError_t launch_count_up(cudaStream_t stream, int32_t *items, int32_t count)
+{
+    return for_each(stream, count, [=] __device__(int32_t i) { items[i] = i; });
+}

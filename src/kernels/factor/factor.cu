@@ -1,0 +1,57 @@
+#include "kernels/factor/long_row.cuh"
+#include "kernels/factor/short_row.cuh"
+
+namespace
+{
+
+constexpr int factor_threads = FACTOR_BLOCK_WARPS * WARP;
+
+// Warps take tasks by ticket. A task's rows are of one level, so no warp waits for itself, and
+// every task publishes its values, a bad pivot like any other.
+template <typename T, int capacity>
+__global__ void __launch_bounds__(factor_threads, 7)
+    factor_kernel(FactorPlan plan, Factoring<T> matrix)
+{
+    using Row = ShortRow<T, capacity>;
+    __shared__ typename Row::Storage storage[factor_threads / Row::lanes];
+    for_own_tasks(plan, [&](FactorTask task) {
+        if (task.extent < 0) {
+            factor_entry(matrix, plan, matrix.schedule.rows[task.position], ~task.extent);
+            __syncwarp();
+            return;
+        }
+        const int group = lane_id() / Row::lanes;
+        const int32_t row =
+            __ldg(matrix.schedule.rows + task.position + min(group, task.extent - 1));
+        const Span span = {__ldg(matrix.csr.offsets + row), __ldg(matrix.csr.offsets + row + 1)};
+        const int32_t lower = __ldg(matrix.splits + row) - span.begin;
+        const bool is_own = group < task.extent && span_length(span) <= capacity;
+        Row(matrix, storage[thread_in_block() / Row::lanes], is_own ? span : Span{0, 0},
+            is_own ? lower : 0)
+            .factor(row);
+    });
+}
+
+template <typename T, int capacity = MAX_ROW_CAPACITY>
+cudaError_t factor(cudaStream_t stream, const FactorPlan &plan, const Elimination &elimination)
+{
+    if constexpr (capacity > MIN_ROW_CAPACITY) {
+        if (plan.row_capacity < capacity) {
+            return factor<T, capacity / 2>(stream, plan, elimination);
+        }
+    }
+    return launch(factor_kernel<T, capacity>, {plan.blocks, factor_threads}, stream, plan,
+                  Factoring<T>{elimination});
+}
+
+} // namespace
+
+cudaError_t launch_factor(cudaStream_t stream, const FactorPlan *plan, Elimination elimination)
+{
+    const size_t bytes = value_bytes(elimination.type, elimination.csr.nnz);
+    TRY_LAUNCH(cudaMemsetAsync(elimination.factors, pending_byte, bytes, stream));
+    TRY_LAUNCH(cudaMemsetAsync(plan->tickets, pending_byte, sizeof *plan->tickets, stream));
+    return elimination.diagonal_only
+               ? launch_factor_diagonal(stream, plan, elimination)
+               : BY_TYPE(elimination.type, factor, stream, *plan, elimination);
+}

@@ -1,0 +1,51 @@
+#include "kernels/factor/fill.h"
+
+#include "kernels/common/marks.cuh"
+
+namespace
+{
+
+__global__ void add_up(const int32_t *counts, int32_t length, unsigned long long *total)
+{
+    unsigned long long own = 0;
+    for_own_share(length, [&](int32_t k) { own += counts[k]; });
+    add_to_total(total, own);
+}
+
+} // namespace
+
+cudaError_t launch_bound_product(cudaStream_t stream, Csr a, Csr b, int32_t *longest,
+                                 unsigned long long *total)
+{
+    TRY_LAUNCH(for_each_entry(stream, a, [=] __device__(int32_t row, int32_t e) {
+        atomicMax(longest + row, row_length(b, a.columns[e]));
+    }));
+    return launch(add_up, striding_grid(a.rows), stream, longest, a.rows, total);
+}
+
+cudaError_t launch_mark_difference(cudaStream_t stream, Csr a, Csr b, Marks marks)
+{
+    TRY_LAUNCH(cudaMemsetAsync(marks.bits, 0, sizeof *marks.bits * mark_words(a.nnz), stream));
+    return for_each_entry(stream, a, [=] __device__(int32_t row, int32_t e) {
+        if (find_entry(b, row, a.columns[e]) < 0) {
+            add_mark(marks, e);
+        }
+    });
+}
+
+cudaError_t launch_copy_marked(cudaStream_t stream, Marks marks, const int32_t *items,
+                               int32_t *marked)
+{
+    return for_each(stream, marks.count, [=] __device__(int32_t k) {
+        if (is_marked(marks, k)) {
+            marked[mark_rank(marks, k)] = items[k];
+        }
+    });
+}
+
+cudaError_t launch_locate(cudaStream_t stream, Sourced pattern, Csr wider, int32_t *sources)
+{
+    return for_each_entry(stream, wider, [=] __device__(int32_t row, int32_t e) {
+        sources[e] = source_at(pattern, row, wider.columns[e]);
+    });
+}

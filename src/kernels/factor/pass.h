@@ -1,0 +1,17 @@
+/* Passes over incomplete factors: core/pass_ops.h says what they are. */
+#ifndef STRATA_KERNELS_FACTOR_PASS_H
+#define STRATA_KERNELS_FACTOR_PASS_H
+
+#include "core/pass_ops.h"
+#include "kernels/common/launcher.h"
+
+/* rows + 1 lengths, the last 0. */
+LAUNCHER launch_count_pass(cudaStream_t stream, Pass pass, int32_t *lengths);
+LAUNCHER launch_list_pass(cudaStream_t stream, Pass pass, int32_t *columns);
+
+LAUNCHER launch_load_pass(cudaStream_t stream, const Pass *pass, const Elimination *factors);
+LAUNCHER launch_invert_pivots(cudaStream_t stream, const Elimination *factors, void *inverses);
+
+LAUNCHER launch_pass(cudaStream_t stream, const Pass *pass, PassVectors vectors);
+
+#endif

@@ -1,0 +1,98 @@
+#include "kernels/matrix/reorder.h"
+
+#include "kernels/common/launch.cuh"
+
+cudaError_t launch_make_keys(cudaStream_t stream, const int32_t *rows, const int32_t *columns,
+                             TripletKeys triplets)
+{
+    return for_each(stream, triplets.count, [=] __device__(int32_t k) {
+        triplets.keys[k] = (static_cast<uint64_t>(rows[k]) << triplets.column_bits) |
+                           static_cast<uint64_t>(columns[k]);
+    });
+}
+
+cudaError_t launch_flag_new_keys(cudaStream_t stream, TripletKeys triplets, int32_t *flags)
+{
+    return for_each(stream, int64_t{triplets.count} + 1, [=] __device__(int64_t k) {
+        flags[k] = k < triplets.count && (k == 0 || triplets.keys[k] != triplets.keys[k - 1]);
+    });
+}
+
+cudaError_t launch_merge_keys(cudaStream_t stream, TripletKeys triplets,
+                              const int32_t *entry_numbers, int32_t rows, int32_t *offsets,
+                              int32_t *columns, int32_t *starts)
+{
+    TRY_LAUNCH(for_each(stream, int64_t{rows} + 1, [=] __device__(int64_t row) {
+        const uint64_t first_key = static_cast<uint64_t>(row) << triplets.column_bits;
+        offsets[row] = entry_numbers[partition_point(
+            {0, triplets.count}, [&](int32_t k) { return triplets.keys[k] < first_key; })];
+    }));
+    return for_each(stream, int64_t{triplets.count} + 1, [=] __device__(int64_t k) {
+        const int32_t entry = entry_numbers[k];
+        const bool begins_entry = k < triplets.count && entry_numbers[k + 1] > entry;
+        if (begins_entry) {
+            const uint64_t column_mask = (uint64_t{1} << triplets.column_bits) - 1;
+            columns[entry] = static_cast<int32_t>(triplets.keys[k] & column_mask);
+        }
+        if (starts != nullptr && (begins_entry || k == triplets.count)) {
+            starts[entry] = static_cast<int32_t>(k);
+        }
+    });
+}
+
+cudaError_t launch_find_offsets(cudaStream_t stream, const int32_t *sorted_keys, int32_t count,
+                                int32_t key_count, int32_t *offsets)
+{
+    return for_each(stream, int64_t{key_count} + 1, [=] __device__(int64_t key) {
+        offsets[key] = lower_bound(sorted_keys, 0, count, static_cast<int32_t>(key));
+    });
+}
+
+cudaError_t launch_find_mirrors(cudaStream_t stream, Csr csr, int32_t *mirrors, int32_t *unmatched)
+{
+    return for_each_entry(stream, csr, [=] __device__(int32_t row, int32_t e) {
+        // A stale flag only costs a search.
+        if (*unmatched == 0) {
+            const int32_t mirror = find_entry(csr, csr.columns[e], row);
+            mirrors[e] = mirror;
+            if (mirror < 0) {
+                *unmatched = 1;
+            }
+        }
+    });
+}
+
+cudaError_t launch_pick(cudaStream_t stream, const int32_t *items, const int32_t *positions,
+                        int32_t count, int32_t *picked)
+{
+    return for_each(stream, count, [=] __device__(int32_t k) { picked[k] = items[positions[k]]; });
+}
+
+cudaError_t launch_count_joined(cudaStream_t stream, TrianglePart lower, TrianglePart upper,
+                                int32_t rows, int32_t *lengths)
+{
+    return for_each(stream, int64_t{rows} + 1, [=] __device__(int64_t k) {
+        const auto row = static_cast<int32_t>(k);
+        lengths[row] = row < rows ? static_cast<int32_t>(joined_length(lower, upper, row)) : 0;
+    });
+}
+
+cudaError_t launch_fill_joined(cudaStream_t stream, TrianglePart lower, TrianglePart upper,
+                               Csr joined, int32_t *columns, int32_t *sources)
+{
+    return for_each_entry(stream, joined, [=] __device__(int32_t row, int32_t e) {
+        const Span first = part_row(lower, row);
+        const int32_t place = e - joined.offsets[row];
+        if (place < span_length(first)) {
+            columns[e] = lower.triangle.csr.columns[first.begin + place];
+            sources[e] = source_of(lower.sources, first.begin + place);
+        } else if (place == span_length(first) && part_inserts(lower, row)) {
+            columns[e] = row;
+            sources[e] = -1;
+        } else {
+            const int32_t taken = part_row(upper, row).end - (joined.offsets[row + 1] - e);
+            columns[e] = upper.triangle.csr.columns[taken];
+            sources[e] = source_of(upper.sources, taken);
+        }
+    });
+}

@@ -1,0 +1,129 @@
+// Gauss-Jordan elimination in one block's registers. A thread owns the elements whose row is its
+// warp and whose column is its lane, modulo 32. Each pivot's row and column pass through shared
+// memory, in two copies by turns, so that a pivot costs one barrier.
+#include "kernels/multigrid/multigrid.h"
+
+#include "core/multigrid_rows.h"
+#include "kernels/common/warp.cuh"
+
+namespace
+{
+
+constexpr int tiles = DENSE_ROWS / WARP;
+constexpr int dense_threads = WARP * WARP;
+
+struct Cross {
+    double row[DENSE_ROWS];
+    double column[DENSE_ROWS];
+};
+
+struct Elements {
+    double at[tiles][tiles];
+
+    // body(element, row, column) for each of this thread's.
+    template <typename Body>
+    __device__ void each(Body body)
+    {
+#pragma unroll
+        for (int i = 0; i < tiles; i++) {
+#pragma unroll
+            for (int j = 0; j < tiles; j++) {
+                body(at[i][j], i * WARP + warp_in_block(), j * WARP + lane_id());
+            }
+        }
+    }
+};
+
+// Above the diagonal, the column holds by now the vector whose energy is pivot k.
+__device__ double choose_pivot(strata_type type, const double *column, const double *noise, int k)
+{
+    double sum = 0;
+    for (int i = lane_id(); i < k; i += WARP) {
+        sum += column[i] * column[i] * noise[i];
+    }
+    return pivot_above_noise(type, column[k], noise[k] + warp_sum(sum));
+}
+
+// Eliminates with the pivot at `place` in a diagonal tile. The tile is a constant once the caller
+// is unrolled, so the elements stay in registers.
+__device__ __forceinline__ void eliminate(Elements &own, int tile, int place, strata_type type,
+                                          const double *noise, Cross &cross)
+{
+    const bool in_row = warp_in_block() == place;
+    const bool in_column = lane_id() == place;
+#pragma unroll
+    for (int t = 0; t < tiles; t++) {
+        if (in_row) {
+            cross.row[t * WARP + lane_id()] = t == tile && in_column ? 1 : own.at[tile][t];
+        }
+        if (in_column) {
+            cross.column[t * WARP + warp_in_block()] = own.at[t][tile];
+            own.at[t][tile] = 0;
+        }
+    }
+    __syncthreads();
+    const double inverse = 1 / choose_pivot(type, cross.column, noise, tile * WARP + place);
+#pragma unroll
+    for (int j = 0; j < tiles; j++) {
+        const double scaled = cross.row[j * WARP + lane_id()] * inverse;
+#pragma unroll
+        for (int i = 0; i < tiles; i++) {
+            const double factor = cross.column[i * WARP + warp_in_block()];
+            own.at[i][j] = i == tile && in_row ? scaled : own.at[i][j] - factor * scaled;
+        }
+    }
+}
+
+// A warp writes out each of its rows in full.
+__device__ void spread_rows(Sparse a, double *dense)
+{
+    for (int row = warp_in_block(); row < a.csr.rows; row += WARP) {
+        double *target = dense + ptrdiff_t{row} * DENSE_ROWS;
+        for (int column = lane_id(); column < DENSE_ROWS; column += WARP) {
+            target[column] = 0;
+        }
+        __syncwarp();
+        for (int e = a.csr.offsets[row] + lane_id(); e < a.csr.offsets[row + 1]; e += WARP) {
+            target[a.csr.columns[e]] = load(a.type, a.values, e);
+        }
+    }
+}
+
+__global__ void __launch_bounds__(dense_threads)
+    invert_kernel(Level level, double *scratch, void *inverse)
+{
+    __shared__ Cross crosses[2];
+    __shared__ double noise[DENSE_ROWS];
+    const strata_type type = level.a.type;
+    const int n = level.a.csr.rows;
+    spread_rows(level.a, scratch);
+    if (thread_in_block() < n) {
+        noise[thread_in_block()] = load(type, level.noise, thread_in_block());
+    }
+    __syncthreads();
+
+    Elements own;
+    own.each([&](double &element, int row, int column) {
+        element = row < n ? scratch[row * DENSE_ROWS + column] : 0;
+    });
+#pragma unroll
+    for (int tile = 0; tile < tiles; tile++) {
+#pragma unroll 1
+        for (int place = 0; place < min(WARP, n - tile * WARP); place++) {
+            eliminate(own, tile, place, type, noise, crosses[place % 2]);
+        }
+    }
+    own.each([&](double &element, int row, int column) {
+        if (row < n && column < n) {
+            store(type, inverse, row * n + column, element / load(type, level.weights, column));
+        }
+    });
+}
+
+} // namespace
+
+cudaError_t launch_dense_inverse(cudaStream_t stream, const Level *level, double *scratch,
+                                 void *inverse)
+{
+    return launch(invert_kernel, {1, dense_threads}, stream, *level, scratch, inverse);
+}

@@ -1,0 +1,136 @@
+/* The product of two sparse matrices.
+ *
+ * A row of C belongs to the smallest bin that can hold it: counting tries them in turn, so no
+ * estimate can mislead it. Past the first two bins the pattern is found in words of 32 columns, and
+ * the values afterwards, each at its final place in the row and summed in the order of A's entries.
+ */
+#ifndef STRATA_KERNELS_PRODUCT_PRODUCT_H
+#define STRATA_KERNELS_PRODUCT_PRODUCT_H
+
+#include "kernels/product/huge.h"
+
+typedef enum {
+    BIN_MERGE,      /* A thread merges a few short rows of B, in registers. */
+    BIN_GROUP,      /* A few lanes hash a short row's columns and sums. */
+    BIN_WARP_HASH,  /* A warp collects words in a hash table, and sorts them. */
+    BIN_BLOCK_HASH, /* A block does. Only where B is much wider than a bitmap. */
+    BIN_BITMAP,     /* A block sets bits, in one window of columns after another. */
+    BIN_HUGE,       /* Many blocks share the row. */
+} ProductBin;
+
+/* Scratch stays within 64 MiB plus half of C. Of the first part, these two are in use together, and
+ * the sums after them. The rest is for lists of rows. */
+enum {
+    PACKING_ALLOWANCE = 36 << 20,
+    BIT_WINDOW_ALLOWANCE = 12 << 20,
+    SUMS_ALLOWANCE = 48 << 20,
+};
+
+/* The most rows of B that a thread merges: enough for a nine-point stencil. Each costs seven
+ * registers. */
+enum { MERGE_WAYS = 9 };
+
+/* A group holds rows of this many entries for each of its lanes. */
+enum { GROUP_COLUMNS_PER_LANE = 10 };
+
+/* A warp passes on a row with more entries in A, or more products for one lane's entries. */
+enum { WARP_ENTRY_LIMIT = 2048, LANE_PRODUCT_LIMIT = 2048 };
+
+/* The sums that fit in shared memory while enough warps stay resident to hide B's latency. */
+enum {
+    WARP_ROW_CAPACITY = 512,
+    PIECE_CAPACITY = 3072,
+};
+
+/* 64 KiB of bits. */
+enum { WINDOW_COLUMNS = 1 << 19 };
+
+/* The columns 32 index + k, for each bit k of the mask. */
+typedef struct __attribute__((aligned(8))) {
+    int32_t index;
+    uint32_t mask;
+} ColumnWord;
+
+/* B's rows as ascending words. If they are packed, the offsets count `words`; if `words` is NULL,
+ * each entry stands for a word with one bit. */
+typedef struct {
+    Csr csr;
+    const ColumnWord *words;
+} WordRows;
+
+typedef struct {
+    Csr a;
+    WordRows b;
+    int32_t lane_word_limit; /* LANE_PRODUCT_LIMIT, as words. */
+    uint8_t *bins;
+    int32_t *offsets; /* C's. Until the scan, each row's length, or for a while a lower bound on it
+                         or its weight. */
+    int32_t block_row_count;
+    int32_t *block_rows; /* Those of the last three bins, in any order. */
+} Symbolic;
+
+typedef struct {
+    unsigned long long entries;
+    unsigned long long unmerged_rows;
+    unsigned long long word_rows; /* Past the first two bins. */
+    unsigned long long block_rows;
+    unsigned long long pieces;
+    unsigned long long huge_rows;
+    unsigned long long huge_segments;
+    unsigned long long huge_entries;
+    int32_t longest_group_row;
+    int32_t longest_warp_row;
+} ProductTally;
+
+/* Some of the entries of a row of C that is too long for a warp. */
+typedef struct {
+    int32_t row;
+    Span entries;
+} RowPiece;
+
+/* All that is kept for new values. */
+typedef struct {
+    uint8_t *bins;
+    bool has_merged_rows;
+    int group_bits; /* A group has 2 to this power lanes: 4, 8 or 16. */
+    int32_t longest_group_row;
+    int32_t longest_warp_row;
+    int32_t piece_count;
+    RowPiece *pieces;
+    HugeRows huge;
+} ProductPlan;
+
+/* bins.cu. A tally, a total and the count that a list keeps start as zeros. */
+LAUNCHER launch_tally(cudaStream_t stream, const Symbolic *symbolic, ProductTally *tally);
+LAUNCHER launch_list_block_rows(cudaStream_t stream, const Symbolic *symbolic, int32_t *listed);
+LAUNCHER launch_pick_huge_rows(cudaStream_t stream, const Symbolic *symbolic, Csr b,
+                               unsigned long long *total_weight);
+LAUNCHER launch_list_huge_rows(cudaStream_t stream, const Symbolic *symbolic, const HugeRows *huge,
+                               unsigned long long *listed);
+LAUNCHER launch_list_pieces(cudaStream_t stream, Csr c, const ProductPlan *plan, int32_t *listed);
+LAUNCHER launch_mark_words(cudaStream_t stream, Csr b, Marks firsts);
+LAUNCHER launch_pack_words(cudaStream_t stream, Csr b, Marks firsts, ColumnWord *words);
+
+/* merge.cu. Counting sets every row's bin. Filling skips NULL columns or values. */
+LAUNCHER launch_count_merged(cudaStream_t stream, const Symbolic *symbolic);
+LAUNCHER launch_fill_merged(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+                            Sparse c, int32_t *columns);
+
+/* group.cu. Counting takes the rows that fit. Filling skips NULL columns or values. */
+LAUNCHER launch_count_grouped(cudaStream_t stream, const Symbolic *symbolic, int group_bits);
+LAUNCHER launch_fill_grouped(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+                             Sparse c, int32_t *columns);
+
+/* hash.cu and bitmap.cu. With NULL columns these count, and move rows that do not
+ * fit to a later bin. */
+LAUNCHER launch_warp_hash(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
+LAUNCHER launch_block_hash(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
+LAUNCHER launch_bitmap(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
+
+/* warp_values.cu and piece_values.cu: the rows of the hash and bitmap bins. */
+LAUNCHER launch_warp_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+                            Sparse c);
+LAUNCHER launch_piece_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+                             Sparse c);
+
+#endif

@@ -1,0 +1,333 @@
+// A team is the warp or the block that works on one row of a product. Each member brings one span
+// of B's entries. The team lays them end to end and deals them out, so every member has work
+// whatever the spans' lengths. All members must make every call.
+#ifndef STRATA_KERNELS_PRODUCT_TEAM_CUH
+#define STRATA_KERNELS_PRODUCT_TEAM_CUH
+
+#include "kernels/algebra/operands.cuh"
+
+// Each member has this many loads from B in flight.
+constexpr int deal_depth = 4;
+
+// An entry of B, and the seat of the member whose span holds it. Past the spans' end the last entry
+// comes again, so that loads need no guard, and the seat is -1.
+struct Dealt {
+    uint32_t entry;
+    int seat;
+};
+
+class WarpTeam
+{
+  public:
+    static constexpr int size = WARP;
+
+    struct Storage {
+        uint32_t shifts[size];
+    };
+
+    __device__ explicit WarpTeam(Storage &storage) : storage(storage)
+    {
+    }
+
+    __device__ static int member()
+    {
+        return lane_id();
+    }
+
+    __device__ static void sync()
+    {
+        __syncwarp();
+    }
+
+    __device__ static Prefix prefix(int value)
+    {
+        const int through = warp_prefix_sum(value);
+        return {through - value, __shfl_sync(all_lanes, through, WARP - 1)};
+    }
+
+    __device__ static int total_of(int value)
+    {
+        return warp_total(value);
+    }
+
+    // Gives the spans' total length. Only members with entries take a seat, in their own order, and
+    // are told it through `seated`.
+    template <typename Seated>
+    __device__ uint32_t lay_out(Span span, int /*members*/, Seated seated)
+    {
+        const bool has_entries = span.begin < span.end;
+        const Prefix place = prefix(span_length(span));
+        const int seat = __popc(__ballot_sync(all_lanes, has_entries) & bits_below(lane_id()));
+        sync();
+        if (has_entries) {
+            storage.shifts[seat] = span.begin - place.before;
+            seated(seat);
+        }
+        sync();
+        start = has_entries ? place.before : UINT32_MAX;
+        total = place.total;
+        last_seat = -1;
+        return total;
+    }
+
+    // Deals the entries from `first` on, which must follow those dealt before.
+    __device__ void deal(uint32_t first, Dealt (&hand)[deal_depth])
+    {
+#pragma unroll
+        for (Dealt &dealt : hand) {
+            const unsigned starts = warp_or(start - first < WARP ? 1U << (start - first) : 0);
+            const int seat = last_seat + __popc(starts & lanes_through(lane_id()));
+            const uint32_t place = first + lane_id();
+            dealt = {min(place, total - 1) + storage.shifts[seat], place < total ? seat : -1};
+            last_seat += __popc(starts);
+            first += size;
+        }
+    }
+
+  private:
+    Storage &storage;
+    uint32_t start = 0;
+    uint32_t total = 0;
+    int last_seat = 0;
+};
+
+template <int threads>
+class BlockTeam
+{
+  public:
+    static constexpr int size = threads;
+
+    struct Storage {
+        uint32_t starts[size];
+        uint32_t shifts[size];
+    };
+
+    __device__ explicit BlockTeam(Storage &storage) : storage(storage)
+    {
+    }
+
+    __device__ static int member()
+    {
+        return thread_in_block();
+    }
+
+    __device__ static void sync()
+    {
+        __syncthreads();
+    }
+
+    __device__ static bool any(bool condition)
+    {
+        return __syncthreads_or(condition) != 0;
+    }
+
+    __device__ static Prefix prefix(int value)
+    {
+        return block_prefix(value);
+    }
+
+    __device__ static int total_of(int value)
+    {
+        return block_prefix(value).total;
+    }
+
+    // Only the first `members` may have entries. Each member's seat is its own number.
+    template <typename Seated>
+    __device__ uint32_t lay_out(Span span, int members, Seated seated)
+    {
+        const Prefix place = prefix(span_length(span));
+        storage.starts[member()] = place.before;
+        storage.shifts[member()] = span.begin - place.before;
+        seated(member());
+        sync();
+        total = place.total;
+        first_stride = members > 1 ? 1 << highest_lane(members - 1) : 0;
+        return total;
+    }
+
+    __device__ void deal(uint32_t first, Dealt (&hand)[deal_depth]) const
+    {
+        const auto place = [&](int j) { return first + j * size + member(); };
+        int seats[deal_depth] = {};
+        for (int stride = first_stride; stride > 0; stride /= 2) {
+#pragma unroll
+            for (int j = 0; j < deal_depth; j++) {
+                seats[j] +=
+                    storage.starts[seats[j] + stride] <= min(place(j), total - 1) ? stride : 0;
+            }
+        }
+#pragma unroll
+        for (int j = 0; j < deal_depth; j++) {
+            hand[j] = {min(place(j), total - 1) + storage.shifts[seats[j]],
+                       place(j) < total ? seats[j] : -1};
+        }
+    }
+
+  private:
+    Storage &storage;
+    uint32_t total = 0;
+    int first_stride = 0;
+};
+
+// Entries of a row of A. Several blocks may take turns at the hands of their products.
+struct RowShare {
+    Span entries;
+    uint32_t turn = 0;
+    uint32_t turns = 1;
+};
+
+// Deals out the products of a share, in order. span_of(row) chooses entries from a row of B,
+// and seated(seat, entry) learns which of A's entries a seat stands for. play(hand) returns false,
+// in the whole team, to stop; and then so does this.
+template <typename Team, typename SpanOf, typename Seated, typename Play>
+__device__ bool deal_products(Team &team, Csr a, RowShare share, SpanOf span_of, Seated seated,
+                              Play play)
+{
+    constexpr uint32_t round = deal_depth * Team::size;
+    const Span entries = share.entries;
+    for (int32_t left = span_length(entries); left > 0; left -= Team::size) {
+        const bool has_entry = Team::member() < left;
+        const int32_t entry = entries.end - left + (has_entry ? Team::member() : 0);
+        const Span span = has_entry ? span_of(__ldg(a.columns + entry)) : Span{0, 0};
+        const uint32_t total =
+            team.lay_out(span, min(left, Team::size), [&](int seat) { seated(seat, entry); });
+        for (uint32_t first = share.turn * round; first < total; first += share.turns * round) {
+            Dealt hand[deal_depth];
+            team.deal(first, hand);
+            if (!play(hand)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+template <typename T>
+__device__ void load_hand(const Operands<T> &terms, const Dealt (&hand)[deal_depth],
+                          int32_t (&columns)[deal_depth], T (&values)[deal_depth])
+{
+#pragma unroll
+    for (int j = 0; j < deal_depth; j++) {
+        columns[j] = __ldg(terms.b.columns + hand[j].entry);
+        values[j] = __ldg(terms.b_values + hand[j].entry);
+    }
+}
+
+// Each column's place among ascending ones, or else a neighbour's. The searches overlap.
+__device__ inline void search_all(const int32_t *sorted, int count,
+                                  const int32_t (&columns)[deal_depth], int (&places)[deal_depth])
+{
+#pragma unroll
+    for (int &place : places) {
+        place = 0;
+    }
+    for (int half = count / 2; half > 0; count -= half, half = count / 2) {
+#pragma unroll
+        for (int j = 0; j < deal_depth; j++) {
+            places[j] += sorted[places[j] + half] <= columns[j] ? half : 0;
+        }
+    }
+}
+
+// How many distinct items are below `own`. They are read four at a time, so a few more must follow,
+// above them all.
+constexpr int rank_padding = 3;
+
+__device__ inline uint32_t rank_among(const int32_t *items, int count, int32_t own)
+{
+    uint32_t rank = 0;
+#pragma unroll 2
+    for (int first = 0; first < count; first += 4) {
+        const int4 others = *reinterpret_cast<const int4 *>(items + first);
+        for (const int32_t other : {others.x, others.y, others.z, others.w}) {
+            rank += static_cast<uint32_t>(other - own) >> 31;
+        }
+    }
+    return rank;
+}
+
+constexpr uint32_t golden_multiplier = 0x9E3779B1U;
+
+// Spreads keys that are multiples of `spacing` apart over a table, by the golden ratio. Both
+// numbers are powers of two.
+template <int slots, int spacing = 1>
+__device__ int hash_slot(int32_t key)
+{
+    constexpr uint32_t multiplier = golden_multiplier / spacing | 1;
+    return static_cast<int>(static_cast<uint32_t>(key) * multiplier /
+                            static_cast<uint32_t>(0x100000000 / slots));
+}
+
+// Kernels that give a warp a row let each take several, so that skipping other bins' rows is cheap.
+// A block's warps take neighbouring rows, which mostly read the same rows of B.
+struct WarpRows {
+    int32_t rows;
+    int per_warp;
+
+    // Only where that leaves the GPU several times the warps that it can hold.
+    explicit WarpRows(int32_t rows) : rows(rows), per_warp(std::clamp(rows >> 15, 1, 8))
+    {
+    }
+
+    [[nodiscard]] int64_t blocks() const
+    {
+        return divide_up(rows, int64_t{per_warp} * block_warps);
+    }
+
+    template <typename Body>
+    __device__ void for_own(Body body) const
+    {
+        const uint32_t first = blockIdx.x * per_warp * block_warps;
+        const uint32_t past = min(first + per_warp * block_warps, static_cast<uint32_t>(rows));
+        for (uint32_t row = first + uniform(warp_in_block()); row < past; row += block_warps) {
+            body(static_cast<int32_t>(row));
+        }
+    }
+};
+
+// Lets a kernel's launches ask for more than the 48 KiB that need no leave.
+template <typename Kernel>
+cudaError_t allow_shared_bytes(Kernel kernel, size_t bytes)
+{
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                static_cast<int>(bytes));
+}
+
+// For a kernel whose launches all ask for the same.
+template <typename Kernel, typename... Arguments>
+cudaError_t launch_roomy(Kernel kernel, Grid grid, cudaStream_t stream, Arguments... arguments)
+{
+    TRY_LAUNCH(grid.blocks > 0 ? allow_shared_bytes(kernel, grid.shared_bytes) : cudaSuccess);
+    return launch(kernel, grid, stream, arguments...);
+}
+
+template <typename Item>
+__device__ Item *dynamic_shared()
+{
+    extern __shared__ uint4 shared_bytes[];
+    return reinterpret_cast<Item *>(shared_bytes);
+}
+
+// This warp's array in shared memory. The compiler would otherwise work out its address at each
+// use.
+template <typename Item>
+__device__ Item *warp_share(Item *items, int per_warp)
+{
+    const auto address =
+        static_cast<uint32_t>(__cvta_generic_to_shared(items + warp_in_block() * per_warp));
+    return static_cast<Item *>(__cvta_shared_to_generic(uniform(address)));
+}
+
+// Sets every 32 bits of an array that is aligned to 16 bytes, and a multiple of them long.
+template <typename Team, typename Item, int count>
+__device__ void fill_shared(Item (&items)[count], uint32_t bits)
+{
+    constexpr size_t bytes = count * sizeof(Item);
+    static_assert(bytes % (sizeof(uint4) * Team::size) == 0);
+#pragma unroll
+    for (size_t first = 0; first < bytes / sizeof(uint4); first += Team::size) {
+        reinterpret_cast<uint4 *>(items)[first + Team::member()] = {bits, bits, bits, bits};
+    }
+}
+
+#endif

@@ -1,0 +1,186 @@
+// What every kind of sweep does with a slice: load it, gather far results, and publish it.
+#ifndef STRATA_KERNELS_SWEEP_EXCHANGE_CUH
+#define STRATA_KERNELS_SWEEP_EXCHANGE_CUH
+
+#include "kernels/sweep/slice.cuh"
+#include "kernels/sweep/terms.cuh"
+
+// The coefficients are of type Stored, which may be narrower than T.
+template <typename T, typename Stored, int width, int depth>
+struct Sweep {
+    using Values = Row<T, width>;
+    static constexpr int per_access = 16 / sizeof(T);
+
+    SweepPlan plan;
+    SweepVectors vectors; // With no x, the results stay in the work array alone.
+    T alpha;
+    int32_t *tickets;
+    T *results;
+
+    // An empty slice gives the first record's, which is of no use but exists.
+    __device__ Lead<depth> load_lead(Slice slice) const
+    {
+        const int lane = working_lane(slice);
+        const int32_t position = slice.first_position + row_of_lane(slice, lane);
+        return {Items<int32_t, depth>::stream(plan.needs, slice.first_record + lane),
+                __ldg((plan.feed != nullptr ? plan.feed : plan.rows) + position)};
+    }
+
+    // Loads the rest of a slice that is not empty, and waits for what it needs from positions below
+    // `near`.
+    template <bool may_prefetch>
+    __device__ Share<T, width, depth> prepare(Slice slice, const Lead<depth> &lead,
+                                              int32_t near) const
+    {
+        Share<T, width, depth> share = {};
+        if (slice.records > WARP) {
+            subtract_further_records(slice, share.x);
+        }
+        share.terms.needs = lead.needs;
+        look_far(share.terms, near);
+        const int lane = working_lane(slice);
+        share.position = slice.first_position + row_of_lane(slice, lane);
+        share.row = __ldg(plan.rows + share.position);
+        const auto coefficients =
+            Items<Stored, depth>::stream(plan.coefficients, slice.first_record + lane);
+        const auto *inverses = static_cast<const T *>(plan.inverses);
+        const T inverse = inverses != nullptr ? __ldg(inverses + share.position) : T{1};
+        Values b = {};
+#pragma unroll
+        for (int j = 0; j < width; j++) {
+            if (has_column(j)) {
+                b.at[j] = element(vectors.b, lead.b_row, j);
+            }
+        }
+        if (may_prefetch && plan.prefetches) {
+            prefetch_ahead(slice.first_record + lane, share.position, lead.b_row);
+        }
+        await_far(share.terms);
+        share.terms.take(coefficients);
+        if (is_head(slice)) {
+            b.scale(alpha);
+            share.x.subtract(-inverse, b);
+        }
+        return share;
+    }
+
+    __device__ void finish(int32_t position, int32_t row, const Values &x) const
+    {
+        T *slots = results + int64_t{position} * width;
+        if constexpr (width == 1) {
+            publish(slots[0], x.at[0]);
+        } else {
+#pragma unroll
+            for (int j = 0; j < width; j += per_access) {
+                publish_16_bytes(slots[j], x.at + j);
+            }
+        }
+#pragma unroll
+        for (int j = 0; j < width; j++) {
+            if (has_column(j) && vectors.x.values != nullptr) {
+                element(vectors.x, row, j) = x.at[j];
+            }
+        }
+    }
+
+  private:
+    __device__ bool has_column(int j) const
+    {
+        return width == 1 || j < vectors.columns;
+    }
+
+    __device__ static T &element(Dense dense, int32_t row, int j)
+    {
+        return static_cast<T *>(dense.values)[dense_index(dense, static_cast<uint32_t>(row), j)];
+    }
+
+    __device__ void peek_result(int32_t position, Values &result) const
+    {
+        const T *slots = results + int64_t{position} * width;
+        if constexpr (width == 1) {
+            result.at[0] = peek(slots);
+        } else {
+#pragma unroll
+            for (int j = 0; j < width; j += per_access) {
+                const auto values = peek_16_bytes(slots + j);
+                memcpy(result.at + j, &values, sizeof values);
+            }
+        }
+    }
+
+    // Any load of a multiprocessor's that misses L2 slows its polls too. A tile therefore asks L2
+    // for what it will read in a few rounds, and for the slots that it will write, which the next
+    // tile polls.
+    __device__ void prefetch_ahead(uint32_t record, int32_t position, int32_t b_row) const
+    {
+        constexpr int32_t distance = 1024; // Records or positions: a round of a full block.
+        constexpr int32_t rows_ahead = 24; // Into the next cache line of b.
+        const Triangle &triangle = plan.system.triangle;
+        const int32_t last = triangle.csr.rows - 1;
+        const int64_t entry =
+            int64_t{record + min(plan.records - 1 - record, distance + distance / 2)} * depth;
+        prefetch(plan.needs + entry);
+        prefetch(static_cast<const Stored *>(plan.coefficients) + entry);
+        position += min(last - position, distance);
+        prefetch(plan.rows + position);
+        prefetch(results + int64_t{position} * width);
+        if (plan.inverses != nullptr) {
+            prefetch(static_cast<const T *>(plan.inverses) + position);
+        }
+        if (plan.feed != nullptr) {
+            // The sweep before ran the other way.
+            prefetch(plan.feed + position);
+            prefetch(&element(vectors.b, b_row - min(b_row, distance), 0));
+        } else if (width > 1 || b_row % 4 == 0) {
+            b_row += triangle.side == STRATA_LOWER ? min(last - b_row, rows_ahead)
+                                                   : -min(b_row, rows_ahead);
+            prefetch(&element(vectors.b, b_row, 0));
+        }
+    }
+
+    // Asks for the results that come from positions below `near`, without waiting for them.
+    __device__ void look_far(Terms<T, width, depth> &terms, int32_t near) const
+    {
+#pragma unroll
+        for (int d = 0; d < depth; d++) {
+            // Padding, at -1, compares as the largest unsigned number.
+            if (static_cast<uint32_t>(terms.needs.at[d]) < static_cast<uint32_t>(near)) {
+                peek_result(terms.needs.at[d], terms.known[d]);
+            }
+        }
+    }
+
+    // Polls only for those that were still pending, since every poll slows the others down.
+    __device__ void await_far(Terms<T, width, depth> &terms) const
+    {
+        while (__any_sync(all_lanes, terms.has_pending())) {
+#pragma unroll
+            for (int d = 0; d < depth; d++) {
+                if (terms.known[d].has_pending()) {
+                    peek_result(terms.needs.at[d], terms.known[d]);
+                }
+            }
+        }
+    }
+
+    // Those of a long row past the first WARP, farthest first. Each round's needs are loaded during
+    // the round before, so that a round takes one trip to memory.
+    __device__ void subtract_further_records(Slice slice, Values &sum) const
+    {
+        const uint32_t own = slice.first_record + lane_id();
+        Items<int32_t, depth> needs =
+            Items<int32_t, depth>::stream(plan.needs, own + slice.records - WARP);
+#pragma unroll 1
+        for (int32_t first = slice.records - WARP; first > 0; first -= WARP) {
+            Terms<T, width, depth> terms = {needs, {}, {}};
+            look_far(terms, INT32_MAX);
+            const auto coefficients = Items<Stored, depth>::stream(plan.coefficients, own + first);
+            needs = Items<int32_t, depth>::stream(plan.needs, own + first - WARP);
+            await_far(terms);
+            terms.take(coefficients);
+            terms.subtract_from(sum);
+        }
+    }
+};
+
+#endif

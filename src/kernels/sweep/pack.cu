@@ -1,0 +1,93 @@
+// From a triangle's CSR entries to its slices'. A warp owns a slice.
+#include "kernels/sweep/slice.cuh"
+#include "kernels/triangular/dependencies.cuh"
+#include "kernels/triangular/handoff.cuh"
+
+namespace
+{
+
+Grid slice_grid(const SweepPlan &plan)
+{
+    return {divide_up(int64_t{plan.steps} * plan.step_slices, block_threads / WARP)};
+}
+
+__device__ Slice own_slice(const SweepPlan &plan)
+{
+    const int64_t index = thread_in_grid() / WARP;
+    return index < int64_t{plan.steps} * plan.step_slices ? load_slice(plan.slices + index)
+                                                          : Slice{};
+}
+
+// packed[slot] = read(CSR entry), or `padding`, for each of this lane's slots. A row's first
+// record has its nearest entries.
+template <typename T, typename Read>
+__device__ void pack_lane(const SweepPlan &plan, Slice slice, int32_t row, T *packed, T padding,
+                          Read read)
+{
+    const Dependencies dependencies = Dependencies::of(plan.system.triangle, row);
+    const int head = highest_lane(row_starts(slice) & lanes_through(lane_id()));
+    for (int32_t record = lane_id(); record < slice.records; record += WARP) {
+        const int64_t k = dependencies.count - 1 - int64_t{record - head} * plan.depth;
+        T items[MAX_DEPTH];
+#pragma unroll
+        for (int d = 0; d < MAX_DEPTH; d++) {
+            const bool exists = d < plan.depth && k >= d;
+            items[d] = exists ? read(dependencies.entry(static_cast<int32_t>(k - d))) : padding;
+        }
+        T *slots = packed + int64_t{slice.first_record + record} * plan.depth;
+#pragma unroll
+        for (int d = 0; d < MAX_DEPTH; d++) {
+            if (d < plan.depth) {
+                slots[d] = items[d];
+            }
+        }
+    }
+}
+
+__global__ void pack_needs(SweepPlan plan, const int32_t *positions)
+{
+    const Slice slice = own_slice(plan);
+    if (has_row(slice)) {
+        pack_lane(plan, slice, plan.rows[own_position(slice)], plan.needs, -1, [&](int32_t entry) {
+            return positions[plan.system.triangle.csr.columns[entry]];
+        });
+    }
+}
+
+template <typename T, typename Stored = T>
+__global__ void pack_values(SweepPlan plan)
+{
+    const Slice slice = own_slice(plan);
+    if (!has_row(slice)) {
+        return;
+    }
+    const TriangularSystem &system = plan.system;
+    const auto read = [&](int32_t entry) {
+        return static_cast<const T *>(system.values)[source_of(system.sources, entry)];
+    };
+    const int32_t row = plan.rows[own_position(slice)];
+    T inverse = 1;
+    if (!system.unit_diagonal) {
+        inverse = pivot_log_failed(*system.log) ? not_a_number<T>()
+                                                : T{1} / read(system.triangle.splits[row]);
+    }
+    pack_lane(plan, slice, row, static_cast<Stored *>(plan.coefficients), Stored{0},
+              [&](int32_t entry) { return static_cast<Stored>(read(entry) * inverse); });
+    if (!system.unit_diagonal && is_head(slice)) {
+        static_cast<T *>(plan.inverses)[own_position(slice)] = inverse;
+    }
+}
+
+} // namespace
+
+cudaError_t launch_pack_needs(cudaStream_t stream, const SweepPlan *plan, const int32_t *positions)
+{
+    return launch(pack_needs, slice_grid(*plan), stream, *plan, positions);
+}
+
+cudaError_t launch_pack_values(cudaStream_t stream, const SweepPlan *plan)
+{
+    const auto of_f64 = plan->system.narrow ? pack_values<double, float> : pack_values<double>;
+    return launch(plan->system.type == STRATA_F64 ? of_f64 : pack_values<float>, slice_grid(*plan),
+                  stream, *plan);
+}

@@ -1,0 +1,125 @@
+/* The plan of a sweep, and the kernels that build and run it. docs/sweeps.md has the whole story.
+ *
+ * Rows are put in an order in which each depends only on earlier ones; a row's place in it is its
+ * position. A record is one lane's `depth` entries of one row. A slice is one warp's work: the
+ * records of consecutive rows. A step is `step_slices` slices that run together, and a tile is one
+ * block's steps. */
+#ifndef STRATA_KERNELS_SWEEP_SWEEP_H
+#define STRATA_KERNELS_SWEEP_SWEEP_H
+
+#include "core/triangular_ops.h"
+#include "kernels/common/launcher.h"
+
+enum {
+    MIN_DEPTH = 2,
+    MAX_DEPTH = 4,       /* Entries that a lane holds in registers, and polls at once. */
+    MAX_STEP_SLICES = 4, /* With more, a block has too few steps in flight to hide their loads. */
+    CHAIN_ROWS = 16,     /* In a slice of a chain: each costs a lane a register. */
+    SWEEP_WIDTH = 8,     /* Columns that share a pass over the matrix. */
+    LAYOUT_BATCH = 512,  /* Positions that one warp cuts into slices. */
+    TICKET_BYTES = 256,  /* A work array starts with its ticket counter, on a line of its own. */
+};
+
+typedef enum {
+    SWEEP_BY_LEVEL, /* Any warp takes any slice; results pass through global memory. */
+    SWEEP_BY_TILE,  /* A block owns consecutive rows, and passes their results in shared memory. */
+    SWEEP_BY_CHAIN, /* One tile, whose slices span levels and pass results within the warp. */
+} SweepKind;
+
+/* All zeros make an empty slice. A row that is too long for a warp's lanes has a slice to itself,
+ * with a multiple of WARP records, of which the first WARP hold its nearest entries. */
+typedef struct __attribute__((aligned(16))) {
+    int32_t first_position;
+    uint32_t first_record;
+    uint32_t joins; /* The lanes whose row goes on in the next lane. */
+    int32_t records;
+} Slice;
+
+struct SweepPlan {
+    TriangularSystem system;
+    SweepKind kind;
+    int32_t depth;
+    int32_t tile_rows;
+    int32_t tiles;
+    int32_t step_slices;
+    int32_t steps;
+    uint32_t records;
+    bool prefetches;      /* Whether tiles ask L2 for their data ahead of time. */
+    int32_t level_blocks; /* The grid of a sweep by level. */
+
+    int32_t *rows;       /* By position. */
+    int32_t *tile_steps; /* tiles + 1: where each tile starts. */
+    Slice *slices;
+    int32_t *needs; /* `depth` a record: the position that the entry reads, or -1 for padding. */
+    void *coefficients; /* Likewise, and divided by the row's diagonal. */
+    void *inverses;     /* By position: the reciprocal of the diagonal. NULL if that is unit. */
+
+    void *work; /* The results by position, for one column and for SWEEP_WIDTH. */
+    void *wide_work;
+
+    /* A sweep that runs first, and whose results are this one's b where they lie. */
+    const SweepPlan *before;
+    int32_t *feed; /* By position: the same row's position there. */
+};
+
+HOST_DEVICE int32_t records_for(int32_t entries, int32_t depth)
+{
+    const int32_t records = entries > 0 ? (entries - 1) / depth + 1 : 1;
+    return records <= WARP ? records : (int32_t)divide_up(records, WARP) * WARP;
+}
+
+HOST_DEVICE size_t work_bytes(strata_type type, int32_t rows, int32_t width)
+{
+    return TICKET_BYTES + value_bytes(type, (int64_t)rows * width);
+}
+
+/* What the choice of a plan rests on. It starts as zeros. */
+enum { TILE_SIZES = 12 };
+typedef struct {
+    unsigned long long records[MAX_DEPTH + 1]; /* By depth. */
+    unsigned long long dependent_rows;
+    unsigned long long local_rows; /* Those whose nearest dependency is within `reach` rows. */
+    /* The levels that each tile spans, summed, for tiles of 1, 2, 4 and so on pieces. */
+    unsigned long long spans[TILE_SIZES];
+} SweepSurvey;
+
+/* The rows in pieces, of which there are at most 2^(TILE_SIZES - 1). */
+typedef struct {
+    Triangle triangle;
+    const int32_t *row_levels;
+    int32_t reach;
+    int32_t piece_rows;
+    int32_t pieces;
+    Span *piece_levels; /* Scratch. */
+} SurveyScope;
+
+LAUNCHER launch_survey_sweep(cudaStream_t stream, SurveyScope scope, SweepSurvey *survey);
+
+/* The rows in the schedule's order and, unless `tiles` is NULL, the tile of each. */
+LAUNCHER launch_list_rows(cudaStream_t stream, const SweepPlan *plan, Schedule schedule,
+                          int32_t *rows, int32_t *tiles);
+
+/* The scratch arrays of a layout. A run is the rows of one level in one tile. */
+typedef struct {
+    int32_t *positions; /* By row. */
+    uint32_t *shapes; /* By position: the row's length, and in the top bit whether a run starts. */
+    int32_t batches;
+    /* Each batch's steps, then 0, then each batch's records, then 0. Once scanned, their starts. */
+    int64_t *counts;
+} SweepLayout;
+
+/* Fills positions and shapes, and adds the number of runs to a count. */
+LAUNCHER launch_shape_rows(cudaStream_t stream, const SweepPlan *plan, Schedule schedule,
+                           SweepLayout layout, unsigned long long *runs);
+LAUNCHER launch_count_slices(cudaStream_t stream, const SweepPlan *plan, SweepLayout layout);
+
+/* Fills tile_steps, and the slices, which start as zeros. */
+LAUNCHER launch_cut_slices(cudaStream_t stream, const SweepPlan *plan, SweepLayout layout);
+
+LAUNCHER launch_pack_needs(cudaStream_t stream, const SweepPlan *plan, const int32_t *positions);
+LAUNCHER launch_pack_values(cudaStream_t stream, const SweepPlan *plan);
+
+/* For one column, or for up to SWEEP_WIDTH. */
+LAUNCHER launch_sweep(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors);
+
+#endif

@@ -1,0 +1,30 @@
+#ifndef STRATA_KERNELS_TRIANGULAR_PIVOT_CUH
+#define STRATA_KERNELS_TRIANGULAR_PIVOT_CUH
+
+#include "core/pivot.h"
+
+__device__ inline void log_failure(PivotLog *log, int32_t row)
+{
+    atomicMin(&log->first_failed_row, static_cast<uint32_t>(row));
+}
+
+// The pivot to use, with a replacement counted.
+template <typename T>
+__device__ T replace_small_pivot(PivotRule rule, PivotLog *log, T pivot)
+{
+    if (!pivot_needs_replacing(rule, pivot)) {
+        return pivot;
+    }
+    atomicAdd(&log->replaced_less_one, 1);
+    return static_cast<T>(pivot_replacement(rule, pivot));
+}
+
+template <typename T>
+__device__ void check_pivot(PivotRule rule, PivotLog *log, int32_t row, T pivot)
+{
+    if (pivot_is_bad(rule, pivot, T{1} / pivot)) {
+        log_failure(log, row);
+    }
+}
+
+#endif

@@ -1,0 +1,93 @@
+// A solver's product: y = A x and y.u together, unless the solve has stopped.
+#include "kernels/common/overlap.cuh"
+#include "kernels/spmv/row_sums.cuh"
+#include "kernels/vector/reduction.cuh"
+
+namespace
+{
+
+static_assert(chunk_threads == block_threads && int{SPMV_CHUNK_LENGTH} >= LEAST_PRODUCT_PIECE);
+
+// Which block finishes a shared row depends on timing, so the dot product is taken over the parts.
+template <typename T>
+struct DottedSum : RowSink {
+    T *y;
+    const T *u; // May be null.
+    double dot[1];
+
+    __device__ T weight_of(int32_t row) const
+    {
+        return u != nullptr ? __ldg(u + row) : 0;
+    }
+
+    __device__ void see_part(T weight, T part)
+    {
+        dot[0] += double{part} * weight;
+    }
+
+    __device__ void store(int32_t row, T sum) const
+    {
+        y[row] = sum;
+    }
+};
+
+// In a long grid, a fence at the end of every block would cost more than a second kernel does.
+template <typename T, bool concludes>
+__global__ void __launch_bounds__(chunk_threads, resident_chunks)
+    multiply_kernel(Space space, SpmvPlan plan, RowSums<T, T> product, DottedSum<T> sink, Step step)
+{
+    // The plan is constant, so its loads can start at once, and share a wait with the stop flag's.
+    const Chunk chunk(plan, blockIdx.x);
+    await_earlier_kernels();
+    if (space_is_stopped(&space)) {
+        return;
+    }
+    sum_chunk_rows(plan, chunk, product, sink);
+    if (concludes) {
+        conclude(space, sink.dot, {0, 1, step});
+    } else if (step != STEP_NONE) {
+        const double total = block_totals(sink.dot);
+        if (threadIdx.x == 0) {
+            space.product_partials[blockIdx.x] = total;
+        }
+    }
+}
+
+// A few for each thread, to keep the second kernel's own partials few.
+constexpr int pieces_per_block = 4 * block_threads;
+
+__global__ void add_pieces(Space space, int32_t pieces, Step step)
+{
+    await_earlier_kernels();
+    if (space_is_stopped(&space)) {
+        return;
+    }
+    double sum[1] = {};
+    for_own_share(pieces, [&](int32_t k) { sum[0] += space.product_partials[k]; });
+    conclude(space, sum, {0, 1, step});
+}
+
+template <typename T>
+cudaError_t spmv_dot(cudaStream_t stream, const Space &space, const SpmvPlan &plan,
+                     const Spmv &given, const void *dot_with, Step step)
+{
+    const RowSums<T, T> product = {given.csr, static_cast<const T *>(given.values),
+                                   static_cast<const T *>(given.x)};
+    const DottedSum<T> sink = {{}, static_cast<T *>(given.y), static_cast<const T *>(dot_with), {}};
+    const bool concludes = step != STEP_NONE && plan.chunks > 0 && plan.chunks <= MAX_PARTIALS;
+    TRY_LAUNCH(launch_overlapped(concludes ? multiply_kernel<T, true> : multiply_kernel<T, false>,
+                                 {plan.chunks}, stream, space, plan, product, sink, step));
+    if (concludes || step == STEP_NONE) {
+        return cudaSuccess;
+    }
+    const Grid grid = {std::clamp<int64_t>(plan.chunks / pieces_per_block, 1, MAX_PARTIALS)};
+    return launch_overlapped(add_pieces, grid, stream, space, plan.chunks, step);
+}
+
+} // namespace
+
+cudaError_t launch_spmv_dot(cudaStream_t stream, const Space *space, const SpmvPlan *plan,
+                            const Spmv *product, const void *dot_with, Step step)
+{
+    return BY_TYPE(space->type, spmv_dot, stream, *space, *plan, *product, dot_with, step);
+}

@@ -1,0 +1,58 @@
+// Vector work that needs no solver: norms, and the scaling of rows.
+#include "kernels/vector/reduction.cuh"
+
+namespace
+{
+
+static_assert(max_striding_blocks <= MAX_PARTIALS);
+
+template <typename T>
+__global__ void norm_kernel(int32_t length, const void *x, double *partials)
+{
+    double sums[NORM_SUMS] = {};
+    for_own_share(length, [&](int32_t i) { norm_add(sums, static_cast<const T *>(x)[i]); });
+    const double total = block_totals(sums);
+    if (thread_in_block() < NORM_SUMS) {
+        partials[partials_needed(thread_in_block()) + blockIdx.x] = total;
+    }
+}
+
+__global__ void finish_norm(const double *partials, int pieces, double *sums)
+{
+    add_partials(partials, pieces, NORM_SUMS, sums);
+}
+
+template <typename T>
+cudaError_t scale_rows(cudaStream_t stream, int32_t rows, int32_t columns, const void *scales,
+                       Dense b, Dense x)
+{
+    const bool by_rows = x.column_stride == 1;
+    return for_each(stream, int64_t{rows} * columns, [=] __device__(int64_t k) {
+        int64_t i = k;
+        int64_t j = 0;
+        if (columns > 1) {
+            i = by_rows ? k / columns : k % rows;
+            j = by_rows ? k % columns : k / rows;
+        }
+        const T scale = scales != nullptr ? static_cast<const T *>(scales)[i] : T{1};
+        static_cast<T *>(x.values)[dense_index(x, i, j)] =
+            scale * static_cast<const T *>(b.values)[dense_index(b, i, j)];
+    });
+}
+
+} // namespace
+
+cudaError_t launch_norm(cudaStream_t stream, strata_type type, int32_t length, const void *x,
+                        double *partials, double *sums)
+{
+    const Grid grid = striding_grid(length);
+    TRY_LAUNCH(launch(type == STRATA_F64 ? norm_kernel<double> : norm_kernel<float>, grid, stream,
+                      length, x, partials));
+    return launch(finish_norm, {1}, stream, partials, static_cast<int>(grid.blocks), sums);
+}
+
+cudaError_t launch_scale_rows(cudaStream_t stream, strata_type type, int32_t rows, int32_t columns,
+                              const void *scales, Dense b, Dense x)
+{
+    return BY_TYPE(type, scale_rows, stream, rows, columns, scales, b, x);
+}
