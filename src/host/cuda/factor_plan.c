@@ -7,8 +7,7 @@
 /* The constants here were tuned on an H100. They change the order of sums, and so the last bits. */
 enum {
     WARP_CAPACITY = ENTRIES_PER_LANE * WARP,
-    MIN_BLOCKS = 16, /* A row takes many hand-offs' time to get ready. */
-    MAX_BLOCKS_PER_PROCESSOR = 7,
+    MIN_BLOCKS = 16,              /* A row takes many hand-offs' time to get ready. */
     BUSY_WARPS_PER_PROCESSOR = 3, /* With fewer tasks in a level, rows can afford more lanes. */
 };
 
@@ -106,7 +105,7 @@ strata_status cuda_plan_factor(Arena *arena, const Elimination *elimination, Fac
 
     const double level_tasks = made->task_count / fmax(elimination->schedule.count, 1);
     made->blocks = (int32_t)fmin(MIN_BLOCKS + levels_in_flight * level_tasks / FACTOR_BLOCK_WARPS,
-                                 MAX_BLOCKS_PER_PROCESSOR * context->processors);
+                                 FACTOR_BLOCKS_PER_PROCESSOR * context->processors);
     *plan = made;
     return STRATA_OK;
 }

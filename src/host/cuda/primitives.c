@@ -1,7 +1,7 @@
 /* Scans, sorts and the mailbox, with their memory taken care of. */
 #include "core/arguments.h"
 #include "cuda/cuda.h"
-#include "kernels/matrix/indices.h"
+#include "kernels/common/findings.h"
 
 strata_status mailbox_zero(strata_context *context)
 {

@@ -4,12 +4,11 @@
 #include "cuda/cuda.h"
 
 enum {
-    MIN_TILE_ROWS = 1024,
+    MIN_TILE_ROWS = 1024,    /* A row for each thread of a block. */
     TILES_PER_PROCESSOR = 4, /* At most. With more, tiles wait for a processor when they are due. */
     RECORD_OVERHEAD = 3,     /* What a lane costs beyond its entries, counted in entries. */
     CACHED_RECORDS = 1 << 17, /* A plan of fewer stays in L2, where prefetching only costs. */
-    LEVEL_BLOCK_SLICES = 8,
-    MAX_LEVEL_BLOCKS_PER_PROCESSOR = 4,
+    MAX_LEVEL_BLOCKS_PER_PROCESSOR = 4, /* The polls of more would crowd L2. */
 };
 
 /* A row of a chain costs about a third of a hand-off between warps. */

@@ -1,5 +1,6 @@
 #include "kernels/algebra/entrywise.h"
 
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/marks.cuh"
 
 namespace

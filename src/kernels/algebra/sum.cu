@@ -1,6 +1,8 @@
 #include "kernels/algebra/sum.h"
 
 #include "kernels/algebra/operands.cuh"
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
 
 namespace
 {
@@ -78,6 +80,7 @@ __device__ Stretch walk_stretch(const SumPlan &plan, Csr a, Csr b)
     return stretch;
 }
 
+// A block owns a chunk.
 __global__ void __launch_bounds__(block_threads) count_chunks(SumPlan plan, Csr a, Csr b)
 {
     const int count = block_sum(__popc(walk_stretch(plan, a, b).entries));

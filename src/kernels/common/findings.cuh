@@ -1,7 +1,10 @@
+// A kernel's side of findings.h.
 #ifndef STRATA_KERNELS_COMMON_FINDINGS_CUH
 #define STRATA_KERNELS_COMMON_FINDINGS_CUH
 
-#include "kernels/matrix/indices.h"
+#include "kernels/common/findings.h"
+
+#include <cstdint>
 
 // Notes a place, without counting it. Looking first spares the atomic when a whole array is bad.
 __device__ inline void note_first(Findings *findings, int64_t place)

@@ -1,3 +1,4 @@
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/marks.cuh"
 
 cudaError_t launch_count_marks(cudaStream_t stream, Marks marks)

@@ -1,3 +1,4 @@
+// A kernel's side of marks.h.
 #ifndef STRATA_KERNELS_COMMON_MARKS_CUH
 #define STRATA_KERNELS_COMMON_MARKS_CUH
 
@@ -23,6 +24,7 @@ __device__ inline int32_t mark_rank(Marks marks, int32_t item)
 // One load in flight for each thread would not fill the memory bus.
 constexpr int mark_words_per_warp = 4;
 
+// A warp owns a few words, and a lane one bit of each.
 template <typename Test>
 __global__ void mark_where_kernel(Marks marks, Test test)
 {

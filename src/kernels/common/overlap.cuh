@@ -28,12 +28,9 @@ cudaError_t launch_overlapped(void (*kernel)(Parameters...), Grid grid, cudaStre
     cudaLaunchAttribute overlap = {};
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config = {dim3(static_cast<unsigned>(grid.blocks)),
-                                       dim3(static_cast<unsigned>(grid.threads)),
-                                       grid.shared_bytes,
-                                       stream,
-                                       &overlap,
-                                       1};
+    cudaLaunchConfig_t config = launch_config(grid, stream);
+    config.attrs = &overlap;
+    config.numAttrs = 1;
     return cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 

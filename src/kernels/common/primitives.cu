@@ -1,7 +1,7 @@
 // The one home of device-wide CUB, whose every instance takes seconds to compile.
 #include "kernels/common/primitives.h"
 
-#include "kernels/common/launch.cuh"
+#include "kernels/common/for_each.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>

@@ -6,8 +6,6 @@
 namespace
 {
 
-constexpr int diagonal_threads = FACTOR_BLOCK_WARPS * WARP;
-
 // Groups of `lanes` lanes take a row each. One with no work has empty spans.
 template <typename T>
 struct DiagonalRow {
@@ -73,7 +71,7 @@ struct DiagonalRow {
 // The tasks, and the argument for progress, are those of factor.cu. A long row is done by the task
 // of its diagonal entry.
 template <typename T>
-__global__ void __launch_bounds__(diagonal_threads)
+__global__ void __launch_bounds__(FACTOR_THREADS)
     factor_diagonal(FactorPlan plan, Factoring<T> matrix)
 {
     for_own_tasks(plan, [&](FactorTask task) {
@@ -100,7 +98,7 @@ __global__ void __launch_bounds__(diagonal_threads)
 template <typename T>
 cudaError_t factor(cudaStream_t stream, const FactorPlan &plan, const Elimination &elimination)
 {
-    return launch(factor_diagonal<T>, {plan.blocks, diagonal_threads}, stream, plan,
+    return launch(factor_diagonal<T>, {plan.blocks, FACTOR_THREADS}, stream, plan,
                   Factoring<T>{elimination});
 }
 

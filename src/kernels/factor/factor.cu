@@ -1,19 +1,18 @@
+// The kernel of ILU(0), which hands each task to short_row.cuh or long_row.cuh.
 #include "kernels/factor/long_row.cuh"
 #include "kernels/factor/short_row.cuh"
 
 namespace
 {
 
-constexpr int factor_threads = FACTOR_BLOCK_WARPS * WARP;
-
 // Warps take tasks by ticket. A task's rows are of one level, so no warp waits for itself, and
 // every task publishes its values, a bad pivot like any other.
 template <typename T, int capacity>
-__global__ void __launch_bounds__(factor_threads, 7)
+__global__ void __launch_bounds__(FACTOR_THREADS, FACTOR_BLOCKS_PER_PROCESSOR)
     factor_kernel(FactorPlan plan, Factoring<T> matrix)
 {
     using Row = ShortRow<T, capacity>;
-    __shared__ typename Row::Storage storage[factor_threads / Row::lanes];
+    __shared__ typename Row::Storage storage[FACTOR_THREADS / Row::lanes];
     for_own_tasks(plan, [&](FactorTask task) {
         if (task.extent < 0) {
             factor_entry(matrix, plan, matrix.schedule.rows[task.position], ~task.extent);
@@ -40,7 +39,7 @@ cudaError_t factor(cudaStream_t stream, const FactorPlan &plan, const Eliminatio
             return factor<T, capacity / 2>(stream, plan, elimination);
         }
     }
-    return launch(factor_kernel<T, capacity>, {plan.blocks, factor_threads}, stream, plan,
+    return launch(factor_kernel<T, capacity>, {plan.blocks, FACTOR_THREADS}, stream, plan,
                   Factoring<T>{elimination});
 }
 

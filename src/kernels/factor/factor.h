@@ -13,6 +13,8 @@ enum {
     MAX_ROW_CAPACITY = 512,
     ENTRIES_PER_LANE = 4, /* Of a short row, until it has a whole warp. */
     FACTOR_BLOCK_WARPS = 4,
+    FACTOR_THREADS = FACTOR_BLOCK_WARPS * WARP,
+    FACTOR_BLOCKS_PER_PROCESSOR = 7, /* At most. It leaves a thread 72 registers. */
 };
 
 typedef struct {

@@ -1,6 +1,8 @@
+// What the kernels of ILU(0) and DILU share.
 #ifndef STRATA_KERNELS_FACTOR_FACTORING_CUH
 #define STRATA_KERNELS_FACTOR_FACTORING_CUH
 
+#include "kernels/common/access.cuh"
 #include "kernels/factor/factor.h"
 #include "kernels/triangular/handoff.cuh"
 #include "kernels/triangular/pivot.cuh"

@@ -1,7 +1,7 @@
 // One entry of a long row, by a warp:
 //
-//     s = a(i,j) - the sum over k < min(i, j) of l(i,k) u(k,j);   l(i,j) = s / u(j,j), or u(i,j) =
-//     s.
+//     s = a(i,j) - the sum over k < min(i, j) of l(i,k) u(k,j);
+//     l(i,j) = s / u(j,j), or u(i,j) = s.
 //
 // Unlike row-wise elimination, this lets the entries of a row advance together wherever they do not
 // need one another.

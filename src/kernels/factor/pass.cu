@@ -1,5 +1,7 @@
 #include "kernels/factor/pass.h"
 
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
 #include "kernels/factor/factoring.cuh"
 #include "kernels/spmv/row_sums.cuh"
 
@@ -29,8 +31,7 @@ cudaError_t invert_pivots(cudaStream_t stream, const Elimination &elimination, v
 {
     const Factoring<T> factors = {elimination};
     return for_each(stream, factors.csr.rows, [=] __device__(int32_t i) {
-        static_cast<T *>(inverses)[i] =
-            pivot_log_failed(*factors.log) ? not_a_number<T>() : T{1} / *factors.pivot(i);
+        static_cast<T *>(inverses)[i] = inverse_unless_failed(factors.log, *factors.pivot(i));
     });
 }
 

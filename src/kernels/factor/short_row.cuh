@@ -6,6 +6,7 @@
 #ifndef STRATA_KERNELS_FACTOR_SHORT_ROW_CUH
 #define STRATA_KERNELS_FACTOR_SHORT_ROW_CUH
 
+#include "kernels/common/access.cuh"
 #include "kernels/factor/factoring.cuh"
 
 template <typename T, int capacity>

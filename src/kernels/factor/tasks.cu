@@ -1,4 +1,5 @@
 // From a level schedule to a factorization's tasks.
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/warp.cuh"
 #include "kernels/factor/factor.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/pattern_ops.h"
 #include "kernels/common/findings.cuh"
-#include "kernels/common/launch.cuh"
+#include "kernels/common/for_each.cuh"
 
 cudaError_t launch_narrow(cudaStream_t stream, Indices indices, int64_t last, bool are_offsets,
                           int32_t *narrowed, Findings *invalid)

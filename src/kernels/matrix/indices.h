@@ -2,13 +2,8 @@
 #ifndef STRATA_KERNELS_MATRIX_INDICES_H
 #define STRATA_KERNELS_MATRIX_INDICES_H
 
+#include "kernels/common/findings.h"
 #include "kernels/common/launcher.h"
-
-/* The places where a check failed. It starts with every bit set, when `first` reads as -1. */
-typedef struct {
-    unsigned long long first;
-    unsigned long long count_less_one;
-} Findings;
 
 LAUNCHER launch_narrow(cudaStream_t stream, Indices indices, int64_t last, bool are_offsets,
                        int32_t *narrowed, Findings *invalid);

@@ -1,6 +1,7 @@
 #include "kernels/matrix/reorder.h"
 
-#include "kernels/common/launch.cuh"
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
 
 cudaError_t launch_make_keys(cudaStream_t stream, const int32_t *rows, const int32_t *columns,
                              TripletKeys triplets)

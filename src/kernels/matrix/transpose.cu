@@ -1,5 +1,6 @@
 #include "kernels/matrix/transpose.h"
 
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/warp.cuh"
 
 namespace

@@ -1,4 +1,6 @@
 // What core/survey.h asks about a matrix's values.
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/warp.cuh"
 #include "kernels/matrix/values.h"
 
@@ -30,6 +32,7 @@ __device__ double diagonal_at(Csr csr, const T *values, int32_t row)
     return value_or_zero<T>(values, find_entry(csr, row, row));
 }
 
+// A few lanes own a row, and the grid strides over the rows.
 template <typename T>
 __global__ void survey_rows(Csr csr, const T *values, ValueSurvey *survey)
 {

@@ -1,6 +1,7 @@
 #include "kernels/matrix/values.h"
 
-#include "kernels/common/launch.cuh"
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
 
 namespace
 {

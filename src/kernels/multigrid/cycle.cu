@@ -2,6 +2,8 @@
 #include "kernels/multigrid/multigrid.h"
 
 #include "core/multigrid_rows.h"
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
 #include "kernels/multigrid/row_teams.cuh"
 #include "kernels/spmv/row_sums.cuh"
 
@@ -47,7 +49,6 @@ struct SmallSteps {
 
 __device__ void prefetch_array(const void *array, size_t bytes)
 {
-    constexpr size_t line_bytes = 128;
     for (size_t at = threadIdx.x * line_bytes; at < bytes; at += small_threads * line_bytes) {
         prefetch(static_cast<const char *>(array) + at);
     }

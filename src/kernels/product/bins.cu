@@ -2,6 +2,7 @@
 #include "kernels/product/product.h"
 
 #include "kernels/algebra/operands.cuh"
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/marks.cuh"
 
 namespace
@@ -25,6 +26,7 @@ __device__ void raise_to(int32_t *longest, int32_t length)
     }
 }
 
+// The grid strides over the rows. A block that has only merged rows adds to one total alone.
 __global__ void tally_rows(Symbolic symbolic, ProductTally *tally)
 {
     ProductTally own = {};

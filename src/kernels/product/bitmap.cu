@@ -1,4 +1,6 @@
 // The lengths, and then the columns, of a product's longest rows, by a bitmap, which needs no sort.
+#include "kernels/common/access.cuh"
+#include "kernels/common/shared_memory.cuh"
 #include "kernels/product/words.cuh"
 
 namespace

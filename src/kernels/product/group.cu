@@ -4,6 +4,9 @@
 // sums.
 #include "kernels/product/product.h"
 
+#include "kernels/common/access.cuh"
+#include "kernels/common/shared_memory.cuh"
+#include "kernels/product/lookup.cuh"
 #include "kernels/product/team.cuh"
 
 namespace
@@ -177,6 +180,7 @@ struct ColumnTable {
     }
 };
 
+// A group counts its row, and moves it to this bin if it fits.
 __global__ void __launch_bounds__(group_threads)
     count_grouped(Symbolic symbolic, Group group, int32_t most_entries)
 {
@@ -344,7 +348,9 @@ cudaError_t launch_count_grouped(cudaStream_t stream, const Symbolic *symbolic, 
 {
     // A group takes a row's entries one after another, which only many other rows can hide.
     constexpr int rows_per_entry = 32;
-    const int32_t most_entries = std::clamp(symbolic->a.rows / rows_per_entry, 64, 1024);
+    constexpr Span limits = {64, 1024}; // For a small A, and a large one.
+    const int32_t most_entries =
+        std::clamp(symbolic->a.rows / rows_per_entry, limits.begin, limits.end);
     const Group group = {group_bits};
     return launch(count_grouped,
                   group.grid(symbolic->a.rows, sizeof(int32_t) * slots_per_lane * group.width()),

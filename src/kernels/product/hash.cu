@@ -1,4 +1,6 @@
 // The lengths, and then the columns, of a product's middling rows, by a hash table of words.
+#include "kernels/common/shared_memory.cuh"
+#include "kernels/product/lookup.cuh"
 #include "kernels/product/words.cuh"
 
 namespace
@@ -206,6 +208,7 @@ struct RowLister {
     }
 };
 
+// A warp owns a few rows, and takes them in turn with one table.
 template <typename Worker>
 __global__ void __launch_bounds__(block_threads)
     hash_by_warp(Symbolic symbolic, WarpRows rows, ProductBin next_bin, int32_t *columns)
@@ -218,6 +221,7 @@ __global__ void __launch_bounds__(block_threads)
     });
 }
 
+// A block owns a row.
 template <typename Worker>
 __global__ void __launch_bounds__(block_threads) hash_by_block(Symbolic symbolic, int32_t *columns)
 {

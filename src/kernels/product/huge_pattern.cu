@@ -1,4 +1,5 @@
 // The lengths, and then the columns, of a product's huge rows.
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/marks.cuh"
 #include "kernels/product/huge.cuh"
 #include "kernels/product/words.cuh"
@@ -12,6 +13,7 @@ constexpr int share_products = deal_depth * SEGMENT_LENGTH;
 // About as many as a GPU holds, and so few that all segments' shares are a grid.
 constexpr int64_t max_shares = 512;
 
+// A block owns a segment.
 __global__ void __launch_bounds__(block_threads) count_shares(HugeRows huge, Csr a, Csr b)
 {
     const Span entries = whole_segment(huge, a, static_cast<int32_t>(blockIdx.x)).share.entries;
@@ -38,6 +40,7 @@ __host__ __device__ int32_t words_in(const BitWindow &window)
     return window.marks.count / WARP;
 }
 
+// A block owns a share, and sets the bits of those of its products that fall in the window.
 __global__ void __launch_bounds__(block_threads)
     mark_columns(HugeRows huge, Csr a, Csr b, BitWindow window)
 {

@@ -1,7 +1,9 @@
 // The values of a product's huge rows. One pass over the products finds each entry's largest
 // exponent, and a second adds them as integers on that scale. A term is rounded to 2^-63 of the
 // largest, so the sum is at least as accurate as one in doubles, whatever its order.
+#include "kernels/common/for_each.cuh"
 #include "kernels/product/huge.cuh"
+#include "kernels/product/lookup.cuh"
 
 #include <cfloat>
 #include <cmath>
@@ -15,7 +17,9 @@ constexpr double low_scale = 0x1p32;
 // Times 2 to this power, no term reaches 2^31, so 2^31 of them cannot overflow either part.
 __device__ int scale_for(int exponent)
 {
-    return 1053 - exponent;
+    constexpr int bias = DBL_MAX_EXP - 1;
+    constexpr int whole_bits = 31;
+    return whole_bits - 1 + bias - exponent;
 }
 
 __device__ void note_exponent(FixedSum *sum, double term)
@@ -90,6 +94,7 @@ __device__ void contribute(Pass pass, FixedSum *sums, int32_t place, double prod
     }
 }
 
+// A block owns a share, and contributes those of its products that fall in the window.
 template <typename T>
 __global__ void __launch_bounds__(block_threads)
     visit_products(Pass pass, HugeRows huge, Span window, Operands<T> terms, Csr c)

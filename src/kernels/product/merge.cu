@@ -12,6 +12,10 @@ namespace
 // A warp waits for its longest row, so longer ones get a warp to themselves.
 constexpr int max_products = 96;
 
+// The commonest stencils, in two and in three dimensions, get merges of their own size.
+constexpr int plane_ways = 5;
+constexpr int space_ways = 7;
+
 // Entries that a thread finds before its warp writes them out.
 constexpr int tile_width = 16;
 constexpr int fill_threads = 128;
@@ -82,10 +86,10 @@ template <typename Body>
 __device__ void with_ways(Span entries, Body body)
 {
     const int needed = warp_max(span_length(entries));
-    if (needed <= 5) {
-        body(std::integral_constant<int, 5>{});
-    } else if (needed <= 7) {
-        body(std::integral_constant<int, 7>{});
+    if (needed <= plane_ways) {
+        body(std::integral_constant<int, plane_ways>{});
+    } else if (needed <= space_ways) {
+        body(std::integral_constant<int, space_ways>{});
     } else {
         body(std::integral_constant<int, MERGE_WAYS>{});
     }
@@ -107,6 +111,8 @@ __device__ void count_row(const Symbolic &symbolic, int64_t row, Span entries)
     symbolic.offsets[row] = fits ? count_merged(merge, symbolic.b.csr) : longest;
 }
 
+// A thread owns a row. One that it cannot merge goes to a later bin, with a lower bound on its
+// length.
 __global__ void __launch_bounds__(block_threads) count_rows(Symbolic symbolic)
 {
     const int64_t row = thread_in_grid();

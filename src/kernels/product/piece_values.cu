@@ -3,6 +3,9 @@
 // entries.
 #include "kernels/product/product.h"
 
+#include "kernels/common/access.cuh"
+#include "kernels/common/shared_memory.cuh"
+#include "kernels/product/lookup.cuh"
 #include "kernels/product/team.cuh"
 
 namespace

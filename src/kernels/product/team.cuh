@@ -213,59 +213,17 @@ __device__ void load_hand(const Operands<T> &terms, const Dealt (&hand)[deal_dep
     }
 }
 
-// Each column's place among ascending ones, or else a neighbour's. The searches overlap.
-__device__ inline void search_all(const int32_t *sorted, int count,
-                                  const int32_t (&columns)[deal_depth], int (&places)[deal_depth])
-{
-#pragma unroll
-    for (int &place : places) {
-        place = 0;
-    }
-    for (int half = count / 2; half > 0; count -= half, half = count / 2) {
-#pragma unroll
-        for (int j = 0; j < deal_depth; j++) {
-            places[j] += sorted[places[j] + half] <= columns[j] ? half : 0;
-        }
-    }
-}
-
-// How many distinct items are below `own`. They are read four at a time, so a few more must follow,
-// above them all.
-constexpr int rank_padding = 3;
-
-__device__ inline uint32_t rank_among(const int32_t *items, int count, int32_t own)
-{
-    uint32_t rank = 0;
-#pragma unroll 2
-    for (int first = 0; first < count; first += 4) {
-        const int4 others = *reinterpret_cast<const int4 *>(items + first);
-        for (const int32_t other : {others.x, others.y, others.z, others.w}) {
-            rank += static_cast<uint32_t>(other - own) >> 31;
-        }
-    }
-    return rank;
-}
-
-constexpr uint32_t golden_multiplier = 0x9E3779B1U;
-
-// Spreads keys that are multiples of `spacing` apart over a table, by the golden ratio. Both
-// numbers are powers of two.
-template <int slots, int spacing = 1>
-__device__ int hash_slot(int32_t key)
-{
-    constexpr uint32_t multiplier = golden_multiplier / spacing | 1;
-    return static_cast<int>(static_cast<uint32_t>(key) * multiplier /
-                            static_cast<uint32_t>(0x100000000 / slots));
-}
-
 // Kernels that give a warp a row let each take several, so that skipping other bins' rows is cheap.
 // A block's warps take neighbouring rows, which mostly read the same rows of B.
 struct WarpRows {
+    static constexpr int least_warps = 1 << 15; // Several times as many as a large GPU holds.
+    static constexpr int most_per_warp = 8;     // More would save little, and unbalance the warps.
+
     int32_t rows;
     int per_warp;
 
-    // Only where that leaves the GPU several times the warps that it can hold.
-    explicit WarpRows(int32_t rows) : rows(rows), per_warp(std::clamp(rows >> 15, 1, 8))
+    explicit WarpRows(int32_t rows)
+        : rows(rows), per_warp(std::clamp(rows / least_warps, 1, int{most_per_warp}))
     {
     }
 
@@ -284,50 +242,5 @@ struct WarpRows {
         }
     }
 };
-
-// Lets a kernel's launches ask for more than the 48 KiB that need no leave.
-template <typename Kernel>
-cudaError_t allow_shared_bytes(Kernel kernel, size_t bytes)
-{
-    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                static_cast<int>(bytes));
-}
-
-// For a kernel whose launches all ask for the same.
-template <typename Kernel, typename... Arguments>
-cudaError_t launch_roomy(Kernel kernel, Grid grid, cudaStream_t stream, Arguments... arguments)
-{
-    TRY_LAUNCH(grid.blocks > 0 ? allow_shared_bytes(kernel, grid.shared_bytes) : cudaSuccess);
-    return launch(kernel, grid, stream, arguments...);
-}
-
-template <typename Item>
-__device__ Item *dynamic_shared()
-{
-    extern __shared__ uint4 shared_bytes[];
-    return reinterpret_cast<Item *>(shared_bytes);
-}
-
-// This warp's array in shared memory. The compiler would otherwise work out its address at each
-// use.
-template <typename Item>
-__device__ Item *warp_share(Item *items, int per_warp)
-{
-    const auto address =
-        static_cast<uint32_t>(__cvta_generic_to_shared(items + warp_in_block() * per_warp));
-    return static_cast<Item *>(__cvta_shared_to_generic(uniform(address)));
-}
-
-// Sets every 32 bits of an array that is aligned to 16 bytes, and a multiple of them long.
-template <typename Team, typename Item, int count>
-__device__ void fill_shared(Item (&items)[count], uint32_t bits)
-{
-    constexpr size_t bytes = count * sizeof(Item);
-    static_assert(bytes % (sizeof(uint4) * Team::size) == 0);
-#pragma unroll
-    for (size_t first = 0; first < bytes / sizeof(uint4); first += Team::size) {
-        reinterpret_cast<uint4 *>(items)[first + Team::member()] = {bits, bits, bits, bits};
-    }
-}
 
 #endif

@@ -3,6 +3,9 @@
 // rows take turns, which needs no atomic sums and fixes their order.
 #include "kernels/product/product.h"
 
+#include "kernels/common/access.cuh"
+#include "kernels/common/shared_memory.cuh"
+#include "kernels/product/lookup.cuh"
 #include "kernels/product/team.cuh"
 
 namespace
@@ -21,7 +24,7 @@ constexpr int longest_searched = 64;
 // present and the place of the first. A row with too many groups keeps its columns, to search.
 struct alignas(16) Directory {
     static constexpr int slots = WARP_ROW_CAPACITY / 2;
-    static constexpr int max_groups = slots * 5 / 8;
+    static constexpr int max_groups = slots * 5 / 8; // A fuller table needs long probes.
     static constexpr int group_width = 16;
 
     struct alignas(8) Slot {
@@ -271,6 +274,7 @@ struct WarpRow {
     }
 };
 
+// A warp owns a few rows, and takes them in turn.
 template <typename T>
 __global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(resident_threads))
     sum_by_warp(Operands<T> terms, const uint8_t *bins, WarpRows rows, int room, Csr c, T *values)

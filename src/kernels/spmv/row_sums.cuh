@@ -2,6 +2,7 @@
 #ifndef STRATA_KERNELS_SPMV_ROW_SUMS_CUH
 #define STRATA_KERNELS_SPMV_ROW_SUMS_CUH
 
+#include "kernels/common/access.cuh"
 #include "kernels/spmv/chunks.cuh"
 
 constexpr int loads_per_thread = 8;
@@ -9,7 +10,7 @@ constexpr int chunk_threads = SPMV_CHUNK_CAPACITY / loads_per_thread;
 constexpr int offsets_per_sector = 8;
 
 // As many as leave each thread the registers for all its loads at once.
-constexpr int resident_chunks = resident_blocks<chunk_threads>(1536);
+constexpr int resident_chunks = resident_blocks<chunk_threads>(most_resident_threads);
 
 // A row that would keep its lanes for longer than this many additions goes to the whole warp.
 constexpr int serial_limit = 32;

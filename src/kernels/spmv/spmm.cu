@@ -1,6 +1,7 @@
 // A matrix times a dense block. A group of lanes spans the block's width, so that it reads a row of
 // X at once. Rows go to warps in their order, a few each, which keeps the rows of X in use close
 // together; only the rows that the chunks of spmv.h share go by chunk.
+#include "kernels/common/access.cuh"
 #include "kernels/spmv/chunks.cuh"
 
 #include <type_traits>
@@ -254,9 +255,10 @@ cudaError_t multiply_columns(cudaStream_t stream, const SpmvPlan &plan, const Sp
     if (!holds_packs<T>(given.x) || !holds_packs<T>(given.y) || given.columns % pack_length != 0) {
         return launch_tile<T, 1, 4, 2>(stream, plan, given);
     }
-    // Two packs halve the reads of A, and pay once each fills a line of 128 bytes.
-    return given.columns * sizeof(T) > 128 ? launch_tile<T, pack_length, 2, 2>(stream, plan, given)
-                                           : launch_tile<T, pack_length, 1, 4>(stream, plan, given);
+    // Two packs halve the reads of A, and pay once each fills a cache line.
+    return given.columns * sizeof(T) > line_bytes
+               ? launch_tile<T, pack_length, 2, 2>(stream, plan, given)
+               : launch_tile<T, pack_length, 1, 4>(stream, plan, given);
 }
 
 template <typename T>

@@ -1,3 +1,6 @@
+// The cuts between chunks, and y = alpha A x + beta y.
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
 #include "kernels/spmv/row_sums.cuh"
 
 namespace
@@ -23,13 +26,8 @@ __device__ int64_t merged_place(Csr csr, int32_t row)
 
 __device__ SpmvCut find_cut(Csr csr, int64_t place)
 {
-    Span rows = {0, csr.rows};
-    while (rows.begin < rows.end) {
-        const int32_t middle = rows.end - span_length(rows) / 2;
-        rows = merged_place(csr, middle) <= place ? Span{middle, rows.end}
-                                                  : Span{rows.begin, middle - 1};
-    }
-    const int32_t row = rows.begin;
+    const int32_t row = partition_point(
+        {0, csr.rows}, [&](int32_t r) { return merged_place(csr, r + 1) <= place; });
     const bool moves = row == csr.rows || place - merged_place(csr, row) <= SPMV_SHORT_ROW;
     return {row, moves ? csr.offsets[row] : static_cast<int32_t>(place - row), !moves, 0};
 }

@@ -1,3 +1,4 @@
+// How a slice that spans levels settles its own rows.
 #ifndef STRATA_KERNELS_SWEEP_CHAIN_CUH
 #define STRATA_KERNELS_SWEEP_CHAIN_CUH
 

@@ -2,6 +2,7 @@
 #ifndef STRATA_KERNELS_SWEEP_EXCHANGE_CUH
 #define STRATA_KERNELS_SWEEP_EXCHANGE_CUH
 
+#include "kernels/common/access.cuh"
 #include "kernels/sweep/slice.cuh"
 #include "kernels/sweep/terms.cuh"
 

@@ -1,4 +1,5 @@
 // From a level schedule to a sweep's order of rows, and its slices.
+#include "kernels/common/for_each.cuh"
 #include "kernels/sweep/slice.cuh"
 
 namespace
@@ -11,6 +12,7 @@ __device__ int32_t tile_of(const SweepPlan &plan, int32_t row)
     return substitution_order(plan.system.triangle, row) / plan.tile_rows;
 }
 
+// The grid strides over the positions.
 __global__ void shape_rows(SweepPlan plan, Schedule schedule, SweepLayout layout,
                            unsigned long long *runs)
 {
@@ -106,7 +108,7 @@ __global__ void cut_batches(SweepPlan plan, SweepLayout layout)
 
 Grid batch_grid(SweepLayout layout)
 {
-    return {divide_up(layout.batches, block_threads / WARP)};
+    return {divide_up(layout.batches, block_warps)};
 }
 
 } // namespace

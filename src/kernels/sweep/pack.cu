@@ -1,14 +1,14 @@
 // From a triangle's CSR entries to its slices'. A warp owns a slice.
 #include "kernels/sweep/slice.cuh"
 #include "kernels/triangular/dependencies.cuh"
-#include "kernels/triangular/handoff.cuh"
+#include "kernels/triangular/pivot.cuh"
 
 namespace
 {
 
 Grid slice_grid(const SweepPlan &plan)
 {
-    return {divide_up(int64_t{plan.steps} * plan.step_slices, block_threads / WARP)};
+    return {divide_up(int64_t{plan.steps} * plan.step_slices, block_warps)};
 }
 
 __device__ Slice own_slice(const SweepPlan &plan)
@@ -68,8 +68,7 @@ __global__ void pack_values(SweepPlan plan)
     const int32_t row = plan.rows[own_position(slice)];
     T inverse = 1;
     if (!system.unit_diagonal) {
-        inverse = pivot_log_failed(*system.log) ? not_a_number<T>()
-                                                : T{1} / read(system.triangle.splits[row]);
+        inverse = inverse_unless_failed(system.log, read(system.triangle.splits[row]));
     }
     pack_lane(plan, slice, row, static_cast<Stored *>(plan.coefficients), Stored{0},
               [&](int32_t entry) { return static_cast<Stored>(read(entry) * inverse); });

@@ -1,3 +1,4 @@
+// Which of a slice's rows each lane works on.
 #ifndef STRATA_KERNELS_SWEEP_SLICE_CUH
 #define STRATA_KERNELS_SWEEP_SLICE_CUH
 

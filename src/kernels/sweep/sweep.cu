@@ -12,9 +12,9 @@ template <typename T, typename Stored, int width, int depth>
 __global__ void __launch_bounds__(block_threads)
     sweep_by_level(Sweep<T, Stored, width, depth> sweep)
 {
-    constexpr int warps = block_threads / WARP;
+    static_assert(LEVEL_BLOCK_SLICES == block_warps);
     const int32_t slices = sweep.plan.steps;
-    for (int64_t first = 0; (first = int64_t{take_ticket(sweep.tickets)} * warps) < slices;) {
+    for (int64_t first = 0; (first = int64_t{take_ticket(sweep.tickets)} * block_warps) < slices;) {
         if (const int64_t index = first + uniform(warp_in_block()); index < slices) {
             const Slice slice = load_slice(sweep.plan.slices + index);
             Share<T, width, depth> share =

@@ -17,7 +17,8 @@ enum {
     CHAIN_ROWS = 16,     /* In a slice of a chain: each costs a lane a register. */
     SWEEP_WIDTH = 8,     /* Columns that share a pass over the matrix. */
     LAYOUT_BATCH = 512,  /* Positions that one warp cuts into slices. */
-    TICKET_BYTES = 256,  /* A work array starts with its ticket counter, on a line of its own. */
+    LEVEL_BLOCK_SLICES = 8, /* A sweep by level takes so many with one ticket. */
+    TICKET_BYTES = 256,     /* A work array starts with its ticket counter, on a line of its own. */
 };
 
 typedef enum {

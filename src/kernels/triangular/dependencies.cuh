@@ -1,3 +1,4 @@
+// What a row of a triangle waits for.
 #ifndef STRATA_KERNELS_TRIANGULAR_DEPENDENCIES_CUH
 #define STRATA_KERNELS_TRIANGULAR_DEPENDENCIES_CUH
 

@@ -1,6 +1,7 @@
 #include "kernels/triangular/diagonal.h"
 
-#include "kernels/triangular/handoff.cuh"
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
 #include "kernels/triangular/pivot.cuh"
 
 namespace
@@ -42,8 +43,7 @@ cudaError_t invert_diagonal(cudaStream_t stream, Elimination elimination, void *
         check_pivot(elimination.rule, elimination.log, row, pivots[row]);
     }));
     return for_each(stream, elimination.csr.rows, [=] __device__(int32_t row) {
-        static_cast<T *>(inverses)[row] =
-            pivot_log_failed(*elimination.log) ? not_a_number<T>() : T{1} / pivots[row];
+        static_cast<T *>(inverses)[row] = inverse_unless_failed(elimination.log, pivots[row]);
     });
 }
 

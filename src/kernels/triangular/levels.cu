@@ -1,6 +1,7 @@
 #include "kernels/triangular/levels.h"
 
 #include "kernels/common/findings.cuh"
+#include "kernels/common/for_each.cuh"
 #include "kernels/triangular/dependencies.cuh"
 #include "kernels/triangular/handoff.cuh"
 

@@ -3,7 +3,8 @@
 #define STRATA_KERNELS_TRIANGULAR_LEVELS_H
 
 #include "core/triangular_ops.h"
-#include "kernels/matrix/indices.h"
+#include "kernels/common/findings.h"
+#include "kernels/common/launcher.h"
 
 /* It starts with every bit set. */
 typedef struct {

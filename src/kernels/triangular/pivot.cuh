@@ -1,7 +1,9 @@
+// A kernel's side of core/pivot.h.
 #ifndef STRATA_KERNELS_TRIANGULAR_PIVOT_CUH
 #define STRATA_KERNELS_TRIANGULAR_PIVOT_CUH
 
 #include "core/pivot.h"
+#include "kernels/triangular/handoff.cuh"
 
 __device__ inline void log_failure(PivotLog *log, int32_t row)
 {
@@ -25,6 +27,13 @@ __device__ void check_pivot(PivotRule rule, PivotLog *log, int32_t row, T pivot)
     if (pivot_is_bad(rule, pivot, T{1} / pivot)) {
         log_failure(log, row);
     }
+}
+
+// One bad pivot turns every inverse into NaN, so that no result looks good.
+template <typename T>
+__device__ T inverse_unless_failed(const PivotLog *log, T pivot)
+{
+    return pivot_log_failed(*log) ? not_a_number<T>() : T{1} / pivot;
 }
 
 #endif

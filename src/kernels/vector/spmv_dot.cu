@@ -1,4 +1,5 @@
 // A solver's product: y = A x and y.u together, unless the solve has stopped.
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/overlap.cuh"
 #include "kernels/spmv/row_sums.cuh"
 #include "kernels/vector/reduction.cuh"

@@ -1,4 +1,5 @@
 // Vector work that needs no solver: norms, and the scaling of rows.
+#include "kernels/common/for_each.cuh"
 #include "kernels/vector/reduction.cuh"
 
 namespace
