@@ -69,10 +69,7 @@ static strata_status drop_in(Arena *scratch, Sparse a, double tolerance, bool ke
     Marks kept;
     TRY(marks_allocate(scratch, a.csr.nnz, &kept));
     TRY(CUDA(launch_mark_kept(context->stream, a, tolerance, keeps_diagonal, kept)));
-    int32_t nnz = 0;
-    TRY(marks_rank(context, kept, &nnz));
-    TRY(draft_allocate(c, nnz, "nnz"));
-    TRY(CUDA(launch_rank_offsets(context->stream, kept, a.csr, c->offsets)));
+    TRY(marks_draft(kept, a.csr, c));
     return CUDA(launch_copy_kept(context->stream, a, kept, c->columns, c->matrix.values));
 }
 

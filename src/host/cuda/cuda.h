@@ -44,14 +44,18 @@ strata_status sort_pairs(strata_context *context, PairSort sort);
 strata_status exclusive_scan(strata_context *context, strata_index width, void *items,
                              int64_t count);
 
-/* Scans rows + 1 lengths, whose total is below 2^32, into offsets, and waits for that total. It is
- * an error, about `what`, if it is past 2^31 - 1. */
+/* Scans `rows` lengths, whose total is below 2^32, into rows + 1 offsets, and waits for that total.
+ * It is an error, about `what`, if it is past 2^31 - 1. */
 strata_status scan_to_offsets(strata_context *context, int32_t *lengths, int32_t rows,
                               const char *what, int32_t *total);
 
 /* Room for marks on `count` items; and, once they are set, their ranks and their number. */
 strata_status marks_allocate(Arena *arena, int32_t count, Marks *marks);
 strata_status marks_rank(strata_context *context, Marks marks, int32_t *marked);
+
+/* Ranks the marks on a pattern's entries, and readies a draft of those entries: all but its columns
+ * and values. */
+strata_status marks_draft(Marks marks, Csr csr, Draft *draft);
 
 strata_status cuda_plan_sweep(Arena *arena, const TriangularSystem *system, Schedule schedule,
                               SweepPlan **plan);

@@ -24,10 +24,7 @@ static strata_status subtract_in(Arena *scratch, Csr a, Csr b, Draft *c)
     Marks kept;
     TRY(marks_allocate(scratch, a.nnz, &kept));
     TRY(CUDA(launch_mark_difference(context->stream, a, b, kept)));
-    int32_t nnz = 0;
-    TRY(marks_rank(context, kept, &nnz));
-    TRY(draft_allocate(c, nnz, "nnz"));
-    TRY(CUDA(launch_rank_offsets(context->stream, kept, a, c->offsets)));
+    TRY(marks_draft(kept, a, c));
     return CUDA(launch_copy_marked(context->stream, kept, a.columns, c->columns));
 }
 

@@ -20,6 +20,8 @@ static const double share_worth_doubling_past_warp = 0.4;
 /* More waiting warps than this many levels' worth only slow the hand-offs with their polling. */
 static const double levels_in_flight = 6;
 
+_Static_assert(sizeof(RowSurvey) <= MAILBOX_BYTES, "the survey must fit the mailbox");
+
 static int32_t choose_capacity(const RowSurvey *survey, const Elimination *elimination,
                                int processors)
 {

@@ -1,3 +1,4 @@
+#include "core/arguments.h"
 #include "cuda/cuda.h"
 #include "kernels/matrix/indices.h"
 #include "kernels/matrix/reorder.h"
@@ -178,10 +179,14 @@ static strata_status join_triangles(Arena *arena, TrianglePart lower, TrianglePa
     strata_context *context = arena->context;
     int32_t *offsets = ARENA_ARRAY(arena, int32_t, (size_t)joined->rows + 1);
     TRY(arena_status(arena));
-    TRY(CUDA(launch_count_joined(context->stream, lower, upper, joined->rows, offsets)));
-    int32_t nnz = 0;
-    TRY(scan_to_offsets(context, offsets, joined->rows, "the number of entries in both triangles",
-                        &nnz));
+    TRY(mailbox_zero(context));
+    TRY(CUDA(launch_count_joined(context->stream, lower, upper, joined->rows, offsets,
+                                 context->mailbox)));
+    TRY(exclusive_scan(context, STRATA_I32, offsets, (int64_t)joined->rows + 1));
+    int64_t total = 0;
+    TRY(MAILBOX_READ(context, &total));
+    TRY(check_count(total, "the number of entries in both triangles"));
+    const int32_t nnz = (int32_t)total;
 
     int32_t *columns = ARENA_ARRAY(arena, int32_t, nnz);
     TRY(arena_status(arena));

@@ -87,3 +87,12 @@ strata_status marks_rank(strata_context *context, Marks marks, int32_t *marked)
     TRY(CUDA(launch_count_marks(context->stream, marks)));
     return scan_to_offsets(context, marks.ranks, mark_words(marks.count), "marks", marked);
 }
+
+strata_status marks_draft(Marks marks, Csr csr, Draft *draft)
+{
+    strata_context *context = draft->arena->context;
+    int32_t nnz = 0;
+    TRY(marks_rank(context, marks, &nnz));
+    TRY(draft_allocate(draft, nnz, "nnz"));
+    return CUDA(launch_rank_offsets(context->stream, marks, csr, draft->offsets));
+}

@@ -10,6 +10,8 @@ enum { PACKED_TENTHS = 7 };
  * from this mean row length on. */
 enum { SMALL_B_ENTRIES = 1 << 20, PACKED_ROW_LENGTH = 16 };
 
+_Static_assert(sizeof(ProductTally) <= MAILBOX_BYTES, "the tally must fit the mailbox");
+
 typedef struct {
     strata_context *context;
     Arena scratch;
@@ -110,7 +112,7 @@ static int group_bits_for(Csr a, Csr b)
     if (a.rows < LEAST_ROWS || mean > LONGEST_MEAN) {
         return 0;
     }
-    return 2 + (mean > 4) + (mean > 8);
+    return 2 + (mean > 4) + (mean > 8); /* 4, 8 or 16 lanes. */
 }
 
 /* Each stage counts the rows that it can, and passes the others on. A tally is a wait, so one is

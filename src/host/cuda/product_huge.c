@@ -53,6 +53,7 @@ strata_status huge_rows_plan_values(HugeRows *huge, int32_t entries, const Draft
 {
     const int32_t nnz = c->matrix.csr.nnz;
     const size_t c_bytes = index_bytes(STRATA_I32, nnz) + value_bytes(c->matrix.type, nnz);
+    /* A third of C leaves room, within its half, for the lists of rows and pieces. */
     const int32_t most = (int32_t)((SUMS_ALLOWANCE + c_bytes / 3) / sizeof(FixedSum));
     huge->entries = entries;
     huge->window_length = entries < most ? entries : most;

@@ -4,8 +4,6 @@
 #include "kernels/algebra/entrywise.h"
 #include "kernels/matrix/reorder.h"
 
-#include <inttypes.h>
-
 /* By tile, and within a tile by level. */
 static strata_status order_rows(Arena *scratch, const SweepPlan *plan, Schedule schedule)
 {
@@ -48,14 +46,9 @@ static strata_status count_slices(strata_context *context, SweepPlan *plan, Swee
     int64_t records = 0;
     TRY(host_copy(context, &steps, layout.counts + half - 1, sizeof steps));
     TRY(host_copy(context, &records, layout.counts + 2 * half - 1, sizeof records));
-    records -= steps;
-    if (records > UINT32_MAX) {
-        return FAIL(STRATA_ERROR_OVERFLOW,
-                    "the triangle has %" PRId64 " records of entries, past the limit of %" PRIu32,
-                    records, UINT32_MAX);
-    }
     plan->steps = (int32_t)steps;
-    plan->records = (uint32_t)records;
+    /* A row has no more records than entries, or just one, so there are fewer than 2^32. */
+    plan->records = (uint32_t)(records - steps);
     return STRATA_OK;
 }
 

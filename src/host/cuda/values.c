@@ -3,6 +3,8 @@
 #include "cuda/cuda.h"
 #include "kernels/spmv/spmv.h"
 
+_Static_assert(sizeof(ValueSurvey) <= MAILBOX_BYTES, "the survey must fit the mailbox");
+
 static strata_status gather(strata_context *context, strata_type type, ValueMap map, int32_t count,
                             const void *input, void *values)
 {

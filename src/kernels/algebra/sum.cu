@@ -145,7 +145,6 @@ cudaError_t launch_count_sum(cudaStream_t stream, const SumPlan *plan, Csr a, Cs
     const SumPlan cut = *plan;
     TRY_LAUNCH(for_each(stream, cut.chunks + 1, [=] __device__(int32_t chunk) {
         cut.cuts[chunk] = find_cut(a, b, int64_t{chunk} * SUM_CHUNK_LENGTH, 0, a.rows);
-        cut.starts[chunk] = 0;
     }));
     return launch(count_chunks, {cut.chunks}, stream, cut, a, b);
 }

@@ -3,10 +3,8 @@
 
 cudaError_t launch_count_marks(cudaStream_t stream, Marks marks)
 {
-    const int32_t words = mark_words(marks.count);
-    return for_each(stream, words + 1, [=] __device__(int32_t word) {
-        marks.ranks[word] = word < words ? __popc(marks.bits[word]) : 0;
-    });
+    return for_each(stream, mark_words(marks.count),
+                    [=] __device__(int32_t word) { marks.ranks[word] = __popc(marks.bits[word]); });
 }
 
 cudaError_t launch_rank_offsets(cudaStream_t stream, Marks marks, Csr csr, int32_t *offsets)

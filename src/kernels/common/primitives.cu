@@ -5,9 +5,17 @@
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 
 namespace
 {
+
+// CUB would report as its own an error that an earlier call of the application's has left behind.
+void forget_earlier_error()
+{
+    static_cast<void>(cudaGetLastError());
+}
 
 template <typename Key>
 cudaError_t sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort)
@@ -18,17 +26,32 @@ cudaError_t sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort)
                                            sort.sorted_values, sort.count, 0, sort.bits, stream);
 }
 
+// No sum needs the last item, but CUB would read it.
+template <typename Item>
+struct AllButLast {
+    const Item *items;
+    int64_t last;
+
+    __host__ __device__ Item operator()(int64_t k) const
+    {
+        return k < last ? items[k] : 0;
+    }
+};
+
 template <typename Item>
 cudaError_t scan(cudaStream_t stream, Workspace *space, void *items, int64_t count)
 {
-    return cub::DeviceScan::ExclusiveSum(space->memory, space->bytes, static_cast<Item *>(items),
-                                         count, stream);
+    auto *sums = static_cast<Item *>(items);
+    const auto addends = thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0),
+                                                         AllButLast<Item>{sums, count - 1});
+    return cub::DeviceScan::ExclusiveSum(space->memory, space->bytes, addends, sums, count, stream);
 }
 
 } // namespace
 
 cudaError_t launch_sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort)
 {
+    forget_earlier_error();
     return sort.key_width == STRATA_I64 ? sort_pairs<uint64_t>(stream, space, sort)
                                         : sort_pairs<uint32_t>(stream, space, sort);
 }
@@ -36,6 +59,7 @@ cudaError_t launch_sort_pairs(cudaStream_t stream, Workspace *space, PairSort so
 cudaError_t launch_scan(cudaStream_t stream, Workspace *space, strata_index width, void *items,
                         int64_t count)
 {
+    forget_earlier_error();
     return width == STRATA_I64 ? scan<uint64_t>(stream, space, items, count)
                                : scan<uint32_t>(stream, space, items, count);
 }

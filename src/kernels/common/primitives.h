@@ -23,7 +23,8 @@ typedef struct {
 
 LAUNCHER launch_sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort);
 
-/* An exclusive prefix sum in place, which wraps around as unsigned numbers do. */
+/* An exclusive prefix sum in place, which wraps around as unsigned numbers do. The last item is
+ * only written. */
 LAUNCHER launch_scan(cudaStream_t stream, Workspace *space, strata_index width, void *items,
                      int64_t count);
 

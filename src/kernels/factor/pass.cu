@@ -79,9 +79,8 @@ cudaError_t run(cudaStream_t stream, const Pass &pass, PassVectors vectors)
 
 cudaError_t launch_count_pass(cudaStream_t stream, Pass pass, int32_t *lengths)
 {
-    return for_each(stream, int64_t{pass.csr.rows} + 1, [=] __device__(int64_t index) {
-        const auto k = static_cast<int32_t>(index);
-        lengths[k] = k < pass.csr.rows ? span_length(triangle_row(pass.triangle, k)) : 0;
+    return for_each(stream, pass.csr.rows, [=] __device__(int32_t row) {
+        lengths[row] = span_length(triangle_row(pass.triangle, row));
     });
 }
 

@@ -5,7 +5,6 @@
 #include "core/pass_ops.h"
 #include "kernels/common/launcher.h"
 
-/* rows + 1 lengths, the last 0. */
 LAUNCHER launch_count_pass(cudaStream_t stream, Pass pass, int32_t *lengths);
 LAUNCHER launch_list_pass(cudaStream_t stream, Pass pass, int32_t *columns);
 

@@ -50,9 +50,8 @@ cudaError_t launch_survey_rows(cudaStream_t stream, Csr csr, RowSurvey *survey)
 
 cudaError_t launch_count_tasks(cudaStream_t stream, TaskSource source)
 {
-    return for_each(stream, int64_t{source.csr.rows} + 1, [=] __device__(int64_t position) {
-        const Tasks tasks =
-            position < source.csr.rows ? tasks_at(source, static_cast<int32_t>(position)) : Tasks{};
+    return for_each(stream, source.csr.rows, [=] __device__(int32_t position) {
+        const Tasks tasks = tasks_at(source, position);
         source.starts[position] = (tasks.group_rows > 0) + span_length(tasks.long_row);
     });
 }

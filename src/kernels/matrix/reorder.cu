@@ -2,6 +2,25 @@
 
 #include "kernels/common/access.cuh"
 #include "kernels/common/for_each.cuh"
+#include "kernels/common/warp.cuh"
+
+namespace
+{
+
+// The grid strides over the rows.
+__global__ void count_joined(TrianglePart lower, TrianglePart upper, int32_t rows, int32_t *lengths,
+                             unsigned long long *total)
+{
+    unsigned long long own = 0;
+    for_own_share(rows, [&](int32_t row) {
+        const int64_t length = joined_length(lower, upper, row);
+        lengths[row] = static_cast<int32_t>(length);
+        own += length;
+    });
+    add_to_total(total, own);
+}
+
+} // namespace
 
 cudaError_t launch_make_keys(cudaStream_t stream, const int32_t *rows, const int32_t *columns,
                              TripletKeys triplets)
@@ -14,8 +33,8 @@ cudaError_t launch_make_keys(cudaStream_t stream, const int32_t *rows, const int
 
 cudaError_t launch_flag_new_keys(cudaStream_t stream, TripletKeys triplets, int32_t *flags)
 {
-    return for_each(stream, int64_t{triplets.count} + 1, [=] __device__(int64_t k) {
-        flags[k] = k < triplets.count && (k == 0 || triplets.keys[k] != triplets.keys[k - 1]);
+    return for_each(stream, triplets.count, [=] __device__(int32_t k) {
+        flags[k] = k == 0 || triplets.keys[k] != triplets.keys[k - 1];
     });
 }
 
@@ -70,12 +89,9 @@ cudaError_t launch_pick(cudaStream_t stream, const int32_t *items, const int32_t
 }
 
 cudaError_t launch_count_joined(cudaStream_t stream, TrianglePart lower, TrianglePart upper,
-                                int32_t rows, int32_t *lengths)
+                                int32_t rows, int32_t *lengths, unsigned long long *total)
 {
-    return for_each(stream, int64_t{rows} + 1, [=] __device__(int64_t k) {
-        const auto row = static_cast<int32_t>(k);
-        lengths[row] = row < rows ? static_cast<int32_t>(joined_length(lower, upper, row)) : 0;
-    });
+    return launch(count_joined, striding_grid(rows), stream, lower, upper, rows, lengths, total);
 }
 
 cudaError_t launch_fill_joined(cudaStream_t stream, TrianglePart lower, TrianglePart upper,

@@ -15,8 +15,7 @@ typedef struct {
 LAUNCHER launch_make_keys(cudaStream_t stream, const int32_t *rows, const int32_t *columns,
                           TripletKeys triplets);
 
-/* For sorted keys: count + 1 flags, set where a new key begins. Scanned, they number the entries.
- */
+/* For sorted keys: a flag where a new key begins. Scanned, they number the entries. */
 LAUNCHER launch_flag_new_keys(cudaStream_t stream, TripletKeys triplets, int32_t *flags);
 
 /* Writes the pattern, and each entry's first triplet unless `starts` is NULL. */
@@ -35,9 +34,9 @@ LAUNCHER launch_find_mirrors(cudaStream_t stream, Csr csr, int32_t *mirrors, int
 LAUNCHER launch_pick(cudaStream_t stream, const int32_t *items, const int32_t *positions,
                      int32_t count, int32_t *picked);
 
-/* rows + 1 lengths, the last 0. */
+/* Also adds the lengths to a total, which can pass 2^32. */
 LAUNCHER launch_count_joined(cudaStream_t stream, TrianglePart lower, TrianglePart upper,
-                             int32_t rows, int32_t *lengths);
+                             int32_t rows, int32_t *lengths, unsigned long long *total);
 LAUNCHER launch_fill_joined(cudaStream_t stream, TrianglePart lower, TrianglePart upper, Csr joined,
                             int32_t *columns, int32_t *sources);
 

@@ -55,8 +55,10 @@ __global__ void __launch_bounds__(block_threads) rescale_kernel(Rescaling rescal
     const Chunk chunk(plan, blockIdx.x);
     const int32_t first = chunk.from.entry;
     const int count = chunk.to.entry - first;
-    for (int32_t row = chunk.from.row + thread_in_block(); row <= min(chunk.to.row, csr.rows - 1);
-         row += block_threads) {
+    const int last_local_row = min(chunk.to.row, csr.rows - 1) - chunk.from.row;
+    for (int local_row = thread_in_block(); local_row <= last_local_row;
+         local_row += block_threads) {
+        const int32_t row = chunk.from.row + local_row;
         const int end = min(csr.offsets[row + 1] - first, count);
         for (int k = max(csr.offsets[row] - first, 0); k < end; k++) {
             rows[k] = row;

@@ -348,9 +348,10 @@ cudaError_t launch_count_grouped(cudaStream_t stream, const Symbolic *symbolic, 
 {
     // A group takes a row's entries one after another, which only many other rows can hide.
     constexpr int rows_per_entry = 32;
-    constexpr Span limits = {64, 1024}; // For a small A, and a large one.
+    constexpr int limit_for_few_rows = 64;
+    constexpr int limit_for_many_rows = 1024;
     const int32_t most_entries =
-        std::clamp(symbolic->a.rows / rows_per_entry, limits.begin, limits.end);
+        std::clamp(symbolic->a.rows / rows_per_entry, limit_for_few_rows, limit_for_many_rows);
     const Group group = {group_bits};
     return launch(count_grouped,
                   group.grid(symbolic->a.rows, sizeof(int32_t) * slots_per_lane * group.width()),

@@ -105,7 +105,6 @@ cudaError_t list_columns(cudaStream_t stream, HugeRows huge, Csr c, BitWindow wi
 
 cudaError_t launch_count_shares(cudaStream_t stream, const HugeRows *huge, Csr a, Csr b)
 {
-    TRY_LAUNCH(cudaMemsetAsync(huge->first_shares + huge->segments, 0, sizeof(int32_t), stream));
     return launch(count_shares, {huge->segments}, stream, *huge, a, b);
 }
 

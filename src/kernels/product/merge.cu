@@ -123,9 +123,6 @@ __global__ void __launch_bounds__(block_threads) count_rows(Symbolic symbolic)
             count_row<ways.value>(symbolic, row, entries);
         }
     });
-    if (row == symbolic.a.rows) {
-        symbolic.offsets[row] = 0;
-    }
 }
 
 // A merge that carries values. B's are loaded with their columns, ahead of their use.
@@ -237,7 +234,7 @@ cudaError_t fill_merged(cudaStream_t stream, const ProductPlan &plan, const Term
 
 cudaError_t launch_count_merged(cudaStream_t stream, const Symbolic *symbolic)
 {
-    return launch(count_rows, {symbolic->a.rows / block_threads + 1}, stream, *symbolic);
+    return launch(count_rows, {divide_up(symbolic->a.rows, block_threads)}, stream, *symbolic);
 }
 
 cudaError_t launch_fill_merged(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
