@@ -20,6 +20,7 @@ host_sources = files(
   'cpu/values.c',
   'cpu/vector.c',
 
+  'device/open.c',
   'matrix/decimal.c',
   'matrix/export.c',
   'matrix/gallery.c',

@@ -4,8 +4,8 @@
  * - a matrix that is written reads back to the same bits, or in another form to the same values;
  * - the vector reader agrees with the matrix reader, and its values read back to the same bits;
  * - each word that the C library takes for a number has the C library's value. */
-#include "core/host_values.h"
 #include "matrix/decimal.h"
+#include "portable/typed_values.h"
 #include "target.h"
 
 #include <math.h>

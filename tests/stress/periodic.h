@@ -3,7 +3,7 @@
 #ifndef STRATA_TESTS_PERIODIC_H
 #define STRATA_TESTS_PERIODIC_H
 
-#include "core/portable.h"
+#include "portable/host_device.h"
 
 #include <strata/types.h>
 

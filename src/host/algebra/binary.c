@@ -79,9 +79,9 @@ static strata_status build(strata_matrix *made, const strata_matrix *a, const vo
     Terms terms;
     TRY(ready_terms(made, request, &terms));
     Draft draft;
-    TRY(draft_begin(made, &draft));
+    TRY(derive_draft(made, &draft));
     TRY(binary_ops(made)->form(&terms, request->with_values, &draft, &plan->backend_plan));
-    draft_end(made, &draft);
+    derive_take_draft(made, &draft);
     const int32_t unset = request->with_values ? 0 : draft.matrix.csr.nnz;
     return device_fill(made->context, made->values, 0, value_bytes(made->type, unset));
 }

@@ -42,15 +42,13 @@ Sparse sparse_of(const strata_matrix *matrix)
     return (Sparse){matrix->type, matrix->pattern->csr, matrix->values};
 }
 
-strata_status draft_begin(strata_matrix *made, Draft *draft)
+strata_status derive_draft(strata_matrix *made, Draft *draft)
 {
-    *draft = (Draft){&made->pattern->arena, &made->arena, sparse_of(made), NULL, NULL, 0};
-    draft->offsets = ARENA_ARRAY(draft->pattern_arena, int32_t, (size_t)draft->matrix.csr.rows + 1);
-    draft->matrix.csr.offsets = draft->offsets;
-    return arena_status(draft->pattern_arena);
+    const Csr csr = made->pattern->csr;
+    return draft_begin(&made->pattern->arena, &made->arena, made->type, csr.rows, csr.cols, draft);
 }
 
-void draft_end(strata_matrix *made, const Draft *draft)
+void derive_take_draft(strata_matrix *made, const Draft *draft)
 {
     made->pattern->csr = draft->matrix.csr;
     made->values = draft->matrix.values;

@@ -33,7 +33,7 @@ strata_status require_operand(const strata_matrix *c, DerivationKind kind, const
 Sparse sparse_of(const strata_matrix *matrix);
 
 /* A back end's view of a new matrix, and the taking of what it made. */
-strata_status draft_begin(strata_matrix *made, Draft *draft);
-void draft_end(strata_matrix *made, const Draft *draft);
+strata_status derive_draft(strata_matrix *made, Draft *draft);
+void derive_take_draft(strata_matrix *made, const Draft *draft);
 
 #endif

@@ -66,10 +66,10 @@ static strata_status build_dropped(strata_matrix *made, const strata_matrix *a,
     (void)scratch;
     made->is_thinned_factor = a->parent != NULL || a->is_thinned_factor;
     Draft draft;
-    TRY(draft_begin(made, &draft));
+    TRY(derive_draft(made, &draft));
     TRY(made->context->backend->algebra->drop(sparse_of(a), *(const double *)arguments,
                                               made->is_thinned_factor, &draft));
-    draft_end(made, &draft);
+    derive_take_draft(made, &draft);
     return STRATA_OK;
 }
 

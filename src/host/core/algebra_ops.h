@@ -3,15 +3,9 @@
 #define STRATA_CORE_ALGEBRA_OPS_H
 
 #include "core/arena.h"
-#include "core/views.h"
+#include "portable/views.h"
 
-typedef struct {
-    strata_type type;
-    Csr csr;
-    void *values;
-} Sparse;
-
-/* A matrix in the making. It starts with its type, its shape and room for its offsets. */
+/* A matrix in the making. */
 typedef struct {
     Arena *pattern_arena;
     Arena *arena; /* For the values, and for what an update needs. */
@@ -20,6 +14,10 @@ typedef struct {
     int32_t *columns;
     int64_t most_entries; /* 0 for as many as 32 bits can count. */
 } Draft;
+
+/* Starts one with room for its offsets. */
+strata_status draft_begin(Arena *pattern_arena, Arena *arena, strata_type type, int32_t rows,
+                          int32_t cols, Draft *draft);
 
 /* Makes room for the columns and values. It is an error, about `what`, if they are too many. */
 strata_status draft_allocate(Draft *draft, int64_t nnz, const char *what);

@@ -50,8 +50,4 @@ typedef struct {
     const struct MultigridOps *multigrid;   /* core/multigrid_ops.h */
 } Backend;
 
-/* The back ends. The second exists only in a build with CUDA. */
-extern const Backend cpu_backend;
-extern const Backend cuda_backend;
-
 #endif

@@ -4,7 +4,7 @@
 
 #include "core/backend.h"
 #include "core/error.h"
-#include "core/views.h"
+#include "portable/views.h"
 
 enum { MAILBOX_BYTES = 256 };
 

@@ -1,6 +1,17 @@
 #include "core/algebra_ops.h"
 #include "core/arguments.h"
 
+strata_status draft_begin(Arena *pattern_arena, Arena *arena, strata_type type, int32_t rows,
+                          int32_t cols, Draft *draft)
+{
+    int32_t *offsets = ARENA_ARRAY(pattern_arena, int32_t, (size_t)rows + 1);
+    *draft = (Draft){.pattern_arena = pattern_arena,
+                     .arena = arena,
+                     .matrix = {type, {.rows = rows, .cols = cols, .offsets = offsets}, NULL},
+                     .offsets = offsets};
+    return arena_status(pattern_arena);
+}
+
 strata_status draft_allocate(Draft *draft, int64_t nnz, const char *what)
 {
     TRY(check_count(nnz, what));

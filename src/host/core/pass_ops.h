@@ -31,7 +31,7 @@ typedef struct {
 /* The entry of the triangle behind the pass's entry e. */
 HOST_DEVICE int32_t pass_source_entry(const Pass *pass, int32_t row, int32_t e)
 {
-    return triangle_row(pass->triangle, row).begin + e - pass->csr.offsets[row];
+    return triangle_row(pass->triangle, row).begin + (e - pass->csr.offsets[row]);
 }
 
 HOST_DEVICE int32_t pass_column(const Pass *pass, int32_t row, int32_t e)

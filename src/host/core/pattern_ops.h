@@ -3,7 +3,7 @@
 #define STRATA_CORE_PATTERN_OPS_H
 
 #include "core/arena.h"
-#include "core/views.h"
+#include "portable/views.h"
 
 /* Which rows and entries join_triangles takes from one pattern. */
 typedef struct {

@@ -3,8 +3,8 @@
 #define STRATA_CORE_TRIANGULAR_OPS_H
 
 #include "core/arena.h"
-#include "core/pivot.h"
-#include "core/views.h"
+#include "portable/pivot.h"
+#include "portable/views.h"
 
 #include <float.h>
 
@@ -43,12 +43,6 @@ typedef struct {
     Dense b;
     Dense x;
 } SweepVectors;
-
-HOST_DEVICE Dense from_column(strata_type type, Dense dense, int64_t column)
-{
-    dense.values = (char *)dense.values + value_bytes(type, dense_index(dense, 0, column));
-    return dense;
-}
 
 /* ILU(0) of input, or of input[sources] with 0 for a source of -1, on a pattern with a full
  * diagonal. `factors` gets L below the diagonal and U from it on. A bad pivot stays in its place.

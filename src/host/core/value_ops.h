@@ -3,7 +3,7 @@
 #define STRATA_CORE_VALUE_OPS_H
 
 #include "core/arena.h"
-#include "core/views.h"
+#include "portable/views.h"
 
 /* A back end's way to share out one pattern's product with a vector. */
 typedef struct SpmvPlan SpmvPlan;
@@ -31,7 +31,7 @@ typedef struct {
     Dense y;
 } Spmm;
 
-struct ValueSurvey; /* core/survey.h */
+struct ValueSurvey; /* portable/survey.h */
 
 typedef struct ValueOps {
     /* Writes `count` values through a map that has sources. Only enqueues. */

@@ -4,9 +4,9 @@
 #ifndef STRATA_CORE_VECTOR_OPS_H
 #define STRATA_CORE_VECTOR_OPS_H
 
-#include "core/norm.h"
-#include "core/recurrence.h"
 #include "core/value_ops.h"
+#include "portable/norm.h"
+#include "portable/recurrence.h"
 
 /* The most pieces into which a back end cuts one sum, and the most sums that it takes at once. */
 enum { MAX_PARTIALS = 1024, MAX_SUMS_AT_ONCE = 32 };

@@ -1,5 +1,4 @@
 /* The CPU back end's table, and its stand-ins for a device's runtime. */
-#include "core/multigrid_ops.h"
 #include "cpu/cpu.h"
 
 #include <stdio.h>

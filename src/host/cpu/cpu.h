@@ -4,13 +4,16 @@
 
 #include "core/algebra_ops.h"
 #include "core/context.h"
-#include "core/host_values.h"
 #include "core/pattern_ops.h"
 #include "core/triangular_ops.h"
 #include "core/value_ops.h"
 #include "core/vector_ops.h"
+#include "portable/typed_values.h"
+
+extern const Backend cpu_backend;
 
 extern const struct FactorOps cpu_factor_ops;
+extern const struct MultigridOps cpu_multigrid_ops;
 extern const struct PassOps cpu_pass_ops;
 extern const PatternOps cpu_pattern_ops;
 extern const ValueOps cpu_value_ops;

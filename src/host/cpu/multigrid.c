@@ -1,5 +1,6 @@
-#include "core/multigrid_rows.h"
+#include "core/multigrid_ops.h"
 #include "cpu/cpu.h"
+#include "portable/multigrid_rows.h"
 
 static strata_status pass_over_rows(strata_context *context, RowPass pass, const RowWork *work)
 {

@@ -10,7 +10,7 @@ static int64_t row_bound(Csr a, Csr b, int32_t row)
 {
     int64_t products = 0;
     for (int32_t e = a.offsets[row]; e < a.offsets[row + 1]; e++) {
-        products += b.offsets[a.columns[e] + 1] - b.offsets[a.columns[e]];
+        products += row_length(b, a.columns[e]);
     }
     return products < b.cols ? products : b.cols;
 }
@@ -41,7 +41,7 @@ static bool insert(int32_t *slots, int bits, int32_t column)
 static int32_t collect_row(Csr a, Csr b, int32_t row, int32_t *slots, int32_t *columns)
 {
     const int64_t bound = row_bound(a, b, row);
-    if (columns == NULL && a.offsets[row + 1] - a.offsets[row] == 1) {
+    if (columns == NULL && row_length(a, row) == 1) {
         return (int32_t)bound;
     }
     const int bits = slot_bits(bound);

@@ -134,13 +134,6 @@ static strata_status sweep(strata_context *context, const SweepPlan *plan, Sweep
     return STRATA_OK;
 }
 
-static void log_failure(PivotLog *log, int32_t row)
-{
-    if ((uint32_t)row < log->first_failed_row) {
-        log->first_failed_row = (uint32_t)row;
-    }
-}
-
 static strata_status find_zero_diagonal(strata_context *context, strata_type type,
                                         Triangle triangle, const void *values, PivotLog *log)
 {

@@ -1,5 +1,5 @@
-#include "core/survey.h"
 #include "cpu/cpu.h"
+#include "portable/survey.h"
 
 static strata_status gather(strata_context *context, strata_type type, ValueMap map, int32_t count,
                             const void *input, void *values)

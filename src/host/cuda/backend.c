@@ -1,5 +1,4 @@
 /* The CUDA back end's table, and its use of the runtime. */
-#include "core/multigrid_ops.h"
 #include "cuda/cuda.h"
 
 #include <inttypes.h>

@@ -11,7 +11,10 @@
 #include "kernels/common/marks.h"
 #include "kernels/common/primitives.h"
 
+extern const Backend cuda_backend;
+
 extern const struct FactorOps cuda_factor_ops;
+extern const struct MultigridOps cuda_multigrid_ops;
 extern const struct PassOps cuda_pass_ops;
 extern const GraphOps cuda_graph_ops;
 extern const PatternOps cuda_pattern_ops;

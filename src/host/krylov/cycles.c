@@ -1,9 +1,9 @@
 #include "krylov/cycles.h"
 
-#include "core/survey.h"
 #include "core/transfer.h"
 #include "krylov/bursts.h"
 #include "krylov/operations.h"
+#include "portable/survey.h"
 
 /* A method's residual drifts from the true one. When it claims the target and the true one misses,
  * the next cycle aims at least this far below its own start, */

@@ -3,7 +3,7 @@
 #ifndef STRATA_KRYLOV_FORECAST_H
 #define STRATA_KRYLOV_FORECAST_H
 
-#include "core/portable.h"
+#include "portable/host_device.h"
 
 enum { FIRST_FORECAST = 16 };
 

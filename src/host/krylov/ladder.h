@@ -3,9 +3,9 @@
 #ifndef STRATA_KRYLOV_LADDER_H
 #define STRATA_KRYLOV_LADDER_H
 
-#include "core/survey.h"
 #include "krylov/prices.h"
 #include "krylov/solver.h"
+#include "portable/survey.h"
 
 typedef enum {
     CANDIDATE_GIVEN, /* The caller's preconditioner or callback, or else the identity. */

@@ -3,7 +3,7 @@
 #ifndef STRATA_KRYLOV_PRICES_H
 #define STRATA_KRYLOV_PRICES_H
 
-#include "core/survey.h"
+#include "portable/survey.h"
 
 #include <strata/solver.h>
 

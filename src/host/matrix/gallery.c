@@ -2,9 +2,9 @@
 #include "matrix/gallery.h"
 
 #include "core/arguments.h"
-#include "core/host_values.h"
 #include "core/transfer.h"
 #include "matrix/matrix.h"
+#include "portable/typed_values.h"
 
 #include <inttypes.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "core/arguments.h"
-#include "core/survey.h"
 #include "core/vector_ops.h"
 #include "matrix/matrix.h"
+#include "portable/survey.h"
 
 static strata_status inspect(const strata_matrix *matrix, Arena *scratch,
                              strata_matrix_properties *properties)

@@ -1,6 +1,6 @@
 /* From a Matrix Market file's lines of data to triplets. */
-#include "core/host_values.h"
 #include "matrix/market.h"
+#include "portable/typed_values.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

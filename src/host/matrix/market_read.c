@@ -1,9 +1,9 @@
 /* Reading matrices and vectors from Matrix Market files. */
 #include "core/arguments.h"
-#include "core/host_values.h"
 #include "core/trace.h"
 #include "matrix/market.h"
 #include "matrix/matrix.h"
+#include "portable/typed_values.h"
 
 #include <inttypes.h>
 #include <locale.h>

@@ -1,10 +1,10 @@
 /* Writing matrices and vectors as Matrix Market files. */
 #include "core/arguments.h"
-#include "core/host_values.h"
 #include "core/trace.h"
 #include "matrix/market.h"
 #include "matrix/matrix.h"
 #include "matrix/output.h"
+#include "portable/typed_values.h"
 
 #include <inttypes.h>
 #include <stdio.h>

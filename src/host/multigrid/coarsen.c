@@ -1,5 +1,5 @@
 /* Finding the levels: aggregates, P and the Galerkin products, within a budget of entries.
- * core/aggregation_rows.h has the rules for a row. */
+ * portable/aggregation_rows.h has the rules for a row. */
 #include "multigrid/hierarchy.h"
 
 /* A fixed number needs no wait for the device. The few candidates that outlast them join an
@@ -83,24 +83,14 @@ static strata_status find_aggregates(Descent *descent)
     return pass(descent, PASS_NUMBER);
 }
 
-static strata_status begin_draft(Arena *arena, strata_type type, int32_t rows, int32_t cols,
-                                 Draft *draft)
-{
-    int32_t *offsets = ARENA_ARRAY(arena, int32_t, (size_t)rows + 1);
-    *draft = (Draft){.pattern_arena = arena,
-                     .arena = arena,
-                     .matrix = {type, {.rows = rows, .cols = cols, .offsets = offsets}, NULL},
-                     .offsets = offsets};
-    return arena_status(arena);
-}
-
 static strata_status make_prolongator(Descent *descent, int32_t width)
 {
     Level *level = &descent->stage.level;
     Coarsening *work = &descent->work;
     const int32_t rows = level->a.csr.rows;
     Draft p;
-    TRY(begin_draft(&descent->products, level->a.type, rows, descent->coarse_rows, &p));
+    TRY(draft_begin(&descent->products, &descent->products, level->a.type, rows,
+                    descent->coarse_rows, &p));
     work->width = width;
     work->offsets = p.offsets;
     work->choices = ARENA_ARRAY(&descent->scratch, int32_t, (size_t)rows *PROLONGATOR_WIDTH);
@@ -137,7 +127,7 @@ static strata_status multiply(Arena *arena, Sparse left, Sparse right, int64_t m
 {
     const Terms terms = {.alpha = 1, .a = left, .b = right};
     Draft draft;
-    TRY(begin_draft(arena, left.type, left.csr.rows, right.csr.cols, &draft));
+    TRY(draft_begin(arena, arena, left.type, left.csr.rows, right.csr.cols, &draft));
     draft.most_entries = most > 0 ? most : 1;
     TRY(arena->context->backend->algebra->product->form(&terms, true, &draft, &product->plan));
     product->matrix = draft.matrix;

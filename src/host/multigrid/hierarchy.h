@@ -6,6 +6,7 @@
 #ifndef STRATA_MULTIGRID_HIERARCHY_H
 #define STRATA_MULTIGRID_HIERARCHY_H
 
+#include "core/algebra_ops.h"
 #include "core/multigrid_ops.h"
 #include "matrix/matrix.h"
 

@@ -64,20 +64,16 @@ static strata_status update(strata_precond *precond, const void *values)
     return hierarchy_update(precond->state, values);
 }
 
-static Strided column_of(strata_type type, Dense block, int32_t column)
-{
-    return (Strided){(char *)block.values + value_bytes(type, dense_index(block, 0, column)),
-                     block.row_stride};
-}
-
 static strata_status apply(strata_precond *precond, strata_op op, SweepVectors vectors)
 {
     if (op == STRATA_TRANSPOSED) {
         return refuse_transpose(precond);
     }
     for (int32_t column = 0; column < vectors.columns && precond->pattern->csr.rows > 0; column++) {
-        TRY(cycle_apply(precond->state, column_of(precond->type, vectors.b, column),
-                        column_of(precond->type, vectors.x, column)));
+        const Dense b = from_column(precond->type, vectors.b, column);
+        const Dense x = from_column(precond->type, vectors.x, column);
+        TRY(cycle_apply(precond->state, (Strided){b.values, b.row_stride},
+                        (Strided){x.values, x.row_stride}));
     }
     return STRATA_OK;
 }

@@ -11,9 +11,6 @@ static Sparse without_values(Csr csr)
 static strata_status form(PatternOperation operation, Csr a, Csr b, Draft *c)
 {
     const Backend *backend = c->arena->context->backend;
-    c->offsets = ARENA_ARRAY(c->pattern_arena, int32_t, (size_t)a.rows + 1);
-    TRY(arena_status(c->pattern_arena));
-    c->matrix = (Sparse){STRATA_F32, {a.rows, a.rows, 0, c->offsets, NULL}, NULL};
     if (operation == PATTERN_DIFFERENCE) {
         return backend->factor->subtract(a, b, c);
     }
@@ -28,8 +25,12 @@ strata_status symbolic_combine(PatternOperation operation, Csr a, Csr b, int64_t
 {
     Arena made = {.context = result->arena.context};
     Arena unwanted = made;
-    Draft draft = {.pattern_arena = &made, .arena = &unwanted, .most_entries = most_entries};
-    const strata_status status = arena_release(&unwanted, form(operation, a, b, &draft));
+    Draft draft;
+    strata_status status = draft_begin(&made, &unwanted, STRATA_F32, a.rows, a.rows, &draft);
+    if (status == STRATA_OK) {
+        draft.most_entries = most_entries;
+        status = arena_release(&unwanted, form(operation, a, b, &draft));
+    }
     arena_release(&result->arena, STRATA_OK);
     *result = (Owned){made, draft.matrix.csr};
     return status;

@@ -1,4 +1,4 @@
-// What core/survey.h asks about a matrix's values.
+// What portable/survey.h asks about a matrix's values.
 #include "kernels/common/access.cuh"
 #include "kernels/common/for_each.cuh"
 #include "kernels/common/warp.cuh"

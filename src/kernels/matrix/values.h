@@ -2,9 +2,9 @@
 #ifndef STRATA_KERNELS_MATRIX_VALUES_H
 #define STRATA_KERNELS_MATRIX_VALUES_H
 
-#include "core/survey.h"
 #include "core/value_ops.h"
 #include "kernels/common/launcher.h"
+#include "portable/survey.h"
 
 LAUNCHER launch_gather(cudaStream_t stream, strata_type type, ValueMap map, int32_t count,
                        const void *input, void *values);

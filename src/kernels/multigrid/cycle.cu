@@ -1,11 +1,11 @@
 // The steps of a cycle. A large one is a kernel, and a run of small ones shares a single block.
 #include "kernels/multigrid/multigrid.h"
 
-#include "core/multigrid_rows.h"
 #include "kernels/common/access.cuh"
 #include "kernels/common/for_each.cuh"
 #include "kernels/multigrid/row_teams.cuh"
 #include "kernels/spmv/row_sums.cuh"
+#include "portable/multigrid_rows.h"
 
 namespace
 {

@@ -1,9 +1,9 @@
-// Sharing out rows among the teams of core/row_team.h.
+// Sharing out rows among the teams of portable/row_team.h.
 #ifndef STRATA_KERNELS_MULTIGRID_ROW_TEAMS_CUH
 #define STRATA_KERNELS_MULTIGRID_ROW_TEAMS_CUH
 
-#include "core/row_team.h"
 #include "kernels/common/warp.cuh"
+#include "portable/row_team.h"
 
 // Makes a run-time tag a constant, so that code for both types compiles to one type's.
 template <typename T>

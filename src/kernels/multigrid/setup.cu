@@ -1,9 +1,9 @@
 // The set-up's passes. A team owns a row, and no pass reads what another row writes in it.
 #include "kernels/multigrid/multigrid.h"
 
-#include "core/multigrid_rows.h"
 #include "kernels/multigrid/row_teams.cuh"
 #include "kernels/spmv/chunks.cuh"
+#include "portable/multigrid_rows.h"
 
 #include <array>
 #include <utility>

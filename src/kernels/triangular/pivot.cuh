@@ -1,14 +1,9 @@
-// A kernel's side of core/pivot.h.
+// A kernel's side of portable/pivot.h.
 #ifndef STRATA_KERNELS_TRIANGULAR_PIVOT_CUH
 #define STRATA_KERNELS_TRIANGULAR_PIVOT_CUH
 
-#include "core/pivot.h"
 #include "kernels/triangular/handoff.cuh"
-
-__device__ inline void log_failure(PivotLog *log, int32_t row)
-{
-    atomicMin(&log->first_failed_row, static_cast<uint32_t>(row));
-}
+#include "portable/pivot.h"
 
 // The pivot to use, with a replacement counted.
 template <typename T>

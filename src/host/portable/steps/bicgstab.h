@@ -1,8 +1,8 @@
 /* The scalar steps of BiCGSTAB. */
-#ifndef STRATA_CORE_STEPS_BICGSTAB_H
-#define STRATA_CORE_STEPS_BICGSTAB_H
+#ifndef STRATA_PORTABLE_STEPS_BICGSTAB_H
+#define STRATA_PORTABLE_STEPS_BICGSTAB_H
 
-#include "core/steps/state.h"
+#include "portable/steps/state.h"
 
 HOST_DEVICE void bicgstab_length(Recurrence *state, double shadow_v)
 {

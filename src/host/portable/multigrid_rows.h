@@ -1,10 +1,8 @@
 /* A row's part in multigrid's numeric phase and in its cycle. */
-#ifndef STRATA_CORE_MULTIGRID_ROWS_H
-#define STRATA_CORE_MULTIGRID_ROWS_H
+#ifndef STRATA_PORTABLE_MULTIGRID_ROWS_H
+#define STRATA_PORTABLE_MULTIGRID_ROWS_H
 
-#include "core/aggregation_rows.h"
-
-#include <float.h>
+#include "portable/aggregation_rows.h"
 
 /* P = (I - SMOOTHING_WEIGHT D^-1 A) T, where T copies each aggregate's value to its rows. That is
  * the textbook's 4/3 over an eigenvalue a little below 2. W in place of D^-1 would overshoot in a
@@ -14,7 +12,7 @@
 /* A coarse diagonal is a sum in which large terms cancel. Its noise is this part of their size. */
 HOST_DEVICE double noise_part(strata_type type)
 {
-    return 4 * (type == STRATA_F64 ? DBL_EPSILON : FLT_EPSILON);
+    return 4 * rounding_unit(type);
 }
 
 /* A pivot that is lost in its noise belongs to a null vector, such as the constants of a pure
@@ -42,15 +40,6 @@ HOST_DEVICE void scale_diagonal(const Level *level, int32_t row)
     store(a.type, level->scales, row, is_good ? copysign(1 / sqrt(fabs(diagonal)), diagonal) : 0);
 }
 
-HOST_DEVICE void log_failed_row(PivotLog *log, uint32_t row)
-{
-#ifdef __CUDA_ARCH__
-    atomicMin(&log->first_failed_row, row);
-#else
-    log->first_failed_row = row < log->first_failed_row ? row : log->first_failed_row;
-#endif
-}
-
 /* 1 / w(i) is the sum of |a(i,j)| sqrt(|a(i,i) / a(j,j)|). By Gershgorin's theorem no eigenvalue of
  * W A then exceeds 1, however the unknowns are scaled. */
 HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
@@ -68,7 +57,7 @@ HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
     const double scale = load(a.type, level->scales, team.row);
     double weight = rounded(a.type, scale / sum);
     if (level->log != NULL && (weight == 0 || !isfinite(weight))) {
-        log_failed_row(level->log, (uint32_t)team.row);
+        log_failure(level->log, team.row);
         weight = scale != 0 ? sum / scale
                             : load(a.type, a.values, find_entry(a.csr, team.row, team.row));
     }

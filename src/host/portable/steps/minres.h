@@ -1,9 +1,9 @@
 /* The scalar steps of MINRES (Paige and Saunders, 1975). It minimises the residual in the norm of
  * M^-1, so the residual itself is updated too, for its 2-norm. */
-#ifndef STRATA_CORE_STEPS_MINRES_H
-#define STRATA_CORE_STEPS_MINRES_H
+#ifndef STRATA_PORTABLE_STEPS_MINRES_H
+#define STRATA_PORTABLE_STEPS_MINRES_H
 
-#include "core/steps/state.h"
+#include "portable/steps/state.h"
 
 /* Rounding units by which a singular matrix may miss being singular. */
 #define MINRES_ROUNDING_SLACK 16.0

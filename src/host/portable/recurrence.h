@@ -1,12 +1,12 @@
 /* The scalar side of the Krylov methods. It lives in device memory, and each step runs there as
  * the last act of the reduction whose sums it takes. */
-#ifndef STRATA_CORE_RECURRENCE_H
-#define STRATA_CORE_RECURRENCE_H
+#ifndef STRATA_PORTABLE_RECURRENCE_H
+#define STRATA_PORTABLE_RECURRENCE_H
 
-#include "core/steps/bicgstab.h"
-#include "core/steps/cg.h"
-#include "core/steps/gmres.h"
-#include "core/steps/minres.h"
+#include "portable/steps/bicgstab.h"
+#include "portable/steps/cg.h"
+#include "portable/steps/gmres.h"
+#include "portable/steps/minres.h"
 
 typedef enum {
     STEP_NONE,               /* No sums are taken. */

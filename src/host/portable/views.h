@@ -1,9 +1,10 @@
 /* Plain descriptions of device data, as host code, back ends and kernels pass them around. */
-#ifndef STRATA_CORE_VIEWS_H
-#define STRATA_CORE_VIEWS_H
+#ifndef STRATA_PORTABLE_VIEWS_H
+#define STRATA_PORTABLE_VIEWS_H
 
-#include "core/portable.h"
+#include "portable/host_device.h"
 
+#include <float.h>
 #include <strata/types.h>
 
 /* A pattern in the inner form: 32-bit, from 0, with ascending and unique columns. */
@@ -14,6 +15,13 @@ typedef struct {
     const int32_t *offsets;
     const int32_t *columns;
 } Csr;
+
+/* A pattern with its values. */
+typedef struct {
+    strata_type type;
+    Csr csr;
+    void *values;
+} Sparse;
 
 /* The caller's indices, before they are checked. */
 typedef struct {
@@ -53,6 +61,11 @@ typedef struct {
 HOST_DEVICE size_t value_bytes(strata_type type, int64_t count)
 {
     return (type == STRATA_F64 ? sizeof(double) : sizeof(float)) * (size_t)count;
+}
+
+HOST_DEVICE double rounding_unit(strata_type type)
+{
+    return type == STRATA_F64 ? DBL_EPSILON : FLT_EPSILON;
 }
 
 HOST_DEVICE size_t index_bytes(strata_index width, int64_t count)
@@ -108,6 +121,12 @@ HOST_DEVICE Dense dense_vector(const void *values)
 {
     const Dense vector = {(void *)values, 1, 0};
     return vector;
+}
+
+HOST_DEVICE Dense from_column(strata_type type, Dense dense, int64_t column)
+{
+    dense.values = (char *)dense.values + value_bytes(type, dense_index(dense, 0, column));
+    return dense;
 }
 
 HOST_DEVICE int32_t diagonal_length(Csr csr)

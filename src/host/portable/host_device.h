@@ -1,6 +1,7 @@
-/* For headers that are compiled as both C and CUDA. */
-#ifndef STRATA_CORE_PORTABLE_H
-#define STRATA_CORE_PORTABLE_H
+/* The headers in this folder compile as both C and CUDA, so that the back ends share their rules.
+ */
+#ifndef STRATA_PORTABLE_HOST_DEVICE_H
+#define STRATA_PORTABLE_HOST_DEVICE_H
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,8 +1,8 @@
 /* The scalar steps of GMRES. */
-#ifndef STRATA_CORE_STEPS_GMRES_H
-#define STRATA_CORE_STEPS_GMRES_H
+#ifndef STRATA_PORTABLE_STEPS_GMRES_H
+#define STRATA_PORTABLE_STEPS_GMRES_H
 
-#include "core/steps/state.h"
+#include "portable/steps/state.h"
 
 HOST_DEVICE double *gmres_column(const GmresState *own, int32_t j)
 {

@@ -2,10 +2,10 @@
  * an aligned power of two of a warp's lanes, or the CPU's one thread. Its members take the row's
  * entries in turn, and then combine their findings. Every lane of the warp must make the calls that
  * combine, so a team with no work idles along. */
-#ifndef STRATA_CORE_ROW_TEAM_H
-#define STRATA_CORE_ROW_TEAM_H
+#ifndef STRATA_PORTABLE_ROW_TEAM_H
+#define STRATA_PORTABLE_ROW_TEAM_H
 
-#include "core/views.h"
+#include "portable/views.h"
 
 typedef struct {
     int32_t row;

@@ -2,10 +2,10 @@
  *
  * A method solves for a correction whose right side has norm 1, so no scalar here depends on the
  * scale of b. */
-#ifndef STRATA_CORE_STEPS_STATE_H
-#define STRATA_CORE_STEPS_STATE_H
+#ifndef STRATA_PORTABLE_STEPS_STATE_H
+#define STRATA_PORTABLE_STEPS_STATE_H
 
-#include "core/portable.h"
+#include "portable/host_device.h"
 
 #include <strata/solver.h>
 

@@ -1,9 +1,9 @@
 /* Values whose type is a run-time tag. One source serves both types: it computes in double, and
  * rounds wherever it stores. */
-#ifndef STRATA_CORE_HOST_VALUES_H
-#define STRATA_CORE_HOST_VALUES_H
+#ifndef STRATA_PORTABLE_TYPED_VALUES_H
+#define STRATA_PORTABLE_TYPED_VALUES_H
 
-#include "core/views.h"
+#include "portable/views.h"
 
 HOST_DEVICE double load(strata_type type, const void *values, int64_t k)
 {

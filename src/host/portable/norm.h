@@ -1,9 +1,9 @@
 /* A 2-norm that neither overflows nor underflows, in one pass and from sums alone: squares go to
  * one of three accumulators by magnitude, the outer two scaled (Blue, 1978). */
-#ifndef STRATA_CORE_NORM_H
-#define STRATA_CORE_NORM_H
+#ifndef STRATA_PORTABLE_NORM_H
+#define STRATA_PORTABLE_NORM_H
 
-#include "core/portable.h"
+#include "portable/host_device.h"
 
 enum { NORM_SMALL, NORM_MEDIUM, NORM_LARGE, NORM_SUMS };
 

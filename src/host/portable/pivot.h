@@ -1,8 +1,8 @@
 /* What happens to a diagonal entry on its way to being a pivot. */
-#ifndef STRATA_CORE_PIVOT_H
-#define STRATA_CORE_PIVOT_H
+#ifndef STRATA_PORTABLE_PIVOT_H
+#define STRATA_PORTABLE_PIVOT_H
 
-#include "core/portable.h"
+#include "portable/host_device.h"
 
 typedef struct {
     double shift;
@@ -23,6 +23,17 @@ enum { PIVOT_LOG_CLEAR = 0xFF };
 HOST_DEVICE bool pivot_log_failed(PivotLog log)
 {
     return log.first_failed_row != UINT32_MAX;
+}
+
+HOST_DEVICE void log_failure(PivotLog *log, int32_t row)
+{
+#ifdef __CUDA_ARCH__
+    atomicMin(&log->first_failed_row, (uint32_t)row);
+#else
+    if ((uint32_t)row < log->first_failed_row) {
+        log->first_failed_row = (uint32_t)row;
+    }
+#endif
 }
 
 HOST_DEVICE double shifted_diagonal(PivotRule rule, double diagonal)

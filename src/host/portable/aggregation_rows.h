@@ -4,12 +4,12 @@
  * apart, elected in rounds by a hash of the row number, so the result depends on no timing. An
  * aggregate is a root, the rows linked to it, and those that then join by their strongest coupling.
  */
-#ifndef STRATA_CORE_AGGREGATION_ROWS_H
-#define STRATA_CORE_AGGREGATION_ROWS_H
+#ifndef STRATA_PORTABLE_AGGREGATION_ROWS_H
+#define STRATA_PORTABLE_AGGREGATION_ROWS_H
 
-#include "core/host_values.h"
-#include "core/multigrid_ops.h"
-#include "core/row_team.h"
+#include "portable/multigrid_views.h"
+#include "portable/row_team.h"
+#include "portable/typed_values.h"
 
 #include <string.h>
 
@@ -68,7 +68,7 @@ HOST_DEVICE uint64_t ranked_item(double coupling, uint32_t item)
  * here has to wait for one team to walk along it. */
 HOST_DEVICE bool is_hub(Csr a, int32_t row)
 {
-    return a.offsets[row + 1] - a.offsets[row] > HUB_ENTRIES;
+    return row_length(a, row) > HUB_ENTRIES;
 }
 
 HOST_DEVICE uint32_t couplings_end(RowTeam team, Csr a)

@@ -1,10 +1,8 @@
 /* What a pass over a matrix's values finds, and the tests that it makes. */
-#ifndef STRATA_CORE_SURVEY_H
-#define STRATA_CORE_SURVEY_H
+#ifndef STRATA_PORTABLE_SURVEY_H
+#define STRATA_PORTABLE_SURVEY_H
 
-#include "core/views.h"
-
-#include <float.h>
+#include "portable/views.h"
 
 /* Sums over the rows. They are integers, so that their order does not matter. */
 typedef struct {
@@ -30,11 +28,6 @@ typedef struct ValueSurvey {
 /* What adding up a few dozen contributions in another order can change. */
 #define SURVEY_ROUNDING_UNITS 64.0
 
-HOST_DEVICE double rounding_unit(strata_type type)
-{
-    return type == STRATA_F64 ? DBL_EPSILON : FLT_EPSILON;
-}
-
 /* Entries are judged against the diagonals of their row and column, as they may have cancelled. */
 HOST_DEVICE bool differ_beyond_rounding(strata_type type, double value, double mirror,
                                         double row_diagonal, double column_diagonal)
@@ -48,7 +41,7 @@ HOST_DEVICE void count_row(RowCounts *counts, Csr csr, int32_t row, int32_t spli
                            double magnitudes)
 {
     const double margin = 2 - magnitudes / fabs(diagonal);
-    const unsigned long long length = (unsigned long long)(csr.offsets[row + 1] - csr.offsets[row]);
+    const unsigned long long length = (unsigned long long)row_length(csr, row);
     counts->positive += diagonal > 0;
     counts->negative += diagonal < 0;
     counts->dominant += margin >= -DOMINANCE_SLACK;

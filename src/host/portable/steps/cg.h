@@ -1,8 +1,8 @@
 /* The scalar steps of conjugate gradients. */
-#ifndef STRATA_CORE_STEPS_CG_H
-#define STRATA_CORE_STEPS_CG_H
+#ifndef STRATA_PORTABLE_STEPS_CG_H
+#define STRATA_PORTABLE_STEPS_CG_H
 
-#include "core/steps/state.h"
+#include "portable/steps/state.h"
 
 /* A definite form keeps one sign, which may be either. `previous` is 0 the first time. */
 HOST_DEVICE void cg_require_definite(Recurrence *state, double previous, double form)
