@@ -93,9 +93,11 @@ if with_cuda
   test_sources += files(
     'gpu/algebra_graphs.c',
     'gpu/contention.c',
+    'gpu/earlier_errors.c',
     'gpu/factor_graphs.c',
     'gpu/graphs.c',
     'gpu/multigrid_graphs.c',
+    'gpu/small_kernels.c',
     'gpu/streams.c',
   )
   support_sources += files('support/operators.c', 'support/stream.c')

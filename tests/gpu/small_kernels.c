@@ -1,0 +1,133 @@
+/* The smallest inputs that between them reach every kernel that uses shared memory, for tools such
+ * as racecheck that are too slow for the other tests. */
+#include "support/comparisons.h"
+#include "support/products.h"
+#include "support/solving.h"
+
+/* Row i has the columns i + k stride, for k from -2 to `above`, so a level has `stride` rows. */
+static const struct {
+    const char *name;
+    int32_t rows, stride, above;
+} combs[] = {
+    {"a chain", 600, 1, 2},
+    {"a chain, with rows that fit 256 entries", 300, 1, 140},
+    {"a chain, with rows that fit 512 entries", 560, 1, 260},
+    {"tiles with steps of one slice", 1100, 8, 2},
+    {"tiles with steps of two slices", 2200, 40, 2},
+    {"tiles with steps of four slices", 2200, 100, 2},
+    {"levels, with rows that fit 64 entries", 2400, 800, 2},
+    {"levels, with rows that fit 32 entries", 4800, 1600, 2},
+    {"levels, with rows that fit 16 entries", 9600, 3200, 2},
+};
+
+static Structure comb(int index)
+{
+    const int32_t rows = combs[index].rows;
+    const int32_t above = combs[index].above;
+    HostCsr csr = empty_csr(rows, rows, (int64_t)rows * (above + 3));
+    for (int32_t row = 0; row < rows; row++) {
+        for (int32_t k = -2; k <= above; k++) {
+            const int32_t column = row + k * combs[index].stride;
+            if (column >= 0 && column < rows) {
+                append_entry(&csr, column, k == 0 ? 1 : (float)(-random_unit() / (above + 3)));
+            }
+        }
+        end_row(&csr, row);
+    }
+    return (Structure){combs[index].name, index, csr};
+}
+
+TEST_EACH(small_levels_sweeps_and_factors, KERNELS, COUNT_OF(combs))
+{
+    const Structure tested = comb(run);
+    compare_levels(tested);
+    compare_wide_sweep(tested);
+    compare_factorization(tested, STRATA_PRECOND_ILU, 0);
+}
+
+/* A has rows of 3, 12 and `inner` entries, and then empty ones. */
+static const struct {
+    const char *name;
+    int32_t rows, inner, cols, b_length;
+} products[] = {
+    {"merged, and hashed by a warp", 3, 40, 2000, 6},
+    {"hashed by groups of lanes", 16384, 20, 200, 6},
+    {"a small window, and pieces", 3, 40, 20000, 100},
+    {"a large window", 3, 40, 500000, 100},
+    {"hashed by a block, and many windows", 3, 40, 3000000, 100},
+    {"a huge row", 3, 2100, 500, 1},
+};
+
+TEST_EACH(small_products, KERNELS, COUNT_OF(products))
+{
+    describe("%s", products[run].name);
+    const int32_t inner = products[run].inner;
+    int32_t *a_lengths = HOST_ARRAY(int32_t, products[run].rows);
+    a_lengths[0] = 3;
+    a_lengths[1] = 12;
+    a_lengths[2] = inner;
+    int32_t *b_lengths = HOST_ARRAY(int32_t, inner);
+    for (int32_t row = 0; row < inner; row++) {
+        b_lengths[row] = products[run].b_length;
+    }
+    const HostCsr a = csr_with_lengths(products[run].rows, inner, a_lengths);
+    const HostCsr b = csr_with_lengths(inner, products[run].cols, b_lengths);
+    check_exactly(STRATA_PLAIN, with_integers(a), STRATA_PLAIN, with_integers(b));
+}
+
+TEST(small_rows_that_span_chunks, KERNELS)
+{
+    static const int32_t lengths[] = {3, 5000, 0, 200, 1};
+    const HostCsr a = with_integers(csr_with_lengths(COUNT_OF(lengths), 6000, lengths));
+    const HostCsr b = with_integers(csr_with_lengths(COUNT_OF(lengths), 6000, lengths));
+    compare_spmv(a);
+    ASSERT_MATRIX(sum_of(make_matrix(a), make_matrix(b)), host_add(1, a, 1, b), 0);
+}
+
+static const struct {
+    strata_precond_kind kind;
+    strata_precond_options options;
+} preconditioners[] = {
+    {STRATA_PRECOND_AMG, {0}},
+    {STRATA_PRECOND_IC, {.fill = 1, .sweeps = 2}},
+};
+
+static double *preconditioned(int index, HostCsr csr, const double *b)
+{
+    strata_precond *precond = make_precond_with(make_matrix(csr), preconditioners[index].kind,
+                                                preconditioners[index].options);
+    return precond_result(precond, STRATA_PLAIN, b, csr.rows);
+}
+
+/* Multigrid's finest level is just too large for a single block. */
+TEST_EACH(small_preconditioners, GPU_ONLY | F64_ONLY, COUNT_OF(preconditioners))
+{
+    const HostCsr csr = gallery_csr("grid2d", 42);
+    const double *b = random_vector(csr.rows);
+    const double *got = preconditioned(run, csr, b);
+    switch_to_cpu();
+    ASSERT_CLOSE(got, preconditioned(run, csr, b), csr.rows, 1e-9);
+}
+
+static void check_solve(HostCsr csr, strata_solver_options options, int64_t least_iterations)
+{
+    const double *b = random_vector(csr.rows);
+    const Solution solution = solve_with(csr, STRATA_PRECOND_NONE, options, b);
+    ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
+    ck_assert_int_ge(solution.report.iterations, least_iterations);
+    ck_assert_double_le(true_residual(csr, b, solution.x), 1.1 * default_rtol());
+}
+
+/* GMRES has a kernel for a basis of more than 16 vectors. */
+TEST_EACH(small_solves, F64_ONLY, METHODS)
+{
+    const strata_solver_options options = method_options(run);
+    check_solve(tridiagonal(300, -1, 3, -1), options,
+                options.method == STRATA_METHOD_GMRES ? 18 : 1);
+}
+
+/* With more than 1,024 chunks, a product's sum ends in a kernel of its own. */
+TEST(small_solve_with_many_chunks, F64_ONLY)
+{
+    check_solve(tridiagonal(1000000, 0, 2, 0), method_options(0), 1);
+}
