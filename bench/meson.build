@@ -1,3 +1,5 @@
+executable('strata-crossover', 'crossover.c', dependencies: strata_static_dep)
+
 cusparse = cc.find_library('cusparse', dirs: cuda_library_dirs, required: false)
 cublas = cc.find_library('cublas', dirs: cuda_library_dirs, required: false)
 if not (cusparse.found() and cublas.found()

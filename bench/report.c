@@ -14,9 +14,9 @@ void print_heading(const Device *device, bool preconds)
 {
     printf("%s, %s. ", device->name, is_f64(device) ? "f64" : "f32");
     if (preconds) {
-        printf("Strata's preconditioners.\n\n%-20s %-20s %-8s %10s %6s %10s %10s %8s %10s\n",
-               "precond", "matrix", "method", "set-up ms", "iters", "solve ms", "total ms", "error",
-               "MB");
+        printf("Strata's preconditioners.\n\n%-20s %-20s %-8s %10s %6s %10s %10s %10s %8s %10s\n",
+               "precond", "matrix", "method", "set-up ms", "iters", "solve ms", "total ms",
+               "update ms", "error", "MB");
         return;
     }
     puts(
@@ -64,6 +64,7 @@ static void print_precond_cells(const Row *row)
     print_cell(6, 0, (double)row->iterations);
     print_cell(10, 3, row->solve_ms);
     print_cell(10, 3, row->strata_ms);
+    print_cell(10, 3, row->update_ms);
     print_error_and_bytes(row);
 }
 
@@ -134,6 +135,7 @@ static void print_precond_figures(const Row *row)
 {
     print_json_text("method", "", row->method);
     print_json_real("setup_ms", row->setup_ms);
+    print_json_real("update_ms", row->update_ms);
     print_json_real("solve_ms", row->solve_ms);
     print_json_count("iterations", row->iterations);
 }

@@ -3,6 +3,8 @@ test('command', python, args: [files('command.py'), strata_command],
      workdir: meson.project_source_root(),
      timeout: 1800)
 test('precond command', python, args: ['-B', files('precond_command.py'), strata_command])
+test('abi', python, args: [files('abi.py'), strata_shared], timeout: 120)
+test('publishing', python, args: ['-B', files('publishing.py')])
 
 subdir('fuzz')
 

@@ -135,6 +135,7 @@ Row row_start(const Operation *operation, const Problem *problem)
     Row row = {.operation = operation->name,
                .matrix = problem->source.name,
                .setup_ms = NAN,
+               .update_ms = NAN,
                .solve_ms = NAN,
                .strata_ms = NAN,
                .peer_ms = NAN,

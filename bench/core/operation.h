@@ -46,9 +46,9 @@ typedef enum { COUNTED, LEFT_OUT, WRONG } Verdict;
 typedef struct {
     const char *operation;
     const char *matrix;
-    const char
-        *method; /* This and the two parts of the time: only in the table of preconditioners. */
+    const char *method; /* This and the next three: only in the table of preconditioners. */
     double setup_ms;
+    double update_ms;
     double solve_ms;
     double strata_ms;
     double peer_ms;

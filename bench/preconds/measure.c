@@ -59,6 +59,20 @@ static bool time_set_up(Run *run, Row *row)
     return true;
 }
 
+static bool update(Run *run)
+{
+    const State *state = run->state;
+    return SUCCEEDS(strata_precond_update(state->precond, run->problem->a.matrix));
+}
+
+static bool time_update(Run *run, Row *row)
+{
+    static const Side side = {.state_bytes = sizeof(State), .prepare = set_up, .timed = update};
+    TRY(run_measure(run, &side));
+    row->update_ms = run->ms;
+    return true;
+}
+
 static bool time_part(const Run *model, bool (*part)(Run *run, Row *row), Row *row)
 {
     Run run = run_like(model, 0);
@@ -79,7 +93,8 @@ Row measure_configuration(const Device *device, const Configuration *configurati
         return row;
     }
     /* The solve goes first: its own set-up grows the pool for the timed one. */
-    if (time_part(&model, time_solve, &row) && time_part(&model, time_set_up, &row)) {
+    if (time_part(&model, time_solve, &row) && time_part(&model, time_set_up, &row) &&
+        time_part(&model, time_update, &row)) {
         row.strata_ms = row.setup_ms + row.solve_ms;
     } else {
         row_judge_failure(&row, problem);

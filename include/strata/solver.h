@@ -85,7 +85,7 @@ typedef struct strata_solve_report {
     int64_t replaced;                 /**< How many of its pivots were replaced. */
     int64_t inserted;                 /**< How many of its diagonal entries were inserted. */
     const strata_precond
-        *precond;        /**< The preconditioner, or NULL. It lasts as long as the solver. */
+        *precond;        /**< Or NULL. One that the solver made lasts until its next solve. */
     const char *account; /**< What ran and why, in words. It lasts until the solver's next call. */
     const char *advice;  /**< What to try next, or "" after convergence. */
 } strata_solve_report;

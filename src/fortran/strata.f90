@@ -1082,7 +1082,7 @@ module strata
     real(c_double) :: relative_shift = 0 ! The relative shift with which it was built.
     integer(c_int64_t) :: replaced = 0 ! How many of its pivots were replaced.
     integer(c_int64_t) :: inserted = 0 ! How many of its diagonal entries were inserted.
-    ! The preconditioner, or NULL. It lasts as long as the solver.
+    ! Or NULL. One that the solver made lasts until its next solve.
     type(strata_precond) :: precond = strata_precond()
     ! What ran and why, in words. It lasts until the solver's next call.
     type(c_ptr) :: account = c_null_ptr

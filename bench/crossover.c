@@ -1,0 +1,132 @@
+/* strata-crossover: from what size the GPU is worth using. It times a whole job with no options,
+ * from host arrays to a solution on the host, on each back end, and prints one JSON object a line.
+ */
+#include <strata/strata.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { SAMPLES = 5 };
+
+/* Each list of edges ends with a 0. */
+static const struct {
+    const char *name;
+    int64_t edges[9];
+} problems[] = {
+    {"grid2d", {8, 12, 16, 24, 32, 48, 64, 256}},
+    {"poisson3d", {4, 6, 8, 10, 12, 16, 32, 64}},
+};
+
+typedef struct {
+    strata_csr csr;
+    double *b;
+    double *x;
+} System;
+
+typedef struct {
+    double first_ms; /* Making the matrix and the solver, and a solve. */
+    double again_ms; /* Another solve. */
+} Times;
+
+static void require(int condition, const char *cause)
+{
+    if (!condition) {
+        fprintf(stderr, "strata-crossover: %s\n", cause);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void check(strata_status status)
+{
+    require(status == STRATA_OK, strata_error_message());
+}
+
+static double now_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
+}
+
+static void solve(strata_solver *solver, const System *system)
+{
+    strata_solve_report report = {.size = sizeof report};
+    check(strata_solver_solve(solver, STRATA_HOST, system->b, system->x, &report));
+    require(report.converged, report.account);
+}
+
+static Times time_job(strata_context *context, const System *system)
+{
+    strata_matrix *a = NULL;
+    strata_solver *solver = NULL;
+    const double start = now_ms();
+    check(strata_matrix_create(context, &system->csr, &a));
+    check(strata_solver_create(a, NULL, NULL, &solver));
+    solve(solver, system);
+    const double solved = now_ms();
+    solve(solver, system);
+    const Times times = {solved - start, now_ms() - solved};
+    strata_solver_destroy(solver);
+    strata_matrix_destroy(a);
+    return times;
+}
+
+static Times least_times(strata_context *context, const System *system)
+{
+    Times least = {INFINITY, INFINITY};
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        const Times times = time_job(context, system);
+        least = (Times){fmin(least.first_ms, times.first_ms), fmin(least.again_ms, times.again_ms)};
+    }
+    return least;
+}
+
+/* The CPU context's arrays are host arrays. */
+static void compare(strata_context *cpu, strata_context *gpu, const char *name, int64_t edge)
+{
+    strata_matrix *matrix = NULL;
+    System system = {.csr.size = sizeof system.csr};
+    check(strata_gallery_create(cpu, name, edge, STRATA_F64, &matrix));
+    check(strata_matrix_view(matrix, &system.csr));
+    system.csr.memory = STRATA_HOST;
+    system.b = calloc(2 * (size_t)system.csr.rows, sizeof(double));
+    require(system.b != NULL, "out of host memory");
+    system.x = system.b + system.csr.rows;
+    check(strata_gallery_rhs(matrix, name, STRATA_HOST, system.b));
+
+    const Times on_cpu = least_times(cpu, &system);
+    const Times on_gpu = least_times(gpu, &system);
+    printf(
+        "{\"matrix\": \"%s\", \"rows\": %lld, \"nnz\": %lld, \"cpu_ms\": %.4g, \"gpu_ms\": %.4g, "
+        "\"cpu_again_ms\": %.4g, \"gpu_again_ms\": %.4g}\n",
+        name, (long long)system.csr.rows, (long long)system.csr.nnz, on_cpu.first_ms,
+        on_gpu.first_ms, on_cpu.again_ms, on_gpu.again_ms);
+    free(system.b);
+    strata_matrix_destroy(matrix);
+}
+
+static strata_context *open_context(strata_backend backend)
+{
+    const strata_context_options options = {.size = sizeof options, .backend = backend};
+    strata_context *context = NULL;
+    check(strata_context_create(&options, &context));
+    return context;
+}
+
+int main(void)
+{
+    strata_context *cpu = open_context(STRATA_BACKEND_CPU);
+    const double start = now_ms();
+    strata_context *gpu = open_context(STRATA_BACKEND_GPU);
+    printf("{\"cuda_start_ms\": %.4g}\n", now_ms() - start);
+    for (size_t p = 0; p < sizeof problems / sizeof *problems; p++) {
+        for (const int64_t *edge = problems[p].edges; *edge != 0; edge++) {
+            compare(cpu, gpu, problems[p].name, *edge);
+        }
+    }
+    strata_context_destroy(gpu);
+    strata_context_destroy(cpu);
+    return EXIT_SUCCESS;
+}

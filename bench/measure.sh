@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# usage: bench/measure.sh PROGRAMS MATRICES RESULTS
+# Measures everything in docs/performance.md. PROGRAMS holds strata-bench and strata-crossover,
+# MATRICES holds the public test matrices, and RESULTS gets a file of JSON lines for each part.
+set -euo pipefail
+(($# == 3)) || { echo "usage: $0 PROGRAMS MATRICES RESULTS" >&2; exit 2; }
+programs=$1 matrices=$2 results=$3
+
+uneven=$(mktemp -d)
+trap 'rm -r "$uneven"' EXIT
+python3 "$(dirname "$0")/uneven.py" "$uneven"
+mkdir -p "$results"
+
+# measure NAME ARGUMENT...
+measure() {
+    echo "Measuring $1" >&2
+    "$programs/strata-bench" --json "${@:2}" >"$results/$1.jsonl"
+}
+
+measure f64
+measure f32 --type f32
+measure preconds --preconds
+measure preconds-real --preconds \
+    "$matrices"/{nos2,bcsstk13,sts4098,bcsstk18,orsirr_1,sherman5,af23560}.mtx.gz
+# The complex matrix would be refused.
+mapfile -t real < <(find "$matrices" -name '*.mtx.gz' ! -name 'young1c*' | sort)
+measure real --op sweep --op ilu0-apply --op ilu0-refactor --op spmv "${real[@]}"
+measure deep --op sweep --op ilu0-refactor "$uneven"/{tridiagonal,profile,hubs}
+measure full-row --no-peer --op spmv --op spgemm --op spgemm-reuse --op add --op transpose \
+    "$uneven"/{bidiagonal,full-row}
+measure tenth --no-peer --op ilu0-setup --op ilu0-refactor --op ilu0-apply \
+    gallery:{grid2d:648,grid3d-7:93,grid3d-27:60,mesh:60,powerlaw:52429,band:10000}
+"$programs/strata-crossover" >"$results/crossover.jsonl"
