@@ -176,3 +176,37 @@ TEST_EACH(every_row_is_right, EVERYWHERE, COUNT_OF(operations))
     operations[run].run(large);
     expect_unfolded(large, large_edge(), wanted, operations[run].tolerance[fixture.type]);
 }
+
+/* Mirrored and given a diagonal, this triangle has 2^32 entries, which 32 bits would read as 0. */
+TEST(a_factor_of_four_billion_entries_is_refused, GPU_ONLY | F64_ONLY)
+{
+    enum { ROWS = 65536 };
+    int32_t *offsets = HOST_ARRAY(int32_t, ROWS + 1);
+    int32_t *counting = HOST_ARRAY(int32_t, ROWS);
+    for (int32_t row = 0; row < ROWS; row++) {
+        offsets[row + 1] = offsets[row] + row;
+        counting[row] = row;
+    }
+    const int32_t *longest_row = upload(counting, ROWS, sizeof(int32_t));
+    int32_t *columns = device_array(offsets[ROWS], sizeof(int32_t));
+    for (int32_t row = 1; row < ROWS; row++) {
+        OK(strata_buffer_copy(fixture.context, row * (int64_t)sizeof(int32_t), STRATA_DEVICE,
+                              longest_row, STRATA_DEVICE, columns + offsets[row]));
+    }
+    /* An analysis reads no values, so any array will do. */
+    const strata_csr csr = {.size = sizeof csr,
+                            .rows = ROWS,
+                            .cols = ROWS,
+                            .nnz = offsets[ROWS],
+                            .row_offsets = upload(offsets, ROWS + 1, sizeof(int32_t)),
+                            .col_indices = columns,
+                            .values = columns,
+                            .type = STRATA_F32,
+                            .memory = STRATA_DEVICE};
+    strata_matrix *a = NULL;
+    OK(strata_matrix_borrow(fixture.context, &csr, &a));
+    const strata_precond_options options = {.size = sizeof options, .insert_diagonal = 1};
+    strata_precond *ic = NULL;
+    FAILS(strata_precond_analyze(keep_matrix(a), STRATA_PRECOND_IC, &options, &ic),
+          STRATA_ERROR_OVERFLOW, "4294967296");
+}
