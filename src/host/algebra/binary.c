@@ -199,6 +199,7 @@ static strata_status write_maps(const strata_matrix *c, const Request *request, 
         maps[k].count = request->operands[k]->input_count;
         TRY(check_index_output(c->context, maps[k]));
     }
+    TRY(check_disjoint(index_extent(maps[0]), index_extent(maps[1])));
     Arena scratch = {.context = c->context};
     for (int k = 0; k < 2; k++) {
         if (maps[k].data != NULL) {

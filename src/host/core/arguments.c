@@ -101,6 +101,19 @@ strata_status check_optional(strata_context *context, strata_memory memory, cons
     return check_array(context, memory, array, array != NULL ? count : 0, element_bytes, name);
 }
 
+static bool starts_within(Extent inner, Extent outer)
+{
+    return inner.start != NULL && inner.bytes > 0 && outer.start != NULL &&
+           (uintptr_t)inner.start - (uintptr_t)outer.start < outer.bytes;
+}
+
+strata_status check_disjoint(Extent first, Extent second)
+{
+    REQUIRE(!starts_within(first, second) && !starts_within(second, first), "%s and %s overlap",
+            first.name, second.name);
+    return STRATA_OK;
+}
+
 strata_status check_index_form(strata_index index, int32_t base)
 {
     TRY(check_tag(index, STRATA_I64, "index"));

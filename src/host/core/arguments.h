@@ -33,6 +33,15 @@ strata_status check_array(strata_context *context, strata_memory memory, const v
 strata_status check_optional(strata_context *context, strata_memory memory, const void *array,
                              int64_t count, size_t element_bytes, const char *name);
 
+/* The bytes of a checked array; none if it is left out. */
+typedef struct {
+    const char *name;
+    const void *start;
+    size_t bytes;
+} Extent;
+
+strata_status check_disjoint(Extent first, Extent second);
+
 /* The form of an array of the caller's indices. */
 strata_status check_index_form(strata_index index, int32_t base);
 

@@ -29,8 +29,14 @@ strata_status strata_buffer_copy(strata_context *context, int64_t bytes,
 {
     REQUIRE_GIVEN(context);
     REQUIRE(bytes >= 0, "bytes is negative: %" PRId64, bytes);
+    TRY(check_tag(source_memory, STRATA_DEVICE, "source_memory"));
+    TRY(check_tag(target_memory, STRATA_DEVICE, "target_memory"));
     TRY(check_array(context, source_memory, source, bytes, 1, "source"));
     TRY(check_array(context, target_memory, target, bytes, 1, "target"));
+    if (source != target) {
+        TRY(check_disjoint((Extent){"source", source, (size_t)bytes},
+                           (Extent){"target", target, (size_t)bytes}));
+    }
     const strata_memory memory = source_memory == STRATA_HOST ? STRATA_HOST : target_memory;
     return ON_DEVICE(context, caller_copy(context, memory, target, source, (size_t)bytes));
 }

@@ -47,6 +47,10 @@ strata_status strata_matrix_export(const strata_matrix *matrix, strata_index ind
     TRY(check_index_output(context, offsets));
     TRY(check_index_output(context, columns));
     TRY(check_optional(context, memory, values, csr.nnz, value_bytes(matrix->type, 1), "values"));
+    const Extent of_values = {"values", values, value_bytes(matrix->type, csr.nnz)};
+    TRY(check_disjoint(index_extent(offsets), index_extent(columns)));
+    TRY(check_disjoint(index_extent(offsets), of_values));
+    TRY(check_disjoint(index_extent(columns), of_values));
     if (index == STRATA_I32 && row_offsets != NULL) {
         TRY(check_count((int64_t)csr.nnz + base, "the last offset"));
     }
@@ -78,6 +82,8 @@ strata_status strata_matrix_diagonal(const strata_matrix *matrix, strata_index i
     const IndexOutput output = {"positions", positions, length, index, base, memory};
     TRY(check_index_output(context, output));
     TRY(check_optional(context, memory, values, length, value_bytes(matrix->type, 1), "values"));
+    TRY(check_disjoint(index_extent(output),
+                       (Extent){"values", values, value_bytes(matrix->type, length)}));
     Arena scratch = {.context = context};
     return arena_release(&scratch,
                          ON_DEVICE(context, export_diagonal(matrix, &scratch, output, values)));

@@ -1,6 +1,5 @@
 #include "matrix/index_output.h"
 
-#include "core/arguments.h"
 #include "core/pattern_ops.h"
 #include "core/transfer.h"
 
@@ -14,6 +13,11 @@ strata_status check_index_output(strata_context *context, IndexOutput output)
     TRY(check_index_form(output.width, output.base));
     return check_optional(context, output.memory, output.data, output.count,
                           index_bytes(output.width, 1), output.name);
+}
+
+Extent index_extent(IndexOutput output)
+{
+    return (Extent){output.name, output.data, index_bytes(output.width, output.count)};
 }
 
 int32_t *stage_indices(Arena *scratch, IndexOutput output)

@@ -2,7 +2,7 @@
 #ifndef STRATA_MATRIX_INDEX_OUTPUT_H
 #define STRATA_MATRIX_INDEX_OUTPUT_H
 
-#include "core/context.h"
+#include "core/arguments.h"
 
 /* The caller's array, which is skipped if `data` is NULL. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
 } IndexOutput;
 
 strata_status check_index_output(strata_context *context, IndexOutput output);
+Extent index_extent(IndexOutput output);
 
 /* Device memory in which to build the indices, to be checked with arena_status: the caller's array
  * if that will do, and NULL if it is skipped. */

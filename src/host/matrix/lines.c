@@ -29,7 +29,9 @@ void lines_record_error(const Lines *lines, const char *format, ...)
 /* A path that is too long must leave room for saying so. */
 static strata_status cannot_read(const Lines *lines)
 {
-    return FAIL(STRATA_ERROR_FILE, "cannot read %.*s: %s", PATH_MAX, lines->path, strerror(errno));
+    const int code = errno;
+    return FAIL(code == ENOMEM ? STRATA_ERROR_OUT_OF_MEMORY : STRATA_ERROR_FILE,
+                "cannot read %.*s: %s", PATH_MAX, lines->path, strerror(code));
 }
 
 strata_status lines_open(Lines *lines, const char *path)

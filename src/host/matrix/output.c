@@ -13,7 +13,8 @@ enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000 };
 
 static strata_status cannot_write(const Output *output, int code)
 {
-    return FAIL(STRATA_ERROR_FILE, "cannot write %.*s: %s", PATH_MAX, output->path, strerror(code));
+    return FAIL(code == ENOMEM ? STRATA_ERROR_OUT_OF_MEMORY : STRATA_ERROR_FILE,
+                "cannot write %.*s: %s", PATH_MAX, output->path, strerror(code));
 }
 
 /* The length of a path's folder, with its last slash. */
