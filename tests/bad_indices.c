@@ -130,6 +130,16 @@ TEST(triplets_out_of_range, F64_ONLY)
     FAILS(strata_matrix_assemble(fixture.context, &coo, &matrix), STRATA_ERROR_STRUCTURE,
           "entry 2 of col_indices");
     ASSERT_EQUAL(strata_error_row(), 0);
+
+    const int64_t fitting[] = {0, 1, 2};
+    const int64_t wrapping[] = {0, (INT64_C(1) << 32) + 1, 2};
+    coo.index = STRATA_I64;
+    for (int k = 0; k < 2; k++) {
+        coo.row_indices = k == 0 ? wrapping : fitting;
+        coo.col_indices = k == 0 ? fitting : wrapping;
+        FAILS(strata_matrix_assemble(fixture.context, &coo, &matrix), STRATA_ERROR_OVERFLOW,
+              k == 0 ? "entry 1 of row_indices" : "entry 1 of col_indices");
+    }
 }
 
 TEST(an_update_with_another_pattern_changes_nothing, EVERYWHERE)

@@ -171,52 +171,10 @@ TEST_EACH(declared_variants_allocate_nothing, EVERYWHERE, VARIANTS)
     tested.options.block_width = 2;
     strata_precond *precond = analyze_precond(matrix, tested.kind, tested.options);
     void *x = device_nans(3 * (int64_t)csr.rows);
-    const int64_t before = fixture.allocator->requests;
+    const int64_t before = allocations();
     OK(strata_precond_update(precond, matrix));
     for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
         OK(strata_precond_apply_block(precond, op, STRATA_ROW_MAJOR, 3, x, 3, x, 3));
     }
-    ASSERT_EQUAL(fixture.allocator->requests, before);
-}
-
-/* Makes the preconditioner unless it is there, and uses it in a way that was not declared. */
-static strata_status make_and_apply(const strata_matrix *matrix, Variant tested,
-                                    strata_precond **precond, void *x)
-{
-    tested.options.size = sizeof tested.options;
-    const strata_status status =
-        *precond == NULL ? strata_precond_create(matrix, tested.kind, &tested.options, precond)
-                         : STRATA_OK;
-    return status == STRATA_OK ? strata_precond_apply(*precond, STRATA_TRANSPOSED, x, x) : status;
-}
-
-TEST_EACH(each_allocation_of_a_variant_fails_in_turn, F64_ONLY, VARIANTS)
-{
-    const HostCsr csr = structure_named("random 32").csr;
-    const double *b = random_vector(csr.rows);
-    const double *wanted[1][2];
-    variant_results(variant(run), csr, &b, 1, wanted);
-    const int64_t held = bytes_held();
-    for (int64_t k = 1;; k++) {
-        describe("variant %d, allocation %lld", run, (long long)k);
-        const void *mark = defer_mark();
-        const strata_matrix *matrix = make_matrix(csr);
-        void *x = to_device(b, csr.rows);
-        strata_precond *precond = NULL;
-        const int64_t failing = fixture.allocator->requests + k;
-        fixture.allocator->failing_request = failing;
-        const strata_status status = make_and_apply(matrix, variant(run), &precond, x);
-        if (fixture.allocator->requests < failing) {
-            fixture.allocator->failing_request = 0;
-            keep_precond(precond);
-            ck_assert(status == STRATA_OK && k > 1);
-            break;
-        }
-        FAILS(status, STRATA_ERROR_OUT_OF_MEMORY, "out of memory");
-        OK(make_and_apply(matrix, variant(run), &precond, x));
-        keep_precond(precond);
-        ASSERT_CLOSE(to_host(x, csr.rows), wanted[0][1], csr.rows, variant_tolerance(variant(run)));
-        release_since(mark);
-        ASSERT_EQUAL(bytes_held(), held);
-    }
+    ASSERT_EQUAL(allocations(), before);
 }

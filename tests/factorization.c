@@ -29,6 +29,10 @@ TEST_EACH(the_factors_of_t_at_any_scale, EVERYWHERE, COUNT_OF(scales))
     const double scale = scales[run];
     const strata_matrix *matrix = make_matrix(scaled_csr(matrix_t(), scale));
     const double *b = scaled(VECTOR(2, 4, 10), scale, 3);
+    strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, (strata_sweep_options){0});
+    ASSERT_VALUES(sweep_result(sweep, STRATA_PLAIN, scaled(VECTOR(4, 7, 10), scale, 3), 3), 1, 2,
+                  3);
+
     strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
     ASSERT_MATRIX(make_factor(ilu, STRATA_LOWER), l_of_t(), fixture.tolerance);
     ASSERT_MATRIX(make_factor(ilu, STRATA_UPPER), scaled_csr(u_of_t(), scale), fixture.tolerance);
@@ -37,6 +41,20 @@ TEST_EACH(the_factors_of_t_at_any_scale, EVERYWHERE, COUNT_OF(scales))
     ASSERT_MATRIX(make_factor(ic, STRATA_LOWER), scaled_csr(cholesky_of_t(), sqrt(scale)),
                   fixture.tolerance);
     ASSERT_VALUES(precond_result(ic, STRATA_PLAIN, b, 3), 1, 2, 3);
+}
+
+TEST_EACH(no_kind_minds_the_scale, EVERYWHERE, PRECOND_KINDS - 1)
+{
+    const strata_precond_kind kind = STRATA_PRECOND_JACOBI + run;
+    const double *b = VECTOR(2, 4, 10);
+    const double *x =
+        precond_result(make_precond(make_matrix(matrix_t()), kind), STRATA_PLAIN, b, 3);
+    for (int k = 1; k < COUNT_OF(scales); k++) {
+        const strata_matrix *matrix = make_matrix(scaled_csr(matrix_t(), scales[k]));
+        ASSERT_CLOSE(
+            precond_result(make_precond(matrix, kind), STRATA_PLAIN, scaled(b, scales[k], 3), 3), x,
+            3, fixture.tolerance);
+    }
 }
 
 TEST(fill_is_dropped_unless_a_zero_is_stored_for_it, EVERYWHERE)
@@ -64,7 +82,7 @@ TEST(ic_never_reads_the_upper_triangle, EVERYWHERE)
     }
 }
 
-TEST_EACH(values_are_a_snapshot_until_the_update, EVERYWHERE, 3)
+TEST_EACH(values_are_a_snapshot_until_the_update, EVERYWHERE, 4)
 {
     const strata_precond_kind kind = (strata_precond_kind)(STRATA_PRECOND_JACOBI + run);
     const double *b = kind == STRATA_PRECOND_JACOBI ? VECTOR(4, 8, 12) : VECTOR(2, 4, 10);

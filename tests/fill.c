@@ -137,8 +137,6 @@ TEST(the_limit_on_entries_is_exact, F64_ONLY)
     for (int limit = 469; limit > 0; limit -= 52) {
         FAILS(analyze_ilu(grid, 2, limit), STRATA_ERROR_OVERFLOW, "raise fill_limit");
     }
-    REFUSED(analyze_ilu(grid, -1, 0), "fill is -1");
-    REFUSED(analyze_ilu(grid, 1, -1), "fill_limit is -1");
 }
 
 /* Each row has its diagonal, and an entry to and from `partner(row)`. */

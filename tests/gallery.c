@@ -138,21 +138,3 @@ TEST(right_sides_are_ones_or_a_times_cosines, EVERYWHERE)
     ASSERT_CLOSE(from_typed(host, 2), ((const double[]){1 + 2 * cos(2), 3 * cos(1)}), 2,
                  fixture.tolerance);
 }
-
-TEST(bad_names_and_sizes_are_refused, ONCE)
-{
-    strata_context *context = fixture.context;
-    strata_matrix *matrix = NULL;
-    FAILS(strata_gallery_create(context, "grid", 4, STRATA_F64, &matrix), STRATA_ERROR_ARGUMENT,
-          "aniso2d, convdiff3d");
-    FAILS(strata_gallery_create(context, "band", -1, STRATA_F64, &matrix), STRATA_ERROR_ARGUMENT,
-          "negative");
-    FAILS(strata_gallery_create(context, "poisson3d", 675, STRATA_F64, &matrix),
-          STRATA_ERROR_OVERFLOW, "past the limit");
-    for (int k = 0; k < ALL_PROBLEMS; k++) {
-        FAILS(
-            strata_gallery_create(context, strata_gallery_name(k), INT64_MAX, STRATA_F64, &matrix),
-            STRATA_ERROR_OVERFLOW, "past the limit");
-    }
-    ck_assert_ptr_null(matrix);
-}

@@ -40,6 +40,34 @@ TEST(one_row_of_a_million_among_short_ones, EVERYWHERE)
                  host_product(csr, STRATA_TRANSPOSED, x), MILLION, 0);
 }
 
+/* An arrow whose last row and column are full, so that ILU(0) is exact. The row comes in reverse,
+ * and every sum is of small integers. */
+TEST(one_row_of_a_million_in_a_triangle, KERNELS)
+{
+    enum { LAST = MILLION - 1 };
+    HostCsr csr = empty_csr(MILLION, MILLION, 3 * (int64_t)MILLION);
+    for (int32_t row = 0; row < LAST; row++) {
+        append_entry(&csr, row, 1);
+        append_entry(&csr, LAST, -1);
+        end_row(&csr, row);
+    }
+    for (int32_t column = LAST; column >= 0; column--) {
+        append_entry(&csr, column, 1);
+    }
+    end_row(&csr, LAST);
+    const strata_matrix *matrix = make_matrix(csr);
+    ASSERT_EQUAL(make_levels(matrix, STRATA_LOWER).count, 2);
+
+    const double *ones = filled(1, MILLION);
+    double *b = filled(1, MILLION);
+    b[LAST] = MILLION;
+    strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, (strata_sweep_options){0});
+    ASSERT_CLOSE(sweep_result(sweep, STRATA_PLAIN, b, MILLION), ones, MILLION, 0);
+    ASSERT_CLOSE(precond_result(make_precond(matrix, STRATA_PRECOND_ILU), STRATA_PLAIN,
+                                host_product(csr, STRATA_PLAIN, ones), MILLION),
+                 ones, MILLION, fixture.tolerance);
+}
+
 /* Size changes nothing for the CPU back end, so these are for the GPU. */
 TEST_EACH(large_levels_and_spmv, GPU_ONLY | F64_ONLY, large_structure_count())
 {

@@ -1,5 +1,6 @@
 /* The limits on what a Matrix Market file may hold. */
 #include "market_files.h"
+#include "support/heap.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,6 +67,18 @@ TEST(a_header_takes_no_memory_on_either_side_of_a_limit, CPU_ONLY)
     strata_context_info info = {.size = sizeof info};
     OK(strata_context_get_info(fixture.context, &info));
     ck_assert_int_eq(info.peak_bytes, held);
+}
+
+/* 2 MiB is room for the longest line. */
+TEST(a_short_file_that_promises_much_is_refused_in_little_memory, EVERYWHERE)
+{
+    const int64_t requests = fixture.allocator->requests;
+    expect_refusal(save_text("big.mtx", GENERAL "9 9 1000000000000\n"), STRATA_ERROR_OVERFLOW, 2,
+                   "entry count 1000000000000");
+    expect_refusal(save_text("big.mtx", GENERAL "9 9 2000000000\n1 1 1\n"), STRATA_ERROR_FORMAT, 3,
+                   "too few");
+    ASSERT_EQUAL(fixture.allocator->requests, requests);
+    ck_assert_uint_lt(heap.largest_request, 2 << 20);
 }
 
 TEST(columns_take_no_memory, EVERYWHERE)

@@ -173,7 +173,7 @@ static void set_comma_locale(void)
     ck_assert_ptr_nonnull(name);
 }
 
-TEST(a_decimal_comma_in_the_locale_changes_nothing, ONCE)
+TEST(a_decimal_comma_in_the_locale_changes_nothing, F64_ONLY)
 {
     /* The second value is subnormal, so the C library reads it. */
     const char *text = BANNER("array real general") "2 1\n1.5\n4.94065645841247e-324\n";
@@ -181,12 +181,17 @@ TEST(a_decimal_comma_in_the_locale_changes_nothing, ONCE)
     double values[2] = {0};
     set_comma_locale();
     const strata_status reading = strata_vector_read(path, STRATA_F64, 2, values);
+    strata_matrix *matrix = NULL;
+    const strata_status as_matrix = strata_matrix_read(fixture.context, path, STRATA_F64, &matrix);
+    keep_matrix(matrix);
     const strata_status writing = strata_vector_write(path, STRATA_F64, 2, values);
     char callers[8];
     snprintf(callers, sizeof callers, "%.1f", 0.5);
     setlocale(LC_NUMERIC, "C");
     OK(reading);
+    OK(as_matrix);
     OK(writing);
+    ASSERT_MATRIX(matrix, DENSE(2, 1, 1.5, DBL_TRUE_MIN), 0);
     ck_assert_str_eq(callers, "0,5");
     ck_assert(values[0] == 1.5 && values[1] == DBL_TRUE_MIN);
     ck_assert_str_eq(load_bytes(path, NULL), text);

@@ -51,7 +51,7 @@ TEST(a_matrix_from_a_file_updates_in_the_inner_order_and_counts_from_one, EVERYW
           STRATA_ERROR_MISSING_DIAGONAL, "row 2 (counting from 1)");
 }
 
-TEST(malformed_files_are_refused_with_their_line, ONCE)
+TEST(malformed_files_are_refused_with_their_line, F64_ONLY)
 {
     static const struct {
         const char *text;
@@ -119,7 +119,7 @@ TEST(line_numbers_hold_across_blocks, ONCE)
     expect_refusal(save_text("long.mtx", text), STRATA_ERROR_FORMAT, COMMENTS + 2, "\"x\"");
 }
 
-TEST(gzip_is_known_by_its_content_and_must_be_whole, ONCE)
+TEST(gzip_is_known_by_its_content_and_must_be_whole, F64_ONLY)
 {
     const HostCsr csr = random_csr(20, 20, 4);
     OK(strata_matrix_write(make_matrix(csr), scratch_path("a.mtx.gz"), NULL));
@@ -133,13 +133,14 @@ TEST(gzip_is_known_by_its_content_and_must_be_whole, ONCE)
         FAILS(strata_matrix_read(fixture.context, save_bytes("cut", bytes, kept), STRATA_F64,
                                  &matrix),
               STRATA_ERROR_FORMAT, "cut short");
+        ck_assert(matrix == NULL && strata_error_line() >= 1);
     }
     bytes[count - 6] ^= 1; /* In the checksum. */
     FAILS(strata_matrix_read(fixture.context, save_bytes("bad", bytes, count), STRATA_F64, &matrix),
           STRATA_ERROR_FORMAT, "damaged");
 }
 
-TEST(pipes_can_be_written_and_read, ONCE)
+TEST(pipes_can_be_written_and_read, EVERYWHERE)
 {
     int ends[2];
     char paths[2][32];

@@ -259,7 +259,6 @@ TEST(copied_arrays_are_not_needed_afterwards, EVERYWHERE)
     strata_matrix *matrix = create_matrix(arrays);
     overwrite((void *)arrays.values, filled(NAN, 7), 7);
     ASSERT_MATRIX(matrix, matrix_t(), 0);
-    REFUSED(strata_matrix_values_changed(matrix), "strata_matrix_update");
 }
 
 static strata_matrix_properties properties_of(const strata_matrix *matrix)

@@ -1,4 +1,7 @@
-/* What is allocated and when, and what happens when an allocation fails. */
+/* What is allocated, and when. */
+#include "support/heap.h"
+#include "support/operators.h"
+#include "support/products.h"
 #include "support/solving.h"
 #include "support/structures.h"
 
@@ -12,7 +15,7 @@ TEST_EACH(declared_uses_and_updates_allocate_nothing, EVERYWHERE, SMALL_KINDS)
     const strata_matrix *twin = make_matrix(csr);
     strata_sweep *sweep = make_sweep(matrix, STRATA_UPPER,
                                      (strata_sweep_options){.transposed_use = 1, .block_width = 2});
-    strata_precond *preconds[4];
+    strata_precond *preconds[STRATA_PRECOND_DILU + 1];
     for (int kind = 0; kind < COUNT_OF(preconds); kind++) {
         preconds[kind] = make_precond_with(
             matrix, kind, (strata_precond_options){.transposed_use = 1, .block_width = 2});
@@ -22,7 +25,7 @@ TEST_EACH(declared_uses_and_updates_allocate_nothing, EVERYWHERE, SMALL_KINDS)
     const void *b = to_device(random_vector(count), count);
     void *x = device_nans(count);
 
-    const int64_t before = fixture.allocator->requests;
+    const int64_t before = allocations();
     for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
         const strata_matrix *source = op == STRATA_PLAIN ? matrix : twin;
         OK(strata_matrix_update(matrix, STRATA_DEVICE, arrays.values));
@@ -39,16 +42,16 @@ TEST_EACH(declared_uses_and_updates_allocate_nothing, EVERYWHERE, SMALL_KINDS)
         }
         OK(strata_precond_refresh_factor(preconds[STRATA_PRECOND_IC], factor));
     }
-    ASSERT_EQUAL(fixture.allocator->requests, before);
+    ASSERT_EQUAL(allocations(), before);
 }
 
-TEST_EACH(a_second_solve_allocates_nothing, EVERYWHERE, 2 * METHODS)
+TEST_EACH(a_second_solve_allocates_nothing, EVERYWHERE, 2 * ALL_METHODS)
 {
     const HostCsr csr = gallery_csr("grid2d", 13);
     const strata_csr arrays = device_arrays(csr);
     strata_matrix *matrix = create_matrix(arrays);
-    strata_solver *solver = make_solver(matrix, NULL, method_options(run));
-    const bool on_host = run < METHODS;
+    strata_solver *solver = make_solver(matrix, NULL, any_method(run));
+    const bool on_host = run < ALL_METHODS;
     const double *v = cosines(csr.rows);
     const void *b = on_host ? to_typed(v, csr.rows) : to_device(v, csr.rows);
     void *x = on_host ? to_typed(v, csr.rows) : device_nans(csr.rows);
@@ -58,19 +61,43 @@ TEST_EACH(a_second_solve_allocates_nothing, EVERYWHERE, 2 * METHODS)
         OK(strata_matrix_update(matrix, STRATA_DEVICE, arrays.values));
         OK(strata_solver_solve(solver, on_host ? STRATA_HOST : STRATA_DEVICE, b, x, &report));
         ck_assert(report.converged);
-        requests[k] = fixture.allocator->requests;
+        requests[k] = allocations();
     }
     ASSERT_EQUAL(requests[1], requests[0]);
 }
 
-TEST_EACH(t_needs_under_a_mebibyte, EVERYWHERE, METHODS)
+TEST_EACH(t_needs_under_a_mebibyte, EVERYWHERE, ALL_METHODS)
 {
-    ASSERT_VALUES(
-        solve_with(matrix_t(), STRATA_PRECOND_ILU, method_options(run), VECTOR(2, 4, 10)).x, 1, 2,
-        3);
-    strata_context_info info = {.size = sizeof info};
-    OK(strata_context_get_info(fixture.context, &info));
-    ck_assert_int_lt(info.peak_bytes, 1 << 20);
+    for (int kind = 0; kind <= PRECOND_KINDS; kind++) {
+        const void *mark = defer_mark();
+        strata_matrix *matrix = make_matrix(matrix_t());
+        strata_precond *precond = kind < PRECOND_KINDS ? make_precond(matrix, kind) : NULL;
+        const Solution solution =
+            solve(make_solver(matrix, precond, any_method(run)), VECTOR(2, 4, 10), NULL, 3);
+        ASSERT_CLOSE(solution.x, VECTOR(1, 2, 3), 3, 10 * default_rtol());
+        release_since(mark);
+    }
+    ck_assert_int_lt(peak_bytes(), 1 << 20);
+    ck_assert_uint_lt(heap.largest_request, 1 << 20);
+}
+
+/* What a graph needs of an apply, as far as that means anything without one. */
+TEST_EACH(the_very_first_apply_allocates_nothing_and_sees_each_new_b, EVERYWHERE, SMALL_KINDS)
+{
+    const HostCsr csr = small_structure(run).csr;
+    const Operators operators = make_operators(csr, false);
+    void *b = device_nans(csr.rows);
+    void *x = device_nans((int64_t)OPERATORS * csr.rows);
+    for (int round = 0; round < 2; round++) {
+        const double *values = random_vector(csr.rows);
+        const void *source = to_device(values, csr.rows);
+        const int64_t before = allocations();
+        OK(strata_buffer_copy(fixture.context, csr.rows * (int64_t)fixture.value_bytes,
+                              STRATA_DEVICE, source, STRATA_DEVICE, b));
+        apply_operators(&operators, STRATA_PLAIN, b, x);
+        ASSERT_EQUAL(allocations(), before);
+        check_operators(csr, STRATA_PLAIN, values, x);
+    }
 }
 
 static const struct {

@@ -25,17 +25,26 @@ endif
 
 # Check is linked statically, so that the program runs on a GPU machine that lacks it.
 check = dependency('check', static: true, required: false)
-if not check.found()
-  warning('Check was not found, so the tests are not built; scripts/test installs it')
+static_zlib = cc.find_library('z', static: true, required: false)
+if not check.found() or not static_zlib.found()
+  warning('Check or libz.a was not found, so the tests are not built; scripts/test installs them')
   subdir_done()
 endif
 
 test_sources = files(
-  'algebra_errors.c',
+  'alignment.c',
   'any_nan.c',
-  'bad_arguments.c',
+  'arguments/bad_algebra.c',
+  'arguments/bad_contexts.c',
+  'arguments/bad_files.c',
+  'arguments/bad_matrices.c',
+  'arguments/bad_preconds.c',
+  'arguments/bad_solvers.c',
+  'arguments/bad_sweeps.c',
+  'arguments/faults.c',
   'bad_indices.c',
   'context.c',
+  'degenerate.c',
   'factor_options.c',
   'factorization.c',
   'fill.c',
@@ -53,7 +62,11 @@ test_sources = files(
   'multigrid.c',
   'multigrid_api.c',
   'multigrid_inputs.c',
-  'out_of_memory.c',
+  'out_of_memory/oom_algebra.c',
+  'out_of_memory/oom_matrices.c',
+  'out_of_memory/oom_preconds.c',
+  'out_of_memory/oom_solvers.c',
+  'out_of_memory/shortage.c',
   'pivots.c',
   'product.c',
   'product_huge.c',
@@ -94,11 +107,13 @@ support_sources = files(
   'support/data.c',
   'support/fixture.c',
   'support/harness.c',
+  'support/heap.c',
   'support/host_csr.c',
   'support/main.c',
   'support/multigrid.c',
   'support/nans.c',
   'support/objects.c',
+  'support/operators.c',
   'support/products.c',
   'support/solving.c',
   'support/structures.c',
@@ -116,11 +131,24 @@ if with_cuda
     'gpu/small_kernels.c',
     'gpu/streams.c',
   )
-  support_sources += files('support/operators.c', 'support/stream.c')
+  support_sources += files('support/stream.c')
   support_sources += nvcc_compile.process('support/squatter.cu')
 else
   test_sources += files('without_cuda.c')
 endif
+
+# The library and a zlib of its own, with their host allocations sent to support/heap.c. It has
+# only those that they make today, so a call to another of these fails to link.
+allocators = ['malloc', 'calloc', 'realloc', 'free', 'newlocale', 'pthread_create', 'reallocarray',
+              'aligned_alloc', 'posix_memalign', 'strdup', 'strndup', 'asprintf', 'vasprintf',
+              'getline', 'realpath', 'fopen', 'mmap']
+watched_library = custom_target('strata-watched',
+  input: strata_parts,
+  output: 'strata-watched.o',
+  command: [cc.cmd_array(), '-r', '-nostdlib', '-Wl,--wrap=' + ',--wrap='.join(allocators),
+            '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive', '-l:libz.a',
+            '-o', '@OUTPUT@'],
+)
 
 test_includes = [public_include, private_include, include_directories('.')]
 test_support = declare_dependency(
@@ -128,14 +156,19 @@ test_support = declare_dependency(
   compile_args: library_args,
   link_whole: static_library('test-support', support_sources, include_directories: test_includes,
                              c_args: library_args, dependencies: [check, library_deps]),
-  link_with: strata_parts,
+  sources: watched_library,
   dependencies: [check, library_deps],
 )
 
 test_program = executable('strata-tests', test_sources, dependencies: test_support)
 
-# The long solves run no code that the short ones leave out, and sanitizers make them slow.
-test_names = get_option('b_sanitize') == 'none' ? [] : ['-long_solves*']
+test('bad arguments', python,
+     args: ['-B', files('arguments/check.py'), test_program],
+     env: {'PYTHONPATH': meson.project_source_root() / 'scripts'})
+
+# The long solves and the product of 2^31 terms run no code that the short ones leave out, and sanitizers
+# make them slower still.
+test_names = get_option('b_sanitize') == 'none' ? [] : ['-long_solves*', '-large_count_of_products']
 test('library', test_program, args: test_names, workdir: meson.project_source_root(),
      timeout: 1800)
 

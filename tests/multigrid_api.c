@@ -79,10 +79,10 @@ TEST_EACH(it_is_a_snapshot_and_an_update_allocates_nothing, EVERYWHERE, 2 * CYCL
     ASSERT_CLOSE(precond_result(precond, STRATA_PLAIN, b, csr.rows), first, csr.rows, 0);
 
     void *x = to_device(b, csr.rows);
-    const int64_t requests = fixture.allocator->requests;
+    const int64_t requests = allocations();
     OK(strata_precond_update(precond, matrix));
     OK(strata_precond_apply(precond, STRATA_PLAIN, x, x));
-    ASSERT_EQUAL(fixture.allocator->requests, requests);
+    ASSERT_EQUAL(allocations(), requests);
     ASSERT_CLOSE(to_host(x, csr.rows), scaled(first, 0.25, csr.rows), csr.rows, fixture.tolerance);
 }
 
@@ -99,71 +99,4 @@ TEST_EACH(storing_f32_changes_a_cycle_by_its_rounding, F64_ONLY, CYCLE_KINDS)
     ASSERT_CLOSE(got, wanted, csr.rows, 1e-5);
     ck_assert(got[0] != wanted[0]);
     ck_assert_int_le(cg_count(csr, narrow), cg_count(csr, wide) + 1);
-}
-
-/* The power-law graph has its P made twice. */
-TEST_EACH(each_allocation_of_a_cycle_fails_in_turn, F64_ONLY, 3)
-{
-    const strata_matrix *matrix =
-        make_matrix(run < 2 ? gallery_csr("grid2d", 36) : gallery_csr("powerlaw", 3000));
-    const strata_precond_kind kind = cycle_kind(run > 0);
-    const strata_precond_options options = {
-        .size = sizeof options, .store_f32 = 1, .unknowns_per_node = run == 1 ? 3 : 0};
-    make_precond_with(matrix, kind, options);
-    TestAllocator *allocator = fixture.allocator;
-    const int64_t start = allocator->requests;
-    make_precond_with(matrix, kind, options);
-    const int64_t held = bytes_held();
-    for (int64_t k = allocator->requests - start; k > 0; k--) {
-        describe("allocation %lld", (long long)k);
-        allocator->failing_request = allocator->requests + k;
-        strata_precond *precond = NULL;
-        FAILS(strata_precond_create(matrix, kind, &options, &precond), STRATA_ERROR_OUT_OF_MEMORY,
-              "out of memory");
-        ASSERT_EQUAL(bytes_held(), held);
-    }
-}
-
-static strata_status try_options(strata_precond_kind kind, strata_precond_options options)
-{
-    strata_precond *precond = NULL;
-    options.size = sizeof options;
-    const strata_status status =
-        strata_precond_create(make_matrix(matrix_t()), kind, &options, &precond);
-    keep_precond(precond);
-    return status;
-}
-
-#define WITH(kind, ...) try_options((kind), (strata_precond_options){__VA_ARGS__})
-
-TEST(bad_options_of_a_cycle_are_named, ONCE)
-{
-    REFUSED(WITH(STRATA_PRECOND_CHEBYSHEV, .degree = -1), "degree is -1");
-    REFUSED(WITH(STRATA_PRECOND_CHEBYSHEV, .degree = 101), "from 1 to 100");
-    OK(WITH(STRATA_PRECOND_CHEBYSHEV, .degree = 100));
-    REFUSED(WITH(STRATA_PRECOND_CHEBYSHEV, .unknowns_per_node = 3), "unknowns_per_node does not");
-    REFUSED(WITH(STRATA_PRECOND_AMG, .degree = 2), "degree does not apply to multigrid");
-    REFUSED(WITH(STRATA_PRECOND_AMG, .unknowns_per_node = -1), "unknowns_per_node");
-    REFUSED(WITH(STRATA_PRECOND_AMG, .unknowns_per_node = 2), "does not divide the 3 rows");
-    for (int k = 0; k < CYCLE_KINDS; k++) {
-        REFUSED(WITH(cycle_kind(k), .shift = 1), "shift does not apply");
-        FAILS(WITH(cycle_kind(k), .transposed_use = 1), STRATA_ERROR_UNSUPPORTED, "transposed");
-        void *x = DEVICE_VECTOR(1, 2, 3);
-        FAILS(strata_precond_apply(make_precond(make_matrix(matrix_t()), cycle_kind(k)),
-                                   STRATA_TRANSPOSED, x, x),
-              STRATA_ERROR_UNSUPPORTED, "strata_matrix_transpose");
-        ASSERT_VECTOR(x, 1, 2, 3);
-    }
-}
-
-TEST(bad_arguments_of_a_summary_are_named, ONCE)
-{
-    const strata_matrix *matrix = make_matrix(matrix_t());
-    const strata_precond *precond = make_precond(matrix, STRATA_PRECOND_AMG);
-    strata_multigrid_info summary = {0};
-    REFUSED(strata_multigrid_get_info(NULL, &summary), "precond is NULL");
-    REFUSED(strata_multigrid_get_info(precond, NULL), "info is NULL");
-    REFUSED(strata_multigrid_get_info(precond, &summary), "size");
-    REFUSED(strata_multigrid_get_info(make_precond(matrix, STRATA_PRECOND_JACOBI), &summary),
-            "Jacobi, which has no levels");
 }

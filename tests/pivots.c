@@ -31,31 +31,32 @@ static strata_precond *enqueued(HostCsr csr, strata_precond_kind kind,
 
 static const strata_precond_options defaults = {0};
 
-TEST_EACH(the_last_pivot_is_checked_and_the_handle_recovers, EVERYWHERE, 2)
+TEST_EACH(the_last_pivot_is_checked_and_the_handle_recovers, EVERYWHERE, 3)
 {
     const strata_matrix *singular = make_matrix(DENSE(2, 2, 1, 1, 1, 1));
     strata_precond *precond = NULL;
-    FAILS(strata_precond_create(singular, kind_of(run + 1), NULL, &precond), STRATA_ERROR_PIVOT,
-          "zero pivot in row 1");
+    FAILS(strata_precond_create(singular, STRATA_PRECOND_ILU + run, NULL, &precond),
+          STRATA_ERROR_PIVOT, "zero pivot in row 1");
     ASSERT_EQUAL(strata_error_row(), 1);
     ck_assert_ptr_null(precond);
 
-    precond = analyze_precond(singular, kind_of(run + 1), defaults);
+    precond = analyze_precond(singular, STRATA_PRECOND_ILU + run, defaults);
     FAILS(strata_precond_update(precond, singular), STRATA_ERROR_PIVOT, "row 1");
     OK(strata_precond_update(precond, make_matrix(DENSE(2, 2, 1, 1, 1, 2))));
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, VECTOR(3, 5), 2), 1, 2);
 }
 
-TEST_EACH(a_missing_diagonal_is_named_as_the_input_counts, EVERYWHERE, KINDS)
+TEST_EACH(a_missing_diagonal_is_named_as_the_input_counts, EVERYWHERE, PRECOND_KINDS - 1)
 {
     strata_csr arrays = host_arrays(DENSE(2, 2, 2, 1, 1, 0));
     strata_precond *precond = NULL;
-    FAILS(strata_precond_analyze(create_matrix(arrays), kind_of(run), NULL, &precond),
-          STRATA_ERROR_MISSING_DIAGONAL, "row 1 (counting from 0)");
+    FAILS(
+        strata_precond_analyze(create_matrix(arrays), STRATA_PRECOND_JACOBI + run, NULL, &precond),
+        STRATA_ERROR_MISSING_DIAGONAL, "row 1 (counting from 0)");
     arrays.base = 1;
     arrays.row_offsets = (int32_t[]){1, 3, 4};
     arrays.col_indices = (int32_t[]){1, 2, 1};
-    FAILS(strata_precond_create(create_matrix(arrays), kind_of(run), NULL, &precond),
+    FAILS(strata_precond_create(create_matrix(arrays), STRATA_PRECOND_JACOBI + run, NULL, &precond),
           STRATA_ERROR_MISSING_DIAGONAL, "row 2 (counting from 1)");
     ASSERT_EQUAL(strata_error_row(), 1);
 }

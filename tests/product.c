@@ -141,15 +141,15 @@ static HostCsr square_within_scratch_limit(HostCsr csr)
     return product_within_scratch_limit(STRATA_PLAIN, csr, STRATA_PLAIN, csr);
 }
 
-TEST(large_count_of_products, EVERYWHERE)
+/* Past 2^31 products. */
+TEST(large_count_of_products, KERNELS)
 {
-    /* Past 2^31 products, which would take the CPU too long. */
-    const int32_t n = fixture.backend == STRATA_BACKEND_GPU ? 1291 : 129;
-    expect_matrix(square_within_scratch_limit(all_ones(n, n)), scaled_csr(all_ones(n, n), n), 0,
+    enum { N = 1291 };
+    expect_matrix(square_within_scratch_limit(all_ones(N, N)), scaled_csr(all_ones(N, N), N), 0,
                   __FILE__, __LINE__);
 }
 
-TEST(large_tridiagonal_squared, F64_ONLY)
+TEST(large_tridiagonal_squared, KERNELS)
 {
     enum { ROWS = 4194305 };
     const HostCsr c = square_within_scratch_limit(tridiagonal(ROWS, -1, 2, -1));
@@ -177,7 +177,7 @@ TEST(large_result_is_refused_before_it_is_allocated, EVERYWHERE)
     ck_assert_int_lt(peak_bytes(), 64 << 20);
 }
 
-TEST(large_row_among_short_ones, F64_ONLY)
+TEST(large_row_among_short_ones, KERNELS)
 {
     enum { N = 1000000 };
     const HostCsr a = with_integers(csr_with_lengths(3, N, (const int32_t[]){2, N, 5}));

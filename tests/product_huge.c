@@ -89,25 +89,6 @@ TEST(a_huge_row_keeps_every_bit_at_every_scale, F64_ONLY)
     }
 }
 
-TEST(each_allocation_for_a_huge_row_fails_in_turn, GPU_ONLY | F64_ONLY)
-{
-    const Factors factors = whole_huge_shape(6);
-    const strata_matrix *a = make_matrix(factors.a);
-    const strata_matrix *b = make_matrix(factors.b);
-    TestAllocator *allocator = fixture.allocator;
-    const int64_t start = allocator->requests;
-    product_of(a, b);
-    const int64_t held = bytes_held();
-    for (int64_t k = allocator->requests - start; k > 0; k--) {
-        strata_matrix *c = NULL;
-        allocator->failing_request = allocator->requests + k;
-        FAILS(strata_matrix_multiply(1, STRATA_PLAIN, a, STRATA_PLAIN, b, &c),
-              STRATA_ERROR_OUT_OF_MEMORY, "out of memory");
-        ASSERT_EQUAL(bytes_held(), held);
-    }
-    ASSERT_MATRIX(product_of(a, b), host_multiply(1, factors.a, factors.b), 0);
-}
-
 /* More entries than one window of sums holds. */
 TEST(large_rows_stay_within_the_scratch_limit, GPU_ONLY)
 {

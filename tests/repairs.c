@@ -61,36 +61,3 @@ TEST(a_fault_that_no_shift_mends_is_reported_as_it_was, EVERYWHERE)
     set_values(matrix, DENSE(2, 2, 1, 1, NAN, 1));
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "non-finite");
 }
-
-TEST(a_wrong_option_is_refused_by_name, ONCE)
-{
-    const struct {
-        strata_precond_kind kind;
-        strata_precond_options options;
-        const char *words;
-    } cases[] = {
-        {STRATA_PRECOND_JACOBI, {.fill = 1}, "fill does not apply to Jacobi"},
-        {STRATA_PRECOND_JACOBI, {.fill_limit = 9}, "fill_limit does not apply"},
-        {STRATA_PRECOND_JACOBI, {.grow_shift = 1}, "grow_shift does not apply"},
-        {STRATA_PRECOND_JACOBI, {.sweeps = 1}, "sweeps does not apply"},
-        {STRATA_PRECOND_JACOBI, {.store_f32 = 1}, "store_f32 does not apply"},
-        {STRATA_PRECOND_DILU, {.fill = 1}, "fill does not apply to DILU"},
-        {STRATA_PRECOND_IC, {.relaxation = 0.5}, "relaxation does not apply to IC"},
-        {STRATA_PRECOND_IC, {.sweeps = -1}, "sweeps is -1"},
-        {STRATA_PRECOND_IC, {.sweeps = 101}, "from 0 to 100"},
-        {STRATA_PRECOND_DILU, {.relaxation = -0.5}, "relaxation is -0.5"},
-        {STRATA_PRECOND_DILU, {.relaxation = 1.5}, "from 0 to 1"},
-        {STRATA_PRECOND_DILU, {.relaxation = NAN}, "relaxation is nan"},
-        {STRATA_PRECOND_NONE, {.shift = 1}, "shift does not apply to the identity"},
-        {STRATA_PRECOND_NONE, {.insert_diagonal = 1}, "insert_diagonal does not apply"},
-    };
-    const strata_matrix *matrix = make_matrix(matrix_t());
-    for (int k = 0; k < COUNT_OF(cases); k++) {
-        strata_precond_options options = cases[k].options;
-        options.size = sizeof options;
-        strata_precond *precond = NULL;
-        REFUSED(strata_precond_create(matrix, cases[k].kind, &options, &precond), cases[k].words);
-    }
-    REFUSED(strata_precond_set_shift(make_precond(matrix, STRATA_PRECOND_NONE), 0, 1),
-            "relative_shift does not apply");
-}

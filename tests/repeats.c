@@ -5,10 +5,11 @@
 static const char *const structure_names[] = {"random, long rows", "5-point, long rows",
                                               "skyline, long rows, unsymmetric", "27-point"};
 
-/* The CPU back end is serial, so a second run shows all that a 200th would. */
-static int runs(void)
+/* The first three matrices have rows of 33 to 5000 entries. The CPU back end is serial, so it gives
+ * 200 runs to only one. */
+static int runs(int run)
 {
-    return fixture.backend == STRATA_BACKEND_GPU ? 200 : 2;
+    return fixture.backend == STRATA_BACKEND_GPU || run == 0 ? 200 : 2;
 }
 
 TEST_EACH(products_sweeps_and_factors, EVERYWHERE, COUNT_OF(structure_names))
@@ -23,7 +24,7 @@ TEST_EACH(products_sweeps_and_factors, EVERYWHERE, COUNT_OF(structure_names))
     const void *b = to_device(random_vector(2 * n), 2 * n);
     const void *first = NULL;
     char *x = device_nans(COLUMNS * n);
-    for (int k = 0; k < runs(); k++) {
+    for (int k = 0; k < runs(run); k++) {
         const void *mark = defer_mark();
         OK(strata_matrix_apply(matrix, STRATA_PLAIN, 1, b, 0, x));
         OK(strata_sweep_apply(sweep, STRATA_PLAIN, 1, b, x + bytes));
@@ -50,7 +51,7 @@ TEST_EACH(whole_solves, EVERYWHERE, 2)
     const strata_solver_options options = {.method = run == 0 ? STRATA_METHOD_GMRES
                                                               : STRATA_METHOD_BICGSTAB};
     void *x[2] = {HOST_ARRAY(double, csr.rows), HOST_ARRAY(double, csr.rows)};
-    for (int k = 0; k < 2 + runs() / 50; k++) {
+    for (int k = 0; k < 2 + runs(run) / 50; k++) {
         strata_solve_report report = {.size = sizeof report};
         OK(strata_solver_solve(make_solver(make_matrix(csr), NULL, options), STRATA_HOST, b,
                                x[k > 0], &report));

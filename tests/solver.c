@@ -91,31 +91,36 @@ TEST(a_long_basis_stays_orthogonal, EVERYWHERE)
     ck_assert(solution.report.iterations > 32 && solution.report.iterations <= ROWS);
 }
 
-TEST_EACH(easy_systems_take_no_step_or_one, EVERYWHERE, METHODS)
+TEST_EACH(a_zero_b_or_an_exact_guess_takes_no_step, EVERYWHERE, ALL_SOLVERS)
 {
-    strata_solver_options options = method_options(run);
-    options.use_guess = 1;
-    strata_matrix *matrix = make_matrix(matrix_t());
-    strata_solver *solver = make_solver(matrix, make_precond(matrix, STRATA_PRECOND_NONE), options);
+    strata_solver *solver =
+        any_solver(make_matrix(matrix_t()), run, (strata_solver_options){.use_guess = 1});
     const Solution zero = solve(solver, VECTOR(0, 0, 0), VECTOR(5, NAN, 7), 3);
     const Solution exact = solve(solver, VECTOR(2, 4, 10), VECTOR(1, 2, 3), 3);
-    const Solution empty = solve_with(empty_csr(0, 0, 0), STRATA_PRECOND_IC, options, NULL);
-    ck_assert(zero.report.converged && exact.report.converged && empty.report.converged);
-    ASSERT_EQUAL(zero.report.iterations + exact.report.iterations + empty.report.iterations, 0);
+    ck_assert(zero.report.converged && exact.report.converged);
+    ASSERT_EQUAL(zero.report.iterations + exact.report.iterations, 0);
     ck_assert(zero.report.residual == 0 && zero.report.relative_residual == 0);
     ASSERT_VALUES(zero.x, 0, 0, 0);
     ASSERT_VALUES(exact.x, 1, 2, 3);
+}
 
-    const Solution one_step[] = {
-        solve_with(tridiagonal(3, 0, 2, 0), STRATA_PRECOND_NONE, method_options(run),
-                   VECTOR(2, 4, 6)),
-        solve_with(matrix_t(), STRATA_PRECOND_ILU, method_options(run), VECTOR(2, 4, 10)),
-    };
-    for (int k = 0; k < COUNT_OF(one_step); k++) {
-        ASSERT_REASON(one_step[k], STRATA_REASON_CONVERGED);
-        ASSERT_EQUAL(one_step[k].report.iterations, 1);
-        ASSERT_VALUES(one_step[k].x, 1, 2, 3);
-    }
+static void check_one_step(Solution solution)
+{
+    ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
+    ASSERT_EQUAL(solution.report.iterations, 1);
+    ASSERT_VALUES(solution.x, 1, 2, 3);
+}
+
+TEST_EACH(a_multiple_of_the_identity_takes_one_step, EVERYWHERE, ALL_SOLVERS)
+{
+    strata_matrix *matrix = make_matrix(tridiagonal(3, 0, 2, 0));
+    check_one_step(
+        solve(any_solver(matrix, run, (strata_solver_options){0}), VECTOR(2, 4, 6), NULL, 3));
+}
+
+TEST_EACH(an_exact_preconditioner_takes_one_step, EVERYWHERE, ALL_METHODS)
+{
+    check_one_step(solve_with(matrix_t(), STRATA_PRECOND_ILU, any_method(run), VECTOR(2, 4, 10)));
 }
 
 TEST_EACH(a_good_guess_saves_iterations, EVERYWHERE, METHODS)
@@ -146,10 +151,10 @@ TEST_EACH(host_vectors_give_the_same_bits, EVERYWHERE, 2)
                  0);
 }
 
-TEST_EACH(the_scale_of_b_changes_nothing, EVERYWHERE, METHODS)
+TEST_EACH(the_scale_of_b_changes_nothing, EVERYWHERE, ALL_SOLVERS)
 {
     const Problem problem = small_grid();
-    strata_solver *solver = make_solver(make_matrix(problem.csr), NULL, method_options(run));
+    strata_solver *solver = any_solver(make_matrix(problem.csr), run, (strata_solver_options){0});
     const Solution unscaled = solve(solver, problem.b, NULL, problem.n);
     const int exponents[2][4] = {[STRATA_F64] = {200, -200, 900, -900},
                                  [STRATA_F32] = {40, -40, 90, -90}};

@@ -115,34 +115,3 @@ TEST_EACH(any_callback_may_fail_and_the_solver_goes_on_working, EVERYWHERE, METH
         ASSERT_CLOSE(solve(solver, b, NULL, 3).x, wanted.x, 3, 0);
     }
 }
-
-TEST(bad_arguments_of_a_matrix_free_solver, F64_ONLY)
-{
-    strata_context *context = fixture.context;
-    strata_precond *precond = make_precond(make_matrix(matrix_t()), STRATA_PRECOND_JACOBI);
-    strata_operator matrix = {sizeof matrix, 3, apply_matrix, NULL, NULL};
-    strata_solver *solver = NULL;
-    REFUSED(strata_solver_create_matrix_free(context, STRATA_F64, &matrix, NULL, NULL, NULL),
-            "solver");
-    REFUSED(strata_solver_create_matrix_free(NULL, STRATA_F64, &matrix, NULL, NULL, &solver),
-            "context");
-    REFUSED(strata_solver_create_matrix_free(context, bad_tag, &matrix, NULL, NULL, &solver),
-            "type");
-    REFUSED(strata_solver_create_matrix_free(context, STRATA_F64, NULL, NULL, NULL, &solver),
-            "matrix");
-    REFUSED(strata_solver_create_matrix_free(context, STRATA_F32, &matrix, precond, NULL, &solver),
-            "types");
-    const strata_solver_options both = {.size = sizeof both, .precondition = apply_precond};
-    REFUSED(strata_solver_create_matrix_free(context, STRATA_F64, &matrix, precond, &both, &solver),
-            "not both");
-    matrix.rows = 4;
-    REFUSED(strata_solver_create_matrix_free(context, STRATA_F64, &matrix, precond, NULL, &solver),
-            "4 rows");
-    matrix.rows = -1;
-    REFUSED(strata_solver_create_matrix_free(context, STRATA_F64, &matrix, NULL, NULL, &solver),
-            "rows");
-    matrix = (strata_operator){.size = sizeof matrix};
-    REFUSED(strata_solver_create_matrix_free(context, STRATA_F64, &matrix, NULL, NULL, &solver),
-            "apply");
-    ck_assert_ptr_null(solver);
-}

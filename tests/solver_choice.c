@@ -149,10 +149,10 @@ TEST(a_slow_stage_is_left_alike_every_time, EVERYWHERE)
 
     void *device_b = to_device(b, csr.rows);
     void *x = to_device(zeros, csr.rows);
-    const int64_t requests = fixture.allocator->requests;
+    const int64_t requests = allocations();
     strata_solve_report report = {.size = sizeof report};
     OK(strata_solver_solve(solver, STRATA_DEVICE, device_b, x, &report));
-    ASSERT_EQUAL(fixture.allocator->requests, requests);
+    ASSERT_EQUAL(allocations(), requests);
     ASSERT_CLOSE(to_host(x, csr.rows), first.x, csr.rows, 0);
 
     int64_t calls = 0;
@@ -242,15 +242,4 @@ TEST(what_cannot_be_solved_ends_soon_with_advice, EVERYWHERE)
     ck_assert_msg(solution.report.iterations <= 3000, "%s", solution.report.account);
     ck_assert_str_ne(solution.report.advice, "");
     ck_assert(isfinite(norm2(solution.x, ROWS)));
-}
-
-TEST(a_tolerance_below_rounding_does_not_climb_far, EVERYWHERE)
-{
-    const HostCsr csr = gallery_csr("grid2d", 13);
-    const strata_solver_options options = {.rtol = fixture.type == STRATA_F32 ? 1e-12 : 1e-30};
-    const Solution solution =
-        solve(automatic(csr, options), random_vector(csr.rows), NULL, csr.rows);
-    ASSERT_REASON(solution, STRATA_REASON_STAGNATION);
-    ck_assert_msg(solution.report.iterations <= 500, "%s", solution.report.account);
-    ck_assert_ptr_nonnull(strstr(solution.report.advice, "rounding"));
 }

@@ -9,26 +9,32 @@ static void check_finite(Solution solution, int64_t n)
                   "x is not finite [%s]", description());
 }
 
-TEST_EACH(a_rotation_is_solved_or_breaks_down, EVERYWHERE, 3)
+/* CG and MINRES are not meant for it, and BiCGSTAB alone divides by zero. */
+TEST_EACH(a_rotation_is_solved_or_breaks_down, EVERYWHERE, ALL_SOLVERS)
 {
-    const Solution solution = solve_with(tridiagonal(2, -1, 0, 1), STRATA_PRECOND_NONE,
-                                         method_options(run + 1), VECTOR(1, 0));
-    if (solution.report.method == STRATA_METHOD_BICGSTAB) {
+    strata_matrix *matrix = make_matrix(tridiagonal(2, -1, 0, 1));
+    const strata_solver_options options = {.max_iterations = 100};
+    const Solution solution = solve(any_solver(matrix, run, options), VECTOR(1, 0), NULL, 2);
+    const strata_method method = any_method(run).method;
+    check_finite(solution, 2);
+    if (solution.report.converged) {
+        ASSERT_CLOSE(solution.x, VECTOR(0, 1), 2, default_rtol());
+    } else if (method != STRATA_METHOD_CG && method != STRATA_METHOD_MINRES) {
+        ASSERT_EQUAL(method, STRATA_METHOD_BICGSTAB);
         ASSERT_REASON(solution, STRATA_REASON_BREAKDOWN);
-        check_finite(solution, 2);
-    } else {
-        ASSERT_VALUES(solution.x, 0, 1);
     }
 }
 
-/* Whether the method meets an exact zero or a rounding error depends on b, so several are tried. */
-TEST_EACH(an_inconsistent_system_ends_with_a_finite_x, EVERYWHERE, METHODS)
+/* Whether the method meets an exact zero or a rounding error depends on b, so several are tried.
+ * The matrix's zero is absent, and then stored. */
+TEST_EACH(an_inconsistent_system_ends_with_a_finite_x, EVERYWHERE, 2 * ALL_SOLVERS)
 {
-    strata_matrix *matrix = make_matrix(DENSE(2, 2, 1, 0, 0, 0));
-    strata_solver *solver = make_solver(matrix, NULL, method_options(run));
-    for (int k = 0; k < 40; k++) {
+    const HostCsr csr = DENSE(2, 2, 1, 0, 0, run >= ALL_SOLVERS);
+    csr.values[1] = 0;
+    strata_solver *solver = any_solver(make_matrix(csr), run, (strata_solver_options){0});
+    for (int k = 0; k < 20; k++) {
         const double *b = k == 0 ? VECTOR(1, 1) : random_vector(2);
-        describe("method %d, b = [%.9g, %.9g]", run, b[0], b[1]);
+        describe("run %d, b = [%.9g, %.9g]", run, b[0], b[1]);
         const Solution solution = solve(solver, b, NULL, 2);
         ck_assert(!solution.report.converged);
         check_finite(solution, 2);
@@ -36,13 +42,13 @@ TEST_EACH(an_inconsistent_system_ends_with_a_finite_x, EVERYWHERE, METHODS)
     }
 }
 
-TEST_EACH(a_lopsided_preconditioner_cannot_fake_success, EVERYWHERE, METHODS)
+TEST_EACH(a_lopsided_preconditioner_cannot_fake_success, EVERYWHERE, ALL_METHODS)
 {
     const HostCsr identity = tridiagonal(2, 0, 1, 0);
     strata_precond *precond =
         make_precond(make_matrix(DENSE(2, 2, 1, 0, 0, 1e12)), STRATA_PRECOND_JACOBI);
-    const Solution solution = solve(
-        make_solver(make_matrix(identity), precond, method_options(run)), VECTOR(1, 1), NULL, 2);
+    const Solution solution =
+        solve(make_solver(make_matrix(identity), precond, any_method(run)), VECTOR(1, 1), NULL, 2);
     const double residual = true_residual(identity, VECTOR(1, 1), solution.x);
     ASSERT_EQUAL(solution.report.converged, residual <= default_rtol());
     ck_assert_double_eq_tol(solution.report.relative_residual, residual,
@@ -56,12 +62,12 @@ static void check_stops_at_once(strata_solver *solver, const double *b, const do
     ck_assert_int_le(solution.report.iterations, 1);
 }
 
-TEST_EACH(nan_or_inf_stops_a_solve_and_spoils_no_other, EVERYWHERE, 4 * METHODS)
+TEST_EACH(nan_or_inf_stops_a_solve_and_spoils_no_other, EVERYWHERE, 4 * ALL_METHODS)
 {
-    const double fault = run / METHODS % 2 == 0 ? NAN : -INFINITY;
+    const double fault = run / ALL_METHODS % 2 == 0 ? NAN : -INFINITY;
     strata_matrix *matrix = make_matrix(matrix_t());
-    strata_solver_options options = method_options(run);
-    options.use_guess = run >= 2 * METHODS;
+    strata_solver_options options = any_method(run);
+    options.use_guess = run >= 2 * ALL_METHODS;
     strata_solver *solver = make_solver(
         matrix, options.use_guess ? NULL : make_precond(matrix, STRATA_PRECOND_ILU), options);
     const double *b = VECTOR(2, 4, 10);
@@ -121,15 +127,39 @@ TEST(cg_takes_a_negative_definite_matrix, EVERYWHERE)
     ASSERT_CLOSE(solution.x, VECTOR(-1, -2, -3), 3, default_rtol());
 }
 
-TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, METHODS)
+TEST_EACH(an_indefinite_matrix_gives_no_false_success, EVERYWHERE, ALL_SOLVERS)
+{
+    enum { ROWS = 20 };
+    const HostCsr csr = tridiagonal(ROWS, -1, 0.5, -1);
+    const double *b = random_vector(ROWS);
+    const Solution solution =
+        solve(any_solver(make_matrix(csr), run, (strata_solver_options){0}), b, NULL, ROWS);
+    check_finite(solution, ROWS);
+    if (any_method(run).method == STRATA_METHOD_CG) {
+        ASSERT_REASON(solution, STRATA_REASON_INDEFINITE);
+        ck_assert_int_le(solution.report.iterations, 10);
+    } else if (solution.report.converged) {
+        ck_assert_double_le(true_residual(csr, b, solution.x), 1.1 * default_rtol());
+    } else {
+        ASSERT_EQUAL(any_method(run).method, STRATA_METHOD_BICGSTAB);
+    }
+}
+
+/* With ILU(0), and then with the solver's own choice, which must not climb far. */
+TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, 2 * ALL_METHODS)
 {
     const HostCsr csr = gallery_csr("grid2d", 13);
-    strata_solver_options options = method_options(run);
+    strata_matrix *matrix = make_matrix(csr);
+    strata_precond *precond = run < ALL_METHODS ? make_precond(matrix, STRATA_PRECOND_ILU) : NULL;
+    strata_solver_options options = any_method(run);
     options.rtol = fixture.type == STRATA_F32 ? 1e-12 : 1e-30;
-    const Solution solution = solve_with(csr, STRATA_PRECOND_ILU, options, random_vector(csr.rows));
+    const Solution solution =
+        solve(make_solver(matrix, precond, options), random_vector(csr.rows), NULL, csr.rows);
     ASSERT_REASON(solution, STRATA_REASON_STAGNATION);
-    ck_assert_int_le(solution.report.iterations, 300);
+    ck_assert_msg(solution.report.iterations <= (run < METHODS ? 300 : 700), "%s",
+                  solution.report.account);
     ck_assert_double_le(solution.report.relative_residual, default_rtol());
+    ck_assert(run + 1 < 2 * ALL_METHODS || strstr(solution.report.advice, "rounding") != NULL);
 }
 
 /* On a cyclic shift of n rows, GMRES gains nothing before step n. */

@@ -64,10 +64,10 @@ static void check_block_product(strata_matrix *matrix, HostCsr applied, Form for
     }
     void *result = place(form, y);
     const void *input = place(form, x);
-    const int64_t requests = fixture.allocator->requests;
+    const int64_t requests = allocations();
     OK(strata_matrix_apply_block(matrix, form.op, form.layout, form.width, -2, input, x.leading,
                                  form.beta, result, y.leading));
-    ASSERT_EQUAL(fixture.allocator->requests, requests);
+    ASSERT_EQUAL(allocations(), requests);
     ASSERT_CLOSE(to_host(result, y.extent), wanted, y.extent, 0);
     release_since(mark);
 }
@@ -111,19 +111,4 @@ TEST_EACH(long_rows_repeat_their_bits, EVERYWHERE, 2)
         first = k == 0 ? result : first;
         ASSERT_SAME_BYTES(result, first, sizeof(double) * (size_t)(width * csr.rows));
     }
-}
-
-TEST(bad_blocks, F64_ONLY)
-{
-    strata_matrix *t = make_matrix(matrix_t());
-    double *x = device_nans(12);
-    double *y = x + 6;
-    const strata_layout rows = STRATA_ROW_MAJOR;
-    REFUSED(strata_matrix_apply_block(NULL, 0, rows, 2, 1, x, 2, 0, y, 2), "matrix is NULL");
-    REFUSED(strata_matrix_apply_block(t, bad_tag, rows, 2, 1, x, 2, 0, y, 2), "op");
-    REFUSED(strata_matrix_apply_block(t, 0, bad_tag, 2, 1, x, 2, 0, y, 2), "layout");
-    REFUSED(strata_matrix_apply_block(t, 0, rows, -1, 1, x, 2, 0, y, 2), "width");
-    REFUSED(strata_matrix_apply_block(t, 0, rows, 2, 1, x, 1, 0, y, 2), "dimension of x");
-    REFUSED(strata_matrix_apply_block(t, 0, rows, 2, 1, x, 2, 0, NULL, 2), "y is NULL");
-    REFUSED(strata_matrix_apply_block(t, 0, rows, 2, 1, x, 2, 0, y - 1, 2), "overlap");
 }

@@ -37,17 +37,6 @@ TEST_EACH(the_transpose_follows_updates, EVERYWHERE, 2)
     ASSERT_VALUES(matrix_result(matrix, STRATA_PLAIN, VECTOR(1, 10, 100)), 402, 860);
 }
 
-TEST(with_no_entries_beta_still_scales_y, EVERYWHERE)
-{
-    void *y = DEVICE_VECTOR(1, 2, 3);
-    OK(strata_matrix_apply(make_matrix(empty_csr(3, 0, 0)), STRATA_PLAIN, 1, NULL, 2, y));
-    ASSERT_VECTOR(y, 2, 4, 6);
-    OK(strata_matrix_apply(make_matrix(empty_csr(0, 3, 0)), STRATA_TRANSPOSED, 1, NULL, 2, y));
-    ASSERT_VECTOR(y, 4, 8, 12);
-    OK(strata_matrix_apply(make_matrix(empty_csr(0, 3, 0)), STRATA_PLAIN, 1, y, 2, NULL));
-    ASSERT_VECTOR(y, 4, 8, 12);
-}
-
 static const int32_t shapes[][3] = {
     {0, 0, 0},       {3, 0, 0},       {0, 3, 0},         {3, 3, 0},         {1, 1, 99},
     {1025, 1, 99},   {1, 1025, 9999}, {31, 33, 33},      {32, 32, 8},       {33, 31, 2},

@@ -62,9 +62,9 @@ TEST_EACH(sums_with_their_patterns_maps_and_updates, EVERYWHERE, 2 * COUNT_OF(sh
     strata_matrix *c = MADE(strata_matrix_add_pattern, ops[0], terms[0], ops[1], terms[1]);
     ASSERT_MATRIX(c, scaled_csr(wanted, 0), 0);
     set_values(terms[1], scaled_csr(given[1], -3));
-    const int64_t requests = fixture.allocator->requests;
+    const int64_t requests = allocations();
     OK(strata_matrix_add_update(c, 2, terms[0], 1, terms[1]));
-    ASSERT_EQUAL(fixture.allocator->requests, requests);
+    ASSERT_EQUAL(allocations(), requests);
     ASSERT_MATRIX(c, wanted, 0);
 
     OK(strata_matrix_add_maps(c, terms[0], terms[1], STRATA_I32, 0, STRATA_HOST, maps[0], maps[1]));

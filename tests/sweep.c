@@ -113,19 +113,27 @@ TEST_EACH(nan_and_inf_reach_only_the_rows_that_depend_on_them, KERNELS, 2 * stru
     ASSERT_CLOSE(got, wanted, n, fixture.tolerance);
 }
 
-TEST_EACH(one_analysis_serves_any_width, EVERYWHERE, 2)
+/* A sweep and ILU(0), each plain and transposed, in each layout. */
+TEST_EACH(one_analysis_serves_any_width, EVERYWHERE, 8)
 {
+    const strata_op op = run / 2 % 2;
+    const HostCsr csr = tridiagonal(3, -1, 4, run < 4 ? 0 : -2);
+    const strata_matrix *matrix = make_matrix(csr);
     Application application = {
         .name = "T",
-        .sweep = make_sweep(make_matrix(matrix_t()), STRATA_LOWER, plain),
+        .sweep = run < 4 ? make_sweep(matrix, STRATA_LOWER, plain) : NULL,
+        .precond = run < 4 ? NULL : make_precond(matrix, STRATA_PRECOND_ILU),
+        .op = op,
         .rows = 3,
         .tolerance = fixture.tolerance,
-        .b = {VECTOR(4, 7, 10), VECTOR(-4, 1, 4)},
         .x = {VECTOR(1, 2, 3), VECTOR(-1, 0, 1)},
     };
+    for (int k = 0; k < SAMPLES; k++) {
+        application.b[k] = host_product(csr, op, application.x[k]);
+    }
     const int32_t widths[] = {1, 33, 65, 0, 1};
     for (int k = 0; k < COUNT_OF(widths); k++) {
-        check_columns(&application, (strata_layout)run, widths[k], false, 1);
+        check_columns(&application, (strata_layout)(run % 2), widths[k], false, 1);
     }
 }
 

@@ -17,9 +17,9 @@ static void check_refresh(strata_matrix *c, strata_matrix *a, HostCsr wanted)
 {
     set_values(a, scaled_csr(read_back(a), 2));
     ASSERT_MATRIX(c, wanted, 0);
-    const int64_t requests = fixture.allocator->requests;
+    const int64_t requests = allocations();
     OK(strata_matrix_refresh(c, a));
-    ASSERT_EQUAL(fixture.allocator->requests, requests);
+    ASSERT_EQUAL(allocations(), requests);
     ASSERT_MATRIX(c, scaled_csr(wanted, 2), 0);
 }
 

@@ -1,5 +1,6 @@
 /* Kernels that wait for each other must finish on whatever part of the GPU is free. Tools that run
  * one kernel at a time cannot run these tests. */
+#include "support/nans.h"
 #include "support/squatter.h"
 #include "support/stream.h"
 #include "support/structures.h"
@@ -73,4 +74,17 @@ TEST_EACH(sweeps_and_factors_finish_on_two_processors, GPU_ONLY | F64_ONLY,
     ck_assert(isfinite(norm2(wanted, 2 * n)));
     ck_assert(structure_names[run] != NULL || wanted[n - 1] == (double)n);
     ASSERT_CLOSE(to_host(crowded, 2 * n), wanted, 2 * n, 0);
+}
+
+/* The analysis runs there too. The first round loads the kernels and fills the pool. */
+TEST(a_running_sum_and_its_nans_finish_on_two_processors, GPU_ONLY)
+{
+    switch_to_stream();
+    Squat *squat = pinned_bytes(sizeof *squat);
+    const void *mark = defer_mark();
+    check_running_sum(1000000, STRATA_LOWER, false);
+    release_since(mark);
+    cudaStream_t squatters = take_most_processors(squat);
+    check_running_sum(1000000, STRATA_LOWER, false);
+    ck_assert_msg(is_busy(squatters), "the work waited for the other stream to end");
 }

@@ -56,18 +56,20 @@ TEST_EACH(a_declared_block_is_captured, GPU_ONLY, SMALL_KINDS)
     ASSERT_CLOSE(to_host(x[0], count), direct, count, 0);
 }
 
-TEST(a_graph_captured_earlier_uses_the_new_factors, GPU_ONLY)
+TEST_EACH(a_graph_captured_earlier_uses_the_new_factors, GPU_ONLY, 4)
 {
+    const strata_op op = run % 2;
     cudaStream_t stream = switch_to_stream();
-    const Operators operators = make_operators(matrix_t(), false);
-    strata_precond *ilu = operators.preconds[1];
+    const Operators operators = make_operators(matrix_t(), op == STRATA_TRANSPOSED);
+    strata_precond *factors = operators.preconds[1 + run / 2];
     const void *b = DEVICE_VECTOR(2, 4, 10);
     void *x = device_nans(3);
     begin_capture(stream);
-    OK(strata_precond_apply(ilu, STRATA_PLAIN, b, x));
+    OK(strata_precond_apply(factors, op, b, x));
     cudaGraphExec_t graph = end_capture(stream);
+
     set_values(operators.matrix, scaled_csr(matrix_t(), 2));
-    OK(strata_precond_update(ilu, operators.matrix));
+    OK(strata_precond_update(factors, operators.matrix));
     CUDA_OK(cudaGraphLaunch(graph, stream));
     ASSERT_VECTOR(x, 0.5, 1, 1.5);
 }

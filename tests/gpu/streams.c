@@ -36,6 +36,20 @@ TEST_EACH(an_apply_sees_what_was_enqueued_before_it, GPU_ONLY, SMALL_KINDS)
     check_operators(csr, STRATA_PLAIN, values, x);
 }
 
+TEST_EACH(so_does_every_kind_of_preconditioner, GPU_ONLY, PRECOND_KINDS)
+{
+    const HostCsr csr = structure_named("random 1025").csr;
+    cudaStream_t stream = switch_to_stream();
+    strata_precond *precond = make_precond(make_matrix(csr), (strata_precond_kind)run);
+    const double *values = random_vector(csr.rows);
+    const double *wanted = precond_result(precond, STRATA_PLAIN, values, csr.rows);
+    void *b = device_nans(csr.rows);
+    void *x = device_nans(csr.rows);
+    write_after_a_pause(stream, b, to_device(values, csr.rows), csr.rows);
+    OK(strata_precond_apply(precond, STRATA_PLAIN, b, x));
+    ASSERT_CLOSE(to_host(x, csr.rows), wanted, csr.rows, 0);
+}
+
 TEST(so_do_a_constructor_and_a_solve, GPU_ONLY)
 {
     cudaStream_t stream = switch_to_stream();
@@ -85,31 +99,4 @@ TEST(a_host_array_is_free_when_the_call_returns, GPU_ONLY)
     OK(strata_matrix_update(matrix, STRATA_HOST, values));
     memset(values, 0, 7 * fixture.value_bytes);
     ASSERT_MATRIX(matrix, matrix_t(), 0);
-}
-
-TEST(a_plain_host_pointer_is_refused_as_device_memory, GPU_ONLY | F64_ONLY)
-{
-    const Operators operators = make_operators(matrix_t(), false);
-    strata_matrix *matrix = operators.matrix;
-    strata_solver *solver = make_solver(matrix, NULL, (strata_solver_options){0});
-    strata_solve_report report = {.size = sizeof report};
-    double *host = filled(1, 7);
-    void *device = DEVICE_VECTOR(1, 2, 3);
-    REFUSED(strata_matrix_apply(matrix, STRATA_PLAIN, 1, host, 0, device), "x is not memory");
-    REFUSED(strata_matrix_apply(matrix, STRATA_PLAIN, 1, device, 0, host), "y is not memory");
-    REFUSED(strata_matrix_update(matrix, STRATA_DEVICE, host), "values is not memory");
-    REFUSED(strata_matrix_diagonal(matrix, STRATA_I32, 0, STRATA_DEVICE, NULL, host),
-            "values is not memory");
-    REFUSED(strata_sweep_apply(operators.sweep, STRATA_PLAIN, 1, host, device), "b is not memory");
-    REFUSED(strata_precond_apply(operators.preconds[1], STRATA_PLAIN, device, host),
-            "x is not memory");
-    REFUSED(strata_solver_solve(solver, STRATA_DEVICE, host, device, &report), "b is not memory");
-    REFUSED(strata_buffer_copy(fixture.context, 8, STRATA_DEVICE, host, STRATA_DEVICE, device),
-            "source is not memory");
-    strata_csr arrays = host_arrays(matrix_t());
-    arrays.memory = STRATA_DEVICE;
-    strata_matrix *unmade = NULL;
-    REFUSED(strata_matrix_create(fixture.context, &arrays, &unmade), "offsets is not memory");
-    CUDA_OK(cudaGetLastError());
-    ASSERT_VALUES(matrix_result(matrix, STRATA_PLAIN, VECTOR(1, 2, 3)), 2, 4, 10);
 }

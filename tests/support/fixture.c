@@ -1,5 +1,7 @@
 #include "support/fixture.h"
 
+#include "support/heap.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,6 +17,7 @@ static Deferred *deferred;
 static strata_context *first_context;
 static TestAllocator allocator;
 static int64_t bytes_at_start;
+static int64_t blocks_at_start;
 static uint64_t random_state;
 
 void *defer(void (*destroy)(void *), void *object)
@@ -50,11 +53,18 @@ int64_t bytes_held(void)
     return info.current_bytes;
 }
 
+int64_t allocations(void)
+{
+    return allocator.requests + heap.requests;
+}
+
 void fixture_set_up(strata_backend backend, strata_type type)
 {
     /* A test that failed was not torn down. */
     release_since(NULL);
     strata_context_destroy(first_context);
+    heap = (Heap){0};
+    blocks_at_start = heap_blocks();
 
     const bool wide = type == STRATA_F64;
     /* All bits set is a NaN, but also a likely mark for "not yet written": so try both. */
@@ -76,6 +86,7 @@ void fixture_tear_down(void)
     strata_context_destroy(first_context);
     first_context = NULL;
     ASSERT_EQUAL(allocator.live_bytes, 0);
+    ASSERT_EQUAL(heap_blocks(), blocks_at_start);
 }
 
 static void destroy_matrix(void *matrix)
@@ -108,6 +119,11 @@ static void destroy_context(void *context)
     strata_context_destroy(context);
 }
 
+strata_context *keep_context(strata_context *context)
+{
+    return defer(destroy_context, context);
+}
+
 strata_matrix *keep_matrix(strata_matrix *matrix)
 {
     return defer(destroy_matrix, matrix);
@@ -138,7 +154,7 @@ strata_context *switch_context(strata_context_options options)
     strata_context *previous = fixture.context;
     options.size = sizeof options;
     OK(strata_context_create(&options, &fixture.context));
-    defer(destroy_context, fixture.context);
+    keep_context(fixture.context);
     return previous;
 }
 

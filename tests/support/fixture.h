@@ -29,6 +29,7 @@ void *defer(void (*destroy)(void *), void *object);
 const void *defer_mark(void);
 void release_since(const void *mark);
 
+strata_context *keep_context(strata_context *context);
 strata_matrix *keep_matrix(strata_matrix *matrix);
 strata_levels *keep_levels(strata_levels *levels);
 strata_sweep *keep_sweep(strata_sweep *sweep);
@@ -42,6 +43,9 @@ strata_context *switch_context(strata_context_options options);
 strata_context *switch_to_cpu(void);
 
 int64_t bytes_held(void);
+
+/* The library's requests so far, to the fixture's allocator and to the host's heap. */
+int64_t allocations(void);
 
 /* Zeroed host memory. */
 void *host_bytes(size_t bytes);

@@ -13,9 +13,9 @@ void check_exactly(strata_op op_a, HostCsr a, strata_op op_b, HostCsr b)
     ASSERT_MATRIX(made[1], pattern, 0);
     set_values(left, scaled_csr(host_op(op_a, a), 3));
     for (int k = 0; k < 2; k++) {
-        const int64_t requests = fixture.allocator->requests;
+        const int64_t requests = allocations();
         OK(strata_matrix_multiply_update(made[k], 1, left, right));
-        ASSERT_EQUAL(fixture.allocator->requests, requests);
+        ASSERT_EQUAL(allocations(), requests);
         ASSERT_MATRIX(made[k], scaled_csr(wanted, -1.5), 0);
     }
 }

@@ -5,6 +5,24 @@ strata_solver_options method_options(int run)
     return (strata_solver_options){.method = (strata_method)(STRATA_METHOD_CG + run % METHODS)};
 }
 
+strata_solver_options any_method(int run)
+{
+    return (strata_solver_options){.method = (strata_method)((run + 1) % ALL_METHODS)};
+}
+
+strata_solver *any_solver(strata_matrix *matrix, int run, strata_solver_options options)
+{
+    options.method = any_method(run).method;
+    const bool chooses = run % ALL_SOLVERS >= ALL_METHODS;
+    describe("%s with %s", strata_method_name(options.method), chooses ? "its choice" : "none");
+    return make_solver(matrix, chooses ? NULL : make_precond(matrix, STRATA_PRECOND_NONE), options);
+}
+
+int32_t apply_user_matrix(void *user, const void *x, void *y)
+{
+    return (int32_t)strata_matrix_apply(user, STRATA_PLAIN, 1, x, 0, y);
+}
+
 Solution solve(strata_solver *solver, const double *b, const double *guess, int64_t n)
 {
     Solution solution = {.report = {.size = sizeof solution.report}};

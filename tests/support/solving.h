@@ -9,6 +9,17 @@ enum { METHODS = 5 };
 /* Options with each method in turn, from CG for run = 0. */
 strata_solver_options method_options(int run);
 
+/* The same, with the automatic choice last. */
+enum { ALL_METHODS = METHODS + 1 };
+strata_solver_options any_method(int run);
+
+/* A solver for each of those in turn, first with no preconditioner and then with its own choice. */
+enum { ALL_SOLVERS = 2 * ALL_METHODS };
+strata_solver *any_solver(strata_matrix *matrix, int run, strata_solver_options options);
+
+/* A strata_apply_fn whose `user` is a matrix. */
+int32_t apply_user_matrix(void *user, const void *x, void *y);
+
 typedef struct {
     strata_solve_report report;
     double *x;

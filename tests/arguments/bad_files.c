@@ -1,0 +1,47 @@
+/* Bad arguments for reading and writing files. */
+#include "arguments/faults.h"
+#include "market_files.h"
+
+#define PATH(path) \
+    GIVEN(path), FAULT(path, "", .status = STRATA_ERROR_FILE, .words = "No such file"), \
+        FAULT(path, scratch_path("absent/a.mtx"), .status = STRATA_ERROR_FILE, \
+              .words = "No such file"), \
+        FAULT(path, scratch_path("."), .status = STRATA_ERROR_FILE, .words = "Is a directory")
+
+TEST(writing_a_matrix, EVERYWHERE)
+{
+    const strata_matrix *matrix = make_matrix(matrix_t());
+    const char *path = scratch_path("a.mtx");
+    strata_file_options *options = &(strata_file_options){
+        .size = sizeof *options, .format = STRATA_FILE_ARRAY, .symmetry = STRATA_FILE_SYMMETRIC};
+    REFUSES(strata_matrix_write(matrix, path, options), SQUARE(matrix), PATH(path), READ(options),
+            TAG(options->format, STRATA_FILE_ARRAY), TAG(options->field, STRATA_FILE_PATTERN),
+            MISFIT(options->field, STRATA_FILE_PATTERN, "cannot be an array"),
+            TAG(options->symmetry, STRATA_FILE_SKEW_SYMMETRIC), RESERVED(options->reserved));
+    ASSERT_EQUAL(scratch_file_count(), 1);
+}
+
+TEST(reading_a_matrix, EVERYWHERE)
+{
+    strata_context *context = fixture.context;
+    const char *path = save_text("a.mtx", ARRAY "1 1\n7\n");
+    strata_type type = fixture.type;
+    strata_matrix **matrix = HANDLE(strata_matrix);
+    REFUSES(strata_matrix_read(context, path, type, matrix), GIVEN(context), PATH(path),
+            TAG(type, STRATA_F32), RESULT(matrix));
+    ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);
+}
+
+TEST(writing_and_reading_a_vector, CPU_ONLY)
+{
+    const char *path = scratch_path("b.mtx");
+    strata_type type = fixture.type;
+    int64_t length = 2;
+    void *values = to_typed(VECTOR(1, 2), 2);
+    REFUSES(strata_vector_write(path, type, length, values), PATH(path), TAG(type, STRATA_F32),
+            COUNT(length), GIVEN(values), ALIGNED(values));
+    values = to_typed(VECTOR(0, 0), 2);
+    REFUSES(strata_vector_read(path, type, length, values), PATH(path), TAG(type, STRATA_F32),
+            COUNT(length), MISFIT(length, 1, "vector of length 1"), GIVEN(values), ALIGNED(values));
+    ASSERT_VALUES(from_typed(values, 2), 1, 2);
+}

@@ -1,0 +1,82 @@
+/* Bad arguments for solvers. */
+#include "arguments/faults.h"
+#include "support/solving.h"
+
+static strata_precond *jacobi_of(const strata_matrix *matrix)
+{
+    return make_precond(matrix, STRATA_PRECOND_JACOBI);
+}
+
+#define PRECOND_FOR_T(precond) \
+    MISFIT(precond, jacobi_of(t_in_another_context()), "different contexts"), \
+        MISFIT(precond, jacobi_of(t_of_another_type()), "different value types"), \
+        MISFIT(precond, jacobi_of(make_matrix(DENSE(1, 1, 1))), "3 rows")
+
+#define SOLVER_OPTIONS(options) \
+    READ(options), TAG((options)->method, STRATA_METHOD_MINRES), NOT_NEGATIVE((options)->rtol), \
+        NOT_NEGATIVE((options)->atol), WRONG((options)->max_iterations, -1, "is negative"), \
+        TAG((options)->restart, 1000), WRONG((options)->restart, (INT64_C(1) << 32) + 1, "is "), \
+        MISFIT((options)->precondition, apply_user_matrix, "not both"), \
+        RESERVED((options)->reserved)
+
+TEST(making_a_solver, EVERYWHERE)
+{
+    strata_matrix *matrix = make_matrix(matrix_t());
+    strata_precond *precond = jacobi_of(matrix);
+    strata_solver_options *options = BLANK(strata_solver_options);
+    strata_solver **solver = HANDLE(strata_solver);
+    REFUSES(strata_solver_create(matrix, precond, options, solver), SQUARE(matrix),
+            PRECOND_FOR_T(precond), SOLVER_OPTIONS(options), RESULT(solver));
+    keep_solver(*solver);
+}
+
+TEST(making_a_solver_for_an_operator, EVERYWHERE)
+{
+    strata_context *context = fixture.context;
+    strata_type type = fixture.type;
+    strata_operator *matrix =
+        &(strata_operator){sizeof *matrix, 3, apply_user_matrix, NULL, make_matrix(matrix_t())};
+    strata_precond *precond = jacobi_of(matrix->user);
+    strata_solver_options *options = BLANK(strata_solver_options);
+    strata_solver **solver = HANDLE(strata_solver);
+    REFUSES(strata_solver_create_matrix_free(context, type, matrix, precond, options, solver),
+            GIVEN(context), TAG(type, STRATA_F32), GIVEN(matrix), READ(matrix), COUNT(matrix->rows),
+            GIVEN(matrix->apply), PRECOND_FOR_T(precond), SOLVER_OPTIONS(options), RESULT(solver));
+    keep_solver(*solver);
+}
+
+/* The guess is exact, so a refused call that had written it would cost an iteration. */
+TEST(solving, EVERYWHERE)
+{
+    strata_matrix *matrix = make_matrix(matrix_t());
+    const strata_solver_options options = {.use_guess = 1};
+    strata_solver *solver = make_solver(matrix, NULL, options);
+    strata_solver *unready = make_solver(
+        matrix, analyze_precond(matrix, STRATA_PRECOND_JACOBI, (strata_precond_options){0}),
+        options);
+    strata_memory memory = STRATA_DEVICE;
+    void *b = device_room(VECTOR(2, 4, 10), 3);
+    void *x = DEVICE_VECTOR(1, 2, 3);
+    strata_solve_report *report = BLANK(strata_solve_report);
+    REFUSES(strata_solver_solve(solver, memory, b, x, report), GIVEN(solver),
+            MISFIT(solver, unready, "strata_precond_update"), TAG(memory, STRATA_DEVICE),
+            DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b), MISFIT(x, b, "overlap"), GIVEN(report),
+            SIZED(report));
+    ck_assert(report->converged && report->iterations == 0);
+
+    memory = STRATA_HOST;
+    b = element(to_typed(VECTOR(0, 2, 4, 10, 0), 5), 1);
+    x = to_typed(VECTOR(1, 2, 3), 3);
+    REFUSES(strata_solver_solve(solver, memory, b, x, report), GIVEN(b), ALIGNED(b), GIVEN(x),
+            ALIGNED(x), APART(x, b));
+    ck_assert(report->converged && report->iterations == 0);
+}
+
+TEST_EACH(the_largest_options_are_taken, EVERYWHERE, ALL_METHODS)
+{
+    strata_solver_options options = any_method(run);
+    options.max_iterations = INT64_MAX;
+    options.restart = 1000;
+    strata_solver *solver = make_solver(make_matrix(matrix_t()), NULL, options);
+    ASSERT_CLOSE(solve(solver, VECTOR(2, 4, 10), NULL, 3).x, VECTOR(1, 2, 3), 3, default_rtol());
+}

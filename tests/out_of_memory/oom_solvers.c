@@ -1,0 +1,108 @@
+/* Solvers, with each allocation failing in turn. */
+#include "out_of_memory/shortage.h"
+#include "support/solving.h"
+
+/* From host memory, which the first such solve makes room for. */
+static void attempt_solve_of_t(strata_solver *solver)
+{
+    strata_solve_report report = {.size = sizeof report};
+    double x[3] = {0};
+    if (FALLS_SHORT(strata_solver_solve(solver, STRATA_HOST, VECTOR(2, 4, 10), x, &report))) {
+        ASSERT_EQUAL(report.reason, STRATA_REASON_NOT_RUN);
+        ASSERT_VALUES(x, 0, 0, 0);
+        OK(strata_solver_solve(solver, STRATA_HOST, VECTOR(2, 4, 10), x, &report));
+    }
+    ASSERT_CLOSE(x, VECTOR(1, 2, 3), 3, default_rtol());
+    note_values(x, 3);
+}
+
+TEST_EACH(each_method, F64_ONLY, ALL_METHODS)
+{
+    strata_solver_options options = any_method(run);
+    options.size = sizeof options;
+    strata_matrix *matrix = make_matrix(matrix_t());
+    strata_precond *precond = make_precond(matrix, STRATA_PRECOND_JACOBI);
+    while (next_shortage()) {
+        strata_solver *solver = NULL;
+        ATTEMPT_TO_MAKE(solver, keep_solver, strata_solver_create, matrix, precond, &options);
+        attempt_solve_of_t(solver);
+    }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a strata_sum_fn.
+static int32_t sum_over_one_rank(void *user, double *values, int64_t count)
+{
+    (void)user;
+    (void)values;
+    (void)count;
+    return 0;
+}
+
+/* With a sum, a failure is held back until all ranks can hear of it. */
+TEST_EACH(an_operator_alone_or_as_a_rank, F64_ONLY, 2)
+{
+    const strata_operator matrix = {sizeof matrix, 3, apply_user_matrix,
+                                    run == 0 ? NULL : sum_over_one_rank, make_matrix(matrix_t())};
+    while (next_shortage()) {
+        strata_solver *solver = NULL;
+        ATTEMPT_TO_MAKE(solver, keep_solver, strata_solver_create_matrix_free, fixture.context,
+                        STRATA_F64, &matrix, NULL, NULL);
+        attempt_solve_of_t(solver);
+    }
+}
+
+typedef struct {
+    HostCsr csr;
+    bool with_jacobi; /* Or else the solver chooses M too. */
+    strata_solver_options options;
+    const char *words; /* Of the account, when nothing fails. */
+} Climb;
+
+enum { CLIMBS = 5 };
+
+static Climb climb(int index)
+{
+    const HostCsr indefinite = tridiagonal(12, -1, 0.7, -1);
+    const HostCsr singular = DENSE(2, 2, 1, 0, 0, 0);
+    const Climb climbs[CLIMBS] = {
+        {tridiagonal(400, -1, 2, -1), false, {.use_guess = 1, .rtol = 1e-5}, "; cg with amg"},
+        {indefinite, false, {0}, "indefinite; bicgstab with ilu"},
+        {indefinite, true, {0}, "indefinite; minres"},
+        {singular, false, {0}, "; gmres with ilu(1)"},
+        {tridiagonal(1500, -1, 2, -1), false, {0}, "too weakly dominant"},
+    };
+    return climbs[index];
+}
+
+/* The automatic choice passes over a stage for which there is no room. Whatever it then reports
+ * must be true, and with room the next solve must go as if nothing had happened. */
+TEST_EACH(the_automatic_choice_and_its_changes, F64_ONLY, CLIMBS)
+{
+    Climb tested = climb(run);
+    tested.options.size = sizeof tested.options;
+    const int32_t n = tested.csr.rows;
+    const double *b = filled(1, n);
+    const double *zeros = filled(0, n);
+    while (next_shortage()) {
+        strata_matrix *matrix = make_matrix(tested.csr);
+        strata_precond *precond =
+            tested.with_jacobi ? make_precond(matrix, STRATA_PRECOND_JACOBI) : NULL;
+        strata_solver *solver = NULL;
+        while (
+            FALLS_SHORT_OR_COPES(strata_solver_create(matrix, precond, &tested.options, &solver))) {
+            ck_assert_ptr_null(solver);
+        }
+        keep_solver(solver);
+        double *x = filled(0, n);
+        strata_solve_report report = {.size = sizeof report};
+        if (!FALLS_SHORT_OR_COPES(strata_solver_solve(solver, STRATA_HOST, b, x, &report))) {
+            const double residual = true_residual(tested.csr, b, x);
+            ck_assert_double_eq_tol(report.relative_residual, residual, 1e-9 * (1 + residual));
+            ck_assert(!report.converged || residual <= 1e-5);
+        }
+        const Solution next = solve(solver, b, zeros, n);
+        ck_assert_msg(strstr(next.report.account, tested.words) != NULL, "%s [%s]",
+                      next.report.account, description());
+        note_values(next.x, n);
+    }
+}

@@ -1,0 +1,77 @@
+#include "support/heap.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+void *watched_malloc(size_t bytes) __asm__("__wrap_malloc");
+void *watched_calloc(size_t count, size_t bytes) __asm__("__wrap_calloc");
+void *watched_realloc(void *block, size_t bytes) __asm__("__wrap_realloc");
+void watched_free(void *block) __asm__("__wrap_free");
+locale_t watched_newlocale(int mask, const char *name, locale_t base) __asm__("__wrap_newlocale");
+int watched_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                           void *(*start)(void *), void *argument) __asm__("__wrap_pthread_create");
+
+_Thread_local Heap heap;
+
+static atomic_llong blocks;
+
+int64_t heap_blocks(void)
+{
+    return blocks;
+}
+
+static bool has_room(size_t bytes)
+{
+    heap.requests++;
+    heap.largest_request = bytes > heap.largest_request ? bytes : heap.largest_request;
+    const bool is_past = heap.failing_request > 0 && heap.requests > heap.failing_request;
+    if (heap.requests == heap.failing_request || (is_past && heap.stays_full)) {
+        errno = ENOMEM;
+        return false;
+    }
+    return true;
+}
+
+static void *counted(void *block)
+{
+    blocks += block != NULL;
+    return block;
+}
+
+void *watched_malloc(size_t bytes)
+{
+    return has_room(bytes) ? counted(malloc(bytes)) : NULL;
+}
+
+void *watched_calloc(size_t count, size_t bytes)
+{
+    return has_room(count * bytes) ? counted(calloc(count, bytes)) : NULL;
+}
+
+void *watched_realloc(void *block, size_t bytes)
+{
+    if (block == NULL) {
+        return watched_malloc(bytes);
+    }
+    return has_room(bytes) ? realloc(block, bytes) : NULL;
+}
+
+void watched_free(void *block)
+{
+    blocks -= block != NULL;
+    free(block);
+}
+
+locale_t watched_newlocale(int mask, const char *name, locale_t base)
+{
+    return has_room(0) ? newlocale(mask, name, base) : (locale_t)0;
+}
+
+int watched_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                           void *(*start)(void *), void *argument)
+{
+    return has_room(0) ? pthread_create(thread, attributes, start, argument) : EAGAIN;
+}
