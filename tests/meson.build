@@ -130,6 +130,7 @@ if with_cuda
     'gpu/multigrid_graphs.c',
     'gpu/small_kernels.c',
     'gpu/streams.c',
+    'gpu/unplayed_graphs.c',
   )
   support_sources += files('support/stream.c')
   support_sources += nvcc_compile.process('support/squatter.cu')

@@ -43,6 +43,7 @@ host_sources = files(
   'algebra/entrywise.c',
   'algebra/rearrange.c',
 
+  'triangular/extract.c',
   'triangular/factor_pattern.c',
   'triangular/factorization.c',
   'triangular/fill.c',

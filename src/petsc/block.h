@@ -42,7 +42,7 @@ typedef struct {
 } Block;
 
 /* Brings the block up to date with `whole`. If that takes a new context and matrix, what was made
- * from the old ones must be made again. */
+ * from the old ones must go, even if this fails. */
 PetscErrorCode block_update(Block *block, Mat whole, strata_context_options place, bool *is_new);
 
 /* x = op(M)^-1 b on this rank's rows, wherever the vectors are. */

@@ -12,8 +12,8 @@ typedef struct {
     Block block;
     strata_precond *precond;
     int64_t failed_row; /* Of the latest set-up, or -1. */
-    int analyses;
-    int updates;
+    long long analyses;
+    long long updates;
 } Plugin;
 
 static void drop_precond(Plugin *plugin)
@@ -54,22 +54,17 @@ static PetscErrorCode set_from_options(PC pc, OptionItems items)
 
 static strata_status refactor(Plugin *plugin, PetscInt block_size)
 {
+    plugin->updates++;
+    if (plugin->precond != NULL) {
+        return strata_precond_update(plugin->precond, plugin->block.matrix);
+    }
     const strata_precond_kind kind = plugin->settings.kind;
     strata_precond_options options = plugin->settings.precond;
-    plugin->updates++;
-    if (plugin->precond == NULL) {
-        if (kind == STRATA_PRECOND_AMG && options.unknowns_per_node == 0) {
-            options.unknowns_per_node = block_size;
-        }
-        plugin->analyses++;
-        const strata_status status =
-            strata_precond_analyze(plugin->block.matrix, kind, &options, &plugin->precond);
-        /* Multigrid's analysis is a numeric phase too. */
-        if (status != STRATA_OK || kind == STRATA_PRECOND_AMG) {
-            return status;
-        }
+    if (kind == STRATA_PRECOND_AMG && options.unknowns_per_node == 0) {
+        options.unknowns_per_node = block_size;
     }
-    return strata_precond_update(plugin->precond, plugin->block.matrix);
+    plugin->analyses++;
+    return strata_precond_create(plugin->block.matrix, kind, &options, &plugin->precond);
 }
 
 /* A bad pivot is a reason and not an error, so that a caller can try a shorter step. Every rank
@@ -100,10 +95,11 @@ static PetscErrorCode set_up(PC pc)
     bool is_new = false;
     PetscInt block_size = 1;
     PetscFunctionBegin;
-    PetscCall(block_update(&plugin->block, pc->pmat, place, &is_new));
+    const PetscErrorCode updated = block_update(&plugin->block, pc->pmat, place, &is_new);
     if (is_new) {
         drop_precond(plugin);
     }
+    PetscCall(updated);
     PetscCall(MatGetBlockSize(pc->pmat, &block_size));
     const strata_status status = refactor(plugin, block_size);
     plugin->failed_row = status == STRATA_ERROR_PIVOT ? strata_error_row() : -1;
@@ -166,7 +162,7 @@ static PetscErrorCode view_block(const Plugin *plugin, PetscViewer viewer)
         viewer, "  first block: %lld rows, %lld entries, on %s, values %s\n",
         (long long)block->origin.rows, (long long)block->origin.nnz, block->info.device_name,
         block->origin.device_values != NULL ? "borrowed on the device" : "copied from the host"));
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  analyses: %d, numeric phases: %d\n",
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  analyses: %lld, numeric phases: %lld\n",
                                      plugin->analyses, plugin->updates));
     if (plugin->failed_row >= 0) {
         PetscCall(PetscViewerASCIIPrintf(viewer, "  bad pivot in row %lld of the block\n",

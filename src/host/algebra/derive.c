@@ -37,11 +37,6 @@ strata_status require_operand(const strata_matrix *c, DerivationKind kind, const
     return matrix_require_like(operand, c->type, c->derivation.operands[index]);
 }
 
-Sparse sparse_of(const strata_matrix *matrix)
-{
-    return (Sparse){matrix->type, matrix->pattern->csr, matrix->values};
-}
-
 strata_status derive_draft(strata_matrix *made, Draft *draft)
 {
     const Csr csr = made->pattern->csr;

@@ -30,8 +30,6 @@ strata_status derive(const strata_matrix *a, Recipe recipe, strata_matrix **c);
 strata_status require_operand(const strata_matrix *c, DerivationKind kind, const char *makers,
                               int index, const strata_matrix *operand);
 
-Sparse sparse_of(const strata_matrix *matrix);
-
 /* A back end's view of a new matrix, and the taking of what it made. */
 strata_status derive_draft(strata_matrix *made, Draft *draft);
 void derive_take_draft(strata_matrix *made, const Draft *draft);

@@ -64,11 +64,11 @@ static strata_status build_dropped(strata_matrix *made, const strata_matrix *a,
                                    const void *arguments, Arena *scratch)
 {
     (void)scratch;
-    made->is_thinned_factor = a->parent != NULL || a->is_thinned_factor;
+    made->keeps_diagonal = a->keeps_diagonal;
     Draft draft;
     TRY(derive_draft(made, &draft));
     TRY(made->context->backend->algebra->drop(sparse_of(a), *(const double *)arguments,
-                                              made->is_thinned_factor, &draft));
+                                              made->keeps_diagonal, &draft));
     derive_take_draft(made, &draft);
     return STRATA_OK;
 }

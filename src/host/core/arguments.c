@@ -193,14 +193,3 @@ strata_status check_in_place_pair(strata_context *context, strata_type type, Blo
     TRY(check_block(context, type, x, dense_x));
     return b.values == x.values && b.leading == x.leading ? STRATA_OK : check_apart(type, b, x);
 }
-
-strata_status check_late_transpose(strata_context *context, bool update_was_captured)
-{
-    TRY(context_refuse_capture(context, "a first use of an undeclared transpose"));
-    if (update_was_captured) {
-        return FAIL(STRATA_ERROR_CAPTURE,
-                    "an update was captured in a CUDA graph before this first transposed use, and "
-                    "replaying it would leave the transpose stale; declare transposed_use");
-    }
-    return STRATA_OK;
-}

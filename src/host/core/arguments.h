@@ -71,8 +71,4 @@ BlockArgument vector_argument(const char *name, const void *values, int64_t rows
 strata_status check_in_place_pair(strata_context *context, strata_type type, BlockArgument b,
                                   BlockArgument x, Dense *dense_b, Dense *dense_x);
 
-/* Whether a transpose that was not declared can be prepared now: not under capture, and not after
- * an update was captured, as that graph refreshes only the copies that existed then. */
-strata_status check_late_transpose(strata_context *context, bool update_was_captured);
-
 #endif

@@ -121,3 +121,14 @@ strata_status context_refuse_capture(strata_context *context, const char *action
     }
     return STRATA_OK;
 }
+
+strata_status context_allow_late_transpose(strata_context *context, bool update_was_captured)
+{
+    TRY(context_refuse_capture(context, "a first use of an undeclared transpose"));
+    if (update_was_captured) {
+        return FAIL(STRATA_ERROR_CAPTURE,
+                    "an update was captured in a CUDA graph before this first transposed use, and "
+                    "replaying it would leave the transpose stale; declare transposed_use");
+    }
+    return STRATA_OK;
+}

@@ -52,4 +52,8 @@ bool context_is_capturing(strata_context *context);
  * allocate. */
 strata_status context_refuse_capture(strata_context *context, const char *action);
 
+/* Whether a transpose that was not declared can be prepared now: not under capture, and not after
+ * an update was captured, as that graph refreshes only the copies that existed then. */
+strata_status context_allow_late_transpose(strata_context *context, bool update_was_captured);
+
 #endif

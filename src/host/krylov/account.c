@@ -88,8 +88,7 @@ const char *advice_after(StageEnd end, bool chose)
         return "to go on, solve again with this x as the guess";
     default:
         return chose ? "A may be singular, with b outside its range; if not, order its rows to put "
-                       "large entries on the "
-                       "diagonal, or use a direct solver"
+                       "large entries on the diagonal, or use a direct solver"
                      : "try a stronger preconditioner, another method, or the automatic choice";
     }
 }

@@ -40,7 +40,9 @@ void bursts_forget(strata_solver *solver)
     for (int64_t k = 0; solver->bursts != NULL && k < solver->bursts->count; k++) {
         Slot *slot = &solver->bursts->slots[k];
         if (slot->recording != NULL) {
+            context_enter(solver->context);
             solver->context->backend->graphs->discard(slot->recording);
+            context_leave(solver->context, STRATA_OK);
         }
         *slot = (Slot){0};
     }

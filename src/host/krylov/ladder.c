@@ -176,8 +176,7 @@ static void price_rungs(Plan *plan, Traits traits)
 
 /* If dominance is slight enough to show that Jacobi would be left, it comes after the others. With
  * a guess or a loose tolerance, its first iterations, which gain the most, may be all that is
- * needed.
- */
+ * needed. */
 static void postpone_jacobi(Plan *plan, Traits traits)
 {
     const strata_solver_options *options = &plan->solver->options;

@@ -79,7 +79,7 @@ static void *count_rows(void *argument)
     const Problem *problem = &build->problem;
     int32_t *columns = build->row_columns + row_room(problem, share->index);
     for (int32_t row = share->first; row < share->end; row++) {
-        build->offsets[row + 1] = problem->recipe->columns(problem, row, columns);
+        build->offsets[row + 1] = problem->kind->columns(problem, row, columns);
     }
     return NULL;
 }
@@ -92,8 +92,8 @@ static void *fill_rows(void *argument)
     int32_t *columns = build->row_columns + row_room(problem, share->index);
     double *values = build->row_values + row_room(problem, share->index);
     for (int32_t row = share->first; row < share->end; row++) {
-        const int32_t count = problem->recipe->columns(problem, row, columns);
-        problem->recipe->values(problem, row, columns, count, values);
+        const int32_t count = problem->kind->columns(problem, row, columns);
+        problem->kind->values(problem, row, columns, count, values);
         const int32_t start = build->offsets[row];
         for (int32_t k = 0; k < count; k++) {
             build->columns[start + k] = columns[k];
@@ -103,10 +103,10 @@ static void *fill_rows(void *argument)
     return NULL;
 }
 
-static strata_status too_large(const Recipe *recipe, int64_t size, double entries)
+static strata_status too_large(const ProblemKind *kind, int64_t size, double entries)
 {
     return FAIL(STRATA_ERROR_OVERFLOW,
-                "%s at size %" PRId64 " has about %.4g entries, past the limit of %d", recipe->name,
+                "%s at size %" PRId64 " has about %.4g entries, past the limit of %d", kind->name,
                 size, entries, INT32_MAX);
 }
 
@@ -117,16 +117,15 @@ static strata_status scan_offsets(const Build *build)
         total += build->offsets[row];
         build->offsets[row] = (int32_t)total;
     }
-    return total <= INT32_MAX
-               ? STRATA_OK
-               : too_large(build->problem.recipe, build->problem.size, (double)total);
+    return total <= INT32_MAX ? STRATA_OK
+                              : too_large(build->problem.kind, build->problem.size, (double)total);
 }
 
 static strata_status build_matrix(Build *build, Arena *scratch, strata_matrix **matrix)
 {
     Problem *problem = &build->problem;
-    if (problem->recipe->prepare != NULL) {
-        TRY(problem->recipe->prepare(problem, scratch));
+    if (problem->kind->prepare != NULL) {
+        TRY(problem->kind->prepare(problem, scratch));
     }
     const int threads = thread_count(problem->rows);
     build->row_columns = arena_host(scratch, sizeof(int32_t) * row_room(problem, threads));
@@ -153,41 +152,39 @@ static strata_status build_matrix(Build *build, Arena *scratch, strata_matrix **
     return strata_matrix_create(scratch->context, &csr, matrix);
 }
 
-static strata_status find_recipe(const char *name, const Recipe **recipe)
+static strata_status find_kind(const char *name, const ProblemKind **kind)
 {
     char names[256] = "";
-    for (int64_t k = 0; (*recipe = gallery_recipe(k)) != NULL; k++) {
-        if (strcmp((*recipe)->name, name) == 0) {
+    for (int64_t k = 0; (*kind = gallery_kind(k)) != NULL; k++) {
+        if (strcmp((*kind)->name, name) == 0) {
             return STRATA_OK;
         }
         const size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%s", k > 0 ? ", " : "", (*recipe)->name);
+        snprintf(names + used, sizeof names - used, "%s%s", k > 0 ? ", " : "", (*kind)->name);
     }
     return FAIL(STRATA_ERROR_ARGUMENT, "the gallery has no \"%.100s\"; it has %s", name, names);
 }
 
-static strata_status size_problem(const Recipe *recipe, int64_t size, Problem *problem)
+static strata_status size_problem(const ProblemKind *kind, int64_t size, Problem *problem)
 {
     REQUIRE(size >= 0, "size is negative: %" PRId64, size);
-    size = size > 0 ? size : recipe->default_size;
-    double rows = recipe->unknowns;
-    for (int axis = 0; axis < recipe->dimensions; axis++) {
+    size = size > 0 ? size : kind->default_size;
+    double rows = kind->unknowns;
+    for (int axis = 0; axis < kind->dimensions; axis++) {
         rows *= (double)size;
     }
-    if (rows * recipe->row_entries > INT32_MAX) {
-        return too_large(recipe, size, rows * recipe->row_entries);
+    if (rows * kind->row_entries > INT32_MAX) {
+        return too_large(kind, size, rows * kind->row_entries);
     }
-    *problem = (Problem){.recipe = recipe,
-                         .size = (int32_t)size,
-                         .rows = (int32_t)rows,
-                         .longest_row = STENCIL_ROOM};
+    *problem = (Problem){
+        .kind = kind, .size = (int32_t)size, .rows = (int32_t)rows, .longest_row = STENCIL_ROOM};
     return STRATA_OK;
 }
 
 const char *strata_gallery_name(int64_t index)
 {
-    const Recipe *recipe = gallery_recipe(index);
-    return recipe != NULL ? recipe->name : NULL;
+    const ProblemKind *kind = gallery_kind(index);
+    return kind != NULL ? kind->name : NULL;
 }
 
 strata_status strata_gallery_create(strata_context *context, const char *name, int64_t size,
@@ -198,10 +195,10 @@ strata_status strata_gallery_create(strata_context *context, const char *name, i
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(name);
     TRY(check_tag(type, STRATA_F32, "type"));
-    const Recipe *recipe = NULL;
-    TRY(find_recipe(name, &recipe));
+    const ProblemKind *kind = NULL;
+    TRY(find_kind(name, &kind));
     Build build = {.type = type};
-    TRY(size_problem(recipe, size, &build.problem));
+    TRY(size_problem(kind, size, &build.problem));
     Arena scratch = {.context = context};
     return arena_release(&scratch, build_matrix(&build, &scratch, matrix));
 }
@@ -239,7 +236,7 @@ static strata_status write_rhs(strata_matrix *matrix, bool ones, strata_memory m
     const size_t b_bytes = value_bytes(matrix->type, csr.rows);
     void *product = stage_output(scratch, memory, b, b_bytes);
     TRY(arena_status(scratch));
-    TRY(matrix_multiply(matrix, STRATA_PLAIN, 1, v, 0, product));
+    TRY(matrix_apply(matrix, STRATA_PLAIN, 1, v, 0, product));
     return deliver_output(matrix->context, b, product, b_bytes);
 }
 
@@ -247,13 +244,13 @@ strata_status strata_gallery_rhs(strata_matrix *matrix, const char *name, strata
                                  void *b)
 {
     REQUIRE_GIVEN(matrix);
-    const Recipe *recipe = NULL;
+    const ProblemKind *kind = NULL;
     if (name != NULL) {
-        TRY(find_recipe(name, &recipe));
+        TRY(find_kind(name, &kind));
     }
     strata_context *context = matrix->context;
     TRY(check_values(context, memory, matrix->type, b, matrix->pattern->csr.rows, "b"));
-    const bool ones = recipe != NULL && recipe->physics != NULL;
+    const bool ones = kind != NULL && kind->physics != NULL;
     Arena scratch = {.context = context};
     return ON_DEVICE(context,
                      arena_release(&scratch, write_rhs(matrix, ones, memory, b, &scratch)));

@@ -32,10 +32,10 @@ typedef struct {
     RowColumns columns;
     RowValues values;
     const Physics *physics; /* NULL for a weighted graph. */
-} Recipe;
+} ProblemKind;
 
 struct Problem {
-    const Recipe *recipe;
+    const ProblemKind *kind;
     int32_t size;
     int32_t rows;
     int32_t longest_row; /* The room that RowColumns needs. */
@@ -48,6 +48,6 @@ struct Problem {
 };
 
 /* NULL past the last. */
-const Recipe *gallery_recipe(int64_t index);
+const ProblemKind *gallery_kind(int64_t index);
 
 #endif

@@ -77,13 +77,13 @@ static int32_t star_columns(const Problem *problem, int32_t row, int32_t *column
 {
     const Cell cell = cell_of(problem, row);
     int32_t count = 0;
-    for (int axis = problem->recipe->dimensions - 1; axis >= 0; axis--) {
+    for (int axis = problem->kind->dimensions - 1; axis >= 0; axis--) {
         if (cell.at[axis] > 0) {
             columns[count++] = row - axis_stride(problem, axis);
         }
     }
     columns[count++] = row;
-    for (int axis = 0; axis < problem->recipe->dimensions; axis++) {
+    for (int axis = 0; axis < problem->kind->dimensions; axis++) {
         if (cell.at[axis] < problem->size - 1) {
             columns[count++] = row + axis_stride(problem, axis);
         }
@@ -118,7 +118,7 @@ static int32_t list_range(int32_t first, int32_t end, int32_t *columns)
 /* The 27-point stencil, coupling all the unknowns of its nodes. */
 static int32_t box_columns(const Problem *problem, int32_t row, int32_t *columns)
 {
-    const int32_t unknowns = problem->recipe->unknowns;
+    const int32_t unknowns = problem->kind->unknowns;
     const Box box = box_around(problem, cell_of(problem, row / unknowns), 1);
     int32_t count = 0;
     for (int32_t z = box.first.at[2]; z <= box.last.at[2]; z++) {
@@ -304,7 +304,7 @@ static void weighted_values(const Problem *problem, int32_t row, const int32_t *
 
 static double coefficient(const Problem *problem, Cell cell)
 {
-    const double contrast = problem->recipe->physics->contrast;
+    const double contrast = problem->kind->physics->contrast;
     int32_t blocks = 0;
     for (int axis = 0; axis < 3 && contrast != 1; axis++) {
         blocks += cell.at[axis] * CHECKERBOARD_BLOCKS / problem->size;
@@ -316,7 +316,7 @@ static double coefficient(const Problem *problem, Cell cell)
 static void diffusion_values(const Problem *problem, int32_t row, const int32_t *columns,
                              int32_t count, double *values)
 {
-    const Physics *physics = problem->recipe->physics;
+    const Physics *physics = problem->kind->physics;
     const Cell cell = cell_of(problem, row);
     const double own = coefficient(problem, cell);
     int32_t diagonal = 0;
@@ -326,7 +326,7 @@ static void diffusion_values(const Problem *problem, int32_t row, const int32_t 
     double sum = 0;
     for (int32_t step = -1; step <= 1; step += 2) {
         int32_t position = diagonal;
-        for (int axis = 0; axis < problem->recipe->dimensions; axis++) {
+        for (int axis = 0; axis < problem->kind->dimensions; axis++) {
             Cell next = cell;
             next.at[axis] += step;
             const bool inside = next.at[axis] >= 0 && next.at[axis] < problem->size;
@@ -343,13 +343,13 @@ static void diffusion_values(const Problem *problem, int32_t row, const int32_t 
     values[diagonal] = sum;
 }
 
-const Recipe *gallery_recipe(int64_t index)
+const ProblemKind *gallery_kind(int64_t index)
 {
     static const Physics poisson = {{1, 1, 1}, {0, 0, 0}, 1};
     static const Physics checkerboard = {{1, 1, 1}, {0, 0, 0}, 1000};
     static const Physics anisotropic = {{1, 0.001, 0}, {0, 0, 0}, 1};
     static const Physics convective = {{1, 1, 1}, {0.5, 0.25, 0.125}, 1};
-    static const Recipe recipes[] = {
+    static const ProblemKind kinds[] = {
         {"grid2d-small", 128, 2, 1, 5, NULL, star_columns, weighted_values, NULL},
         {"grid2d", 2048, 2, 1, 5, NULL, star_columns, weighted_values, NULL},
         {"grid3d-7", 200, 3, 1, 7, NULL, star_columns, weighted_values, NULL},
@@ -365,5 +365,5 @@ const Recipe *gallery_recipe(int64_t index)
         {"aniso2d", 2048, 2, 1, 5, NULL, star_columns, diffusion_values, &anisotropic},
         {"convdiff3d", 160, 3, 1, 7, NULL, star_columns, diffusion_values, &convective},
     };
-    return (uint64_t)index < sizeof recipes / sizeof *recipes ? &recipes[index] : NULL;
+    return (uint64_t)index < sizeof kinds / sizeof *kinds ? &kinds[index] : NULL;
 }

@@ -31,24 +31,17 @@ static double value_at(const Source *source, int32_t entry)
     return load(source->type, source->values, entry);
 }
 
-static int compare_indices(const void *a, const void *b)
-{
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 /* Whether the entry's mirror image is what a reader would make of it. */
 static bool has_mirror(const Source *source, int32_t row, int32_t entry)
 {
     const Csr csr = source->csr;
     const int32_t column = csr.columns[entry];
-    const int32_t *found = bsearch(&row, csr.columns + csr.offsets[column],
-                                   (size_t)(csr.offsets[column + 1] - csr.offsets[column]),
-                                   sizeof row, compare_indices);
+    const int32_t mirror = find_mirror(csr, row, column);
     if (source->header.field == STRATA_FILE_PATTERN) {
-        return found != NULL;
+        return mirror >= 0;
     }
     const double value = value_at(source, entry);
-    const double image = found != NULL ? value_at(source, (int32_t)(found - csr.columns)) : 0;
+    const double image = load_or_zero(source->type, source->values, mirror);
     if (source->header.symmetry == STRATA_FILE_SKEW_SYMMETRIC) {
         return image == -value || (row != column && isnan(image) && isnan(value));
     }

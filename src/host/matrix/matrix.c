@@ -45,7 +45,6 @@ void strata_matrix_destroy(strata_matrix *matrix)
     }
     arena_release(&matrix->arena, STRATA_OK);
     pattern_release(matrix->pattern);
-    pattern_release(matrix->parent);
     for (int k = 0; k < 2; k++) {
         pattern_release(matrix->derivation.operands[k]);
     }
@@ -80,7 +79,7 @@ strata_status matrix_prepare_transposed(strata_matrix *matrix)
     if (matrix->transposed_values != NULL) {
         return STRATA_OK;
     }
-    TRY(check_late_transpose(matrix->context, matrix->update_was_captured));
+    TRY(context_allow_late_transpose(matrix->context, matrix->update_was_captured));
     TRY(pattern_transpose(matrix->pattern));
     TRY(pattern_plan_spmv(matrix->pattern->transposed));
     matrix->transposed_values =

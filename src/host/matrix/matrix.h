@@ -12,6 +12,7 @@ typedef enum {
     DERIVED_SUM,
     DERIVED_GATHER, /* Each value is one of A's. */
     DERIVED_SCALING,
+    DERIVED_FACTOR, /* A gather whose A is L and U together. */
 } DerivationKind;
 
 /* What a matrix that was made from A, or from A and B, keeps for its values-only update. */
@@ -19,7 +20,7 @@ typedef struct {
     DerivationKind kind;
     Pattern *operands[2];
     struct BinaryPlan *plan; /* For a product or a sum. */
-    const int32_t *sources;  /* For a gather: where each value is in A. */
+    const int32_t *sources;  /* For a gather or a factor: where each value is in A. */
 } Derivation;
 
 struct strata_matrix {
@@ -40,12 +41,8 @@ struct strata_matrix {
     void *transposed_values; /* By matrix_prepare_transposed. */
     bool update_was_captured;
 
-    /* For a factor: the pattern it was taken from, and the position there of each entry. */
-    Pattern *parent;
-    const int32_t *parent_sources;
-    bool is_thinned_factor; /* It was dropped from a factor, so its diagonal must stay too. */
-
     Derivation derivation;
+    bool keeps_diagonal; /* When entries are dropped: it is a factor, or was dropped from one. */
 };
 
 /* A matrix of this shape with an unset pattern and no values. Fill in `pattern->csr`, and then call
@@ -59,6 +56,11 @@ strata_status matrix_complete(strata_matrix *matrix);
 /* Ends a constructor: hands `made` to the caller if `status` is OK, and otherwise destroys it. */
 strata_status matrix_deliver(strata_matrix *made, strata_status status, strata_matrix **matrix);
 
+static inline Sparse sparse_of(const strata_matrix *matrix)
+{
+    return (Sparse){matrix->type, matrix->pattern->csr, matrix->values};
+}
+
 /* Makes updates take values in the inner order, for a matrix whose input the user never saw. */
 void matrix_forget_input_order(strata_matrix *matrix);
 
@@ -68,8 +70,8 @@ strata_status matrix_values_written(strata_matrix *matrix);
 strata_status matrix_prepare_transposed(strata_matrix *matrix);
 
 /* strata_matrix_apply, unchecked. */
-strata_status matrix_multiply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
-                              double beta, void *y);
+strata_status matrix_apply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
+                           double beta, void *y);
 
 /* `user` is what needs a square matrix. */
 strata_status matrix_require_square(const strata_matrix *matrix, const char *user);

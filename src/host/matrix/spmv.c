@@ -14,8 +14,8 @@ static strata_status choose_copy(strata_matrix *matrix, strata_op op, const Patt
     return STRATA_OK;
 }
 
-strata_status matrix_multiply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
-                              double beta, void *y)
+strata_status matrix_apply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
+                           double beta, void *y)
 {
     const Pattern *pattern = NULL;
     const void *values = NULL;
@@ -36,14 +36,14 @@ strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double al
     TRY(check_values(matrix->context, STRATA_DEVICE, matrix->type, x, input.rows, "x"));
     TRY(check_values(matrix->context, STRATA_DEVICE, matrix->type, y, output.rows, "y"));
     TRY(check_apart(matrix->type, input, output));
-    return ON_DEVICE(matrix->context, matrix_multiply(matrix, op, alpha, x, beta, y));
+    return ON_DEVICE(matrix->context, matrix_apply(matrix, op, alpha, x, beta, y));
 }
 
 static strata_status multiply_block(strata_matrix *matrix, strata_op op, Spmm product)
 {
     if (product.columns == 1 && product.x.row_stride == 1 && product.y.row_stride == 1) {
-        return matrix_multiply(matrix, op, product.alpha, product.x.values, product.beta,
-                               product.y.values);
+        return matrix_apply(matrix, op, product.alpha, product.x.values, product.beta,
+                            product.y.values);
     }
     const Pattern *pattern = NULL;
     TRY(choose_copy(matrix, op, &pattern, &product.values));

@@ -15,7 +15,7 @@ static strata_status add_level(Hierarchy *hierarchy, Level level)
 strata_status hierarchy_begin(Arena *arena, const strata_matrix *matrix, strata_type stored_type,
                               PivotLog *log, Hierarchy **hierarchy)
 {
-    const Sparse a = {matrix->type, matrix->pattern->csr, matrix->values};
+    const Sparse a = sparse_of(matrix);
     Hierarchy *made = arena_host(arena, sizeof *made);
     void *noise = arena_values(arena, a.type, a.csr.rows);
     TRY(arena_status(arena));

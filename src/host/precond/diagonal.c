@@ -32,8 +32,8 @@ static strata_status update_jacobi(strata_precond *precond, const void *values)
                                                                   precond->inverses);
 }
 
-const PrecondMethods jacobi_methods = {"jacobi",      "Jacobi", true, analyze_jacobi,
-                                       update_jacobi, scale,    NULL};
+const PrecondMethods jacobi_methods = {"jacobi",       "Jacobi",      true,
+                                       analyze_jacobi, update_jacobi, scale};
 
 static strata_status analyze_identity(strata_precond *precond, const strata_matrix *matrix)
 {
@@ -49,6 +49,5 @@ static strata_status update_identity(strata_precond *precond, const void *values
     return STRATA_OK;
 }
 
-const PrecondMethods identity_methods = {
-    "none", "the identity", false, analyze_identity, update_identity, scale, NULL,
-};
+const PrecondMethods identity_methods = {"none",           "the identity",  false,
+                                         analyze_identity, update_identity, scale};

@@ -28,9 +28,9 @@ static strata_status apply(strata_precond *precond, strata_op op, SweepVectors v
     return factorization_solve(&precond->factorization, op, vectors);
 }
 
-const PrecondMethods ilu_methods = {"ilu", "ILU", true, analyze, update, apply, NULL};
-const PrecondMethods ic_methods = {"ic", "IC", true, analyze, update, apply, NULL};
-const PrecondMethods dilu_methods = {"dilu", "DILU", true, analyze, update, apply, NULL};
+const PrecondMethods ilu_methods = {"ilu", "ILU", true, analyze, update, apply};
+const PrecondMethods ic_methods = {"ic", "IC", true, analyze, update, apply};
+const PrecondMethods dilu_methods = {"dilu", "DILU", true, analyze, update, apply};
 
 static strata_status require_factors(const strata_precond *precond)
 {
@@ -57,7 +57,9 @@ strata_status strata_precond_refresh_factor(strata_precond *precond, strata_matr
 {
     TRY(require_factors(precond));
     REQUIRE_GIVEN(factor);
-    REQUIRE(factor->parent == precond->factorization.pattern && factor->type == precond->type,
+    REQUIRE(factor->derivation.kind == DERIVED_FACTOR &&
+                factor->derivation.operands[0] == precond->factorization.pattern &&
+                factor->type == precond->type,
             "factor did not come from strata_precond_extract_factor on this analysis");
     return ON_DEVICE(precond->context, factorization_scatter(&precond->factorization, factor));
 }

@@ -1,6 +1,5 @@
 /* Algebraic multigrid and the Chebyshev polynomial as preconditioners. */
 #include "core/arguments.h"
-#include "core/transfer.h"
 #include "multigrid/hierarchy.h"
 #include "precond/precond.h"
 
@@ -50,7 +49,6 @@ static strata_status analyze_multigrid(strata_precond *precond, const strata_mat
     REQUIRE(unknowns == 0 || rows % unknowns == 0,
             "unknowns_per_node is %" PRId64 ", which does not divide the %d rows", unknowns, rows);
     TRY(begin(precond, matrix));
-    TRY(device_fill(precond->context, precond->log, PIVOT_LOG_CLEAR, sizeof *precond->log));
     TRY(hierarchy_weigh(precond->state));
     precond->has_values = true;
     TRY(strata_precond_check(precond, NULL));

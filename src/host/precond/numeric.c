@@ -18,6 +18,11 @@ PivotRule precond_pivot_rule(const strata_precond *precond)
                        .must_be_positive = precond->factorization.rule.cholesky};
 }
 
+strata_status precond_clear_log(strata_precond *precond)
+{
+    return device_fill(precond->context, precond->log, PIVOT_LOG_CLEAR, sizeof *precond->log);
+}
+
 static strata_status require_like(const strata_precond *precond, const strata_matrix *matrix)
 {
     return ON_DEVICE(precond->context,
@@ -27,7 +32,7 @@ static strata_status require_like(const strata_precond *precond, const strata_ma
 static strata_status take_values(strata_precond *precond, const strata_matrix *matrix)
 {
     TRACE("precond update");
-    TRY(device_fill(precond->context, precond->log, PIVOT_LOG_CLEAR, sizeof *precond->log));
+    TRY(precond_clear_log(precond));
     TRY(precond->methods->update(precond, matrix->values));
     precond->used_shift = precond->relative_shift;
     precond->has_values = true;

@@ -28,6 +28,8 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
     }
     precond->log = ARENA_ARRAY(&precond->arena, PivotLog, 1);
     TRY(arena_status(&precond->arena));
+    /* A first update that is captured in a graph may be checked before the graph has run. */
+    TRY(precond_clear_log(precond));
     return precond->methods->analyze(precond, matrix);
 }
 
@@ -73,21 +75,22 @@ strata_status strata_precond_analyze(const strata_matrix *matrix, strata_precond
     return keep_if_ok(precond, ON_DEVICE(context, analyze(*precond, matrix)));
 }
 
+strata_status precond_take_first_values(strata_precond *precond, const strata_matrix *matrix)
+{
+    return precond->has_values ? STRATA_OK : strata_precond_update(precond, matrix);
+}
+
 strata_status strata_precond_create(const strata_matrix *matrix, strata_precond_kind kind,
                                     const strata_precond_options *options, strata_precond **precond)
 {
     TRY(strata_precond_analyze(matrix, kind, options, precond));
-    return (*precond)->has_values ? STRATA_OK
-                                  : keep_if_ok(precond, strata_precond_update(*precond, matrix));
+    return keep_if_ok(precond, precond_take_first_values(*precond, matrix));
 }
 
 void strata_precond_destroy(strata_precond *precond)
 {
     if (precond == NULL || --precond->references > 0) {
         return;
-    }
-    if (precond->methods->release != NULL) {
-        precond->methods->release(precond);
     }
     factorization_release(&precond->factorization);
     arena_release(&precond->arena, STRATA_OK);

@@ -15,8 +15,6 @@ typedef struct {
      * reads in device memory, but not its launches or their arguments. */
     strata_status (*update)(strata_precond *precond, const void *values);
     strata_status (*apply)(strata_precond *precond, strata_op op, SweepVectors vectors);
-    /* Gives up what `state` holds outside the arena, even after a failed analysis. May be NULL. */
-    void (*release)(strata_precond *precond);
 } PrecondMethods;
 
 extern const PrecondMethods identity_methods;
@@ -59,6 +57,10 @@ strata_status precond_check_options(strata_precond_kind kind, const char *title,
 bool precond_takes_shifts(strata_precond_kind kind);
 
 PivotRule precond_pivot_rule(const strata_precond *precond);
+strata_status precond_clear_log(strata_precond *precond);
+
+/* The numeric phase that follows an analysis, unless that included one, as multigrid's does. */
+strata_status precond_take_first_values(strata_precond *precond, const strata_matrix *matrix);
 
 /* Fails unless there has been a numeric phase. */
 strata_status precond_require_values(const strata_precond *precond);

@@ -1,6 +1,5 @@
 #include "triangular/passes.h"
 
-#include "core/arguments.h"
 #include "core/vector_ops.h"
 
 static const PassOps *operations(const Passes *passes)
@@ -51,7 +50,7 @@ strata_status passes_prepare(Passes *passes, strata_op op)
     if (passes->lists[op] != NULL) {
         return STRATA_OK;
     }
-    TRY(check_late_transpose(passes->arena->context, passes->load_was_captured));
+    TRY(context_allow_late_transpose(passes->arena->context, passes->load_was_captured));
     Arena added = {.context = passes->arena->context};
     return arena_keep(passes->arena, &added, add_list(passes, op, &added));
 }

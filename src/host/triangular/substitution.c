@@ -1,7 +1,5 @@
 #include "triangular/substitution.h"
 
-#include "core/arguments.h"
-
 static const TriangularOps *operations(const Substitution *substitution)
 {
     return substitution->arena->context->backend->triangular;
@@ -34,7 +32,7 @@ strata_status substitution_prepare(Substitution *substitution, strata_op op, int
 {
     Arena *arena = substitution->arena;
     if (substitution->plans[op] == NULL) {
-        TRY(check_late_transpose(arena->context, substitution->load_was_captured));
+        TRY(context_allow_late_transpose(arena->context, substitution->load_was_captured));
         Arena added = {.context = arena->context};
         TRY(arena_keep(arena, &added, add_plan(substitution, op, &added)));
     }
