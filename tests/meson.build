@@ -92,6 +92,7 @@ test_sources = files(
   'solver_choice.c',
   'solver_failures.c',
   'solver_ranks.c',
+  'solver_stock.c',
   'spmm.c',
   'spmv.c',
   'sum.c',

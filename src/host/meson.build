@@ -77,6 +77,7 @@ host_sources = files(
   'krylov/operations.c',
   'krylov/prices.c',
   'krylov/solver.c',
+  'krylov/stock.c',
   'krylov/workspace.c',
 )
 

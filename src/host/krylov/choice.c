@@ -1,28 +1,19 @@
 /* Every solve starts at the foot of the ladder, so that its result does not depend on the solves
- * before it. The preconditioners that they set up are kept, though. */
+ * before it. The preconditioners that they set up are kept, though (stock.c). */
 #include "krylov/choice.h"
 
 #include "krylov/account.h"
 #include "krylov/ladder.h"
 #include "krylov/operations.h"
-
-/* A zero pivot becomes this share of a typical entry. */
-static const double repaired_pivot = 1e-4;
+#include "krylov/stock.h"
 
 /* The stage that is returned to may run on until its forecast is this many times the limit. */
 static const double last_patience = 4;
 
-typedef struct {
-    strata_precond *precond;
-    int64_t epoch;         /* Of the values that it last took, */
-    strata_status refusal; /* and how that went. Only a bad pivot depends on them. */
-} Prepared;
-
 typedef struct Choice {
     int64_t version; /* The matrix's, at the latest survey. */
-    int64_t epoch;   /* Counts the surveys. */
     Ladder ladder;
-    Prepared prepared[CANDIDATES];
+    Stock stock;
     Account account;
 } Choice;
 
@@ -33,7 +24,7 @@ static strata_status plan(strata_solver *solver)
     ValueSurvey survey = {0};
     if (ladder_needs_survey(solver)) {
         /* A replayed graph changes the values without a word. */
-        if (choice->epoch > 0 && choice->version == matrix->version &&
+        if (choice->stock.epoch > 0 && choice->version == matrix->version &&
             !matrix->update_was_captured) {
             return STRATA_OK;
         }
@@ -41,79 +32,16 @@ static strata_status plan(strata_solver *solver)
             solver->context, matrix->type, matrix->pattern->csr, matrix->values, &survey));
         choice->version = matrix->version;
     }
-    choice->epoch++;
+    choice->stock.epoch++;
     choice->ladder = ladder_plan(solver, &survey);
     return STRATA_OK;
-}
-
-static strata_status typical_entry(const strata_solver *solver, double *entry)
-{
-    const strata_matrix *matrix = solver->matrix;
-    const int32_t nnz = matrix->pattern->csr.nnz;
-    double sums[NORM_SUMS];
-    TRY(solver->context->backend->vector->norm_sums(solver->context, matrix->type, nnz,
-                                                    matrix->values, solver->space.partials, sums));
-    *entry = norm_from_sums(sums) / sqrt(fmax(nnz, 1));
-    return STRATA_OK;
-}
-
-static strata_status take_values(const strata_solver *solver, strata_precond *precond)
-{
-    precond->options.pivot_threshold = 0;
-    const strata_status status = strata_precond_update(precond, solver->matrix);
-    if (status != STRATA_ERROR_PIVOT || precond->kind != STRATA_PRECOND_ILU) {
-        return status;
-    }
-    double entry = 0;
-    TRY(typical_entry(solver, &entry));
-    precond->options.pivot_threshold = repaired_pivot * entry;
-    return strata_precond_update(precond, solver->matrix);
-}
-
-static strata_status set_up(const strata_solver *solver, Recipe recipe, strata_precond **precond)
-{
-    if (*precond == NULL) {
-        const strata_precond_options options = {.size = sizeof options,
-                                                .fill = recipe.fill,
-                                                .insert_diagonal =
-                                                    recipe.kind == STRATA_PRECOND_ILU,
-                                                .grow_shift = recipe.kind == STRATA_PRECOND_IC};
-        TRY(strata_precond_analyze(solver->matrix, recipe.kind, &options, precond));
-        if ((*precond)->has_values) {
-            return strata_precond_check(*precond, NULL);
-        }
-    }
-    return take_values(solver, *precond);
-}
-
-/* Whether the matrix does not suit a preconditioner, as opposed to something having gone wrong. */
-static bool is_refusal(strata_status status)
-{
-    return status == STRATA_ERROR_PIVOT || status == STRATA_ERROR_MISSING_DIAGONAL ||
-           status == STRATA_ERROR_OVERFLOW || status == STRATA_ERROR_UNSUPPORTED;
-}
-
-static strata_status prepare(strata_solver *solver, Candidate candidate)
-{
-    Choice *choice = solver->choice;
-    Prepared *prepared = &choice->prepared[candidate];
-    const bool never = prepared->refusal != STRATA_OK && prepared->refusal != STRATA_ERROR_PIVOT;
-    if (prepared->epoch != choice->epoch && !never) {
-        const strata_status status =
-            set_up(solver, candidate_recipe(candidate), &prepared->precond);
-        TRY(is_refusal(status) ? STRATA_OK : status);
-        prepared->epoch = choice->epoch;
-        prepared->refusal = status;
-    }
-    return prepared->refusal;
 }
 
 static strata_status engage(strata_solver *solver, const Rung *rung)
 {
     strata_precond *precond = solver->given_precond;
     if (rung->candidate != CANDIDATE_GIVEN) {
-        TRY(prepare(solver, rung->candidate));
-        precond = solver->choice->prepared[rung->candidate].precond;
+        TRY(stock_prepare(&solver->choice->stock, solver, rung->candidate, &precond));
     }
     return workspace_engage(solver, krylov_method(rung->method), precond);
 }
@@ -154,8 +82,8 @@ strata_status choice_create(strata_solver *solver)
 
 void choice_release(strata_solver *solver)
 {
-    for (int k = 0; solver->choice != NULL && k < CANDIDATES; k++) {
-        strata_precond_destroy(solver->choice->prepared[k].precond);
+    if (solver->choice != NULL) {
+        stock_release(&solver->choice->stock);
     }
 }
 
@@ -188,9 +116,14 @@ static strata_status run_rung(Climb *climb, const Rung *rung, double patience)
 {
     Solve *solve = &climb->solve;
     climb->report->method = rung->method;
+    const double first_residual = solve->residual;
     TRY(solve_run_stage(solve, patience, &climb->end));
     const StageEnd end = climb->end;
-    account_stage(&solve->solver->choice->account, solve, climb->report, end);
+    Choice *choice = solve->solver->choice;
+    account_stage(&choice->account, solve, climb->report, end);
+    if (rung->candidate == CANDIDATE_AMG) {
+        stock_judge_levels(&choice->stock, solve, first_residual, end);
+    }
     climb->floors += end.at_rounding_floor;
     const bool within_reach = end.abandoned && end.forecast <= (double)solve->limit;
     if (within_reach && end.forecast * rung->cost < climb->best_remainder) {
@@ -268,6 +201,7 @@ strata_status choice_solve(strata_solver *solver, const void *b, void *x,
         .best_remainder = INFINITY};
     TRY(solve_begin(&climb.solve));
     TRY(climb_ladder(&climb, index));
+    stock_end_solve(&solver->choice->stock, solver, !is_settled(&climb));
 
     report->reason = climb.end.reason;
     report->converged = report->reason == STRATA_REASON_CONVERGED;

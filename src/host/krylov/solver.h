@@ -76,6 +76,9 @@ strata_status workspace_create(strata_solver *solver);
 strata_status workspace_engage(strata_solver *solver, const KrylovMethod *method,
                                strata_precond *precond);
 
+/* Ends the present stage if it uses this preconditioner, which is about to be destroyed. */
+void workspace_disengage(strata_solver *solver, const strata_precond *precond);
+
 /* On the iterations. A plain method's count on a 2D grid grows with the root of the rows. */
 static inline int64_t default_limit(double rows)
 {

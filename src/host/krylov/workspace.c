@@ -72,3 +72,13 @@ strata_status workspace_engage(strata_solver *solver, const KrylovMethod *method
     solver->precond = precond;
     return STRATA_OK;
 }
+
+/* Its graphs must go, as another preconditioner may come to have its address. */
+void workspace_disengage(strata_solver *solver, const strata_precond *precond)
+{
+    if (precond == solver->precond) {
+        bursts_forget(solver);
+        solver->method = NULL;
+        solver->precond = NULL;
+    }
+}

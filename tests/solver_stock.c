@@ -1,0 +1,141 @@
+/* What a solver that chooses for itself keeps from one solve to the next. */
+#include "support/solving.h"
+
+#include <stdlib.h>
+
+enum { EDGE = 48, CELLS = EDGE * EDGE };
+
+/* Diffusion on a square grid, with these couplings along its two axes. It is so weakly dominant
+ * that multigrid is set up with the solver. */
+static HostCsr diffusion(double along_x, double along_y)
+{
+    HostCsr csr = gallery_csr("aniso2d", EDGE);
+    for (int32_t row = 0; row < CELLS; row++) {
+        int32_t diagonal = 0;
+        double sum = 0;
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            const int32_t distance = abs(csr.columns[e] - row);
+            if (distance == 0) {
+                diagonal = e;
+            } else {
+                csr.values[e] = distance == 1 ? -along_x : -along_y;
+                sum -= csr.values[e];
+            }
+        }
+        csr.values[diagonal] = (1 + 1e-5) * sum;
+    }
+    return csr;
+}
+
+typedef struct {
+    strata_matrix *matrix;
+    strata_solver *solver;
+    void *b;
+    void *x;
+    strata_solve_report report;
+    int64_t requests; /* For memory, by the latest solve. */
+} Loop;
+
+static Loop loop_over(HostCsr csr, const double *b)
+{
+    Loop loop = {.matrix = make_matrix(csr),
+                 .b = to_device(b, csr.rows),
+                 .x = device_nans(csr.rows),
+                 .report.size = sizeof loop.report};
+    loop.solver = make_solver(loop.matrix, NULL, (strata_solver_options){0});
+    return loop;
+}
+
+/* Returns the iterations. */
+static int64_t solve_again(Loop *loop)
+{
+    const int64_t before = fixture.allocator->requests;
+    OK(strata_solver_solve(loop->solver, STRATA_DEVICE, loop->b, loop->x, &loop->report));
+    loop->requests = fixture.allocator->requests - before;
+    describe("%s", loop->report.account);
+    return loop->report.iterations;
+}
+
+static int64_t step_to(Loop *loop, HostCsr csr)
+{
+    set_values(loop->matrix, csr);
+    const int64_t iterations = solve_again(loop);
+    ck_assert_msg(loop->report.converged, "%s", loop->report.account);
+    return iterations;
+}
+
+/* In run 1 the levels never meet a solve with the values that they came from. */
+TEST_EACH(levels_that_no_longer_fit_are_chosen_again, F64_ONLY, 2)
+{
+    const HostCsr first = diffusion(1, 1e-3);
+    const HostCsr turned = diffusion(1e-3, 1);
+    const double *b = random_vector(CELLS);
+    Loop fresh = loop_over(turned, b);
+    const int64_t at_best = step_to(&fresh, turned);
+    ASSERT_EQUAL(fresh.report.precond_kind, STRATA_PRECOND_AMG);
+
+    Loop loop = loop_over(first, b);
+    if (run == 0) {
+        solve_again(&loop);
+    }
+    const int64_t outworn = step_to(&loop, turned);
+    ck_assert_int_gt(outworn, 2 * at_best);
+
+    /* Nothing changes until the values do. */
+    ASSERT_EQUAL(solve_again(&loop), outworn);
+    ASSERT_EQUAL(loop.requests, 0);
+
+    ASSERT_EQUAL(step_to(&loop, turned), at_best);
+    ASSERT_CLOSE(to_host(loop.x, CELLS), to_host(fresh.x, CELLS), CELLS, 0);
+    ASSERT_EQUAL(step_to(&loop, turned), at_best);
+    ASSERT_EQUAL(loop.requests, 0);
+}
+
+TEST(levels_that_still_fit_are_kept, F64_ONLY)
+{
+    Loop loop = loop_over(diffusion(1, 1), random_vector(CELLS));
+    solve_again(&loop);
+    for (int step = 1; step <= 12; step++) {
+        step_to(&loop, diffusion(step, 1.1 * step));
+        ASSERT_EQUAL(loop.report.precond_kind, STRATA_PRECOND_AMG);
+        ASSERT_EQUAL(loop.requests, 0);
+    }
+}
+
+TEST(a_stage_is_freed_after_eight_solves_without_it, EVERYWHERE)
+{
+    const HostCsr easy = tridiagonal(500, -1, 4, -1);
+    const HostCsr skewed = tridiagonal(500, -1, 2, 3);
+    Loop loop = loop_over(easy, cosines(500));
+    for (int round = 0; round < 2; round++) {
+        step_to(&loop, skewed);
+        ASSERT_EQUAL(loop.report.precond_kind, STRATA_PRECOND_ILU);
+        const int64_t with_factors = bytes_held();
+        for (int idle = 1; idle <= 8; idle++) {
+            ASSERT_EQUAL(bytes_held(), with_factors);
+            step_to(&loop, easy);
+            ASSERT_EQUAL(loop.requests, 0);
+        }
+        ck_assert_int_le(bytes_held(), with_factors - easy.nnz * (int64_t)fixture.value_bytes);
+    }
+}
+
+/* Every row sums to zero, so the matrix is singular, and b is outside its range. */
+TEST(a_solve_in_vain_frees_the_stages_that_it_left, F64_ONLY)
+{
+    const HostCsr csr = tridiagonal(500, -1, 2, -1);
+    csr.values[0] = csr.values[csr.nnz - 1] = 1;
+    double *b = random_vector(csr.rows);
+    b[0] += csr.rows;
+    Loop loop = loop_over(csr, b);
+    const int64_t iterations = solve_again(&loop);
+    ck_assert(!loop.report.converged && strstr(loop.report.account, "with amg") != NULL);
+    strata_context_info info = {.size = sizeof info};
+    OK(strata_context_get_info(fixture.context, &info));
+    const int64_t factor_bytes = csr.nnz * (int64_t)sizeof(double);
+    ck_assert_int_le(info.current_bytes, info.peak_bytes - 10 * factor_bytes);
+
+    ASSERT_EQUAL(solve_again(&loop), iterations);
+    ck_assert_int_gt(loop.requests, 0);
+    ASSERT_EQUAL(bytes_held(), info.current_bytes);
+}
