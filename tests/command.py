@@ -93,6 +93,10 @@ class Usage(CommandTest):
         self.assertRegex(self.strata("solve", "--help"), r"(?s)--max-iters N .*--json .*convdiff3d")
         self.assertNotIn("--rhs", self.strata("info", "-h"))
 
+    def test_control_characters_do_not_reach_the_terminal(self):
+        for line in ("@", "info @", "info a @", "info a --@", "info a -@", "solve a --rtol @"):
+            self.strata(*line.replace("@", "x\x1b[2J\ny").split(" "), status=2, cause="x?[2J?y")
+
     def test_bad_usage_names_its_cause(self):
         cases = {
             "": "Usage:",
@@ -100,7 +104,9 @@ class Usage(CommandTest):
             "solve": "needs MATRIX",
             "solve a b": '"b" is one argument too many',
             "solve a --fast": "--fast",
-            "solve a --rhs": "--rhs",
+            "solve a --rhs": "--rhs needs a value",
+            "solve a --json=1": "--json=1 takes no value",
+            "solve a --r 1": "short for several",
             "info a --rtol 1": "--rtol",
             "solve a --method qmr": "cg bicgstab gmres",
             "solve a --precond best": "ilu0 ic0 none jacobi",

@@ -180,13 +180,16 @@ TEST(a_name_is_only_a_name, ONCE)
 {
     static const char *const names[] = {"%s%n", "a\n1 1\n%.mtx", "$(x) `y` \"z\";*",
                                         "-\xFF\x1b[2J"};
+    static const char *const shown[] = {"%s%n", "a?1 1?%.mtx", "$(x) `y` \"z\";*", "-\xFF?[2J"};
     for (int k = 0; k < COUNT_OF(names); k++) {
         double values[2] = {0};
         const char *path = scratch_path(names[k]);
-        FAILS(strata_vector_read(path, STRATA_F64, 2, values), STRATA_ERROR_FILE, path);
+        FAILS(strata_vector_read(path, STRATA_F64, 2, values), STRATA_ERROR_FILE,
+              scratch_path(shown[k]));
         OK(write_vector(path));
         expect_text(names[k], VECTOR_TEXT);
-        FAILS(strata_vector_read(path, STRATA_F64, 1, values), STRATA_ERROR_ARGUMENT, path);
+        FAILS(strata_vector_read(path, STRATA_F64, 1, values), STRATA_ERROR_ARGUMENT,
+              scratch_path(shown[k]));
     }
     ck_assert_int_eq(scratch_file_count(), COUNT_OF(names));
 }

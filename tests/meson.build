@@ -59,6 +59,7 @@ test_sources = files(
   'market_write.c',
   'matrix.c',
   'memory.c',
+  'messages.c',
   'multigrid.c',
   'multigrid_api.c',
   'multigrid_inputs.c',

@@ -21,7 +21,8 @@ typedef enum { SUCCEEDED = 0, NOT_SOLVED = 1, BAD_INPUT = 2 } Outcome;
 /* The same for a call to the library. */
 #define CALL(call) STEP(outcome_of(call))
 
-/* Prints a printf-style cause on standard error, and evaluates to `outcome`. */
+/* Prints a printf-style cause on standard error, with ? for each control character, and evaluates
+ * to `outcome`. */
 #define COMPLAIN(outcome, ...) (print_cause(__VA_ARGS__), (outcome))
 __attribute__((format(printf, 1, 2))) void print_cause(const char *format, ...);
 

@@ -2,7 +2,9 @@
 #include "command.h"
 #include "progress.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,12 +15,15 @@ static const Command *const commands[] = {&solve_command, &info_command, &multip
 void print_cause(const char *format, ...)
 {
     progress_end();
+    char cause[2 * PATH_MAX];
     va_list arguments;
     va_start(arguments, format);
-    fputs("strata: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    for (char *next = cause; *next != '\0'; next++) {
+        *next = iscntrl((unsigned char)*next) ? '?' : *next;
+    }
+    fprintf(stderr, "strata: %s\n", cause);
 }
 
 Outcome outcome_of(strata_status status)

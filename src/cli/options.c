@@ -131,16 +131,20 @@ static Outcome add_operand(Invocation *invocation, const char *text, int *count)
     return SUCCEEDED;
 }
 
-static Outcome take_argument(Invocation *invocation, int code, int *operands)
+/* `word` is the argument that getopt_long has made `code` of. */
+static Outcome take_argument(Invocation *invocation, const char *word, int code, int *operands)
 {
     if (code == OPERAND) {
         return add_operand(invocation, optarg, operands);
     }
-    const int index = code == 'h' ? option_index(invocation->command, "help") : code - FIRST_OPTION;
-    if (index < 0) {
-        /* getopt_long has printed the cause. */
-        return COMPLAIN(BAD_INPUT, "see strata %s --help", invocation->command->name);
+    const Command *command = invocation->command;
+    if (code == ':' || code == '?') {
+        const char *fault =
+            optopt >= FIRST_OPTION ? "takes no value" : "is not an option, or is short for several";
+        return COMPLAIN(BAD_INPUT, "%s %s; see strata %s --help", word,
+                        code == ':' ? "needs a value" : fault, command->name);
     }
+    const int index = code == 'h' ? option_index(command, "help") : code - FIRST_OPTION;
     invocation->values[index] = optarg != NULL ? optarg : "";
     return SUCCEEDED;
 }
@@ -153,11 +157,10 @@ Outcome parse_arguments(const Command *command, int argc, char **argv, Invocatio
     for (int k = 0; k < MAX_OPTIONS && (option = option_at(command, k)) != NULL; k++) {
         table[k] = (struct option){option->name, option->value != NULL, NULL, FIRST_OPTION + k};
     }
-    static char program[] = "strata";
-    argv[0] = program; /* For getopt_long's messages. */
     int operands = 0;
-    for (int code = 0; (code = getopt_long(argc, argv, "-h", table, NULL)) != -1;) {
-        STEP(take_argument(invocation, code, &operands));
+    for (int code = 0, at = 1; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
+         at = optind) {
+        STEP(take_argument(invocation, argv[at], code, &operands));
     }
     for (int k = optind; k < argc; k++) {
         STEP(add_operand(invocation, argv[k], &operands));

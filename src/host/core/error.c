@@ -19,6 +19,12 @@ void error_record(int64_t row, int64_t line, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(latest.message, sizeof latest.message, format, arguments);
     va_end(arguments);
+    /* A path or a name may hold bytes that would steer a terminal, or forge a line of a log. */
+    for (char *next = latest.message; *next != '\0'; next++) {
+        if ((unsigned char)*next < ' ' || *next == '\x7F') {
+            *next = '?';
+        }
+    }
     latest.row = row;
     latest.line = line;
 }
