@@ -53,6 +53,7 @@ test_sources = files(
   'large.c',
   'levels.c',
   'market_files.c',
+  'market_gzip.c',
   'market_limits.c',
   'market_numbers.c',
   'market_read.c',

@@ -25,6 +25,7 @@ host_sources = files(
   'matrix/export.c',
   'matrix/gallery.c',
   'matrix/gallery_problems.c',
+  'matrix/gzip.c',
   'matrix/import.c',
   'matrix/index_output.c',
   'matrix/inspect.c',
@@ -37,6 +38,7 @@ host_sources = files(
   'matrix/output.c',
   'matrix/pattern.c',
   'matrix/spmv.c',
+  'matrix/threads.c',
 
   'algebra/binary.c',
   'algebra/derive.c',

@@ -4,58 +4,17 @@
 #include "core/arguments.h"
 #include "core/transfer.h"
 #include "matrix/matrix.h"
+#include "matrix/threads.h"
 #include "portable/typed_values.h"
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    MAX_THREADS = 64,
     MIN_ROWS_A_THREAD = 4096,
     STENCIL_ROOM = 128, /* Enough for any row that is not read from a stored graph. */
 };
-
-/* One thread's part of a job. */
-typedef struct {
-    const void *job;
-    int index;
-    int32_t first;
-    int32_t end;
-} Share;
-
-static int thread_count(int32_t rows)
-{
-    cpu_set_t allowed;
-    const int cores =
-        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MAX_THREADS;
-    const int useful = 1 + rows / MIN_ROWS_A_THREAD;
-    const int wanted = cores < useful ? cores : useful;
-    return wanted < MAX_THREADS ? wanted : MAX_THREADS;
-}
-
-/* The caller takes the first share, and any whose thread cannot start. */
-static void share_rows(int32_t rows, int threads, void *(*work)(void *share), const void *job)
-{
-    Share shares[MAX_THREADS];
-    pthread_t handles[MAX_THREADS] = {0};
-    bool started[MAX_THREADS] = {false};
-    for (int t = threads - 1; t >= 0; t--) {
-        shares[t] = (Share){job, t, (int32_t)((int64_t)rows * t / threads),
-                            (int32_t)((int64_t)rows * (t + 1) / threads)};
-        started[t] = t > 0 && pthread_create(&handles[t], NULL, work, &shares[t]) == 0;
-        if (!started[t]) {
-            work(&shares[t]);
-        }
-    }
-    for (int t = 0; t < threads; t++) {
-        if (started[t]) {
-            pthread_join(handles[t], NULL);
-        }
-    }
-}
 
 typedef struct {
     Problem problem;
@@ -127,19 +86,19 @@ static strata_status build_matrix(Build *build, Arena *scratch, strata_matrix **
     if (problem->kind->prepare != NULL) {
         TRY(problem->kind->prepare(problem, scratch));
     }
-    const int threads = thread_count(problem->rows);
+    const int threads = thread_count(1 + problem->rows / MIN_ROWS_A_THREAD);
     build->row_columns = arena_host(scratch, sizeof(int32_t) * row_room(problem, threads));
     build->row_values = arena_host(scratch, sizeof(double) * row_room(problem, threads));
     build->offsets = arena_host(scratch, sizeof(int32_t) * ((size_t)problem->rows + 1));
     TRY(arena_status(scratch));
-    share_rows(problem->rows, threads, count_rows, build);
+    share_out(problem->rows, threads, count_rows, build);
     TRY(scan_offsets(build));
 
     const int32_t nnz = build->offsets[problem->rows];
     build->columns = arena_host(scratch, sizeof(int32_t) * (size_t)nnz);
     build->values = arena_host(scratch, value_bytes(build->type, nnz));
     TRY(arena_status(scratch));
-    share_rows(problem->rows, threads, fill_rows, build);
+    share_out(problem->rows, threads, fill_rows, build);
 
     const strata_csr csr = {.size = sizeof csr,
                             .rows = problem->rows,
@@ -227,7 +186,7 @@ static strata_status write_rhs(strata_matrix *matrix, bool ones, strata_memory m
     const size_t bytes = value_bytes(matrix->type, length);
     const HostVector vector = {matrix->type, ones, arena_host(scratch, bytes)};
     TRY(arena_status(scratch));
-    share_rows(length, thread_count(length), fill_vector, &vector);
+    share_out(length, thread_count(1 + length / MIN_ROWS_A_THREAD), fill_vector, &vector);
     if (ones) {
         return host_copy(matrix->context, b, vector.values, bytes);
     }
