@@ -138,13 +138,13 @@ static Outcome take_argument(Invocation *invocation, const char *word, int code,
         return add_operand(invocation, optarg, operands);
     }
     const Command *command = invocation->command;
-    if (code == ':' || code == '?') {
+    const int index = code == 'h' ? option_index(command, "help") : code - FIRST_OPTION;
+    if (index < 0) {
         const char *fault =
             optopt >= FIRST_OPTION ? "takes no value" : "is not an option, or is short for several";
         return COMPLAIN(BAD_INPUT, "%s %s; see strata %s --help", word,
                         code == ':' ? "needs a value" : fault, command->name);
     }
-    const int index = code == 'h' ? option_index(command, "help") : code - FIRST_OPTION;
     invocation->values[index] = optarg != NULL ? optarg : "";
     return SUCCEEDED;
 }
