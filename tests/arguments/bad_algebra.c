@@ -13,7 +13,7 @@ TEST(making_products_and_sums, EVERYWHERE)
     strata_op op_b = STRATA_TRANSPOSED;
     const strata_matrix *a = make_matrix(matrix_t());
     const strata_matrix *b = a;
-    strata_matrix **c = HANDLE(strata_matrix);
+    strata_matrix **c = handle_place();
     REFUSES(strata_matrix_multiply(1, op_a, a, op_b, b, c), FACTORS(op_a, a, op_b, b), RESULT(c));
     keep_matrix(*c);
     REFUSES(strata_matrix_multiply_pattern(op_a, a, op_b, b, c), FACTORS(op_a, a, op_b, b),
@@ -89,7 +89,7 @@ TEST(permuting, EVERYWHERE)
     int32_t base = 0;
     strata_memory memory = STRATA_DEVICE;
     void *order = order_of(2, 1, 0);
-    strata_matrix **c = HANDLE(strata_matrix);
+    strata_matrix **c = handle_place();
     REFUSES(strata_matrix_permute(a, index, base, memory, order, c), SQUARE(a),
             INDEX_FORM(index, base, memory), MISFIT(base, 1, "order[2]"), DEVICE_ARRAY(order),
             MISFIT(order, order_of(1, 2, 3), "order[2]"),
@@ -102,7 +102,7 @@ TEST(permuting, EVERYWHERE)
 TEST(making_a_matrix_from_one, EVERYWHERE)
 {
     const strata_matrix *a = make_matrix(matrix_t());
-    strata_matrix **c = HANDLE(strata_matrix);
+    strata_matrix **c = handle_place();
     REFUSES(strata_matrix_transpose(a, c), GIVEN(a), RESULT(c));
     keep_matrix(*c);
 

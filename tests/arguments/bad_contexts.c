@@ -5,7 +5,7 @@ TEST(making_a_context, F64_ONLY)
 {
     strata_context_options chosen = allocator_options(fixture.allocator);
     strata_context_options *options = &chosen;
-    strata_context **context = HANDLE(strata_context);
+    strata_context **context = handle_place();
     REFUSES(strata_context_create(options, context), RESULT(context), READ(options),
             TAG(options->backend, STRATA_BACKEND_CPU), WRONG(options->device, -1, "is -1"),
             MISFIT(options->device, 1, "use_device"), MISFIT(options->allocate, NULL, "both"),
@@ -26,7 +26,7 @@ TEST(making_and_freeing_a_buffer, F64_ONLY)
 {
     strata_context *context = fixture.context;
     int64_t bytes = 8;
-    void **buffer = HANDLE(void);
+    void **buffer = handle_place();
     REFUSES(strata_buffer_create(context, bytes, buffer), GIVEN(context), RESULT(buffer),
             WRONG(bytes, -1, "is negative"), WRONG(bytes, INT64_MIN, "is negative"));
 
@@ -77,12 +77,14 @@ TEST(names_end_where_their_values_do, ONCE)
     ck_assert_str_eq(strata_method_name(STRATA_METHOD_AUTO), "auto");
     ck_assert_str_eq(strata_method_name(STRATA_METHOD_MINRES), "minres");
     ck_assert_str_eq(strata_reason_name(STRATA_REASON_STOPPED), "stopped");
-    for (int step = 1; step >= -bad_tag; step -= bad_tag + 1) {
-        ck_assert_str_eq(strata_status_name(STRATA_ERROR_CALLBACK + step), "unknown status");
-        ck_assert_ptr_null(strata_precond_kind_name(STRATA_PRECOND_AMG + step));
-        ck_assert_ptr_null(strata_method_name(STRATA_METHOD_MINRES + step));
-        ck_assert_ptr_null(strata_reason_name(STRATA_REASON_STOPPED + step));
-    }
+    ck_assert_str_eq(strata_status_name(tag_after(STRATA_ERROR_CALLBACK)), "unknown status");
+    ck_assert_str_eq(strata_status_name(-bad_tag), "unknown status");
+    ck_assert(!strata_precond_kind_name(tag_after(STRATA_PRECOND_AMG)) &&
+              !strata_precond_kind_name(-bad_tag));
+    ck_assert(!strata_method_name(tag_after(STRATA_METHOD_MINRES)) &&
+              !strata_method_name(-bad_tag));
+    ck_assert(!strata_reason_name(tag_after(STRATA_REASON_STOPPED)) &&
+              !strata_reason_name(-bad_tag));
     ck_assert_ptr_null(strata_gallery_name(-1));
     ck_assert_ptr_null(strata_gallery_name(INT64_C(1) << 32));
 }

@@ -26,7 +26,7 @@ TEST(reading_a_matrix, EVERYWHERE)
     strata_context *context = fixture.context;
     const char *path = save_text("a.mtx", ARRAY "1 1\n7\n");
     strata_type type = fixture.type;
-    strata_matrix **matrix = HANDLE(strata_matrix);
+    strata_matrix **matrix = handle_place();
     REFUSES(strata_matrix_read(context, path, type, matrix), GIVEN(context), PATH(path),
             TAG(type, STRATA_F32), RESULT(matrix));
     ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);

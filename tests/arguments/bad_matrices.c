@@ -15,7 +15,7 @@ TEST(csr_arrays, EVERYWHERE)
     strata_context *context = fixture.context;
     strata_csr arrays = device_arrays(matrix_t());
     strata_csr *csr = &arrays;
-    strata_matrix **matrix = HANDLE(strata_matrix);
+    strata_matrix **matrix = handle_place();
     REFUSES(strata_matrix_create(context, csr, matrix), GIVEN(context), RESULT(matrix),
             ENTRIES(csr), DEVICE_ARRAY(csr->row_offsets), TAG(csr->memory, STRATA_DEVICE));
     ASSERT_MATRIX(keep_matrix(*matrix), matrix_t(), 0);
@@ -41,7 +41,7 @@ TEST(triplets, EVERYWHERE)
                                     .values = DEVICE_VECTOR(7),
                                     .type = fixture.type,
                                     .memory = STRATA_DEVICE};
-    strata_matrix **matrix = HANDLE(strata_matrix);
+    strata_matrix **matrix = handle_place();
     REFUSES(strata_matrix_assemble(context, coo, matrix), GIVEN(context), RESULT(matrix),
             ENTRIES(coo), DEVICE_ARRAY(coo->row_indices), TAG(coo->memory, STRATA_DEVICE));
     ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);
@@ -129,7 +129,7 @@ TEST(gallery_problems, EVERYWHERE)
     const char *name = "poisson3d";
     int64_t size = 1;
     strata_type type = fixture.type;
-    strata_matrix **matrix = HANDLE(strata_matrix);
+    strata_matrix **matrix = handle_place();
     REFUSES(strata_gallery_create(context, name, size, type, matrix), GIVEN(context), GIVEN(name),
             MISFIT(name, "grid", "aniso2d, convdiff3d"), MISFIT(name, "", "has no"),
             WRONG(size, -1, "is negative"), TAG(type, STRATA_F32), RESULT(matrix),

@@ -17,7 +17,7 @@ TEST(making_a_preconditioner, EVERYWHERE)
     const strata_matrix *matrix = make_matrix(matrix_t());
     strata_precond_kind kind = STRATA_PRECOND_DILU;
     strata_precond_options *options = BLANK(strata_precond_options);
-    strata_precond **precond = HANDLE(strata_precond);
+    strata_precond **precond = handle_place();
     REFUSES(strata_precond_create(matrix, kind, options, precond), SQUARE(matrix),
             TAG(kind, STRATA_PRECOND_AMG), PRECOND_OPTIONS(options), RESULT(precond));
     keep_precond(*precond);
@@ -157,7 +157,7 @@ TEST(extracting_a_factor, EVERYWHERE)
     const strata_matrix *matrix = make_matrix(matrix_t());
     strata_precond *precond = make_precond(matrix, STRATA_PRECOND_ILU);
     strata_triangle triangle = STRATA_UPPER;
-    strata_matrix **factor = HANDLE(strata_matrix);
+    strata_matrix **factor = handle_place();
     REFUSES(strata_precond_extract_factor(precond, triangle, factor), FACTORED(precond, matrix),
             MISFIT(precond, make_precond(matrix, STRATA_PRECOND_IC), "only a lower"),
             TAG(triangle, STRATA_UPPER), RESULT(factor));

@@ -24,7 +24,7 @@ TEST(making_a_solver, EVERYWHERE)
     strata_matrix *matrix = make_matrix(matrix_t());
     strata_precond *precond = jacobi_of(matrix);
     strata_solver_options *options = BLANK(strata_solver_options);
-    strata_solver **solver = HANDLE(strata_solver);
+    strata_solver **solver = handle_place();
     REFUSES(strata_solver_create(matrix, precond, options, solver), SQUARE(matrix),
             PRECOND_FOR_T(precond), SOLVER_OPTIONS(options), RESULT(solver));
     keep_solver(*solver);
@@ -38,7 +38,7 @@ TEST(making_a_solver_for_an_operator, EVERYWHERE)
         &(strata_operator){sizeof *matrix, 3, apply_user_matrix, NULL, make_matrix(matrix_t())};
     strata_precond *precond = jacobi_of(matrix->user);
     strata_solver_options *options = BLANK(strata_solver_options);
-    strata_solver **solver = HANDLE(strata_solver);
+    strata_solver **solver = handle_place();
     REFUSES(strata_solver_create_matrix_free(context, type, matrix, precond, options, solver),
             GIVEN(context), TAG(type, STRATA_F32), GIVEN(matrix), READ(matrix), COUNT(matrix->rows),
             GIVEN(matrix->apply), PRECOND_FOR_T(precond), SOLVER_OPTIONS(options), RESULT(solver));

@@ -5,7 +5,7 @@ TEST(making_levels, F64_ONLY)
 {
     const strata_matrix *matrix = make_matrix(matrix_t());
     strata_triangle triangle = STRATA_LOWER;
-    strata_levels **levels = HANDLE(strata_levels);
+    strata_levels **levels = handle_place();
     REFUSES(strata_levels_create(matrix, triangle, levels), SQUARE(matrix),
             TAG(triangle, STRATA_UPPER), RESULT(levels));
     keep_levels(*levels);
@@ -26,7 +26,7 @@ TEST(making_a_sweep, EVERYWHERE)
     const strata_matrix *matrix = make_matrix(matrix_t());
     strata_triangle triangle = STRATA_LOWER;
     strata_sweep_options *options = BLANK(strata_sweep_options);
-    strata_sweep **sweep = HANDLE(strata_sweep);
+    strata_sweep **sweep = handle_place();
     REFUSES(strata_sweep_create(matrix, triangle, options, sweep), SQUARE(matrix),
             TAG(triangle, STRATA_UPPER), READ(options), COUNT(options->block_width), RESULT(sweep));
     keep_sweep(*sweep);

@@ -49,6 +49,16 @@ void judge(Planting *planting, strata_status status, const char *file, int line)
     ASSERT_EQUAL(bytes_held(), planting->held);
 }
 
+int tag_after(int last)
+{
+    return last + 1;
+}
+
+void *handle_place(void)
+{
+    return host_bytes(sizeof(void *));
+}
+
 strata_matrix *t_in_another_context(void)
 {
     strata_context *own = switch_context((strata_context_options){.backend = fixture.backend});

@@ -18,8 +18,8 @@ typedef struct {
     void *place;
     const void *value;
     size_t bytes;
-    strata_status status;
     const char *words;
+    strata_status status;
     bool follows_name; /* In the message, the words come right after its name. */
     bool needs_gpu;
     bool is_result; /* It points to a handle, which each failure must make NULL. */
@@ -68,7 +68,10 @@ void judge(Planting *planting, strata_status status, const char *file, int line)
     FAULT(pointer, NULL, .status = STRATA_ERROR_ARGUMENT, .words = " is NULL", \
           .follows_name = true, .is_result = true)
 
-#define TAG(tag, last) WRONG(tag, -bad_tag, "is "), WRONG(tag, (last) + 1, "is ")
+/* A function, so that static analysis does not object to the value. */
+int tag_after(int last);
+
+#define TAG(tag, last) WRONG(tag, -bad_tag, "is "), WRONG(tag, tag_after(last), "is ")
 
 #define RESERVED(field) FAULT(field, 1, .status = STRATA_ERROR_UNSUPPORTED, .words = "reserved")
 
@@ -151,6 +154,6 @@ void *with_unknown_field(const void *known);
 #define BLANK(Type) (&(Type){.size = sizeof(Type)})
 
 /* Where a constructor can leave its handle. */
-#define HANDLE(Type) HOST_ARRAY(Type *, 1)
+void *handle_place(void);
 
 #endif
