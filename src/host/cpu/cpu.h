@@ -22,6 +22,16 @@ extern const VectorOps cpu_vector_ops;
 extern const AlgebraOps cpu_algebra_ops;
 extern const BinaryOps cpu_product_ops;
 
+/* The part of cpu_triangular_ops that factors. */
+strata_status cpu_plan_factor(Arena *arena, const Elimination *elimination, FactorPlan **plan);
+strata_status cpu_factor(strata_context *context, const FactorPlan *plan,
+                         const Elimination *elimination);
+strata_status cpu_check_f32_range(strata_context *context, const Elimination *elimination);
+strata_status cpu_gather_cholesky(strata_context *context, const Elimination *elimination,
+                                  const int32_t *sources, int32_t count, void *values);
+strata_status cpu_invert_diagonal(strata_context *context, const Elimination *elimination,
+                                  void *inverses);
+
 /* A stable counting sort: `order` gets the indices of `count` keys below `key_count`, by key, and
  * `starts` (key_count + 1 of them) where each key begins there. */
 void order_by_key(const int32_t *keys, int32_t count, int32_t key_count, int32_t *starts,

@@ -2,8 +2,6 @@
 #include "matrix/gallery.h"
 
 #include "core/arguments.h"
-#include "core/transfer.h"
-#include "matrix/matrix.h"
 #include "matrix/threads.h"
 #include "portable/typed_values.h"
 
@@ -25,6 +23,11 @@ typedef struct {
     int32_t *row_columns; /* Room for the longest row, for each thread. */
     double *row_values;
 } Build;
+
+int gallery_threads(int32_t rows)
+{
+    return thread_count(1 + rows / MIN_ROWS_A_THREAD);
+}
 
 static size_t row_room(const Problem *problem, int threads)
 {
@@ -86,7 +89,7 @@ static strata_status build_matrix(Build *build, Arena *scratch, strata_matrix **
     if (problem->kind->prepare != NULL) {
         TRY(problem->kind->prepare(problem, scratch));
     }
-    const int threads = thread_count(1 + problem->rows / MIN_ROWS_A_THREAD);
+    const int threads = gallery_threads(problem->rows);
     build->row_columns = arena_host(scratch, sizeof(int32_t) * row_room(problem, threads));
     build->row_values = arena_host(scratch, sizeof(double) * row_room(problem, threads));
     build->offsets = arena_host(scratch, sizeof(int32_t) * ((size_t)problem->rows + 1));
@@ -111,7 +114,7 @@ static strata_status build_matrix(Build *build, Arena *scratch, strata_matrix **
     return strata_matrix_create(scratch->context, &csr, matrix);
 }
 
-static strata_status find_kind(const char *name, const ProblemKind **kind)
+strata_status gallery_find(const char *name, const ProblemKind **kind)
 {
     char names[256] = "";
     for (int64_t k = 0; (*kind = gallery_kind(k)) != NULL; k++) {
@@ -155,62 +158,9 @@ strata_status strata_gallery_create(strata_context *context, const char *name, i
     REQUIRE_GIVEN(name);
     TRY(check_tag(type, STRATA_F32, "type"));
     const ProblemKind *kind = NULL;
-    TRY(find_kind(name, &kind));
+    TRY(gallery_find(name, &kind));
     Build build = {.type = type};
     TRY(size_problem(kind, size, &build.problem));
     Arena scratch = {.context = context};
     return arena_release(&scratch, build_matrix(&build, &scratch, matrix));
-}
-
-typedef struct {
-    strata_type type;
-    bool ones; /* Otherwise cos(i). */
-    void *values;
-} HostVector;
-
-static void *fill_vector(void *argument)
-{
-    const Share *share = argument;
-    const HostVector *vector = share->job;
-    for (int32_t i = share->first; i < share->end; i++) {
-        store(vector->type, vector->values, i, vector->ones ? 1 : cos(i));
-    }
-    return NULL;
-}
-
-static strata_status write_rhs(strata_matrix *matrix, bool ones, strata_memory memory, void *b,
-                               Arena *scratch)
-{
-    const Csr csr = matrix->pattern->csr;
-    const int32_t length = ones ? csr.rows : csr.cols;
-    const size_t bytes = value_bytes(matrix->type, length);
-    const HostVector vector = {matrix->type, ones, arena_host(scratch, bytes)};
-    TRY(arena_status(scratch));
-    share_out(length, thread_count(1 + length / MIN_ROWS_A_THREAD), fill_vector, &vector);
-    if (ones) {
-        return host_copy(matrix->context, b, vector.values, bytes);
-    }
-    const void *v = NULL;
-    TRY(stage_input(scratch, STRATA_HOST, vector.values, bytes, &v));
-    const size_t b_bytes = value_bytes(matrix->type, csr.rows);
-    void *product = stage_output(scratch, memory, b, b_bytes);
-    TRY(arena_status(scratch));
-    TRY(matrix_apply(matrix, STRATA_PLAIN, 1, v, 0, product));
-    return deliver_output(matrix->context, b, product, b_bytes);
-}
-
-strata_status strata_gallery_rhs(strata_matrix *matrix, const char *name, strata_memory memory,
-                                 void *b)
-{
-    REQUIRE_GIVEN(matrix);
-    const ProblemKind *kind = NULL;
-    if (name != NULL) {
-        TRY(find_kind(name, &kind));
-    }
-    strata_context *context = matrix->context;
-    TRY(check_values(context, memory, matrix->type, b, matrix->pattern->csr.rows, "b"));
-    const bool ones = kind != NULL && kind->physics != NULL;
-    Arena scratch = {.context = context};
-    return ON_DEVICE(context,
-                     arena_release(&scratch, write_rhs(matrix, ones, memory, b, &scratch)));
 }

@@ -50,4 +50,10 @@ struct Problem {
 /* NULL past the last. */
 const ProblemKind *gallery_kind(int64_t index);
 
+/* Fails with a list of the names. */
+strata_status gallery_find(const char *name, const ProblemKind **kind);
+
+/* How many threads should share these rows. */
+int gallery_threads(int32_t rows);
+
 #endif

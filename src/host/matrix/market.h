@@ -39,9 +39,16 @@ typedef struct {
 /* Moves to the next line that is neither blank nor a comment. */
 strata_status scan_line(Scanner *scanner);
 
+/* Moves to just after the banner's first word. */
+strata_status scan_to_banner(Scanner *scanner);
+
 /* Each takes the line's next word. `what` names it in messages. */
 strata_status scan_whole(Scanner *scanner, const char *what, int64_t *whole);
 strata_status scan_value(Scanner *scanner, strata_type type, double *value);
+
+/* Finds the next word among `names`, which end in NULL. `wanted` lists them for messages. */
+strata_status scan_choice(Scanner *scanner, const char *what, const char *const *names,
+                          const char *wanted, int *choice);
 
 /* Fails if the line has more words. `expected` says what such a line holds. */
 strata_status scan_line_end(Scanner *scanner, const char *expected);
