@@ -1,31 +1,7 @@
 /* What a solver that chooses for itself keeps from one solve to the next. */
 #include "support/solving.h"
 
-#include <stdlib.h>
-
 enum { EDGE = 48, CELLS = EDGE * EDGE };
-
-/* Diffusion on a square grid, with these couplings along its two axes. It is so weakly dominant
- * that multigrid is set up with the solver. */
-static HostCsr diffusion(double along_x, double along_y)
-{
-    HostCsr csr = gallery_csr("aniso2d", EDGE);
-    for (int32_t row = 0; row < CELLS; row++) {
-        int32_t diagonal = 0;
-        double sum = 0;
-        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            const int32_t distance = abs(csr.columns[e] - row);
-            if (distance == 0) {
-                diagonal = e;
-            } else {
-                csr.values[e] = distance == 1 ? -along_x : -along_y;
-                sum -= csr.values[e];
-            }
-        }
-        csr.values[diagonal] = (1 + 1e-5) * sum;
-    }
-    return csr;
-}
 
 typedef struct {
     strata_matrix *matrix;
@@ -49,9 +25,9 @@ static Loop loop_over(HostCsr csr, const double *b)
 /* Returns the iterations. */
 static int64_t solve_again(Loop *loop)
 {
-    const int64_t before = fixture.allocator->requests;
+    const int64_t before = allocations();
     OK(strata_solver_solve(loop->solver, STRATA_DEVICE, loop->b, loop->x, &loop->report));
-    loop->requests = fixture.allocator->requests - before;
+    loop->requests = allocations() - before;
     describe("%s", loop->report.account);
     return loop->report.iterations;
 }
@@ -67,8 +43,8 @@ static int64_t step_to(Loop *loop, HostCsr csr)
 /* In run 1 the levels never meet a solve with the values that they came from. */
 TEST_EACH(levels_that_no_longer_fit_are_chosen_again, F64_ONLY, 2)
 {
-    const HostCsr first = diffusion(1, 1e-3);
-    const HostCsr turned = diffusion(1e-3, 1);
+    const HostCsr first = diffusion(EDGE, 1, 1e-3);
+    const HostCsr turned = diffusion(EDGE, 1e-3, 1);
     const double *b = random_vector(CELLS);
     Loop fresh = loop_over(turned, b);
     const int64_t at_best = step_to(&fresh, turned);
@@ -93,10 +69,10 @@ TEST_EACH(levels_that_no_longer_fit_are_chosen_again, F64_ONLY, 2)
 
 TEST(levels_that_still_fit_are_kept, F64_ONLY)
 {
-    Loop loop = loop_over(diffusion(1, 1), random_vector(CELLS));
+    Loop loop = loop_over(diffusion(EDGE, 1, 1), random_vector(CELLS));
     solve_again(&loop);
     for (int step = 1; step <= 12; step++) {
-        step_to(&loop, diffusion(step, 1.1 * step));
+        step_to(&loop, diffusion(EDGE, step, 1.1 * step));
         ASSERT_EQUAL(loop.report.precond_kind, STRATA_PRECOND_AMG);
         ASSERT_EQUAL(loop.requests, 0);
     }

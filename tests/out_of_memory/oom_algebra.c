@@ -40,8 +40,9 @@ TEST_EACH(sums_their_updates_and_their_maps, F64_ONLY, 2)
         ATTEMPT_MATRIX(c, strata_matrix_add_pattern, STRATA_PLAIN, t, op, a);
         ATTEMPT(strata_matrix_add_update(c, 1, t, 2, a));
         note_matrix(c);
-        int64_t maps[7 + 5];
-        ATTEMPT(strata_matrix_add_maps(c, t, a, STRATA_I64, 1, STRATA_HOST, maps, maps + 7));
+        int64_t maps[7 + 5] = {0};
+        ATTEMPT(
+            strata_matrix_add_maps(c, t, a, (strata_index)run, run, STRATA_HOST, maps, maps + 7));
         note_bytes(maps, sizeof maps);
     }
 }

@@ -116,8 +116,9 @@ TEST_EACH(a_first_transposed_product, F64_ONLY, 2)
     }
 }
 
-TEST(exports_and_measurements, F64_ONLY)
+TEST_EACH(exports_and_measurements, F64_ONLY, 2)
 {
+    const strata_index index = (strata_index)run;
     while (next_shortage()) {
         const strata_matrix *matrix = make_matrix(unsymmetric());
         struct {
@@ -126,10 +127,10 @@ TEST(exports_and_measurements, F64_ONLY)
             double values[7], diagonal[3];
         } out = {.properties.size = sizeof out.properties};
         ATTEMPT(strata_matrix_inspect(matrix, &out.properties));
-        ATTEMPT(strata_matrix_export(matrix, STRATA_I64, 1, STRATA_HOST, out.offsets, out.columns,
+        ATTEMPT(strata_matrix_export(matrix, index, run, STRATA_HOST, out.offsets, out.columns,
                                      out.values));
-        ATTEMPT(strata_matrix_diagonal(matrix, STRATA_I64, 1, STRATA_HOST, out.positions,
-                                       out.diagonal));
+        ATTEMPT(
+            strata_matrix_diagonal(matrix, index, run, STRATA_HOST, out.positions, out.diagonal));
         note_bytes(&out, sizeof out);
     }
 }
@@ -213,5 +214,21 @@ TEST_EACH(writing_and_reading_a_vector, ONCE, COUNT_OF(file_names))
             OK(strata_vector_read(path, STRATA_F64, 2, values));
         }
         ASSERT_VALUES(values, 1, 2);
+    }
+}
+
+/* Threads deflate its blocks, each with memory of its own. */
+TEST(writing_a_long_gzipped_file, ONCE)
+{
+    enum { LENGTH = 8000 };
+    const double *values = cosines(LENGTH);
+    while (next_shortage()) {
+        const char *path = save_text("a.mtx.gz", "old");
+        while (FALLS_SHORT_OR_COPES(strata_vector_write(path, STRATA_F64, LENGTH, values))) {
+            check_file_is_old(path);
+        }
+        size_t count = 0;
+        const char *bytes = load_bytes(path, &count);
+        note_bytes(bytes, count);
     }
 }

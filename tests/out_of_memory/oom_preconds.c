@@ -109,24 +109,24 @@ TEST(long_rows_in_a_factorization, F64_ONLY)
 /* The grid has three levels, and the power-law graph has its P made twice. */
 TEST_EACH(the_levels_of_multigrid, F64_ONLY, 2)
 {
-    attempt_precond(run == 0 ? gallery_csr("grid2d", 24) : gallery_csr("powerlaw", 3000),
+    attempt_precond(run == 0 ? gallery_csr("grid2d", 24) : gallery_csr("powerlaw", 1000),
                     (Variant){STRATA_PRECOND_AMG,
                               {.store_f32 = run == 0, .unknowns_per_node = run == 0 ? 3 : 0}});
 }
 
-TEST_EACH(two_phases_and_their_factors, F64_ONLY, 2)
+TEST_EACH(two_phases_and_their_factors, F64_ONLY, 3)
 {
-    const strata_precond_kind kind = run == 0 ? STRATA_PRECOND_JACOBI : STRATA_PRECOND_IC;
+    const strata_precond_kind kind = STRATA_PRECOND_JACOBI + run;
     while (next_shortage()) {
         const strata_matrix *matrix = make_matrix(matrix_t());
         strata_precond *precond = NULL;
         ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_analyze, matrix, kind, NULL);
         ATTEMPT(strata_precond_enqueue_update(precond, matrix));
         ATTEMPT(strata_precond_check(precond, NULL));
-        if (kind == STRATA_PRECOND_IC) {
+        if (kind != STRATA_PRECOND_JACOBI) {
             strata_matrix *factor = NULL;
             ATTEMPT_TO_MAKE(factor, keep_matrix, strata_precond_extract_factor, precond,
-                            STRATA_LOWER);
+                            kind == STRATA_PRECOND_IC ? STRATA_LOWER : STRATA_UPPER);
             ATTEMPT(strata_precond_refresh_factor(precond, factor));
             note_matrix(factor);
         }

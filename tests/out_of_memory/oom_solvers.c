@@ -51,6 +51,24 @@ TEST_EACH(an_operator_alone_or_as_a_rank, F64_ONLY, 2)
     }
 }
 
+/* The automatic choice passes over a stage for which there is no room. Whatever it then reports
+ * must be true, and with room the next solve must go as if nothing had happened. */
+static void attempt_automatic_solve(strata_solver *solver, HostCsr csr, const char *words)
+{
+    const double *b = filled(1, csr.rows);
+    double *x = filled(0, csr.rows);
+    strata_solve_report report = {.size = sizeof report};
+    if (!FALLS_SHORT_OR_COPES(strata_solver_solve(solver, STRATA_HOST, b, x, &report))) {
+        const double residual = true_residual(csr, b, x);
+        ck_assert_double_eq_tol(report.relative_residual, residual, 1e-9 * (1 + residual));
+        ck_assert(!report.converged || residual <= 1e-5);
+    }
+    const Solution next = solve(solver, b, filled(0, csr.rows), csr.rows);
+    ck_assert_msg(strstr(next.report.account, words) != NULL, "%s [%s]", next.report.account,
+                  description());
+    note_values(next.x, csr.rows);
+}
+
 typedef struct {
     HostCsr csr;
     bool with_jacobi; /* Or else the solver chooses M too. */
@@ -69,20 +87,15 @@ static Climb climb(int index)
         {indefinite, false, {0}, "indefinite; bicgstab with ilu"},
         {indefinite, true, {0}, "indefinite; minres"},
         {singular, false, {0}, "; gmres with ilu(1)"},
-        {tridiagonal(1500, -1, 2, -1), false, {0}, "too weakly dominant"},
+        {diffusion(20, 1, 1), false, {.max_iterations = 40}, "too weakly dominant"},
     };
     return climbs[index];
 }
 
-/* The automatic choice passes over a stage for which there is no room. Whatever it then reports
- * must be true, and with room the next solve must go as if nothing had happened. */
 TEST_EACH(the_automatic_choice_and_its_changes, F64_ONLY, CLIMBS)
 {
     Climb tested = climb(run);
     tested.options.size = sizeof tested.options;
-    const int32_t n = tested.csr.rows;
-    const double *b = filled(1, n);
-    const double *zeros = filled(0, n);
     while (next_shortage()) {
         strata_matrix *matrix = make_matrix(tested.csr);
         strata_precond *precond =
@@ -93,16 +106,25 @@ TEST_EACH(the_automatic_choice_and_its_changes, F64_ONLY, CLIMBS)
             ck_assert_ptr_null(solver);
         }
         keep_solver(solver);
-        double *x = filled(0, n);
-        strata_solve_report report = {.size = sizeof report};
-        if (!FALLS_SHORT_OR_COPES(strata_solver_solve(solver, STRATA_HOST, b, x, &report))) {
-            const double residual = true_residual(tested.csr, b, x);
-            ck_assert_double_eq_tol(report.relative_residual, residual, 1e-9 * (1 + residual));
-            ck_assert(!report.converged || residual <= 1e-5);
-        }
-        const Solution next = solve(solver, b, zeros, n);
-        ck_assert_msg(strstr(next.report.account, tested.words) != NULL, "%s [%s]",
-                      next.report.account, description());
-        note_values(next.x, n);
+        attempt_automatic_solve(solver, tested.csr, tested.words);
+    }
+}
+
+/* A solve shows that multigrid's levels no longer fit, so the one after the next update drops them
+ * and chooses others. */
+TEST(the_renewal_of_outworn_levels, F64_ONLY)
+{
+    const HostCsr first = diffusion(20, 1, 1e-3);
+    const HostCsr turned = diffusion(20, 1e-3, 1);
+    const double *b = random_vector(first.rows);
+    while (next_shortage()) {
+        strata_matrix *matrix = make_matrix(first);
+        strata_solver *solver =
+            make_solver(matrix, NULL, (strata_solver_options){.max_iterations = 100});
+        set_values(matrix, turned);
+        const int64_t outworn = solve(solver, b, NULL, first.rows).report.iterations;
+        set_values(matrix, turned);
+        attempt_automatic_solve(solver, turned, "cg with amg");
+        ck_assert_int_lt(2 * solve(solver, b, NULL, first.rows).report.iterations, outworn);
     }
 }

@@ -46,7 +46,7 @@ static void begin_rounds(void)
     rounds.now = (Round){0};
     rounds.mark = defer_mark();
     rounds.live_bytes = fixture.allocator->live_bytes;
-    rounds.blocks = heap_blocks();
+    rounds.blocks = heap.blocks;
 }
 
 static void end_round(void)
@@ -65,7 +65,7 @@ static void end_round(void)
     }
     release_since(rounds.mark);
     ASSERT_EQUAL(fixture.allocator->live_bytes, rounds.live_bytes);
-    ASSERT_EQUAL(heap_blocks(), rounds.blocks);
+    ASSERT_EQUAL(heap.blocks, rounds.blocks);
 }
 
 bool next_shortage(void)

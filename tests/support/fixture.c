@@ -17,7 +17,6 @@ static Deferred *deferred;
 static strata_context *first_context;
 static TestAllocator allocator;
 static int64_t bytes_at_start;
-static int64_t blocks_at_start;
 static uint64_t random_state;
 
 void *defer(void (*destroy)(void *), void *object)
@@ -64,7 +63,6 @@ void fixture_set_up(strata_backend backend, strata_type type)
     release_since(NULL);
     strata_context_destroy(first_context);
     heap = (Heap){0};
-    blocks_at_start = heap_blocks();
 
     const bool wide = type == STRATA_F64;
     /* All bits set is a NaN, but also a likely mark for "not yet written": so try both. */
@@ -86,7 +84,7 @@ void fixture_tear_down(void)
     strata_context_destroy(first_context);
     first_context = NULL;
     ASSERT_EQUAL(allocator.live_bytes, 0);
-    ASSERT_EQUAL(heap_blocks(), blocks_at_start);
+    ASSERT_EQUAL(heap.blocks, 0);
 }
 
 static void destroy_matrix(void *matrix)

@@ -14,21 +14,17 @@ locale_t watched_newlocale(int mask, const char *name, locale_t base) __asm__("_
 int watched_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                            void *(*start)(void *), void *argument) __asm__("__wrap_pthread_create");
 
-_Thread_local Heap heap;
-
-static atomic_llong blocks;
-
-int64_t heap_blocks(void)
-{
-    return blocks;
-}
+Heap heap;
 
 static bool has_room(size_t bytes)
 {
-    heap.requests++;
-    heap.largest_request = bytes > heap.largest_request ? bytes : heap.largest_request;
-    const bool is_past = heap.failing_request > 0 && heap.requests > heap.failing_request;
-    if (heap.requests == heap.failing_request || (is_past && heap.stays_full)) {
+    size_t largest = heap.largest_request;
+    while (bytes > largest &&
+           !atomic_compare_exchange_weak(&heap.largest_request, &largest, bytes)) {
+    }
+    const int64_t request = ++heap.requests;
+    const bool is_past = heap.failing_request > 0 && request > heap.failing_request;
+    if (request == heap.failing_request || (is_past && heap.stays_full)) {
         errno = ENOMEM;
         return false;
     }
@@ -37,7 +33,7 @@ static bool has_room(size_t bytes)
 
 static void *counted(void *block)
 {
-    blocks += block != NULL;
+    heap.blocks += block != NULL;
     return block;
 }
 
@@ -61,7 +57,7 @@ void *watched_realloc(void *block, size_t bytes)
 
 void watched_free(void *block)
 {
-    blocks -= block != NULL;
+    heap.blocks -= block != NULL;
     free(block);
 }
 

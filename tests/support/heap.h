@@ -7,16 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of all threads together. */
 typedef struct {
-    int64_t requests;
+    _Atomic int64_t requests;
     int64_t failing_request; /* Which one fails, counting from 1. */
     bool stays_full;         /* So do all after it. */
-    size_t largest_request;
+    _Atomic size_t largest_request;
+    _Atomic int64_t blocks; /* Those that are held. */
 } Heap;
 
-extern _Thread_local Heap heap;
-
-/* Those that all threads hold. */
-int64_t heap_blocks(void);
+extern Heap heap;
 
 #endif

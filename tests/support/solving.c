@@ -1,5 +1,7 @@
 #include "support/solving.h"
 
+#include <stdlib.h>
+
 strata_solver_options method_options(int run)
 {
     return (strata_solver_options){.method = (strata_method)(STRATA_METHOD_CG + run % METHODS)};
@@ -59,4 +61,24 @@ HostCsr gallery_csr(const char *name, int64_t size)
     strata_matrix *matrix = NULL;
     OK(strata_gallery_create(fixture.context, name, size, fixture.type, &matrix));
     return read_back(keep_matrix(matrix));
+}
+
+HostCsr diffusion(int32_t edge, double along_x, double along_y)
+{
+    HostCsr csr = gallery_csr("aniso2d", edge);
+    for (int32_t row = 0; row < csr.rows; row++) {
+        int32_t diagonal = 0;
+        double sum = 0;
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            const int32_t distance = abs(csr.columns[e] - row);
+            if (distance == 0) {
+                diagonal = e;
+            } else {
+                csr.values[e] = distance == 1 ? -along_x : -along_y;
+                sum -= csr.values[e];
+            }
+        }
+        csr.values[diagonal] = (1 + 1e-5) * sum;
+    }
+    return csr;
 }

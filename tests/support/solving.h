@@ -40,6 +40,10 @@ double default_rtol(void);
 /* A gallery problem's matrix, on the host. */
 HostCsr gallery_csr(const char *name, int64_t size);
 
+/* On a square grid, with these couplings along its two axes. It is so weakly dominant that a solver
+ * which chooses for itself starts with multigrid. */
+HostCsr diffusion(int32_t edge, double along_x, double along_y);
+
 #define ASSERT_REASON(solution, wanted) \
     ck_assert_msg((solution).report.reason == (wanted), \
                   "the solve ended with %s after %lld iterations at %g, not with %s [%s]", \
