@@ -34,6 +34,8 @@ strata_shared = shared_library('strata',
   link_depends: exports,
   dependencies: library_deps,
   version: meson.project_version(),
+  # Every release serves the programs of all before it.
+  soversion: '0',
   install: true,
 )
 

@@ -207,9 +207,9 @@ class Solve(CommandTest):
     def test_multigrid_is_summarised_whether_named_or_chosen(self):
         for options in ["--precond", "amg"], []:
             report = self.report("solve", "gallery:aniso2d:64", *options)
-            self.assert_fields(report, precond="amg", levels=len(report["level_rows"]))
-            self.assertEqual(report["level_rows"][0], 4096)
-            complexity = sum(report["level_entries"]) / report["nnz"]
+            self.assert_fields(report, precond="amg", amg_levels=len(report["amg_rows"]))
+            self.assertEqual(report["amg_rows"][0], 4096)
+            complexity = sum(report["amg_nnz"]) / report["nnz"]
             self.assertAlmostEqual(report["operator_complexity"], complexity)
 
     def test_rhs_and_out_in_both_types(self):

@@ -44,6 +44,12 @@ TEST(the_default_is_the_gpu_if_there_is_one, ONCE)
     ASSERT_EQUAL(chosen, has_gpu ? STRATA_BACKEND_GPU : STRATA_BACKEND_CPU);
     ASSERT_EQUAL(strata_device_count() > 0, has_gpu);
 
+    /* A stream asks for a GPU. This is the handle of CUDA's legacy one. */
+    options = (strata_context_options){.size = sizeof options, .stream = (void *)1};
+    ASSERT_EQUAL(strata_context_create(&options, &context),
+                 has_gpu ? STRATA_OK : STRATA_ERROR_NO_DEVICE);
+    strata_context_destroy(context);
+
     options = (strata_context_options){
         .size = sizeof options, .use_device = 1, .device = strata_device_count()};
     FAILS(strata_context_create(&options, &context), STRATA_ERROR_NO_DEVICE, "GPU");

@@ -166,8 +166,9 @@ TEST_EACH(they_have_every_preconditioner, EVERYWHERE, SQUARE_SHAPES)
         if (kind == STRATA_PRECOND_NONE || kind > STRATA_PRECOND_DILU) {
             continue;
         }
-        strata_precond *inserting = make_precond_with(
-            matrix_of(csr), kind, (strata_precond_options){.shift = 1, .insert_diagonal = 1});
+        strata_precond *inserting =
+            make_precond_with(matrix_of(csr), kind,
+                              (strata_precond_options){.absolute_shift = 1, .insert_diagonal = 1});
         ASSERT_CLOSE(precond_result(inserting, STRATA_TRANSPOSED, b, csr.rows),
                      precond_result(precond, STRATA_TRANSPOSED, b, csr.rows), csr.rows,
                      fixture.tolerance);

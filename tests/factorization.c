@@ -123,9 +123,9 @@ TEST(split_factors_are_snapshots_until_refreshed, EVERYWHERE)
     OK(strata_precond_update(ilu, matrix));
     OK(strata_precond_update(ic, matrix));
     ASSERT_MATRIX(upper, u_of_t(), fixture.tolerance);
-    OK(strata_precond_refresh_factor(ilu, lower));
-    OK(strata_precond_refresh_factor(ilu, upper));
-    OK(strata_precond_refresh_factor(ic, root));
+    OK(strata_matrix_refresh_factor(lower, ilu));
+    OK(strata_matrix_refresh_factor(upper, ilu));
+    OK(strata_matrix_refresh_factor(root, ic));
     ASSERT_MATRIX(lower, l_of_t(), fixture.tolerance);
     ASSERT_MATRIX(upper, scaled_csr(u_of_t(), 4), fixture.tolerance);
     ASSERT_MATRIX(root, scaled_csr(cholesky_of_t(), 2), fixture.tolerance);

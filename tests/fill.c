@@ -5,11 +5,11 @@
 
 #include <math.h>
 
-static int64_t factor_entries(strata_precond *precond)
+static int64_t factor_nnz(strata_precond *precond)
 {
     strata_pivot_report report = {.size = sizeof report};
     OK(strata_precond_check(precond, &report));
-    return report.factor_entries;
+    return report.factor_nnz;
 }
 
 /* The matrix with a stored zero wherever the rule puts fill. */
@@ -63,10 +63,9 @@ TEST(the_fill_of_a_grid, EVERYWHERE)
     const int64_t wanted[] = {288, 386, 470, 624};
     for (int fill = 0; fill < COUNT_OF(wanted); fill++) {
         const strata_precond_options options = {.fill = fill};
-        ASSERT_EQUAL(factor_entries(make_precond_with(grid, STRATA_PRECOND_ILU, options)),
+        ASSERT_EQUAL(factor_nnz(make_precond_with(grid, STRATA_PRECOND_ILU, options)),
                      wanted[fill]);
-        ASSERT_EQUAL(factor_entries(make_precond_with(grid, STRATA_PRECOND_IC, options)),
-                     wanted[fill]);
+        ASSERT_EQUAL(factor_nnz(make_precond_with(grid, STRATA_PRECOND_IC, options)), wanted[fill]);
     }
 }
 

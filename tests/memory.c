@@ -40,7 +40,7 @@ TEST_EACH(declared_uses_and_updates_allocate_nothing, EVERYWHERE, SMALL_KINDS)
             OK(strata_precond_apply_block(preconds[kind], op, STRATA_COLUMN_MAJOR, COLUMNS, x,
                                           csr.rows, x, csr.rows));
         }
-        OK(strata_precond_refresh_factor(preconds[STRATA_PRECOND_IC], factor));
+        OK(strata_matrix_refresh_factor(factor, preconds[STRATA_PRECOND_IC]));
     }
     ASSERT_EQUAL(allocations(), before);
 }

@@ -72,11 +72,11 @@ TEST(the_summary_lists_shrinking_levels, EVERYWHERE)
     const strata_multigrid_info summary = summary_of(make_precond(matrix, STRATA_PRECOND_AMG));
     ASSERT_EQUAL(summary.levels, 3);
     ASSERT_EQUAL(summary.rows[0], csr.rows);
-    ASSERT_EQUAL(summary.entries[0], csr.nnz);
+    ASSERT_EQUAL(summary.nnz[0], csr.nnz);
     ck_assert(summary.rows[1] < csr.rows / 8 && summary.rows[2] < summary.rows[1] / 8);
-    ck_assert(summary.rows[3] == 0 && summary.entries[3] == 0);
+    ck_assert(summary.rows[3] == 0 && summary.nnz[3] == 0);
     ck_assert_double_eq_tol(summary.operator_complexity,
-                            1 + (double)(summary.entries[1] + summary.entries[2]) / csr.nnz, 1e-12);
+                            1 + (double)(summary.nnz[1] + summary.nnz[2]) / csr.nnz, 1e-12);
 
     strata_context_info info = {.size = sizeof info};
     OK(strata_context_get_info(fixture.context, &info));
@@ -146,7 +146,7 @@ TEST(an_update_keeps_the_levels_and_follows_the_values, EVERYWHERE)
     const int64_t stale = cg_count(changed, precond);
     OK(strata_precond_update(precond, make_matrix(changed)));
     const strata_multigrid_info after = summary_of(precond);
-    ASSERT_SAME_BYTES(after.entries, before.entries, sizeof after.entries);
+    ASSERT_SAME_BYTES(after.nnz, before.nnz, sizeof after.nnz);
     check_definite(precond, csr.rows);
     ck_assert_int_le(cg_count(changed, precond), stale / 4);
 }

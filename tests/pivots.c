@@ -42,6 +42,9 @@ TEST_EACH(the_last_pivot_is_checked_and_the_handle_recovers, EVERYWHERE, 3)
 
     precond = analyze_precond(singular, STRATA_PRECOND_ILU + run, defaults);
     FAILS(strata_precond_update(precond, singular), STRATA_ERROR_PIVOT, "row 1");
+    strata_matrix *factor = NULL;
+    FAILS(strata_precond_extract_factor(precond, STRATA_LOWER, &factor), STRATA_ERROR_PIVOT,
+          "row 1");
     OK(strata_precond_update(precond, make_matrix(DENSE(2, 2, 1, 1, 1, 2))));
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, VECTOR(3, 5), 2), 1, 2);
 }
@@ -66,7 +69,7 @@ TEST(ic_reports_a_negative_pivot_that_ilu_accepts, EVERYWHERE)
     const strata_pivot_report report = checked(enqueued(kershaw(), STRATA_PRECOND_IC, defaults),
                                                STRATA_ERROR_PIVOT, "negative pivot in row 3");
     ASSERT_VALUES(&report.failed_pivot, -5);
-    ASSERT_EQUAL(report.replaced, 0);
+    ASSERT_EQUAL(report.replaced_pivots, 0);
     checked(enqueued(kershaw(), STRATA_PRECOND_ILU, defaults), STRATA_OK, NULL);
 }
 
@@ -85,7 +88,7 @@ TEST_EACH(both_shifts_add_up, EVERYWHERE, KINDS)
 {
     strata_precond *precond =
         enqueued(tridiagonal(3, -1, 2, -1), kind_of(run),
-                 (strata_precond_options){.shift = 1.5, .relative_shift = 0.25});
+                 (strata_precond_options){.absolute_shift = 1.5, .relative_shift = 0.25});
     const double *b = kind_of(run) == STRATA_PRECOND_JACOBI ? VECTOR(4, 8, 12) : VECTOR(2, 4, 10);
     OK(strata_precond_set_shift(precond, 0, 0));
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, b, 3), 1, 2, 3);
@@ -97,7 +100,7 @@ TEST_EACH(small_pivots_are_replaced_and_counted, EVERYWHERE, KINDS)
     memcpy(csr.values, VECTOR(0, 0.125, -0.125, 0.5, -2), 5 * sizeof(double));
     strata_precond *precond =
         enqueued(csr, kind_of(run), (strata_precond_options){.pivot_threshold = 0.5});
-    const int64_t replaced = checked(precond, STRATA_OK, NULL).replaced;
+    const int64_t replaced = checked(precond, STRATA_OK, NULL).replaced_pivots;
     const double *x = precond_result(precond, STRATA_PLAIN, filled(1, 5), 5);
     if (kind_of(run) == STRATA_PRECOND_IC) {
         ASSERT_EQUAL(replaced, 4);
@@ -107,14 +110,14 @@ TEST_EACH(small_pivots_are_replaced_and_counted, EVERYWHERE, KINDS)
         ASSERT_VALUES(x, 2, 2, -2, 2, -0.5);
     }
     OK(strata_precond_update(precond, make_matrix(tridiagonal(5, 0, 1, 0))));
-    ASSERT_EQUAL(checked(precond, STRATA_OK, NULL).replaced, 0);
+    ASSERT_EQUAL(checked(precond, STRATA_OK, NULL).replaced_pivots, 0);
 }
 
 TEST(later_rows_use_the_replaced_pivot, EVERYWHERE)
 {
     strata_precond *precond = enqueued(tridiagonal(3, 1, 1, 1), STRATA_PRECOND_ILU,
                                        (strata_precond_options){.pivot_threshold = 0.25});
-    ASSERT_EQUAL(checked(precond, STRATA_OK, NULL).replaced, 1);
+    ASSERT_EQUAL(checked(precond, STRATA_OK, NULL).replaced_pivots, 1);
     ASSERT_MATRIX(make_factor(precond, STRATA_UPPER), DENSE(3, 3, 1, 1, 0, 0, 0.25, 1, 0, 0, -3),
                   fixture.tolerance);
 }
@@ -126,12 +129,12 @@ static const char *const structure_names[] = {"random 1025", "5-point, small",  
 TEST_EACH(shifts_and_thresholds_on_every_path, EVERYWHERE, KINDS *COUNT_OF(structure_names))
 {
     const HostCsr csr = structure_named(structure_names[run / KINDS]).csr;
-    const strata_precond_options options[] = {{.shift = 0.5, .relative_shift = -0.125},
+    const strata_precond_options options[] = {{.absolute_shift = 0.5, .relative_shift = -0.125},
                                               {.pivot_threshold = 4}};
     const double *b = random_vector(csr.rows);
     for (int k = 0; k < COUNT_OF(options); k++) {
         strata_precond *precond = enqueued(csr, kind_of(run), options[k]);
-        ASSERT_EQUAL(checked(precond, STRATA_OK, NULL).replaced, k * csr.rows);
+        ASSERT_EQUAL(checked(precond, STRATA_OK, NULL).replaced_pivots, k * csr.rows);
         const double *got = precond_result(precond, STRATA_PLAIN, b, csr.rows);
         strata_context *tested = switch_to_cpu();
         const double *wanted =
@@ -185,7 +188,7 @@ TEST_EACH(a_failed_update_gives_nan_until_a_good_one, EVERYWHERE, KINDS *COUNT_O
 static strata_precond *with_insertion(HostCsr csr, strata_precond_kind kind, double shift)
 {
     const strata_precond_options options = {
-        .size = sizeof options, .shift = shift, .insert_diagonal = 1};
+        .size = sizeof options, .absolute_shift = shift, .insert_diagonal = 1};
     strata_precond *precond = NULL;
     OK(strata_precond_create(make_matrix(csr), kind, &options, &precond));
     return keep_precond(precond);
@@ -198,7 +201,7 @@ TEST(a_missing_diagonal_is_inserted_on_request, EVERYWHERE)
     ASSERT_MATRIX(make_factor(ilu, STRATA_UPPER), DENSE(2, 2, 2, 1, 0, -0.5), fixture.tolerance);
     strata_pivot_report report = {.size = sizeof report};
     OK(strata_precond_check(ilu, &report));
-    ASSERT_EQUAL(report.inserted, 1);
+    ASSERT_EQUAL(report.inserted_diagonals, 1);
 
     ASSERT_MATRIX(make_factor(with_insertion(csr, STRATA_PRECOND_IC, 2), STRATA_LOWER),
                   DENSE(2, 2, 2, 0, 0.5, sqrt(1.75)), fixture.tolerance);

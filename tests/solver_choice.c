@@ -75,7 +75,7 @@ TEST(repairs_are_reported, EVERYWHERE)
         solve_for_cosines(automatic(saddle, (strata_solver_options){0}), saddle);
     check_choice(inserted, STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU,
                  "1 diagonal entries inserted");
-    ck_assert(inserted.report.inserted == 1 && inserted.report.replaced == 0);
+    ck_assert(inserted.report.inserted_diagonals == 1 && inserted.report.replaced_pivots == 0);
 
     const HostCsr swap = tridiagonal(2, 1, 0, 2);
     const Solution replaced = solve_for_cosines(automatic(swap, (strata_solver_options){0}), swap);

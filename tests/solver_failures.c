@@ -175,3 +175,24 @@ TEST_EACH(gmres_notices_that_its_restarts_gain_nothing, EVERYWHERE, 2)
     ASSERT_VALUES(solve_with(shift, STRATA_PRECOND_NONE, options, VECTOR(1, 0, 0, 0)).x, 0, 0, 0,
                   1);
 }
+
+TEST(a_failed_call_leaves_no_earlier_success_in_the_report, EVERYWHERE)
+{
+    strata_matrix *matrix = make_matrix(matrix_t());
+    strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
+    strata_solver *solver = make_solver(matrix, ilu, (strata_solver_options){0});
+    const strata_solve_report success = solve(solver, VECTOR(2, 4, 10), NULL, 3).report;
+    ck_assert(success.converged);
+    void *x = device_nans(3);
+
+    strata_solve_report report = success;
+    REFUSED(strata_solver_solve(solver, STRATA_DEVICE, NULL, x, &report), "b is NULL");
+    ck_assert(!report.converged && report.reason == STRATA_REASON_NOT_RUN);
+
+    report = success;
+    set_values(matrix, scaled_csr(matrix_t(), 0));
+    OK(strata_precond_enqueue_update(ilu, matrix));
+    FAILS(strata_solver_solve(solver, STRATA_DEVICE, DEVICE_VECTOR(2, 4, 10), x, &report),
+          STRATA_ERROR_PIVOT, "row 0");
+    ck_assert(!report.converged && report.reason == STRATA_REASON_NOT_RUN);
+}

@@ -9,7 +9,7 @@ typedef struct strata_context strata_context;
 
 /** Where a context computes. */
 typedef enum strata_backend {
-    STRATA_BACKEND_AUTO = 0, /**< The GPU if the machine has one, else the CPU. */
+    STRATA_BACKEND_AUTO = 0, /**< A usable GPU; else the CPU, unless given a device or stream. */
     STRATA_BACKEND_GPU = 1,  /**< The GPU; it is an error if there is none. */
     STRATA_BACKEND_CPU = 2   /**< The serial reference code. */
 } strata_backend;
@@ -72,7 +72,7 @@ STRATA_API strata_status strata_buffer_create(strata_context *context, int64_t b
  *  the buffer keeps alive even after strata_context_destroy. */
 STRATA_API void strata_buffer_destroy(strata_context *context, void *buffer);
 
-/** Copies bytes in stream order. It waits if either side is STRATA_HOST. */
+/** Copies bytes in stream order. It waits for a STRATA_HOST side. The two must not overlap. */
 STRATA_API strata_status strata_buffer_copy(strata_context *context, int64_t bytes,
                                             strata_memory source_memory, const void *source,
                                             strata_memory target_memory, void *target);

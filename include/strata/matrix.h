@@ -78,10 +78,12 @@ STRATA_API strata_status strata_matrix_update(strata_matrix *matrix, strata_memo
 STRATA_API strata_status strata_matrix_values_changed(strata_matrix *matrix);
 
 /** Describes the matrix: its shape, its type and its own read-only device arrays, which are in
- *  the inner form and last as long as its handle. Costs nothing. */
+ *  the inner form and last as long as its handle. Costs nothing. A view always has 32-bit indices
+ *  and scalar entries: any other form that a later release stores will have a call of its own. */
 STRATA_API strata_status strata_matrix_view(const strata_matrix *matrix, strata_csr *view);
 
-/** Copies the matrix out, sorted and unique. A NULL array is skipped. */
+/** Copies the matrix out, sorted and unique, which is not the order that strata_matrix_update
+ *  takes if the input was otherwise. A NULL array is skipped. */
 STRATA_API strata_status strata_matrix_export(const strata_matrix *matrix, strata_index index,
                                               int32_t base, strata_memory memory, void *row_offsets,
                                               void *col_indices, void *values);

@@ -10,10 +10,10 @@
 /** A hierarchy's levels, from the finest, which is A. An update does not change them. */
 typedef struct strata_multigrid_info {
     int64_t size;
-    int64_t levels;                               /**< 1 if A is small or does not coarsen. */
-    double operator_complexity;                   /**< The entries of all levels over A's. */
-    int64_t rows[STRATA_MULTIGRID_MAX_LEVELS];    /**< Of each level's matrix; 0 past the last. */
-    int64_t entries[STRATA_MULTIGRID_MAX_LEVELS]; /**< Likewise. */
+    int64_t levels;                            /**< 1 if A is small or does not coarsen. */
+    double operator_complexity;                /**< The entries of all levels over A's. */
+    int64_t rows[STRATA_MULTIGRID_MAX_LEVELS]; /**< Of each level's matrix; 0 past the last. */
+    int64_t nnz[STRATA_MULTIGRID_MAX_LEVELS];  /**< Likewise. */
 } strata_multigrid_info;
 
 /** Fills `info`. Any other kind of preconditioner is an error. */

@@ -28,7 +28,7 @@ typedef enum strata_precond_kind {
  *  cannot be captured in a graph. */
 typedef struct strata_precond_options {
     int64_t size;
-    double shift;            /**< Build M from A + shift I. */
+    double absolute_shift;   /**< Build M from A + absolute_shift I. */
     double relative_shift;   /**< Build M from A + relative_shift diag(A). Both shifts add up. */
     double pivot_threshold;  /**< A pivot of smaller magnitude becomes this, with its own sign. In
                                 IC, every pivot below it becomes this, negative ones too. */
@@ -66,12 +66,12 @@ typedef struct strata_precond_options {
 /** How the latest numeric phase went. */
 typedef struct strata_pivot_report {
     int64_t size;
-    int64_t failed_row;     /**< The first row with a bad pivot, from 0, or -1. */
-    double failed_pivot;    /**< That pivot; in IC, before its square root. */
-    int64_t replaced;       /**< How many pivots `pivot_threshold` replaced. */
-    int64_t inserted;       /**< How many diagonal entries `insert_diagonal` added. */
-    double relative_shift;  /**< The one that was used, which `grow_shift` may have raised. */
-    int64_t factor_entries; /**< In L and U together, or L and L^T; 0 if there are no factors. */
+    int64_t failed_row;         /**< The first row with a bad pivot, from 0, or -1. */
+    double failed_pivot;        /**< That pivot; in IC, before its square root. */
+    int64_t replaced_pivots;    /**< How many `pivot_threshold` replaced. */
+    int64_t inserted_diagonals; /**< How many `insert_diagonal` added. */
+    double relative_shift;      /**< The one that was used, which `grow_shift` may have raised. */
+    int64_t factor_nnz; /**< In L and U together, or L and L^T; 0 if there are no factors. */
 } strata_pivot_report;
 
 /** Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves no
@@ -107,7 +107,7 @@ STRATA_API strata_status strata_precond_enqueue_update(strata_precond *precond,
 STRATA_API strata_status strata_precond_check(strata_precond *precond, strata_pivot_report *report);
 
 /** Sets the shifts that later numeric phases use. A captured graph keeps the ones it had. */
-STRATA_API strata_status strata_precond_set_shift(strata_precond *precond, double shift,
+STRATA_API strata_status strata_precond_set_shift(strata_precond *precond, double absolute_shift,
                                                   double relative_shift);
 
 /** x = op(M)^-1 b. x may be b. Only enqueues. */
@@ -121,14 +121,16 @@ STRATA_API strata_status strata_precond_apply_block(strata_precond *precond, str
                                                     int64_t ldx);
 
 /** Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit diagonal
- *  is implied, and U with its diagonal. IC has only L, with its diagonal. */
+ *  is implied, and U with its diagonal. IC has only L, with its diagonal. It fails if
+ *  strata_precond_check would. */
 STRATA_API strata_status strata_precond_extract_factor(strata_precond *precond,
                                                        strata_triangle triangle,
                                                        strata_matrix **factor);
 
-/** Brings a matrix from strata_precond_extract_factor up to date, in one scatter. Only enqueues. */
-STRATA_API strata_status strata_precond_refresh_factor(strata_precond *precond,
-                                                       strata_matrix *factor);
+/** Brings a matrix from strata_precond_extract_factor up to date, in one scatter. Only enqueues.
+ *  After a bad pivot the values mean nothing. */
+STRATA_API strata_status strata_matrix_refresh_factor(strata_matrix *factor,
+                                                      const strata_precond *precond);
 
 /** "none", "jacobi", "ilu", "ic" and so on; NULL past the last kind. */
 STRATA_API const char *strata_precond_kind_name(strata_precond_kind kind);

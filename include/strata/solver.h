@@ -19,7 +19,7 @@ typedef enum strata_method {
 
 /** Why a solve ended. */
 typedef enum strata_reason {
-    STRATA_REASON_NOT_RUN = 0, /**< A zeroed report, which a failed call leaves as it was. */
+    STRATA_REASON_NOT_RUN = 0, /**< The call failed, and zeroed the report. */
     /** The recomputed |b - A x| <= max(rtol |b|, atol), in 2-norms. */
     STRATA_REASON_CONVERGED = 1,
     STRATA_REASON_ITERATION_LIMIT = 2, /**< `max_iterations` ran out. */
@@ -70,7 +70,8 @@ typedef struct strata_solver_options {
     int32_t reserved;
 } strata_solver_options;
 
-/** How a solve went. The method and preconditioner are those of its last stage. */
+/** How a solve went. The method and preconditioner are those of its last stage. Its pointers
+ *  last until the solver solves again or is destroyed. */
 typedef struct strata_solve_report {
     int64_t size;
     int32_t converged;                /**< 1 or 0. */
@@ -82,12 +83,11 @@ typedef struct strata_solve_report {
     double relative_residual;         /**< `residual` over |b|, or 0 for b = 0. */
     int64_t fill;                     /**< The preconditioner's level of fill. */
     double relative_shift;            /**< The relative shift with which it was built. */
-    int64_t replaced;                 /**< How many of its pivots were replaced. */
-    int64_t inserted;                 /**< How many of its diagonal entries were inserted. */
-    const strata_precond
-        *precond;        /**< Or NULL. One that the solver made lasts until its next solve. */
-    const char *account; /**< What ran and why, in words. It lasts until the solver's next call. */
-    const char *advice;  /**< What to try next, or "" after convergence. */
+    int64_t replaced_pivots;          /**< In the preconditioner. */
+    int64_t inserted_diagonals;       /**< Likewise. */
+    const strata_precond *precond;    /**< The preconditioner, or NULL. */
+    const char *account;              /**< What ran and why, in words. */
+    const char *advice;               /**< What to try next, or "" after convergence. */
 } strata_solve_report;
 
 /** Makes a solver. Each solve uses the values that `matrix` and `precond` have by then; `precond`

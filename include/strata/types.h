@@ -6,7 +6,7 @@
  * - What a call reads comes before what it writes, but an object that it changes comes first.
  * - A handle is made by a function whose last argument receives it, or NULL on failure. Handles may
  *   be destroyed in any order, and destroying NULL does nothing.
- * - A pointer to vector data is device memory unless a strata_memory argument says otherwise.
+ * - A pointer to vector data is device memory unless the call says otherwise.
  * - An array of the caller's indices has a width, `index`, and counts from `base`, 0 or 1.
  * - Later releases add values to enumerations and fields to the ends of structs. */
 #ifndef STRATA_TYPES_H

@@ -110,12 +110,12 @@ static strata_status set_up(Solve *solve)
 
 static void report_hierarchy(Report *report, const strata_precond *precond)
 {
-    strata_multigrid_info summary = {.size = sizeof summary};
-    if (strata_multigrid_get_info(precond, &summary) == STRATA_OK) {
-        report_count(report, "levels", summary.levels);
-        report_counts(report, "level_rows", summary.rows, summary.levels);
-        report_counts(report, "level_entries", summary.entries, summary.levels);
-        report_number(report, "operator_complexity", summary.operator_complexity);
+    strata_multigrid_info info = {.size = sizeof info};
+    if (strata_multigrid_get_info(precond, &info) == STRATA_OK) {
+        report_count(report, "amg_levels", info.levels);
+        report_counts(report, "amg_rows", info.rows, info.levels);
+        report_counts(report, "amg_nnz", info.nnz, info.levels);
+        report_number(report, "operator_complexity", info.operator_complexity);
     }
 }
 
@@ -135,9 +135,10 @@ static Outcome print_report(const Solve *solve, const char *refusal)
         &report, "precond",
         precond_label(&solve->request, ran ? result->precond_kind : solve->request.kind, fill));
     report_count(&report, "fill", fill);
-    report_number(&report, "shift", result->relative_shift);
-    report_count(&report, "inserted_diagonals", result->inserted);
-    report_count(&report, "replaced_pivots", result->replaced);
+    report_number(&report, "shift",
+                  ran ? result->relative_shift : solve->request.options.relative_shift);
+    report_count(&report, "inserted_diagonals", result->inserted_diagonals);
+    report_count(&report, "replaced_pivots", result->replaced_pivots);
     report_flag(&report, "converged", result->converged != 0);
     report_text(&report, "reason", ran ? strata_reason_name(result->reason) : refusal);
     report_count(&report, "iterations", result->iterations);

@@ -18,7 +18,7 @@ module strata
   ! - What a call reads comes before what it writes, but an object that it changes comes first.
   ! - A handle is made by a function whose last argument receives it, or NULL on failure.
   ! Handles may be destroyed in any order, and destroying NULL does nothing.
-  ! - A pointer to vector data is device memory unless a strata_memory argument says otherwise.
+  ! - A pointer to vector data is device memory unless the call says otherwise.
   ! - An array of the caller's indices has a width, `index`, and counts from `base`, 0 or 1.
   ! - Later releases add values to enumerations and fields to the ends of structs.
 
@@ -109,7 +109,8 @@ module strata
 
   ! Where a context computes.
   enum, bind(c)
-    enumerator :: STRATA_BACKEND_AUTO = 0 ! The GPU if the machine has one, else the CPU.
+    ! A usable GPU; else the CPU, unless given a device or stream.
+    enumerator :: STRATA_BACKEND_AUTO = 0
     enumerator :: STRATA_BACKEND_GPU = 1 ! The GPU; it is an error if there is none.
     enumerator :: STRATA_BACKEND_CPU = 2 ! The serial reference code.
   end enum
@@ -239,7 +240,7 @@ module strata
     end subroutine
   end interface
 
-  ! Copies bytes in stream order. It waits if either side is STRATA_HOST.
+  ! Copies bytes in stream order. It waits for a STRATA_HOST side. The two must not overlap.
   interface
     function strata_buffer_copy(context, bytes, source_memory, source, target_memory, target) &
         bind(c)
@@ -373,7 +374,9 @@ module strata
   end interface
 
   ! Describes the matrix: its shape, its type and its own read-only device arrays, which are in
-  ! the inner form and last as long as its handle. Costs nothing.
+  ! the inner form and last as long as its handle. Costs nothing. A view always has 32-bit
+  ! indices and scalar entries: any other form that a later release stores will have a call of
+  ! its own.
   interface
     function strata_matrix_view(matrix, view) bind(c)
       import
@@ -383,7 +386,8 @@ module strata
     end function
   end interface
 
-  ! Copies the matrix out, sorted and unique. A NULL array is skipped.
+  ! Copies the matrix out, sorted and unique, which is not the order that strata_matrix_update
+  ! takes if the input was otherwise. A NULL array is skipped.
   interface
     function strata_matrix_export(matrix, index, base, memory, row_offsets, col_indices, &
         values) bind(c)
@@ -762,7 +766,7 @@ module strata
   ! cannot be captured in a graph.
   type, bind(c) :: strata_precond_options
     integer(c_int64_t) :: size = 104
-    real(c_double) :: shift = 0 ! Build M from A + shift I.
+    real(c_double) :: absolute_shift = 0 ! Build M from A + absolute_shift I.
     ! Build M from A + relative_shift diag(A). Both shifts add up.
     real(c_double) :: relative_shift = 0
     ! A pivot of smaller magnitude becomes this, with its own sign. In IC, every pivot below it
@@ -806,12 +810,12 @@ module strata
     integer(c_int64_t) :: size = 56
     integer(c_int64_t) :: failed_row = 0 ! The first row with a bad pivot, from 0, or -1.
     real(c_double) :: failed_pivot = 0 ! That pivot; in IC, before its square root.
-    integer(c_int64_t) :: replaced = 0 ! How many pivots `pivot_threshold` replaced.
-    integer(c_int64_t) :: inserted = 0 ! How many diagonal entries `insert_diagonal` added.
+    integer(c_int64_t) :: replaced_pivots = 0 ! How many `pivot_threshold` replaced.
+    integer(c_int64_t) :: inserted_diagonals = 0 ! How many `insert_diagonal` added.
     ! The one that was used, which `grow_shift` may have raised.
     real(c_double) :: relative_shift = 0
     ! In L and U together, or L and L^T; 0 if there are no factors.
-    integer(c_int64_t) :: factor_entries = 0
+    integer(c_int64_t) :: factor_nnz = 0
   end type
 
   ! Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves
@@ -885,10 +889,10 @@ module strata
 
   ! Sets the shifts that later numeric phases use. A captured graph keeps the ones it had.
   interface
-    function strata_precond_set_shift(precond, shift, relative_shift) bind(c)
+    function strata_precond_set_shift(precond, absolute_shift, relative_shift) bind(c)
       import
       type(strata_precond), value :: precond
-      real(c_double), value :: shift
+      real(c_double), value :: absolute_shift
       real(c_double), value :: relative_shift
       integer(c_int) :: strata_precond_set_shift
     end function
@@ -923,7 +927,8 @@ module strata
   end interface
 
   ! Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit
-  ! diagonal is implied, and U with its diagonal. IC has only L, with its diagonal.
+  ! diagonal is implied, and U with its diagonal. IC has only L, with its diagonal. It fails if
+  ! strata_precond_check would.
   interface
     function strata_precond_extract_factor(precond, triangle, factor) bind(c)
       import
@@ -935,13 +940,13 @@ module strata
   end interface
 
   ! Brings a matrix from strata_precond_extract_factor up to date, in one scatter. Only
-  ! enqueues.
+  ! enqueues. After a bad pivot the values mean nothing.
   interface
-    function strata_precond_refresh_factor(precond, factor) bind(c)
+    function strata_matrix_refresh_factor(factor, precond) bind(c)
       import
-      type(strata_precond), value :: precond
       type(strata_matrix), value :: factor
-      integer(c_int) :: strata_precond_refresh_factor
+      type(strata_precond), value :: precond
+      integer(c_int) :: strata_matrix_refresh_factor
     end function
   end interface
 
@@ -958,7 +963,7 @@ module strata
     real(c_double) :: operator_complexity = 0 ! The entries of all levels over A's.
     ! Of each level's matrix; 0 past the last.
     integer(c_int64_t) :: rows(STRATA_MULTIGRID_MAX_LEVELS) = 0
-    integer(c_int64_t) :: entries(STRATA_MULTIGRID_MAX_LEVELS) = 0 ! Likewise.
+    integer(c_int64_t) :: nnz(STRATA_MULTIGRID_MAX_LEVELS) = 0 ! Likewise.
   end type
 
   ! Fills `info`. Any other kind of preconditioner is an error.
@@ -991,7 +996,7 @@ module strata
 
   ! Why a solve ended.
   enum, bind(c)
-    enumerator :: STRATA_REASON_NOT_RUN = 0 ! A zeroed report, which a failed call leaves as it was.
+    enumerator :: STRATA_REASON_NOT_RUN = 0 ! The call failed, and zeroed the report.
     ! The recomputed |b - A x| <= max(rtol |b|, atol), in 2-norms.
     enumerator :: STRATA_REASON_CONVERGED = 1
     enumerator :: STRATA_REASON_ITERATION_LIMIT = 2 ! `max_iterations` ran out.
@@ -1068,7 +1073,8 @@ module strata
     integer(c_int32_t) :: reserved = 0
   end type
 
-  ! How a solve went. The method and preconditioner are those of its last stage.
+  ! How a solve went. The method and preconditioner are those of its last stage. Its pointers
+  ! last until the solver solves again or is destroyed.
   type, bind(c) :: strata_solve_report
     integer(c_int64_t) :: size = 104
     integer(c_int32_t) :: converged = 0 ! 1 or 0.
@@ -1080,12 +1086,10 @@ module strata
     real(c_double) :: relative_residual = 0 ! `residual` over |b|, or 0 for b = 0.
     integer(c_int64_t) :: fill = 0 ! The preconditioner's level of fill.
     real(c_double) :: relative_shift = 0 ! The relative shift with which it was built.
-    integer(c_int64_t) :: replaced = 0 ! How many of its pivots were replaced.
-    integer(c_int64_t) :: inserted = 0 ! How many of its diagonal entries were inserted.
-    ! Or NULL. One that the solver made lasts until its next solve.
-    type(strata_precond) :: precond = strata_precond()
-    ! What ran and why, in words. It lasts until the solver's next call.
-    type(c_ptr) :: account = c_null_ptr
+    integer(c_int64_t) :: replaced_pivots = 0 ! In the preconditioner.
+    integer(c_int64_t) :: inserted_diagonals = 0 ! Likewise.
+    type(strata_precond) :: precond = strata_precond() ! The preconditioner, or NULL.
+    type(c_ptr) :: account = c_null_ptr ! What ran and why, in words.
     type(c_ptr) :: advice = c_null_ptr ! What to try next, or "" after convergence.
   end type
 

@@ -23,7 +23,6 @@ endif
 
 package_facts = {
   'version': meson.project_version(),
-  'major': meson.project_version().split('.')[0],
   'pc_includedir': pc_includedir,
   'cmake_includedir': cmake_includedir,
   'static_link_args': ' '.join(static_link_args),

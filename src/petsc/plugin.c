@@ -141,10 +141,11 @@ static PetscErrorCode view_precond(const Plugin *plugin, PetscViewer viewer)
     strata_multigrid_info levels = {.size = sizeof levels};
     PetscFunctionBegin;
     STRATA_CALL(strata_precond_check(plugin->precond, &pivots));
-    if (pivots.factor_entries > 0) {
+    if (pivots.factor_nnz > 0) {
         PetscCall(PetscViewerASCIIPrintf(
             viewer, "  factors: %lld entries, relative shift %g, %lld pivots replaced\n",
-            (long long)pivots.factor_entries, pivots.relative_shift, (long long)pivots.replaced));
+            (long long)pivots.factor_nnz, pivots.relative_shift,
+            (long long)pivots.replaced_pivots));
     }
     if (plugin->settings.kind == STRATA_PRECOND_AMG) {
         STRATA_CALL(strata_multigrid_get_info(plugin->precond, &levels));

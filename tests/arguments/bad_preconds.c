@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define PRECOND_OPTIONS(options) \
-    READ(options), FINITE((options)->shift), FINITE((options)->relative_shift), \
+    READ(options), FINITE((options)->absolute_shift), FINITE((options)->relative_shift), \
         NOT_NEGATIVE((options)->pivot_threshold), COUNT((options)->block_width), \
         WRONG((options)->fill, -1, "is -1"), WRONG((options)->fill_limit, -1, "is -1"), \
         TAG((options)->sweeps, 100), NOT_NEGATIVE((options)->relaxation), \
@@ -62,7 +62,7 @@ TEST(an_option_is_for_some_kinds_and_refused_by_the_others, F64_ONLY)
         strata_precond_options options;
         const char *kinds;
     } scopes[] = {
-        OPTION(shift, 1, "jacobi ilu ic dilu"),
+        OPTION(absolute_shift, 1, "jacobi ilu ic dilu"),
         OPTION(relative_shift, 1, "jacobi ilu ic dilu"),
         OPTION(pivot_threshold, 1, "jacobi ilu ic dilu"),
         OPTION(insert_diagonal, 1, "jacobi ilu ic dilu"),
@@ -116,11 +116,11 @@ TEST(setting_shifts, EVERYWHERE)
 {
     const strata_matrix *matrix = make_matrix(matrix_t());
     strata_precond *precond = make_precond(matrix, STRATA_PRECOND_JACOBI);
-    double shift = 1;
+    double absolute_shift = 1;
     double relative_shift = 1;
-    REFUSES(strata_precond_set_shift(precond, shift, relative_shift), GIVEN(precond),
+    REFUSES(strata_precond_set_shift(precond, absolute_shift, relative_shift), GIVEN(precond),
             MISFIT(precond, make_precond(matrix, STRATA_PRECOND_AMG), "shift does not apply"),
-            FINITE(shift), FINITE(relative_shift));
+            FINITE(absolute_shift), FINITE(relative_shift));
     REFUSED(strata_precond_set_shift(precond, 5, NAN), "relative_shift");
     OK(strata_precond_update(precond, matrix));
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, VECTOR(9, 18, 27), 3), 1, 2, 3);
@@ -175,8 +175,8 @@ TEST(refreshing_a_factor, EVERYWHERE)
     strata_precond *precond = make_precond(matrix, STRATA_PRECOND_ILU);
     strata_matrix *factor = make_factor(precond, STRATA_LOWER);
     const char *stranger = "did not come from";
-    REFUSES(strata_precond_refresh_factor(precond, factor), FACTORED(precond, matrix),
-            GIVEN(factor), MISFIT(factor, matrix, stranger),
+    REFUSES(strata_matrix_refresh_factor(factor, precond), FACTORED(precond, matrix), GIVEN(factor),
+            MISFIT(factor, matrix, stranger),
             MISFIT(factor, lower_factor(matrix, STRATA_PRECOND_IC), stranger),
             MISFIT(factor, lower_factor(t_in_another_context(), STRATA_PRECOND_ILU), stranger),
             MISFIT(factor, lower_factor(t_of_another_type(), STRATA_PRECOND_ILU), stranger));

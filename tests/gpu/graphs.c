@@ -92,7 +92,7 @@ TEST_EACH(updates_are_captured_with_their_failures, GPU_ONLY, SMALL_KINDS)
     for (int k = 0; k < COUNT_OF(operators.preconds); k++) {
         OK(strata_precond_enqueue_update(operators.preconds[k], operators.matrix));
     }
-    OK(strata_precond_refresh_factor(ilu, upper));
+    OK(strata_matrix_refresh_factor(upper, ilu));
     apply_operators(&operators, STRATA_TRANSPOSED, b, x);
     cudaGraphExec_t graph = end_capture(stream);
 

@@ -97,7 +97,7 @@ TEST_EACH(an_inserted_diagonal, F64_ONLY, 2)
 {
     attempt_precond(DENSE(3, 3, 2, 1, 1, 1, 0, 0, 1, 0, 3),
                     (Variant){run == 0 ? STRATA_PRECOND_ILU : STRATA_PRECOND_IC,
-                              {.insert_diagonal = 1, .shift = 2, .fill = 1 - run}});
+                              {.insert_diagonal = 1, .absolute_shift = 2, .fill = 1 - run}});
 }
 
 /* On a GPU, they take an index of U's columns. */
@@ -127,7 +127,7 @@ TEST_EACH(two_phases_and_their_factors, F64_ONLY, 3)
             strata_matrix *factor = NULL;
             ATTEMPT_TO_MAKE(factor, keep_matrix, strata_precond_extract_factor, precond,
                             kind == STRATA_PRECOND_IC ? STRATA_LOWER : STRATA_UPPER);
-            ATTEMPT(strata_precond_refresh_factor(precond, factor));
+            ATTEMPT(strata_matrix_refresh_factor(factor, precond));
             note_matrix(factor);
         }
         note_values(precond_result(precond, STRATA_PLAIN, cosines(3), 3), 3);

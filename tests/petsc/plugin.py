@@ -118,7 +118,7 @@ class Plugin(unittest.TestCase):
 
     def test_view_counts_analyses(self) -> None:
         for name in MATRIX_TYPES:
-            options = f"-pc_type strata -pc_strata_shift 0.5 -ksp_view -mat_type {name}"
+            options = f"-pc_type strata -pc_strata_absolute_shift 0.5 -ksp_view -mat_type {name}"
             text = self.output([options])
             counts = [line.strip() for line in text.splitlines() if "analyses: " in line]
             expected = [(1, 1), (1, 2), (1, 2), (2, 3), (3, 4), (3, 5), (3, 6)]
@@ -126,7 +126,7 @@ class Plugin(unittest.TestCase):
                 counts[-7:], [f"analyses: {a}, numeric phases: {n}" for a, n in expected]
             )
             self.assertIn("-pc_strata_type ilu\n", text)
-            self.assertIn("-pc_strata_shift 0.5\n", text)
+            self.assertIn("-pc_strata_absolute_shift 0.5\n", text)
             self.assertIn("400 rows, 1920 entries, on " + ("NVIDIA" if ON_GPU else ""), text)
             self.assertIn("factors: 1920 entries", text)
             self.assertIn("values copied" if name == "aij" else "values borrowed", text)

@@ -151,6 +151,6 @@ PROPERTY(a_cycle_is_the_cpu_back_ends, F64_ONLY, 30)
         switch_to_cpu();
     }
     ASSERT_SAME_BYTES(levels[0].rows, levels[1].rows, sizeof levels->rows);
-    ASSERT_SAME_BYTES(levels[0].entries, levels[1].entries, sizeof levels->entries);
+    ASSERT_SAME_BYTES(levels[0].nnz, levels[1].nnz, sizeof levels->nnz);
     ASSERT_CLOSE(x[0], x[1], csr.rows, 10 * tolerance_for(options));
 }

@@ -14,7 +14,7 @@ static Variant draw_variant(int seed)
     strata_precond_options options = {.transposed_use = one_in(2)};
     options.block_width = random_block_width();
     options.insert_diagonal = one_in(4);
-    options.shift = options.insert_diagonal ? 1.25 : ANY_OF(0, 0, 0.25);
+    options.absolute_shift = options.insert_diagonal ? 1.25 : ANY_OF(0, 0, 0.25);
     options.relative_shift = ANY_OF(0, 0, 0.5);
     if (kind != STRATA_PRECOND_JACOBI) {
         options.store_f32 = one_in(3);
@@ -27,7 +27,7 @@ static Variant draw_variant(int seed)
         options.fill = 1 + random_size(5);
     }
     note("%s, fill %d, sweeps %d, f32 %d, shifts %g %g, relaxed %g", strata_precond_kind_name(kind),
-         (int)options.fill, (int)options.sweeps, options.store_f32, options.shift,
+         (int)options.fill, (int)options.sweeps, options.store_f32, options.absolute_shift,
          options.relative_shift, options.relaxation);
     return (Variant){kind, options};
 }
@@ -43,7 +43,7 @@ static HostCsr draw_pattern(Variant variant)
 static HostCsr with_values_for(Variant variant, HostCsr pattern)
 {
     return with_dominant_values(pattern, variant.kind != STRATA_PRECOND_IC &&
-                                             variant.options.shift == 0 &&
+                                             variant.options.absolute_shift == 0 &&
                                              variant.options.relaxation == 0);
 }
 
@@ -51,7 +51,7 @@ static HostCsr with_values_for(Variant variant, HostCsr pattern)
 static HostCsr target_of(Variant variant, HostCsr csr)
 {
     const HostCsr shifts = host_add(variant.options.relative_shift, diagonals(csr, 0, 0),
-                                    variant.options.shift, identity(csr.rows));
+                                    variant.options.absolute_shift, identity(csr.rows));
     return host_add(1, variant.kind == STRATA_PRECOND_IC ? mirror_lower(csr) : csr, 1, shifts);
 }
 
@@ -178,17 +178,17 @@ PROPERTY(factors_multiply_to_the_matrix_on_their_pattern, EVERYWHERE, 60)
     const HostCsr csr = with_values_for(variant, pattern);
     if (one_in(3)) {
         variant.options.relative_shift = 0.125;
-        OK(strata_precond_set_shift(precond, variant.options.shift, 0.125));
+        OK(strata_precond_set_shift(precond, variant.options.absolute_shift, 0.125));
     }
     OK(strata_precond_update(precond, renewed(input, csr)));
     for (int side = 0; side < sides; side++) {
-        OK(strata_precond_refresh_factor(precond, parts[side]));
+        OK(strata_matrix_refresh_factor(parts[side], precond));
     }
     const HostCsr target = with_fill(target_of(variant, csr), variant.options.fill);
     const strata_pivot_report report = report_of(precond);
-    check_factors(variant, whole_factors(variant.kind, parts), target, report.replaced);
-    HOLDS(report.factor_entries == target.nnz);
-    HOLDS(report.inserted == csr.rows - diagonals(csr, 0, 0).nnz);
+    check_factors(variant, whole_factors(variant.kind, parts), target, report.replaced_pivots);
+    HOLDS(report.factor_nnz == target.nnz);
+    HOLDS(report.inserted_diagonals == csr.rows - diagonals(csr, 0, 0).nnz);
     HOLDS(report.relative_shift == variant.options.relative_shift);
 
     const strata_matrix *with_pivots = parts[sides - 1];
@@ -276,7 +276,7 @@ PROPERTY(the_fill_limit_is_exact, EVERYWHERE, 10)
     const HostCsr target = target_of(variant, csr);
     strata_precond_options options = {.size = sizeof options, .fill = 1 + random_below(3)};
     options.fill_limit = with_fill(target, options.fill).nnz;
-    HOLDS(report_of(make_precond_with(matrix, variant.kind, options)).factor_entries ==
+    HOLDS(report_of(make_precond_with(matrix, variant.kind, options)).factor_nnz ==
           options.fill_limit);
     if (options.fill_limit-- > target.nnz) {
         strata_precond *refused = NULL;

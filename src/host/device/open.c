@@ -32,7 +32,8 @@ static strata_status choose_backend(strata_context *context, const strata_contex
         return open_backend(context, &cpu_backend, -1);
     }
     const strata_status status = open_gpu(context, options->use_device ? options->device : -1);
-    const bool wants_gpu = options->backend == STRATA_BACKEND_GPU || options->use_device;
+    const bool wants_gpu =
+        options->backend == STRATA_BACKEND_GPU || options->use_device || options->stream != NULL;
     if (status == STRATA_ERROR_NO_DEVICE && !wants_gpu) {
         return open_backend(context, &cpu_backend, -1);
     }

@@ -46,11 +46,11 @@ static void name_repairs(Account *account, const strata_solve_report *report)
     if (report->relative_shift != 0) {
         say(account, ", shifted");
     }
-    if (report->inserted > 0) {
-        say(account, ", %" PRId64 " diagonal entries inserted", report->inserted);
+    if (report->inserted_diagonals > 0) {
+        say(account, ", %" PRId64 " diagonal entries inserted", report->inserted_diagonals);
     }
-    if (report->replaced > 0) {
-        say(account, ", %" PRId64 " pivots replaced", report->replaced);
+    if (report->replaced_pivots > 0) {
+        say(account, ", %" PRId64 " pivots replaced", report->replaced_pivots);
     }
 }
 

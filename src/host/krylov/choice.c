@@ -97,8 +97,8 @@ static strata_status describe_precond(strata_precond *precond, strata_solve_repo
     report->precond = precond;
     report->fill = precond != NULL ? precond->options.fill : 0;
     report->relative_shift = pivots.relative_shift;
-    report->inserted = pivots.inserted;
-    report->replaced = pivots.replaced;
+    report->inserted_diagonals = pivots.inserted_diagonals;
+    report->replaced_pivots = pivots.replaced_pivots;
     return STRATA_OK;
 }
 
@@ -150,7 +150,7 @@ static bool rules_out(const Climb *climb, const Rung *ended, const Rung *other)
         return ended->candidate != CANDIDATE_AMG && other->method == STRATA_METHOD_CG;
     }
     /* Where fill has left pivots at zero, the order of the rows is at fault. */
-    const bool needs_pivoting = climb->report->fill > 0 && climb->report->replaced > 0;
+    const bool needs_pivoting = climb->report->fill > 0 && climb->report->replaced_pivots > 0;
     return needs_pivoting && candidate_recipe(other->candidate).fill > 0;
 }
 

@@ -197,14 +197,15 @@ static strata_status solve(strata_solver *solver, strata_memory memory, const vo
 strata_status strata_solver_solve(strata_solver *solver, strata_memory memory, const void *b,
                                   void *x, strata_solve_report *report)
 {
+    /* A report that is used again must not carry an earlier success through a failure. */
+    strata_solve_report result = {0};
+    TRY(WRITE_STRUCT(report, &result));
     REQUIRE_GIVEN(solver);
     const Space *space = &solver->space;
     TRY(check_values(solver->context, memory, space->type, b, space->length, "b"));
     TRY(check_values(solver->context, memory, space->type, x, space->length, "x"));
     TRY(check_apart(space->type, vector_argument("b", b, space->length),
                     vector_argument("x", x, space->length)));
-    TRY(check_struct(report, "report"));
-    strata_solve_report result = {0};
     TRY(ON_DEVICE(solver->context, solve(solver, memory, b, x, &result)));
     return WRITE_STRUCT(report, &result);
 }

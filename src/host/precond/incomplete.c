@@ -49,11 +49,12 @@ strata_status strata_precond_extract_factor(strata_precond *precond, strata_tria
     TRY(check_tag(triangle, STRATA_UPPER, "triangle"));
     REQUIRE(triangle == STRATA_LOWER || !precond->factorization.rule.cholesky,
             "IC has only a lower factor; use it transposed");
+    TRY(strata_precond_check(precond, NULL));
     return ON_DEVICE(precond->context, factorization_extract(&precond->factorization, triangle,
                                                              precond->base, factor));
 }
 
-strata_status strata_precond_refresh_factor(strata_precond *precond, strata_matrix *factor)
+strata_status strata_matrix_refresh_factor(strata_matrix *factor, const strata_precond *precond)
 {
     TRY(require_factors(precond));
     REQUIRE_GIVEN(factor);

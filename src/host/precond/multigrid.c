@@ -105,8 +105,8 @@ strata_status strata_multigrid_get_info(const strata_precond *precond, strata_mu
     for (int32_t k = 0; k < hierarchy->count; k++) {
         const Csr csr = hierarchy->stages[k].level.a.csr;
         result.rows[k] = csr.rows;
-        result.entries[k] = csr.nnz;
-        result.operator_complexity += k > 0 ? csr.nnz / (double)result.entries[0] : 0;
+        result.nnz[k] = csr.nnz;
+        result.operator_complexity += k > 0 ? csr.nnz / (double)result.nnz[0] : 0;
     }
     return WRITE_STRUCT(info, &result);
 }

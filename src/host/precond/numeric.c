@@ -12,7 +12,7 @@ static const double last_grown_shift = 1e3;
 
 PivotRule precond_pivot_rule(const strata_precond *precond)
 {
-    return (PivotRule){.shift = precond->options.shift,
+    return (PivotRule){.shift = precond->options.absolute_shift,
                        .relative_shift = precond->relative_shift,
                        .threshold = precond->options.pivot_threshold,
                        .must_be_positive = precond->factorization.rule.cholesky};
@@ -69,10 +69,10 @@ static strata_status read_report(const strata_precond *precond, strata_pivot_rep
     PivotLog log = {0};
     TRY(host_copy(precond->context, &log, precond->log, sizeof log));
     const Pattern *factors = precond->factorization.pattern;
-    report->factor_entries = factors != NULL ? factors->csr.nnz : 0;
+    report->factor_nnz = factors != NULL ? factors->csr.nnz : 0;
     report->relative_shift = precond->used_shift;
-    report->inserted = precond->inserted;
-    report->replaced = (int64_t)log.replaced_less_one + 1;
+    report->inserted_diagonals = precond->inserted;
+    report->replaced_pivots = (int64_t)log.replaced_less_one + 1;
     report->failed_row = -1;
     if (!pivot_log_failed(log)) {
         return STRATA_OK;

@@ -24,7 +24,7 @@ static const struct {
     size_t bytes;
     unsigned kinds;
 } option_scopes[] = {
-    {OPTION(shift), PIVOTED},
+    {OPTION(absolute_shift), PIVOTED},
     {OPTION(relative_shift), PIVOTED},
     {OPTION(pivot_threshold), PIVOTED},
     {OPTION(insert_diagonal), PIVOTED},
@@ -51,9 +51,9 @@ static strata_status check_scopes(strata_precond_kind kind, const char *title,
     return STRATA_OK;
 }
 
-static strata_status check_shifts(double shift, double relative_shift)
+static strata_status check_shifts(double absolute_shift, double relative_shift)
 {
-    REQUIRE(isfinite(shift), "shift is %g; it must be finite", shift);
+    REQUIRE(isfinite(absolute_shift), "absolute_shift is %g; it must be finite", absolute_shift);
     REQUIRE(isfinite(relative_shift), "relative_shift is %g; it must be finite", relative_shift);
     return STRATA_OK;
 }
@@ -66,7 +66,7 @@ bool precond_takes_shifts(strata_precond_kind kind)
 strata_status precond_check_options(strata_precond_kind kind, const char *title,
                                     const strata_precond_options *options)
 {
-    TRY(check_shifts(options->shift, options->relative_shift));
+    TRY(check_shifts(options->absolute_shift, options->relative_shift));
     REQUIRE(isfinite(options->pivot_threshold) && options->pivot_threshold >= 0,
             "pivot_threshold is %g; it must be finite and not negative", options->pivot_threshold);
     REQUIRE(options->fill >= 0, "fill is %" PRId64 "; it must not be negative", options->fill);
@@ -80,14 +80,16 @@ strata_status precond_check_options(strata_precond_kind kind, const char *title,
     return check_scopes(kind, title, options);
 }
 
-strata_status strata_precond_set_shift(strata_precond *precond, double shift, double relative_shift)
+strata_status strata_precond_set_shift(strata_precond *precond, double absolute_shift,
+                                       double relative_shift)
 {
     REQUIRE_GIVEN(precond);
-    TRY(check_shifts(shift, relative_shift));
+    TRY(check_shifts(absolute_shift, relative_shift));
     TRY(check_scopes(precond->kind, precond->methods->title,
-                     &(strata_precond_options){.shift = shift, .relative_shift = relative_shift}));
+                     &(strata_precond_options){.absolute_shift = absolute_shift,
+                                               .relative_shift = relative_shift}));
     precond->relative_shift = relative_shift;
-    precond->options.shift = shift;
+    precond->options.absolute_shift = absolute_shift;
     precond->options.relative_shift = relative_shift;
     return STRATA_OK;
 }
