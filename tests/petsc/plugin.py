@@ -141,7 +141,7 @@ class Plugin(unittest.TestCase):
         self.assertEqual(text.count("bad pivot in row 0 of the block"), 1)
 
     def test_remedies_for_a_bad_pivot(self) -> None:
-        remedies = ["shift 3", "pivot_threshold 3"]
+        remedies = ["absolute_shift 3", "pivot_threshold 3"]
         for solves in self.solves([f"-pc_type strata -pc_strata_{each}" for each in remedies]):
             self.assertEqual(solves["pivot"].reason, "CONVERGED_RTOL")
 
