@@ -95,6 +95,7 @@ test_sources = files(
   'solver_failures.c',
   'solver_ranks.c',
   'solver_stock.c',
+  'solver_verdict.c',
   'spmm.c',
   'spmv.c',
   'sum.c',

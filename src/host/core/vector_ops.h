@@ -7,6 +7,7 @@
 #include "core/value_ops.h"
 #include "portable/norm.h"
 #include "portable/recurrence.h"
+#include "portable/residual.h"
 
 /* The most pieces into which a back end cuts one sum, and the most sums that it takes at once. */
 enum { MAX_PARTIALS = 1024, MAX_SUMS_AT_ONCE = 32 };
@@ -108,6 +109,9 @@ typedef struct VectorOps {
     /* y = A x, for a product with alpha 1 and beta 0. The step runs on y.dot_with. */
     strata_status (*multiply)(strata_context *context, const Space *space, const SpmvPlan *plan,
                               const Spmv *product, const void *dot_with, Step step);
+    /* fine_residual_row for every row. It is rare, and need not be quick. */
+    strata_status (*fine_residual)(strata_context *context, FineResidual residual);
+
     /* Runs a step on the sums as they stand. */
     strata_status (*step)(strata_context *context, const Space *space, Step step);
     /* x = diag(scales) b, for a block. NULL scales are all 1. */

@@ -103,6 +103,15 @@ static strata_status multiply(strata_context *context, const Space *space, const
     return take_step(context, space, step);
 }
 
+static strata_status fine_residual(strata_context *context, FineResidual residual)
+{
+    (void)context;
+    for (int32_t row = 0; row < residual.csr.rows; row++) {
+        fine_residual_row(residual, row);
+    }
+    return STRATA_OK;
+}
+
 static strata_status scale_rows(strata_context *context, strata_type type, int32_t rows,
                                 int32_t columns, const void *scales, Dense b, Dense x)
 {
@@ -121,6 +130,7 @@ const VectorOps cpu_vector_ops = {
     .combine = combine,
     .pass_basis = pass_basis,
     .multiply = multiply,
+    .fine_residual = fine_residual,
     .step = take_step,
     .scale_rows = scale_rows,
 };

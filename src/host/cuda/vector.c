@@ -26,6 +26,11 @@ static strata_status multiply(strata_context *context, const Space *space, const
     return CUDA(launch_spmv_dot(context->stream, space, plan, product, dot_with, step));
 }
 
+static strata_status fine_residual(strata_context *context, FineResidual residual)
+{
+    return CUDA(launch_fine_residual(context->stream, residual));
+}
+
 static strata_status take_step(strata_context *context, const Space *space, Step step)
 {
     return CUDA(launch_scalar_step(context->stream, space, step));
@@ -42,6 +47,7 @@ const VectorOps cuda_vector_ops = {
     .combine = combine,
     .pass_basis = pass_basis,
     .multiply = multiply,
+    .fine_residual = fine_residual,
     .step = take_step,
     .scale_rows = scale_rows,
 };

@@ -3,7 +3,6 @@
 #include "core/transfer.h"
 #include "krylov/bursts.h"
 #include "krylov/operations.h"
-#include "portable/survey.h"
 
 /* A method's residual drifts from the true one. When it claims the target and the true one misses,
  * the next cycle aims at least this far below its own start, */
@@ -13,6 +12,10 @@ static const double retry_reduction = 0.1;
 static const double worthwhile_reduction = 0.5;
 /* A restart that gains less than this would be repeated all but exactly by the next. */
 static const double stalled_reduction = 1 - 1e-7;
+
+/* Storing A x can hide a residual of about one rounding unit of b. Within this many, that matters.
+ */
+static const double doubtful_units = 16;
 
 typedef struct {
     Solve *solve;
@@ -30,6 +33,14 @@ static Cycle outside_cycle(const Solve *solve)
     return (Cycle){solve->solver, solve->solver->space, 0};
 }
 
+/* Only a matrix of f32 values has a wider type in which to settle the doubt. */
+static bool is_doubtful_success(const Solve *solve, double residual)
+{
+    const strata_matrix *matrix = solve->solver->matrix;
+    return matrix != NULL && matrix->type == STRATA_F32 && residual <= solve->target &&
+           solve->target < doubtful_units * FLT_EPSILON * solve->b_norm;
+}
+
 /* Leaves b - A x in work vector 0. */
 static strata_status find_residual(const Solve *solve, const void *x, double *residual)
 {
@@ -37,6 +48,13 @@ static strata_status find_residual(const Solve *solve, const void *x, double *re
     void *r = work_vector(solve->solver, 0);
     TRY(multiply(&cycle, x, r, NULL, STEP_NONE));
     TRY(combine(&cycle, (Combination){.out = r, .terms = {{1, NULL, solve->b}, {-1, NULL, r}}}));
+    TRY(vector_norm(solve->solver, r, residual));
+    if (!is_doubtful_success(solve, *residual)) {
+        return STRATA_OK;
+    }
+    const strata_matrix *matrix = solve->solver->matrix;
+    const FineResidual fine = {matrix->pattern->csr, matrix->values, x, solve->b, r};
+    TRY(matrix->context->backend->vector->fine_residual(matrix->context, fine));
     return vector_norm(solve->solver, r, residual);
 }
 
