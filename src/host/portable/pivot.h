@@ -30,9 +30,8 @@ HOST_DEVICE void log_failure(PivotLog *log, int32_t row)
 #ifdef __CUDA_ARCH__
     atomicMin(&log->first_failed_row, (uint32_t)row);
 #else
-    if ((uint32_t)row < log->first_failed_row) {
-        log->first_failed_row = (uint32_t)row;
-    }
+    const uint32_t first = log->first_failed_row;
+    log->first_failed_row = (uint32_t)row < first ? (uint32_t)row : first;
 #endif
 }
 
