@@ -96,20 +96,22 @@ TEST(a_stage_is_freed_after_eight_solves_without_it, EVERYWHERE)
     }
 }
 
-/* Every row sums to zero, so the matrix is singular, and b is outside its range. */
-TEST(a_solve_in_vain_frees_the_stages_that_it_left, F64_ONLY)
+/* The first row is zero and b is only there, so no stage gains anything, however it rounds. */
+TEST(a_solve_in_vain_frees_the_stages_that_it_left, EVERYWHERE)
 {
-    const HostCsr csr = tridiagonal(500, -1, 2, -1);
-    csr.values[0] = csr.values[csr.nnz - 1] = 1;
-    double *b = random_vector(csr.rows);
-    b[0] += csr.rows;
+    const HostCsr csr = tridiagonal(500, -1, 2, 3);
+    csr.values[0] = csr.values[1] = 0;
+    double *b = filled(0, csr.rows);
+    b[0] = 1;
     Loop loop = loop_over(csr, b);
     const int64_t iterations = solve_again(&loop);
-    ck_assert(!loop.report.converged && strstr(loop.report.account, "with amg") != NULL);
+    ck_assert_msg(!loop.report.converged && loop.report.precond == NULL &&
+                      strstr(loop.report.account, "with ilu(1)") != NULL,
+                  "%s", loop.report.account);
     strata_context_info info = {.size = sizeof info};
     OK(strata_context_get_info(fixture.context, &info));
-    const int64_t factor_bytes = csr.nnz * (int64_t)sizeof(double);
-    ck_assert_int_le(info.current_bytes, info.peak_bytes - 10 * factor_bytes);
+    const int64_t factor_bytes = csr.nnz * (int64_t)fixture.value_bytes;
+    ck_assert_int_le(info.current_bytes, info.peak_bytes - 2 * factor_bytes);
 
     ASSERT_EQUAL(solve_again(&loop), iterations);
     ck_assert_int_gt(loop.requests, 0);
