@@ -234,6 +234,26 @@ PROPERTY(applying_undoes_the_factors, EVERYWHERE, 56)
     check_application(variant, precond, changed);
 }
 
+PROPERTY(jacobi_raises_small_pivots_to_the_threshold, EVERYWHERE, 10)
+{
+    const HostCsr csr = with_diagonal_gaps(with_integers(draw_square(MOST_ROWS, false)));
+    const double threshold = ANY_OF(0.5, 2, 4);
+    strata_precond *precond = make_precond_with(
+        hand_over(csr).matrix, STRATA_PRECOND_JACOBI,
+        (strata_precond_options){.pivot_threshold = threshold, .insert_diagonal = 1});
+    const double *b = random_vector(csr.rows);
+    double *wanted = HOST_ARRAY(double, csr.rows);
+    int64_t replaced = 0;
+    for (int32_t row = 0; row < csr.rows; row++) {
+        const double diagonal = value_at(csr, row, row);
+        replaced += fabs(diagonal) < threshold;
+        wanted[row] = (diagonal < 0 ? -b[row] : b[row]) / fmax(fabs(diagonal), threshold);
+    }
+    ASSERT_CLOSE(precond_result(precond, random_op(), b, csr.rows), wanted, csr.rows,
+                 fixture.tolerance);
+    HOLDS(report_of(precond).replaced_pivots == replaced);
+}
+
 PROPERTY(the_first_bad_pivot_is_named_and_outlived, EVERYWHERE, 21)
 {
     Variant variant = draw_variant(seed);

@@ -198,6 +198,36 @@ PROPERTY(iterates_are_the_best_in_their_space, F64_ONLY, 20)
     }
 }
 
+typedef struct {
+    int64_t calls;
+    int64_t last_iteration;
+    double estimate;
+} Watch;
+
+static int32_t watch_until_the_last(void *user, int64_t iteration, double relative_residual)
+{
+    Watch *watch = user;
+    watch->calls += iteration == watch->calls;
+    watch->estimate = relative_residual;
+    return iteration == watch->last_iteration;
+}
+
+PROPERTY(a_monitor_sees_every_iteration_and_the_true_residual, F64_ONLY, 15)
+{
+    Watch watch = {.last_iteration = random_below(9)};
+    strata_solver_options options = method_options(seed);
+    options.restart = 2 + random_below(9);
+    options.monitor = watch_until_the_last;
+    options.user = &watch;
+    note("%s, %d steps", strata_method_name(options.method), (int)watch.last_iteration);
+    const HostCsr csr = draw_slow_system(needs_symmetry(options.method));
+    const double *b = random_vector(csr.rows);
+    const Solution solution = solve_with(csr, STRATA_PRECOND_NONE, options, b);
+    ASSERT_REASON(solution, STRATA_REASON_STOPPED);
+    HOLDS(watch.calls == watch.last_iteration + 1);
+    HOLDS(fabs(watch.estimate / true_residual(csr, b, solution.x) - 1) < 1e-9);
+}
+
 /* Each row is just dominant or just not, so the verdict needs every entry. */
 PROPERTY(the_automatic_choice_sees_symmetry_and_dominance, EVERYWHERE, 20)
 {

@@ -24,6 +24,29 @@ PROPERTY(levels_are_as_defined, EVERYWHERE, 40)
     compare_levels((Structure){case_text(), seed, csr});
 }
 
+/* Among random dependencies many have the highest level, so one that is overlooked would not show.
+ * Here odd rows have level 0 and even ones level 1, and long row k names an even one in place k. */
+PROPERTY(any_one_dependency_can_decide_a_level, EVERYWHERE, 6)
+{
+    const int32_t length = 1 + (seed % 2 == 0 ? 128 + random_size(200) : random_size(128));
+    const int32_t first_long = 2 * length + 1 + random_size(2000);
+    const int32_t n = first_long + length;
+    HostCsr lower = empty_csr(n, n, (int64_t)length * length + n);
+    int32_t *backwards = HOST_ARRAY(int32_t, n);
+    for (int32_t row = 0; row < n; end_row(&lower, row++)) {
+        backwards[row] = n - 1 - row;
+        for (int32_t k = 0; row >= first_long && k < length; k++) {
+            append_entry(&lower, 2 * k + 1 + (k == row - first_long), 1);
+        }
+        if (row > 0 && row < first_long && row % 2 == 0) {
+            append_entry(&lower, 0, 1);
+        }
+    }
+    note("%d rows of %d after %d", length, length, first_long);
+    compare_levels(
+        (Structure){case_text(), seed, host_add(1, lower, 1, permuted(lower, backwards))});
+}
+
 /* T x = b, for the x that the sweep gives. */
 static void check_sweep(strata_sweep *sweep, HostCsr csr, strata_triangle side, bool unit)
 {
