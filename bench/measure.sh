@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
 # usage: bench/measure.sh PROGRAMS MATRICES RESULTS
-# Measures everything in docs/performance.md. PROGRAMS holds strata-bench and strata-crossover,
+# Measures everything in docs/performance.md. PROGRAMS is the bench folder of a build,
 # MATRICES holds the public test matrices, and RESULTS gets a file of JSON lines for each part.
 set -euo pipefail
 (($# == 3)) || { echo "usage: $0 PROGRAMS MATRICES RESULTS" >&2; exit 2; }
 programs=$1 matrices=$2 results=$3
 
-uneven=$(mktemp -d)
-trap 'rm -r "$uneven"' EXIT
-python3 "$(dirname "$0")/uneven.py" "$uneven"
+# In memory, so that no disk is timed.
+scratch=$(mktemp -d -p /dev/shm)
+trap 'rm -r "$scratch"' EXIT
+python3 "$(dirname "$0")/uneven.py" "$scratch"
 mkdir -p "$results"
 
 # measure NAME ARGUMENT...
@@ -25,9 +26,10 @@ measure preconds-real --preconds \
 # The complex matrix would be refused.
 mapfile -t real < <(find "$matrices" -name '*.mtx.gz' ! -name 'young1c*' | sort)
 measure real --op sweep --op ilu0-apply --op ilu0-refactor --op spmv "${real[@]}"
-measure deep --op sweep --op ilu0-refactor "$uneven"/{tridiagonal,profile,hubs}
+measure deep --op sweep --op ilu0-refactor "$scratch"/{tridiagonal,profile,hubs}
 measure full-row --no-peer --op spmv --op spgemm --op spgemm-reuse --op add --op transpose \
-    "$uneven"/{bidiagonal,full-row}
+    "$scratch"/{bidiagonal,full-row}
 measure tenth --no-peer --op ilu0-setup --op ilu0-refactor --op ilu0-apply \
     gallery:{grid2d:648,grid3d-7:93,grid3d-27:60,mesh:60,powerlaw:52429,band:10000}
 "$programs/strata-crossover" >"$results/crossover.jsonl"
+"$programs/strata-files" "$scratch" >"$results/files.jsonl"

@@ -1,4 +1,7 @@
-executable('strata-crossover', 'crossover.c', dependencies: strata_static_dep)
+foreach name : ['crossover', 'files']
+  executable('strata-' + name, 'whole' / name + '.c', 'whole/program.c',
+             dependencies: strata_static_dep)
+endforeach
 
 cusparse = cc.find_library('cusparse', dirs: cuda_library_dirs, required: false)
 cublas = cc.find_library('cublas', dirs: cuda_library_dirs, required: false)

@@ -33,6 +33,7 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
         ),
         "updates": lambda: tables.updates(part("preconds")),
         "crossover": lambda: tables.crossover(part("crossover")),
+        "files": lambda: tables.files(part("files")),
     }
 
 

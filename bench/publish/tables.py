@@ -106,3 +106,14 @@ def crossover(rows: list[Row]) -> str:
         if "matrix" in row
     ]
     return markdown([["Problem", "Rows", "Whole job", "Another solve"], *lines])
+
+
+def files(rows: list[Row]) -> str:
+    def rate(row: Row, time: str) -> str:
+        return f"{1e3 * row['text_mb'] / row[time]:.0f}"
+
+    lines = [
+        [row["file"], f"{row['text_mb']:.0f}", rate(row, "read_ms"), rate(row, "write_ms")]
+        for row in rows
+    ]
+    return markdown([["File", "Text, MB", "Read", "Write"], *lines])

@@ -14,26 +14,6 @@ static int32_t large_edge(void)
 }
 
 typedef struct {
-    strata_context *context;
-    void *memory;
-} Buffer;
-
-static void destroy_buffer(void *object)
-{
-    const Buffer *buffer = object;
-    strata_buffer_destroy(buffer->context, buffer->memory);
-}
-
-static void *device_array(int64_t count, size_t element_bytes)
-{
-    Buffer *buffer = HOST_ARRAY(Buffer, 1);
-    buffer->context = fixture.context;
-    OK(strata_buffer_create(fixture.context, count * (int64_t)element_bytes, &buffer->memory));
-    defer(destroy_buffer, buffer);
-    return buffer->memory;
-}
-
-typedef struct {
     strata_matrix *a;
     int32_t rows;
     const void *b;

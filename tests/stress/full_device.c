@@ -57,7 +57,7 @@ TEST(work_fails_cleanly_until_there_is_room, GPU_ONLY)
             break;
         }
         FAILS(status, STRATA_ERROR_OUT_OF_MEMORY, "out of memory");
-        ck_assert_int_gt(hoard->count, 0);
+        ck_assert_msg(hoard->count > 0, "with all memory back: %s", strata_error_message());
         give_back(hoard, 1 + refusals / 8);
     }
     ck_assert_int_gt(refusals, 0);

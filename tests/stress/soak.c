@@ -58,11 +58,11 @@ TEST(ten_thousand_cycles_give_the_same_bits_in_flat_memory, F64_ONLY)
     ASSERT_EQUAL(workload->unconverged, 0);
     repeat(workload, WARM_UP_PERIODS, first);
 
-    const int64_t requests = fixture.allocator->requests;
+    const int64_t requests = allocations();
     const int64_t on_host = host_bytes_in_use();
     const int64_t on_gpu = gpu_bytes_free();
     repeat(workload, (CYCLES + WORKLOAD_PERIOD - 1) / WORKLOAD_PERIOD, first);
-    ASSERT_EQUAL(fixture.allocator->requests, requests);
+    ASSERT_EQUAL(allocations(), requests);
     ck_assert_int_le(host_bytes_in_use() - on_host, HOST_SLACK);
     ASSERT_EQUAL(gpu_bytes_free(), on_gpu);
 }

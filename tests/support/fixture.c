@@ -204,14 +204,20 @@ static void destroy_buffer(void *object)
     strata_buffer_destroy(buffer->context, buffer->memory);
 }
 
+void *device_array(int64_t count, size_t element_bytes)
+{
+    Buffer *buffer = HOST_ARRAY(Buffer, 1);
+    buffer->context = fixture.context;
+    OK(strata_buffer_create(fixture.context, (count + 1) * (int64_t)element_bytes,
+                            &buffer->memory));
+    defer(destroy_buffer, buffer);
+    return (char *)buffer->memory + element_bytes;
+}
+
 void *upload(const void *host, int64_t count, size_t element_bytes)
 {
     const int64_t bytes = count * (int64_t)element_bytes;
-    Buffer *buffer = HOST_ARRAY(Buffer, 1);
-    buffer->context = fixture.context;
-    OK(strata_buffer_create(fixture.context, bytes + (int64_t)element_bytes, &buffer->memory));
-    defer(destroy_buffer, buffer);
-    void *device = (char *)buffer->memory + element_bytes;
+    void *device = device_array(count, element_bytes);
     OK(strata_buffer_copy(fixture.context, bytes, STRATA_HOST, host, STRATA_DEVICE, device));
     return device;
 }

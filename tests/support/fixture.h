@@ -55,7 +55,8 @@ void *host_bytes(size_t bytes);
 void *to_typed(const double *values, int64_t count);
 double *from_typed(const void *values, int64_t count);
 
-/* Device copies start one element into their allocation, so only element alignment holds. */
+/* Device arrays start one element into their allocation, so only element alignment holds. */
+void *device_array(int64_t count, size_t element_bytes);
 void *upload(const void *host, int64_t count, size_t element_bytes);
 void *download(const void *device, int64_t count, size_t element_bytes);
 void *to_device(const double *values, int64_t count);

@@ -1,22 +1,21 @@
 /* strata-crossover: from what size the GPU is worth using. It times a whole job with no options,
  * from host arrays to a solution on the host, on each back end, and prints one JSON object a line.
  */
-#include <strata/strata.h>
+#include "program.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { SAMPLES = 5 };
 
 /* Each list of edges ends with a 0. */
 static const struct {
     const char *name;
-    int64_t edges[9];
+    int64_t edges[7];
 } problems[] = {
-    {"grid2d", {8, 12, 16, 24, 32, 48, 64, 256}},
-    {"poisson3d", {4, 6, 8, 10, 12, 16, 32, 64}},
+    {"grid2d", {8, 16, 24, 32, 64, 256}},
+    {"poisson3d", {4, 8, 10, 12, 16, 32}},
 };
 
 typedef struct {
@@ -29,26 +28,6 @@ typedef struct {
     double first_ms; /* Making the matrix and the solver, and a solve. */
     double again_ms; /* Another solve. */
 } Times;
-
-static void require(int condition, const char *cause)
-{
-    if (!condition) {
-        fprintf(stderr, "strata-crossover: %s\n", cause);
-        exit(EXIT_FAILURE);
-    }
-}
-
-static void check(strata_status status)
-{
-    require(status == STRATA_OK, strata_error_message());
-}
-
-static double now_ms(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
-}
 
 static void solve(strata_solver *solver, const System *system)
 {
@@ -91,9 +70,9 @@ static void compare(strata_context *cpu, strata_context *gpu, const char *name, 
     check(strata_gallery_create(cpu, name, edge, STRATA_F64, &matrix));
     check(strata_matrix_view(matrix, &system.csr));
     system.csr.memory = STRATA_HOST;
-    system.b = calloc(2 * (size_t)system.csr.rows, sizeof(double));
-    require(system.b != NULL, "out of host memory");
-    system.x = system.b + system.csr.rows;
+    system.b = calloc((size_t)system.csr.rows, sizeof(double));
+    system.x = calloc((size_t)system.csr.rows, sizeof(double));
+    require(system.b != NULL && system.x != NULL, "out of host memory");
     check(strata_gallery_rhs(matrix, name, STRATA_HOST, system.b));
 
     const Times on_cpu = least_times(cpu, &system);
@@ -104,15 +83,8 @@ static void compare(strata_context *cpu, strata_context *gpu, const char *name, 
         name, (long long)system.csr.rows, (long long)system.csr.nnz, on_cpu.first_ms,
         on_gpu.first_ms, on_cpu.again_ms, on_gpu.again_ms);
     free(system.b);
+    free(system.x);
     strata_matrix_destroy(matrix);
-}
-
-static strata_context *open_context(strata_backend backend)
-{
-    const strata_context_options options = {.size = sizeof options, .backend = backend};
-    strata_context *context = NULL;
-    check(strata_context_create(&options, &context));
-    return context;
 }
 
 int main(void)
