@@ -63,7 +63,8 @@ struct Ring {
 };
 
 // A block's warps form groups, which take the steps in rotation. The baton is a named barrier, at
-// which the next group sleeps, using no issue slots, until this one arrives.
+// which the next group sleeps, using no issue slots, until this one arrives. A warp with an empty
+// slice meets the others from another instruction, which `barrier` allows and `bar` does not.
 struct Relay {
     static constexpr int max_groups = 16; // The hardware's named barriers.
 
@@ -83,13 +84,13 @@ struct Relay {
     __device__ void take() const
     {
         __syncwarp();
-        asm volatile("bar.sync %0, %1;" ::"r"(group), "r"(threads) : "memory");
+        asm volatile("barrier.sync %0, %1;" ::"r"(group), "r"(threads) : "memory");
     }
 
     __device__ void pass() const
     {
         __syncwarp();
-        asm volatile("bar.arrive %0, %1;" ::"r"(next), "r"(threads) : "memory");
+        asm volatile("barrier.arrive %0, %1;" ::"r"(next), "r"(threads) : "memory");
     }
 };
 
