@@ -11,10 +11,14 @@
 namespace
 {
 
-// CUB would report as its own an error that an earlier call of the application's has left behind.
-void forget_earlier_error()
+// Keeps two errors from CUB. It would report as its own one that an earlier call of the
+// application's has left behind. And it remembers for good how its first look at the kernels ended,
+// which fails while a full device has no room to load them.
+cudaError_t ready_cub(const Workspace *space)
 {
     static_cast<void>(cudaGetLastError());
+    int version = 0;
+    return space->memory == nullptr ? cub::PtxVersionUncached(version) : cudaSuccess;
 }
 
 template <typename Key>
@@ -51,7 +55,7 @@ cudaError_t scan(cudaStream_t stream, Workspace *space, void *items, int64_t cou
 
 cudaError_t launch_sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort)
 {
-    forget_earlier_error();
+    TRY_LAUNCH(ready_cub(space));
     return sort.key_width == STRATA_I64 ? sort_pairs<uint64_t>(stream, space, sort)
                                         : sort_pairs<uint32_t>(stream, space, sort);
 }
@@ -59,7 +63,7 @@ cudaError_t launch_sort_pairs(cudaStream_t stream, Workspace *space, PairSort so
 cudaError_t launch_scan(cudaStream_t stream, Workspace *space, strata_index width, void *items,
                         int64_t count)
 {
-    forget_earlier_error();
+    TRY_LAUNCH(ready_cub(space));
     return width == STRATA_I64 ? scan<uint64_t>(stream, space, items, count)
                                : scan<uint32_t>(stream, space, items, count);
 }

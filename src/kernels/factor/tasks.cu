@@ -10,7 +10,7 @@ __global__ void survey_rows(Csr csr, RowSurvey *survey)
 {
     RowSurvey own = {};
     for_own_share(csr.rows, [&](int32_t row) {
-        const int32_t length = csr.offsets[row + 1] - csr.offsets[row];
+        const int32_t length = row_length(csr, row);
         const int bin = min(length > 1 ? highest_lane(length - 1) + 1 : 0, ROW_BINS - 1);
 #pragma unroll
         for (int b = 0; b < ROW_BINS; b++) {
