@@ -28,12 +28,22 @@ strata_status workspace_create(strata_solver *solver)
     return bursts_create(solver);
 }
 
+/* Work enqueued past the stop may read this memory before anything has written it. */
+static strata_status allocate_zeros(Workspace *work, size_t bytes, void **memory)
+{
+    *memory = arena_bytes(&work->arena, bytes);
+    TRY(arena_status(&work->arena));
+    return device_fill(work->arena.context, *memory, 0, bytes);
+}
+
 static strata_status allocate_hessenberg(strata_solver *solver)
 {
     const int64_t restart = solver->options.restart;
     const int64_t triangle = (restart + 1) * restart / 2;
-    double *all = ARENA_ARRAY(&solver->work.arena, double, triangle + 4 * restart + 1);
-    TRY(arena_status(&solver->work.arena));
+    void *memory = NULL;
+    TRY(allocate_zeros(&solver->work, value_bytes(STRATA_F64, triangle + 4 * restart + 1),
+                       &memory));
+    double *all = memory;
     solver->work.gmres = (GmresState){.factor = all,
                                       .cosines = all + triangle,
                                       .sines = all + triangle + restart,
@@ -46,8 +56,9 @@ static strata_status allocate_hessenberg(strata_solver *solver)
 static strata_status allocate_vectors(strata_solver *solver, int64_t count)
 {
     Workspace *work = &solver->work;
-    void *vectors = arena_values(&work->arena, solver->space.type, count * solver->space.stride);
-    TRY(arena_status(&work->arena));
+    void *vectors = NULL;
+    TRY(allocate_zeros(work, value_bytes(solver->space.type, count * solver->space.stride),
+                       &vectors));
     arena_free(&work->arena, work->vectors);
     work->vectors = vectors;
     work->vector_count = count;
