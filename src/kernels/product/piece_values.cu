@@ -1,70 +1,99 @@
 // The values of a product's long rows, whose columns are known, a piece at a time. Each product
 // looks up its place in the piece, and is added there in shared memory, in the order of A's
 // entries.
-#include "kernels/product/product.h"
-
 #include "kernels/common/access.cuh"
 #include "kernels/common/shared_memory.cuh"
-#include "kernels/product/lookup.cuh"
-#include "kernels/product/team.cuh"
+#include "kernels/product/piece_index.cuh"
 
 namespace
 {
 
 // Shared memory holds no more.
-constexpr int resident_threads = 1024;
+constexpr int resident_threads = 1280;
 constexpr int piece_threads = 256;
+
+using Team = BlockTeam<piece_threads, true>;
+
+// The entries of a span whose columns are in a range. The two searches overlap.
+__device__ Span entries_within(const int32_t *columns, Span span, Span range)
+{
+    Span found = {span.begin, span.begin};
+    for (int32_t left = span_length(span); left > 0; left /= 2) {
+        const int32_t step = left - left / 2;
+        found.begin += __ldg(columns + found.begin + (step - 1)) < range.begin ? step : 0;
+        found.end += __ldg(columns + found.end + (step - 1)) < range.end ? step : 0;
+    }
+    return found;
+}
+
+// How many lower lanes have a product for the same place, or -1 for an idle lane. The products of
+// one row of B never meet.
+__device__ int rank_at_place(int seat, int place)
+{
+    int rank = 0;
+    if (__any_sync(all_lanes, seat != uniform(seat))) {
+        rank = __popc(__match_any_sync(all_lanes, place) & bits_below(lane_id()));
+    }
+    return seat >= 0 ? rank : -1;
+}
+
+// A lane's hand, ready to be added.
+template <typename T>
+struct Products {
+    T factors[deal_depth];
+    T values[deal_depth];
+    int places[deal_depth];
+    int ranks[deal_depth];
+    int last_ranks[deal_depth];
+
+    __device__ void add_to(T *sums) const
+    {
+#pragma unroll
+        for (int j = 0; j < deal_depth; j++) {
+            int rank = 0;
+#pragma unroll 1
+            do {
+                if (ranks[j] == rank) {
+                    sums[places[j]] = fma(factors[j], values[j], sums[places[j]]);
+                }
+                __syncwarp();
+            } while (rank++ < last_ranks[j]);
+        }
+    }
+};
 
 template <typename T>
 struct alignas(16) Piece {
-    using Team = BlockTeam<piece_threads>;
-    static constexpr int unclaimed = INT32_MAX;
-
     T sums[PIECE_CAPACITY];
-    int32_t columns[PIECE_CAPACITY];
-    int claims[PIECE_CAPACITY];
     T factors[Team::size];
+    PieceIndex<Team::size> index;
     Team::Storage storage;
 
-    // A block's hands hold too many rows of B to take one at a time. So each product claims its
-    // place, the earliest row wins, and the losers try again: every round adds at least one.
-    __device__ void add_by_claims(const Operands<T> &terms, const Dealt (&hand)[deal_depth],
-                                  int count)
+    // The warps get their runs of the products ready together, and then add them one after another.
+    __device__ void add(const Operands<T> &terms, const Dealt (&hand)[deal_depth], int count,
+                        Buckets buckets)
     {
-        int32_t wanted[deal_depth];
-        T values[deal_depth];
-        load_hand(terms, hand, wanted, values);
-        int places[deal_depth];
-        search_all(columns, count, wanted, places);
-        bool waits[deal_depth];
+        const int own_turn =
+            __any_sync(all_lanes, hand[0].seat >= 0) ? uniform(warp_in_block()) : -1;
+        Products<T> own = {};
+        if (own_turn >= 0) {
+            int32_t columns[deal_depth];
+            load_hand(terms, hand, columns, own.values);
+            index.look_up(columns, count, buckets, own.places);
 #pragma unroll
-        for (int j = 0; j < deal_depth; j++) {
-            waits[j] = hand[j].seat >= 0;
+            for (int j = 0; j < deal_depth; j++) {
+                own.factors[j] = factors[max(hand[j].seat, 0)];
+                own.ranks[j] = rank_at_place(hand[j].seat, own.places[j]);
+                own.last_ranks[j] = warp_max(own.ranks[j]);
+            }
         }
-        bool any_waits = true;
+        int turn = 0;
+#pragma unroll 1
         do {
-            if (any_waits) {
-#pragma unroll
-                for (int j = 0; j < deal_depth; j++) {
-                    if (waits[j]) {
-                        atomicMin(&claims[places[j]], hand[j].seat);
-                    }
-                }
+            if (turn == own_turn) {
+                own.add_to(sums);
             }
-            Team::sync();
-            if (any_waits) {
-                any_waits = false;
-#pragma unroll
-                for (int j = 0; j < deal_depth; j++) {
-                    const int seat = hand[j].seat;
-                    if (waits[j] && atomicCAS(&claims[places[j]], seat, unclaimed) == seat) {
-                        sums[places[j]] += factors[seat] * values[j];
-                        waits[j] = false;
-                    }
-                    any_waits |= waits[j];
-                }
-            }
-        } while (Team::any(any_waits));
+        } while (Team::any(turn++ < own_turn));
     }
 };
 
@@ -77,33 +106,32 @@ __global__ void __launch_bounds__(piece_threads, resident_blocks<piece_threads>(
     const int32_t row = pieces[blockIdx.x].row;
     const Span target = pieces[blockIdx.x].entries;
     const int count = span_length(target);
+    const Span entries = row_span(terms.a, row);
+    const bool is_whole_row = count == span_length(row_span(c, row));
+    const Span range = {__ldg(c.columns + target.begin), __ldg(c.columns + target.end - 1) + 1};
+    if (thread_in_block() < span_length(entries)) {
+        prefetch(terms.a.columns + entries.begin + thread_in_block());
+        prefetch(terms.a_values + entries.begin + thread_in_block());
+    }
+    const Buckets buckets(range);
+    piece.index.build(c.columns + target.begin, count, buckets);
 #pragma unroll 4
     for (int k = thread_in_block(); k < count; k += piece_threads) {
         piece.sums[k] = 0;
-        piece.columns[k] = __ldg(c.columns + target.begin + k);
-        piece.claims[k] = Piece<T>::unclaimed;
     }
-    const Span whole = row_span(c, row);
-    const int32_t first_column = __ldg(c.columns + target.begin);
-    const int32_t last_column = __ldg(c.columns + target.end - 1);
     const auto span_of = [&](int32_t k) {
-        Span span = row_span(terms.b, k);
-        if (target.begin > whole.begin) {
-            span.begin = lower_bound(terms.b.columns, span.begin, span.end, first_column);
-        }
-        if (target.end < whole.end) {
-            span.end = lower_bound(terms.b.columns, span.begin, span.end, last_column + 1);
-        }
-        return span;
+        const Span span = row_span(terms.b, k);
+        return is_whole_row ? span : entries_within(terms.b.columns, span, range);
     };
-    typename Piece<T>::Team team(piece.storage);
+    Team team(piece.storage);
     deal_products(
-        team, terms.a, {row_span(terms.a, row)}, span_of,
+        team, terms.a, {entries}, span_of,
         [&](int seat, int32_t e) { piece.factors[seat] = __ldg(terms.a_values + e); },
         [&](const Dealt(&hand)[deal_depth]) {
-            piece.add_by_claims(terms, hand, count);
+            piece.add(terms, hand, count, buckets);
             return true;
         });
+#pragma unroll 4
     for (int k = thread_in_block(); k < count; k += piece_threads) {
         __stcs(values + target.begin + k, terms.alpha * piece.sums[k]);
     }

@@ -91,7 +91,8 @@ class WarpTeam
     int last_seat = 0;
 };
 
-template <int threads>
+// A hand is spread evenly over the warps, unless each is to get one run of it, in their own order.
+template <int threads, bool deals_runs = false>
 class BlockTeam
 {
   public:
@@ -147,7 +148,10 @@ class BlockTeam
 
     __device__ void deal(uint32_t first, Dealt (&hand)[deal_depth]) const
     {
-        const auto place = [&](int j) { return first + j * size + member(); };
+        const auto place = [&](int j) {
+            return deals_runs ? first + (warp_in_block() * deal_depth + j) * WARP + lane_id()
+                              : first + j * size + member();
+        };
         int seats[deal_depth] = {};
         for (int stride = first_stride; stride > 0; stride /= 2) {
 #pragma unroll
