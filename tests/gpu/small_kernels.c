@@ -14,7 +14,7 @@ static const struct {
     {"a chain, with rows that fit 512 entries", 560, 1, 260},
     {"tiles with steps of one slice", 1100, 8, 2},
     {"tiles with steps of two slices", 2200, 40, 2},
-    {"tiles with steps of four slices", 2200, 100, 2},
+    {"tiles with steps of four slices, one of them empty", 2200, 80, 2},
     {"levels, with rows that fit 64 entries", 2400, 800, 2},
     {"levels, with rows that fit 32 entries", 4800, 1600, 2},
     {"levels, with rows that fit 16 entries", 9600, 3200, 2},
