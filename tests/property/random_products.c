@@ -72,6 +72,20 @@ PROPERTY(many_rows_times_short_ones_multiply_as_defined, EVERYWHERE, 6)
     check_product(within_budget(a, draw_matrix((Shape){inner, cols, usual, 170, 40000})));
 }
 
+/* From 2^16 rows on, each of the GPU's warps takes several of those that are too long to merge. */
+PROPERTY(many_rows_times_long_ones_multiply_as_defined, EVERYWHERE, 3)
+{
+    const int32_t rows = (1 << (16 + seed % 3)) + random_size(9000);
+    const int32_t inner = 20 + random_size(200);
+    const HostCsr a = draw_matrix((Shape){rows, inner, 2 + random_below(4), 12, 900});
+    int32_t *lengths = HOST_ARRAY(int32_t, inner);
+    for (int32_t row = 0; row < inner; row++) {
+        lengths[row] = 100 + random_below(60);
+    }
+    check_product(within_budget(
+        a, with_exact_values(csr_with_lengths(inner, 200 + random_size(300), lengths))));
+}
+
 /* Appends a row of A with `ways` entries, and as many rows of B, whose union is `length` columns.
  */
 static void append_planned_row(Factors *factors, int32_t row, int32_t ways, int32_t length,
