@@ -73,13 +73,12 @@ TEST(repairs_are_reported, EVERYWHERE)
     const HostCsr saddle = DENSE(2, 2, 2, 1, 1, 0);
     const Solution inserted =
         solve_for_cosines(automatic(saddle, (strata_solver_options){0}), saddle);
-    check_choice(inserted, STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU,
-                 "1 diagonal entries inserted");
+    check_choice(inserted, STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU, "1 diagonal inserted");
     ck_assert(inserted.report.inserted_diagonals == 1 && inserted.report.replaced_pivots == 0);
 
     const HostCsr swap = tridiagonal(2, 1, 0, 2);
     const Solution replaced = solve_for_cosines(automatic(swap, (strata_solver_options){0}), swap);
-    ck_assert_ptr_nonnull(strstr(replaced.report.account, "1 pivots replaced"));
+    ck_assert_ptr_nonnull(strstr(replaced.report.account, "1 pivot replaced"));
 
     strata_matrix *matrix = make_matrix(kershaw());
     strata_precond *grown =

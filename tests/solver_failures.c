@@ -160,6 +160,7 @@ TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, 2 * ALL_MET
                   solution.report.account);
     ck_assert_double_le(solution.report.relative_residual, default_rtol());
     ck_assert(run + 1 < 2 * ALL_METHODS || strstr(solution.report.advice, "rounding") != NULL);
+    ck_assert(fixture.type == STRATA_F32 || strstr(solution.report.advice, "f64") == NULL);
 }
 
 /* On a cyclic shift of n rows, GMRES gains nothing before step n. */

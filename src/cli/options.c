@@ -11,7 +11,7 @@
 /* getopt_long's results: an operand, and the option at index 0. */
 enum { OPERAND = 1, FIRST_OPTION = 256 };
 
-enum { HELP_COLUMN = 20, HELP_WIDTH = 80 };
+enum { HELP_COLUMN = 25, HELP_WIDTH = 80 };
 
 static const Option common_options[] = {
     {"type", "TYPE", "f64 (the default) or f32."},

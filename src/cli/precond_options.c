@@ -13,10 +13,10 @@ const Option precond_options[] = {
     {"degree", "D", "With chebyshev: the polynomial's degree. Default: 3."},
     {"unknowns-per-node", "K", "With amg: each K consecutive rows are one node's unknowns."},
     {"store-f32", NULL, "Keep the preconditioner's entries in f32."},
-    {"shift", "S", "Build the preconditioner from A + S diag(A)."},
+    {"shift", "S", "Build jacobi or a factorization from A + S diag(A)."},
     {"grow-shift", NULL, "Raise the shift until the factorization succeeds."},
     {"insert-diagonal", NULL, "Count a missing diagonal entry as a stored zero."},
-    {"pivot-threshold", "T", "Replace each pivot of magnitude below T by T."},
+    {"pivot-threshold", "T", "Replace each pivot of magnitude below T by +T or -T."},
     {NULL, NULL, NULL},
 };
 

@@ -14,6 +14,11 @@ __attribute__((format(printf, 2, 3))) static void say(Account *account, const ch
     va_end(arguments);
 }
 
+static const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 void account_begin(Account *account, const char *grounds)
 {
     account->text[0] = '\0';
@@ -47,10 +52,12 @@ static void name_repairs(Account *account, const strata_solve_report *report)
         say(account, ", shifted");
     }
     if (report->inserted_diagonals > 0) {
-        say(account, ", %" PRId64 " diagonal entries inserted", report->inserted_diagonals);
+        say(account, ", %" PRId64 " diagonal%s inserted", report->inserted_diagonals,
+            plural(report->inserted_diagonals));
     }
     if (report->replaced_pivots > 0) {
-        say(account, ", %" PRId64 " pivots replaced", report->replaced_pivots);
+        say(account, ", %" PRId64 " pivot%s replaced", report->replaced_pivots,
+            plural(report->replaced_pivots));
     }
 }
 
@@ -59,7 +66,7 @@ void account_stage(Account *account, const Solve *solve, const strata_solve_repo
 {
     name_stage(account, solve->solver->method, (Recipe){report->precond_kind, report->fill});
     name_repairs(account, report);
-    say(account, ": %" PRId64 " iteration%s, ", end.iterations, end.iterations == 1 ? "" : "s");
+    say(account, ": %" PRId64 " iteration%s, ", end.iterations, plural(end.iterations));
     if (!end.abandoned) {
         say(account, "%s", strata_reason_name(end.reason));
     } else if (end.forecast <= (double)solve->limit) {
@@ -69,10 +76,12 @@ void account_stage(Account *account, const Solve *solve, const strata_solve_repo
     }
 }
 
-const char *advice_after(StageEnd end, bool chose)
+const char *advice_after(StageEnd end, strata_type type, bool chose)
 {
     if (end.at_rounding_floor) {
-        return "rounding keeps the residual above the tolerance; loosen it, or solve in f64";
+        return type == STRATA_F64
+                   ? "rounding keeps the residual above the tolerance; loosen it"
+                   : "rounding keeps the residual above the tolerance; loosen it, or solve in f64";
     }
     switch (end.reason) {
     case STRATA_REASON_CONVERGED:

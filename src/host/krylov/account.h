@@ -22,6 +22,6 @@ void account_stage(Account *account, const Solve *solve, const strata_solve_repo
                    StageEnd end);
 
 /* `chose` tells whether the solver was free to choose its preconditioner. */
-const char *advice_after(StageEnd end, bool chose);
+const char *advice_after(StageEnd end, strata_type type, bool chose);
 
 #endif

@@ -209,6 +209,6 @@ strata_status choice_solve(strata_solver *solver, const void *b, void *x,
     report->residual = climb.solve.residual;
     report->relative_residual = relative_residual(&climb.solve, climb.solve.residual);
     report->account = solver->choice->account.text;
-    report->advice = advice_after(climb.end, solver_chooses_precond(solver));
+    report->advice = advice_after(climb.end, solver->space.type, solver_chooses_precond(solver));
     return STRATA_OK;
 }
