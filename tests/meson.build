@@ -53,7 +53,6 @@ test_sources = files(
   'large.c',
   'levels.c',
   'market_files.c',
-  'market_gzip.c',
   'market_limits.c',
   'market_numbers.c',
   'market_read.c',

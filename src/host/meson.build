@@ -27,7 +27,6 @@ host_sources = files(
   'matrix/gallery.c',
   'matrix/gallery_problems.c',
   'matrix/gallery_rhs.c',
-  'matrix/gzip.c',
   'matrix/import.c',
   'matrix/index_output.c',
   'matrix/inspect.c',

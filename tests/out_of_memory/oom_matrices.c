@@ -216,19 +216,3 @@ TEST_EACH(writing_and_reading_a_vector, ONCE, COUNT_OF(file_names))
         ASSERT_VALUES(values, 1, 2);
     }
 }
-
-/* Threads deflate its blocks, each with memory of its own. */
-TEST(writing_a_long_gzipped_file, ONCE)
-{
-    enum { LENGTH = 8000 };
-    const double *values = cosines(LENGTH);
-    while (next_shortage()) {
-        const char *path = save_text("a.mtx.gz", "old");
-        while (FALLS_SHORT_OR_COPES(strata_vector_write(path, STRATA_F64, LENGTH, values))) {
-            check_file_is_old(path);
-        }
-        size_t count = 0;
-        const char *bytes = load_bytes(path, &count);
-        note_bytes(bytes, count);
-    }
-}

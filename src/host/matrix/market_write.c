@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* A matrix on the host, or with no offsets a vector, and the form in which to write it. */
 typedef struct {
@@ -169,9 +170,15 @@ static strata_status write_text(Writer *writer, const char *path)
 
 static strata_status write_file(const Source *source, const char *path)
 {
-    Writer writer = {.source = source};
-    decimal_init(&writer.decimal);
-    return output_close(&writer.output, write_text(&writer, path));
+    Writer *writer = malloc(sizeof *writer);
+    if (writer == NULL) {
+        return FAIL(STRATA_ERROR_OUT_OF_MEMORY, "out of host memory for writing %s", path);
+    }
+    writer->source = source;
+    decimal_init(&writer->decimal);
+    const strata_status status = output_close(&writer->output, write_text(writer, path));
+    free(writer);
+    return status;
 }
 
 static strata_status write_matrix(const strata_matrix *matrix, Header header, const char *path,

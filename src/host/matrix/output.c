@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000, PLAIN_BUFFER_BYTES = 1 << 17 };
+enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000 };
 
 static strata_status cannot_write(const Output *output, int code)
 {
@@ -120,57 +120,45 @@ static strata_status open_descriptor(Output *output)
 
 strata_status output_open(Output *output, const char *path)
 {
-    *output = (Output){.path = path, .descriptor = -1, .buffer_bytes = PLAIN_BUFFER_BYTES};
+    output->path = path;
+    output->target[0] = output->temporary[0] = '\0';
+    output->descriptor = -1;
+    output->file = NULL;
+    output->next = output->buffer;
+    TRY(open_descriptor(output));
     const char *suffix = strrchr(path, '.');
     const bool compressed = suffix != NULL && strcmp(suffix, ".gz") == 0;
-    if (compressed) {
-        output->gzip = calloc(1, sizeof *output->gzip);
-        output->buffer_bytes = GZIP_BATCH_BYTES;
-    }
-    output->next = output->buffer = malloc(output->buffer_bytes);
-    if (output->buffer == NULL || (compressed && output->gzip == NULL)) {
-        return cannot_write(output, ENOMEM);
-    }
-    return open_descriptor(output);
-}
-
-static strata_status write_all(const Output *output, const void *data, size_t bytes)
-{
-    for (size_t done = 0; done < bytes;) {
-        const ssize_t written = write(output->descriptor, (const char *)data + done, bytes - done);
-        if (written == 0 || (written < 0 && errno != EINTR)) {
-            return cannot_write(output, written == 0 ? ENOSPC : errno);
-        }
-        done += written > 0 ? (size_t)written : 0;
+    /* Level 1 is several times faster than the default, and digits hardly compress further. */
+    output->file = gzdopen(output->descriptor, compressed ? "wb1" : "wbT");
+    if (output->file == NULL) {
+        close(output->descriptor);
+        return FAIL(STRATA_ERROR_OUT_OF_MEMORY, "out of host memory for writing %s", path);
     }
     return STRATA_OK;
 }
 
-static strata_status flush(Output *output, bool is_last)
+static strata_status flush(Output *output)
 {
-    const size_t bytes = (size_t)(output->next - output->buffer);
+    const int bytes = (int)(output->next - output->buffer);
     output->next = output->buffer;
-    if (output->gzip == NULL) {
-        return write_all(output, output->buffer, bytes);
-    }
-    const size_t packed_bytes = gzip_pack(output->gzip, output->buffer, bytes, is_last);
-    return packed_bytes > 0 ? write_all(output, output->gzip->packed, packed_bytes)
-                            : cannot_write(output, ENOMEM);
+    return gzwrite(output->file, output->buffer, (unsigned)bytes) == bytes
+               ? STRATA_OK
+               : cannot_write(output, errno);
 }
 
 strata_status output_end_line(Output *output, char *end)
 {
     *end = '\n';
     output->next = end + 1;
-    const size_t room = output->buffer_bytes - (size_t)(output->next - output->buffer);
-    return room >= OUTPUT_LINE_BYTES ? STRATA_OK : flush(output, false);
+    return output->next - output->buffer < OUTPUT_BUFFER_BYTES ? STRATA_OK : flush(output);
 }
 
 /* The data must be on the disk before the name is, or a crash could lose both files. */
 static strata_status finish(Output *output)
 {
-    TRY(flush(output, true));
-    const bool stored = output->temporary[0] == '\0' || fsync(output->descriptor) == 0;
+    TRY(flush(output));
+    const bool stored = gzflush(output->file, Z_FINISH) == Z_OK &&
+                        (output->temporary[0] == '\0' || fsync(output->descriptor) == 0);
     return stored ? STRATA_OK : cannot_write(output, errno);
 }
 
@@ -179,9 +167,7 @@ strata_status output_close(Output *output, strata_status status)
     if (status == STRATA_OK) {
         status = finish(output);
     }
-    free(output->buffer);
-    free(output->gzip);
-    if (output->descriptor >= 0 && close(output->descriptor) != 0 && status == STRATA_OK) {
+    if (output->file != NULL && gzclose(output->file) != Z_OK && status == STRATA_OK) {
         status = cannot_write(output, errno);
     }
     if (output->temporary[0] == '\0') {

@@ -4,21 +4,20 @@
 #define STRATA_MATRIX_OUTPUT_H
 
 #include "core/error.h"
-#include "matrix/gzip.h"
 
 #include <limits.h>
+#include <zlib.h>
 
-enum { OUTPUT_LINE_BYTES = 256 };
+enum { OUTPUT_LINE_BYTES = 256, OUTPUT_BUFFER_BYTES = 1 << 17 };
 
 typedef struct {
     const char *path;
     char target[PATH_MAX];    /* `path` with its symbolic links followed. */
     char temporary[PATH_MAX]; /* Empty when writing directly. */
     int descriptor;
-    Gzip *gzip; /* NULL for plain text. */
-    char *buffer;
-    size_t buffer_bytes;
+    gzFile file;
     char *next; /* Room for one line. */
+    char buffer[OUTPUT_BUFFER_BYTES + OUTPUT_LINE_BYTES];
 } Output;
 
 /* A path that ends in ".gz" is compressed. Call output_close whether or not this succeeds. */
