@@ -100,3 +100,15 @@ TEST(a_host_array_is_free_when_the_call_returns, GPU_ONLY)
     memset(values, 0, 7 * fixture.value_bytes);
     ASSERT_MATRIX(matrix, matrix_t(), 0);
 }
+
+/* If the thread ended with one waiting there, the driver could deadlock. */
+TEST(no_free_is_left_waiting_in_a_threads_own_stream, GPU_ONLY | F64_ONLY)
+{
+    switch_context(
+        (strata_context_options){.backend = STRATA_BACKEND_GPU, .stream = cudaStreamPerThread});
+    void *buffer = NULL;
+    OK(strata_buffer_create(fixture.context, 8, &buffer));
+    CUDA_OK(cudaLaunchHostFunc(cudaStreamPerThread, pause_briefly, NULL));
+    strata_buffer_destroy(fixture.context, buffer);
+    CUDA_OK(cudaStreamQuery(cudaStreamPerThread));
+}

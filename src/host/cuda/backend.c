@@ -71,12 +71,24 @@ static void *allocate(void *user, int64_t bytes, void *stream)
     return CUDA(cudaMallocAsync(&pointer, (size_t)bytes, stream)) == STRATA_OK ? pointer : NULL;
 }
 
+static bool stream_is_capturing(cudaStream_t stream)
+{
+    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    return CUDA(cudaStreamIsCapturing(stream, &status)) == STRATA_OK &&
+           status != cudaStreamCaptureStatusNone;
+}
+
 static void release(void *user, void *pointer, int64_t bytes, void *stream)
 {
     (void)user;
     (void)bytes;
+    cudaError_t error = cudaFreeAsync(pointer, stream);
+    /* Driver 580 can deadlock when a thread ends while a free waits in its own stream. */
+    if (error == cudaSuccess && stream == cudaStreamPerThread && !stream_is_capturing(stream)) {
+        error = cudaStreamSynchronize(stream);
+    }
     /* A destructor cannot report, and must not replace the message of the failure before it. */
-    if (cudaFreeAsync(pointer, stream) != cudaSuccess) {
+    if (error != cudaSuccess) {
         cudaGetLastError();
     }
 }
@@ -109,9 +121,7 @@ static bool can_address(strata_context *context, const void *pointer)
 
 static bool is_capturing(strata_context *context)
 {
-    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    return CUDA(cudaStreamIsCapturing(context->stream, &status)) == STRATA_OK &&
-           status != cudaStreamCaptureStatusNone;
+    return stream_is_capturing(context->stream);
 }
 
 static const RuntimeOps runtime_ops = {
