@@ -10,7 +10,7 @@ INTRODUCTION = """\
 
 <!-- Written by scripts/generate.py. To change it, edit include/strata and run that again. -->
 
-`<strata/strata.h>` includes every header below. [Using the library](library.md) shows how the parts
+`<strata/strata.h>` includes every header below. [Concepts](concepts.md) shows how the parts
 fit together, and the [Fortran module](fortran.md) has the same names.
 """
 
