@@ -1,73 +1,8 @@
 /* Matrices in every accepted form: making, updating, exporting and measuring them. */
+#include "support/index_form.h"
 #include "support/objects.h"
 
 #include <math.h>
-
-/* One of the eight ways to hand over the same indices. */
-typedef struct {
-    strata_index index;
-    int32_t base;
-    strata_memory memory;
-} Form;
-
-enum { INDEX_FORMS = 8 };
-
-static Form form_of(int number)
-{
-    return (Form){(strata_index)(number % 2), number / 2 % 2, (strata_memory)(number / 4)};
-}
-
-static size_t index_width(Form form)
-{
-    return form.index == STRATA_I64 ? sizeof(int64_t) : sizeof(int32_t);
-}
-
-static void *encoded(Form form, const int32_t *indices, int64_t count)
-{
-    void *result = host_bytes(index_width(form) * (size_t)count);
-    for (int64_t k = 0; k < count; k++) {
-        if (form.index == STRATA_I64) {
-            ((int64_t *)result)[k] = (int64_t)indices[k] + form.base;
-        } else {
-            ((int32_t *)result)[k] = indices[k] + form.base;
-        }
-    }
-    return result;
-}
-
-static void *placed(Form form, void *host, int64_t count, size_t element_bytes)
-{
-    return form.memory == STRATA_HOST ? host : upload(host, count, element_bytes);
-}
-
-static void *placed_indices(Form form, const int32_t *indices, int64_t count)
-{
-    return placed(form, encoded(form, indices, count), count, index_width(form));
-}
-
-static void *placed_values(Form form, const double *values, int64_t count)
-{
-    return placed(form, to_typed(values, count), count, fixture.value_bytes);
-}
-
-static strata_csr arrays_in(Form form, HostCsr csr)
-{
-    strata_csr arrays = host_arrays(csr);
-    arrays.row_offsets = placed_indices(form, csr.offsets, csr.rows + 1);
-    arrays.col_indices = placed_indices(form, csr.columns, csr.nnz);
-    arrays.values = placed_values(form, csr.values, csr.nnz);
-    arrays.index = form.index;
-    arrays.base = form.base;
-    arrays.memory = form.memory;
-    return arrays;
-}
-
-static void check_placed(Form form, const void *array, const void *wanted, int64_t count,
-                         size_t element_bytes)
-{
-    ASSERT_SAME_BYTES(form.memory == STRATA_HOST ? array : download(array, count, element_bytes),
-                      wanted, (size_t)count * element_bytes);
-}
 
 static void check_arrays(Form form, strata_csr arrays, HostCsr csr)
 {
@@ -98,7 +33,7 @@ TEST_EACH(t_in_every_form, EVERYWHERE, INDEX_FORMS)
         check_arrays(form, arrays, spellings[k]);
         OK(strata_matrix_update(
             matrix, form.memory,
-            placed_values(form, scaled_csr(spellings[k], 2).values, spellings[k].nnz)));
+            placed_values(form.memory, scaled_csr(spellings[k], 2).values, spellings[k].nnz)));
         ASSERT_MATRIX(matrix, scaled_csr(matrix_t(), 2), 0);
     }
 }
@@ -139,7 +74,7 @@ TEST_EACH(scrambled_rows_are_put_in_order, EVERYWHERE, INDEX_FORMS)
     strata_matrix *matrix = create_matrix(arrays_in(form, given));
     ASSERT_MATRIX(matrix, csr, fixture.tolerance);
     OK(strata_matrix_update(matrix, form.memory,
-                            placed_values(form, scaled_csr(given, -2).values, given.nnz)));
+                            placed_values(form.memory, scaled_csr(given, -2).values, given.nnz)));
     ASSERT_MATRIX(matrix, scaled_csr(csr, -2), fixture.tolerance);
 }
 
@@ -152,7 +87,7 @@ static strata_matrix *assembled(Form form, HostCsr triplets)
                             .nnz = triplets.nnz,
                             .row_indices = placed_indices(form, triplets.offsets, triplets.nnz),
                             .col_indices = placed_indices(form, triplets.columns, triplets.nnz),
-                            .values = placed_values(form, triplets.values, triplets.nnz),
+                            .values = placed_values(form.memory, triplets.values, triplets.nnz),
                             .type = fixture.type,
                             .index = form.index,
                             .memory = form.memory,
@@ -186,8 +121,9 @@ TEST_EACH(triplets_are_assembled_and_reassembled, EVERYWHERE, INDEX_FORMS)
     const HostCsr triplets = shuffled_triplets(scrambled(csr));
     strata_matrix *matrix = assembled(form, triplets);
     ASSERT_MATRIX(matrix, csr, fixture.tolerance);
-    OK(strata_matrix_update(matrix, form.memory,
-                            placed_values(form, scaled_csr(triplets, -2).values, triplets.nnz)));
+    OK(strata_matrix_update(
+        matrix, form.memory,
+        placed_values(form.memory, scaled_csr(triplets, -2).values, triplets.nnz)));
     ASSERT_MATRIX(matrix, scaled_csr(csr, -2), fixture.tolerance);
 }
 
@@ -307,7 +243,7 @@ TEST_EACH(the_diagonal_has_positions_and_values, EVERYWHERE, 2)
     const strata_matrix *matrix =
         make_matrix(DENSE(5, 3, 5, 1, 0, 1, 0, 1, 1, 0, -7, 1, 1, 1, 0, 0, 0));
     void *positions = placed_indices(form, (int32_t[]){9, 9, 9, 9}, 4);
-    void *values = placed_values(form, filled(9, 4), 4);
+    void *values = placed_values(form.memory, filled(9, 4), 4);
     OK(strata_matrix_diagonal(matrix, STRATA_I32, 0, form.memory, positions, NULL));
     OK(strata_matrix_diagonal(matrix, STRATA_I32, 0, form.memory, NULL, values));
     check_placed(form, positions, (int32_t[]){0, -1, 5, 9}, 4, sizeof(int32_t));

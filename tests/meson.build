@@ -112,6 +112,7 @@ support_sources = files(
   'support/harness.c',
   'support/heap.c',
   'support/host_csr.c',
+  'support/index_form.c',
   'support/main.c',
   'support/multigrid.c',
   'support/nans.c',

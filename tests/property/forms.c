@@ -11,27 +11,9 @@ Form random_form(void)
     return (Form){choices < 2 ? STRATA_I32 : STRATA_I64, choices % 2, random_memory()};
 }
 
-static size_t width_of(Form form)
-{
-    return form.index == STRATA_I64 ? sizeof(int64_t) : sizeof(int32_t);
-}
-
-void *put_indices(Form form, const int32_t *indices, int64_t count)
-{
-    void *array = host_bytes(width_of(form) * (size_t)count);
-    for (int64_t k = 0; k < count; k++) {
-        if (form.index == STRATA_I64) {
-            ((int64_t *)array)[k] = indices[k] + form.base;
-        } else {
-            ((int32_t *)array)[k] = indices[k] + form.base;
-        }
-    }
-    return form.memory == STRATA_DEVICE ? upload(array, count, width_of(form)) : array;
-}
-
 int32_t *get_indices(Form form, const void *array, int64_t count)
 {
-    array = form.memory == STRATA_DEVICE ? download(array, count, width_of(form)) : array;
+    array = form.memory == STRATA_DEVICE ? download(array, count, index_width(form)) : array;
     int32_t *indices = HOST_ARRAY(int32_t, count);
     for (int64_t k = 0; k < count; k++) {
         const int64_t index =
@@ -46,12 +28,7 @@ void *room_for_indices(Form form, int64_t count)
 {
     int32_t *junk = HOST_ARRAY(int32_t, count);
     memset(junk, 0x99, sizeof *junk * (size_t)count);
-    return put_indices(form, junk, count);
-}
-
-void *put_values(strata_memory memory, const double *values, int64_t count)
-{
-    return memory == STRATA_DEVICE ? to_device(values, count) : to_typed(values, count);
+    return placed_indices(form, junk, count);
 }
 
 double *get_values(strata_memory memory, const void *array, int64_t count)
@@ -106,6 +83,14 @@ static void note_form(const char *call, Form form, int32_t count)
          form.memory == STRATA_HOST ? "host" : "device");
 }
 
+strata_csr noted_arrays(Form form, HostCsr csr)
+{
+    note_form("CSR", form, csr.nnz);
+    strata_csr arrays = arrays_in(form, csr);
+    arrays.transposed_use = one_in(3);
+    return arrays;
+}
+
 strata_matrix *assemble(HostCsr shape, Listing listing, const double *values)
 {
     const Form form = random_form();
@@ -114,29 +99,16 @@ strata_matrix *assemble(HostCsr shape, Listing listing, const double *values)
                                  .rows = shape.rows,
                                  .cols = shape.cols,
                                  .nnz = listing.count,
-                                 .row_indices = put_indices(form, listing.rows, listing.count),
-                                 .col_indices = put_indices(form, listing.columns, listing.count),
-                                 .values = put_values(form.memory, values, listing.count),
+                                 .row_indices = placed_indices(form, listing.rows, listing.count),
+                                 .col_indices =
+                                     placed_indices(form, listing.columns, listing.count),
+                                 .values = placed_values(form.memory, values, listing.count),
                                  .type = fixture.type,
                                  .index = form.index,
                                  .memory = form.memory,
                                  .base = form.base,
                                  .transposed_use = one_in(3)};
     return MADE(strata_matrix_assemble, fixture.context, &triplets);
-}
-
-strata_csr arrays_in(Form form, HostCsr csr)
-{
-    note_form("CSR", form, csr.nnz);
-    strata_csr arrays = host_arrays(csr);
-    arrays.row_offsets = put_indices(form, csr.offsets, csr.rows + 1);
-    arrays.col_indices = put_indices(form, csr.columns, csr.nnz);
-    arrays.values = put_values(form.memory, csr.values, csr.nnz);
-    arrays.index = form.index;
-    arrays.base = form.base;
-    arrays.memory = form.memory;
-    arrays.transposed_use = one_in(3);
-    return arrays;
 }
 
 static strata_matrix *create(HostCsr csr, Listing listing)
@@ -149,7 +121,7 @@ static strata_matrix *create(HostCsr csr, Listing listing)
     }
     const HostCsr listed = {csr.rows, csr.cols,        listing.count,
                             offsets,  listing.columns, listed_values(listing, csr)};
-    return create_matrix(arrays_in(random_form(), listed));
+    return create_matrix(noted_arrays(random_form(), listed));
 }
 
 static Input borrow(HostCsr csr)
@@ -183,7 +155,8 @@ void hand_over_values(Input input, HostCsr csr)
     }
     const strata_memory memory = random_memory();
     const double *values = listed_values(input.listing, csr);
-    OK(strata_matrix_update(input.matrix, memory, put_values(memory, values, input.listing.count)));
+    OK(strata_matrix_update(input.matrix, memory,
+                            placed_values(memory, values, input.listing.count)));
 }
 
 strata_matrix *renewed(Input input, HostCsr csr)
@@ -193,4 +166,14 @@ strata_matrix *renewed(Input input, HostCsr csr)
     }
     hand_over_values(input, csr);
     return input.matrix;
+}
+
+void check_before_and_after_an_update(void (*check)(strata_matrix *, HostCsr))
+{
+    const HostCsr csr = draw_any_matrix();
+    const Input input = hand_over(csr);
+    check(input.matrix, csr);
+    const HostCsr changed = with_exact_values(csr);
+    hand_over_values(input, changed);
+    check(input.matrix, changed);
 }

@@ -3,23 +3,17 @@
 #define STRATA_TESTS_PROPERTY_FORMS_H
 
 #include "property/shapes.h"
-
-typedef struct {
-    strata_index index;
-    int32_t base;
-    strata_memory memory;
-} Form;
+#include "support/index_form.h"
 
 Form random_form(void);
 strata_memory random_memory(void);
 
-/* Copies in a form. Indices come and go as 32-bit ones from 0. */
-void *put_indices(Form form, const int32_t *indices, int64_t count);
+/* Copies on the host. Indices come as 32-bit ones from 0. */
 int32_t *get_indices(Form form, const void *array, int64_t count);
-void *put_values(strata_memory memory, const double *values, int64_t count);
 double *get_values(strata_memory memory, const void *array, int64_t count);
 
-strata_csr arrays_in(Form form, HostCsr csr);
+/* arrays_in, noted in the case's description, and now and then with transposed use declared. */
+strata_csr noted_arrays(Form form, HostCsr csr);
 
 /* Room for a call to write indices in, full of a number that is none. */
 void *room_for_indices(Form form, int64_t count);
@@ -47,6 +41,10 @@ void hand_over_values(Input input, HostCsr csr);
 
 /* The input's matrix with new values, or another matrix with the same pattern. */
 strata_matrix *renewed(Input input, HostCsr csr);
+
+/* Hands over any matrix, and checks it before and after new values. The second call meets whatever
+ * the first has left behind. */
+void check_before_and_after_an_update(void (*check)(strata_matrix *, HostCsr));
 
 /* Triplets in this order, in a random form. */
 strata_matrix *assemble(HostCsr shape, Listing listing, const double *values);

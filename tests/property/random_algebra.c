@@ -84,7 +84,7 @@ PROPERTY(a_permutation_is_as_defined, EVERYWHERE, 25)
     const int32_t *order = random_order(n);
     const Form form = random_form();
     strata_matrix *c = MADE(strata_matrix_permute, input.matrix, form.index, form.base, form.memory,
-                            put_indices(form, order, n));
+                            placed_indices(form, order, n));
     check_refresh(c, permuted(a, order), input, a);
 }
 

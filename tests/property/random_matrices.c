@@ -3,12 +3,12 @@
 
 #include <math.h>
 
-static void check_export(const strata_matrix *matrix, HostCsr wanted)
+static void check_export(strata_matrix *matrix, HostCsr wanted)
 {
     const Form form = random_form();
     void *offsets = room_for_indices(form, wanted.rows + 1);
     void *columns = room_for_indices(form, wanted.nnz);
-    void *values = put_values(form.memory, filled(NAN, wanted.nnz), wanted.nnz);
+    void *values = placed_values(form.memory, filled(NAN, wanted.nnz), wanted.nnz);
     HOLDS(view_of(matrix).nnz == wanted.nnz);
     OK(strata_matrix_export(matrix, form.index, form.base, form.memory, offsets, columns, values));
     HostCsr got = wanted;
@@ -20,12 +20,7 @@ static void check_export(const strata_matrix *matrix, HostCsr wanted)
 
 PROPERTY(any_form_comes_back_in_any_other, EVERYWHERE, 60)
 {
-    const HostCsr csr = draw_any_matrix();
-    const Input input = hand_over(csr);
-    check_export(input.matrix, csr);
-    const HostCsr changed = with_exact_values(csr);
-    hand_over_values(input, changed);
-    check_export(input.matrix, changed);
+    check_before_and_after_an_update(check_export);
 }
 
 static double rounded(double value)
@@ -65,7 +60,7 @@ PROPERTY(the_diagonal_is_where_row_and_column_agree, EVERYWHERE, 30)
     const int32_t length = csr.rows < csr.cols ? csr.rows : csr.cols;
     const Form form = random_form();
     void *positions = room_for_indices(form, length);
-    void *values = put_values(form.memory, filled(NAN, length), length);
+    void *values = placed_values(form.memory, filled(NAN, length), length);
     OK(strata_matrix_diagonal(hand_over(csr).matrix, form.index, form.base, form.memory, positions,
                               values));
     const int32_t *places = get_indices(form, positions, length);
@@ -136,7 +131,7 @@ PROPERTY(the_first_bad_column_is_named, EVERYWHERE, 30)
         csr.columns[spoiled - entries] = one_in(2) ? -1 : csr.cols;
         first_row = spoiled->row < first_row ? spoiled->row : first_row;
     }
-    const strata_csr arrays = arrays_in(random_form(), csr);
+    const strata_csr arrays = noted_arrays(random_form(), csr);
     FAILS(strata_matrix_create(fixture.context, &arrays, &latest_made), STRATA_ERROR_STRUCTURE,
           NULL);
     HOLDS(strata_error_row() == first_row);

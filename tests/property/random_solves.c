@@ -67,9 +67,9 @@ static void check_solve(strata_solver *solver, strata_solver_options options, Ho
     const int32_t n = csr.rows;
     const double *b = random_vector(n);
     const strata_memory memory = random_memory();
-    void *x = put_values(memory, options.use_guess ? random_vector(n) : filled(NAN, n), n);
+    void *x = placed_values(memory, options.use_guess ? random_vector(n) : filled(NAN, n), n);
     Solution solution = {.report = {.size = sizeof solution.report}};
-    OK(strata_solver_solve(solver, memory, put_values(memory, b, n), x, &solution.report));
+    OK(strata_solver_solve(solver, memory, placed_values(memory, b, n), x, &solution.report));
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
     HOLDS(options.method == STRATA_METHOD_AUTO || options.method == solution.report.method);
 

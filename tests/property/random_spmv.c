@@ -110,17 +110,6 @@ static void check_block(strata_matrix *matrix, HostCsr csr)
     ASSERT_CLOSE(to_host(result, y.extent), wanted.elements, y.extent, 0);
 }
 
-/* The second call meets whatever the first has left behind. */
-static void check_before_and_after_an_update(void (*check)(strata_matrix *, HostCsr))
-{
-    const HostCsr csr = draw_any_matrix();
-    const Input input = hand_over(csr);
-    check(input.matrix, csr);
-    const HostCsr changed = with_exact_values(csr);
-    hand_over_values(input, changed);
-    check(input.matrix, changed);
-}
-
 PROPERTY(a_vector_gets_the_defined_product, EVERYWHERE, 100)
 {
     check_before_and_after_an_update(check_vector);

@@ -3,7 +3,7 @@
 #ifndef STRATA_TESTS_PERIODIC_H
 #define STRATA_TESTS_PERIODIC_H
 
-#include "portable/host_device.h"
+#include "portable/typed_values.h"
 
 #include <strata/types.h>
 
@@ -31,15 +31,6 @@ HOST_DEVICE int64_t neighbours_of(int32_t edge, int32_t at)
     return neighbours_before(edge, at + 1) - neighbours_before(edge, at);
 }
 
-HOST_DEVICE void set_value(strata_type type, void *values, int64_t k, int32_t value)
-{
-    if (type == STRATA_F64) {
-        ((double *)values)[k] = value;
-    } else {
-        ((float *)values)[k] = (float)value;
-    }
-}
-
 HOST_DEVICE bool is_inside(int32_t edge, int32_t at)
 {
     return at >= 0 && at < edge;
@@ -64,14 +55,14 @@ HOST_DEVICE void write_periodic_row(Periodic problem, int32_t row)
         if (is_inside(n, x + dx) && is_inside(n, y + dy) && is_inside(n, z + dz)) {
             const int32_t column = row + dx + n * (dy + n * dz);
             problem.columns[entry] = column;
-            set_value(problem.type, problem.values, entry++,
-                      column == row ? 160 + phase : -1 - (phase * 7 + k * k) % 5);
+            store(problem.type, problem.values, entry++,
+                  column == row ? 160 + phase : -1 - (phase * 7 + k * k) % 5);
         }
     }
     if (row == n * n * n - 1) {
         problem.offsets[row + 1] = (int32_t)entry;
     }
-    set_value(problem.type, problem.b, row, 1 + phase * 5 % 11);
+    store(problem.type, problem.b, row, 1 + phase * 5 % 11);
 }
 
 /* Writes every row on the GPU, in the NULL stream. Returns a cudaError_t. */
