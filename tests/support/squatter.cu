@@ -5,11 +5,23 @@ namespace
 
 constexpr uint64_t patience_ns = 10'000'000'000;
 
+// Frequent reads of host memory clog the paths that the free multiprocessors share with the
+// squatters. The work under test would then run at a pace that the host's bus sets.
+constexpr uint64_t look_interval_ns = 20'000'000;
+
 __device__ uint64_t now_ns()
 {
     uint64_t time = 0;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
     return time;
+}
+
+// One __nanosleep lasts a millisecond at most.
+__device__ void sleep_for(uint64_t duration_ns)
+{
+    for (const uint64_t start = now_ns(); now_ns() - start < duration_ns;) {
+        __nanosleep(100'000);
+    }
 }
 
 __global__ void squat_on_processor(Squat *squat)
@@ -19,7 +31,7 @@ __global__ void squat_on_processor(Squat *squat)
         __threadfence_system();
         const uint64_t start = now_ns();
         while (squat->leave == 0 && now_ns() - start < patience_ns) {
-            __nanosleep(100'000);
+            sleep_for(look_interval_ns);
         }
     }
     __syncthreads();
