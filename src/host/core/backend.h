@@ -20,7 +20,6 @@ typedef struct {
 } GraphOps;
 
 typedef struct {
-    int (*count_devices)(void); /* NULL for the CPU. */
     /* Fills in the context's device, name and processor count. A device of -1 is the current one.
      */
     strata_status (*open)(strata_context *context, int64_t device);

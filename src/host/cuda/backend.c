@@ -22,7 +22,7 @@ strata_status cuda_status(cudaError_t error, const char *call)
                 "CUDA failed in %.*s: %s", name_length, call, cudaGetErrorString(error));
 }
 
-static int count_devices(void)
+int cuda_device_count(void)
 {
     int count = 0;
     if (cudaGetDeviceCount(&count) != cudaSuccess) {
@@ -125,7 +125,6 @@ static bool is_capturing(strata_context *context)
 }
 
 static const RuntimeOps runtime_ops = {
-    .count_devices = count_devices,
     .open = open_gpu,
     .select_device = select_device,
     .allocate = allocate,

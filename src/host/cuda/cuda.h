@@ -24,6 +24,9 @@ extern const VectorOps cuda_vector_ops;
 extern const AlgebraOps cuda_algebra_ops;
 extern const BinaryOps cuda_product_ops;
 
+/* 0 without a driver. */
+int cuda_device_count(void);
+
 /* A CUDA result as a status, with a message that names the call. */
 #define CUDA(call) cuda_status((call), #call)
 strata_status cuda_status(cudaError_t error, const char *call);

@@ -60,7 +60,7 @@ static strata_status initialize(strata_context *context, const strata_context_op
 int64_t strata_device_count(void)
 {
 #ifdef STRATA_WITH_CUDA
-    return cuda_backend.runtime->count_devices();
+    return cuda_device_count();
 #else
     return 0;
 #endif
