@@ -72,7 +72,7 @@ STRATA_API strata_status strata_matrix_scale_update(strata_matrix *c, const stra
 
 /** A without its entries of magnitude below `tolerance`. NaN stays, and so does the diagonal of a
  *  factor from strata_precond_extract_factor. The pattern depends on the values, so C has no
- * update. */
+ *  update. */
 STRATA_API strata_status strata_matrix_drop(const strata_matrix *a, double tolerance,
                                             strata_matrix **c);
 

@@ -14,8 +14,8 @@ typedef struct strata_csr {
     int64_t rows;
     int64_t cols;
     int64_t nnz; /**< The length of `col_indices` and of `values`. */
-    const void
-        *row_offsets; /**< rows + 1 of them. With no entries, all three arrays may be NULL. */
+    /** rows + 1 of them. With no entries, all three arrays may be NULL. */
+    const void *row_offsets;
     const void *col_indices;
     const void *values;
     strata_type type;

@@ -123,6 +123,32 @@ TEST(products_with_vectors, EVERYWHERE)
     ASSERT_VECTOR(x, 1, 2, 3, 2, 4, 10);
 }
 
+/* A bit for each element of a column-major block of two columns. */
+static uint64_t elements_of(int first, int rows, int leading)
+{
+    const uint64_t column = (UINT64_C(1) << rows) - 1;
+    return (column | column << leading) << first;
+}
+
+TEST(blocks_in_one_array_are_refused_just_if_they_share_an_element, EVERYWHERE)
+{
+    enum { ROWS = 2, COLS = 3, X_FIRST = 20, LENGTH = 60 };
+    strata_matrix *matrix = make_matrix(csr_from_dense(ROWS, COLS, VECTOR(1, 2, 3, 4, 5, 6)));
+    const void *array = to_device(filled(0, LENGTH), LENGTH);
+    for (int leading = COLS; leading <= 2 * (ROWS + COLS); leading++) {
+        for (int y_first = 0; y_first <= 2 * X_FIRST; y_first++) {
+            const strata_status status = strata_matrix_apply_block(
+                matrix, STRATA_PLAIN, STRATA_COLUMN_MAJOR, 2, 1, element(array, X_FIRST), leading,
+                0, element(array, y_first), leading);
+            if (elements_of(X_FIRST, COLS, leading) & elements_of(y_first, ROWS, leading)) {
+                REFUSED(status, "overlap");
+            } else {
+                OK(status);
+            }
+        }
+    }
+}
+
 TEST(gallery_problems, EVERYWHERE)
 {
     strata_context *context = fixture.context;

@@ -71,7 +71,7 @@ void judge(Planting *planting, strata_status status, const char *file, int line)
 /* A function, so that static analysis does not object to the value. */
 int tag_after(int last);
 
-#define TAG(tag, last) WRONG(tag, -bad_tag, "is "), WRONG(tag, tag_after(last), "is ")
+#define TAG(tag, last) WRONG(tag, -bad_tag, "is -"), WRONG(tag, tag_after(last), "is ")
 
 #define RESERVED(field) FAULT(field, 1, .status = STRATA_ERROR_UNSUPPORTED, .words = "reserved")
 

@@ -56,11 +56,16 @@ strata_status write_struct(void *theirs, const void *ours, size_t our_bytes, con
     return STRATA_OK;
 }
 
-strata_status check_tag(int64_t tag, int64_t last, const char *name)
+strata_status check_range(int64_t value, int64_t last, const char *name)
 {
-    REQUIRE(tag >= 0 && tag <= last, "%s is %" PRId64 ", but its values run from 0 to %" PRId64,
-            name, tag, last);
+    REQUIRE(value >= 0 && value <= last, "%s is %" PRId64 ", but its values run from 0 to %" PRId64,
+            name, value, last);
     return STRATA_OK;
+}
+
+strata_status check_tag(int tag, int last, const char *name)
+{
+    return check_range(tag, last, name);
 }
 
 strata_status check_count(int64_t count, const char *name)
@@ -117,7 +122,7 @@ strata_status check_disjoint(Extent first, Extent second)
 strata_status check_index_form(strata_index index, int32_t base)
 {
     TRY(check_tag(index, STRATA_I64, "index"));
-    return check_tag(base, 1, "base");
+    return check_range(base, 1, "base");
 }
 
 strata_status check_values(strata_context *context, strata_memory memory, strata_type type,
@@ -156,29 +161,30 @@ strata_status check_block(strata_context *context, strata_type type, BlockArgume
                         block.name);
 }
 
-/* Blocks with different leading dimensions count as overlapping if their extents do. */
-static bool overlap(strata_type type, BlockArgument low, BlockArgument high)
+static Extent block_extent(strata_type type, BlockArgument block)
 {
-    const int64_t gap =
-        (int64_t)(((uintptr_t)high.values - (uintptr_t)low.values) / value_bytes(type, 1));
-    if (gap >= ((runs(low) - 1) * low.leading) + run_length(low)) {
-        return false;
-    }
-    const int64_t shift = gap % low.leading;
-    const bool interleaved = low.leading == high.leading && shift >= run_length(low) &&
-                             shift + run_length(high) <= low.leading;
-    return !interleaved;
+    const int64_t elements = ((runs(block) - 1) * block.leading) + run_length(block);
+    return (Extent){block.name, block.values, value_bytes(type, elements)};
 }
 
+/* Whether each run of `high` lies in a gap between the runs of `low`. */
+static bool interleave(strata_type type, BlockArgument low, BlockArgument high)
+{
+    const uintptr_t gap = ((uintptr_t)high.values - (uintptr_t)low.values) / value_bytes(type, 1);
+    const int64_t shift = (int64_t)gap % low.leading;
+    return low.leading == high.leading && shift >= run_length(low) &&
+           shift + run_length(high) <= low.leading;
+}
+
+/* Blocks with different leading dimensions count as overlapping if their extents do. */
 strata_status check_apart(strata_type type, BlockArgument first, BlockArgument second)
 {
-    if (first.rows * first.columns == 0 || second.rows * second.columns == 0) {
+    const bool ascending = (uintptr_t)first.values <= (uintptr_t)second.values;
+    if (first.rows * first.columns == 0 || second.rows * second.columns == 0 ||
+        (ascending ? interleave(type, first, second) : interleave(type, second, first))) {
         return STRATA_OK;
     }
-    const bool ascending = (uintptr_t)first.values <= (uintptr_t)second.values;
-    REQUIRE(!(ascending ? overlap(type, first, second) : overlap(type, second, first)),
-            "%s and %s overlap", first.name, second.name);
-    return STRATA_OK;
+    return check_disjoint(block_extent(type, first), block_extent(type, second));
 }
 
 BlockArgument vector_argument(const char *name, const void *values, int64_t rows)

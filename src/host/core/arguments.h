@@ -15,8 +15,11 @@ strata_status write_struct(void *theirs, const void *ours, size_t our_bytes, con
 /* Whether WRITE_STRUCT will succeed, for calls that should know before they start. */
 strata_status check_struct(const void *theirs, const char *name);
 
-/* An enumerator from 0 to `last`. */
-strata_status check_tag(int64_t tag, int64_t last, const char *name);
+/* A number from 0 to `last`. */
+strata_status check_range(int64_t value, int64_t last, const char *name);
+
+/* The same for an enumerator. Its type may be unsigned, but a caller who wrote -1 is told -1. */
+strata_status check_tag(int tag, int last, const char *name);
 
 /* A `reserved` field, which a later release may give a meaning. `name` is its struct's. */
 strata_status check_reserved(int32_t reserved, const char *name);

@@ -38,7 +38,7 @@ static bool is_doubtful_success(const Solve *solve, double residual)
 {
     const strata_matrix *matrix = solve->solver->matrix;
     return matrix != NULL && matrix->type == STRATA_F32 && residual <= solve->target &&
-           solve->target < doubtful_units * FLT_EPSILON * solve->b_norm;
+           solve->target < doubtful_units * rounding_unit(STRATA_F32) * solve->b_norm;
 }
 
 /* Leaves b - A x in work vector 0. */

@@ -50,7 +50,7 @@ const char *strata_reason_name(strata_reason reason)
 static strata_status settle_options(strata_solver_options *options, strata_type type)
 {
     TRY(check_tag(options->method, LAST_METHOD, "method"));
-    TRY(check_tag(options->restart, MAX_RESTART, "restart"));
+    TRY(check_range(options->restart, MAX_RESTART, "restart"));
     REQUIRE(isfinite(options->rtol) && options->rtol >= 0,
             "rtol is %g; it must be finite and not negative", options->rtol);
     REQUIRE(isfinite(options->atol) && options->atol >= 0,
