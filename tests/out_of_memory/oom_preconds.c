@@ -19,7 +19,7 @@ TEST_EACH(level_schedules, F64_ONLY, 2)
 }
 
 /* On a GPU these are swept by level, in one tile, by chain, and in several tiles. */
-static const char *const swept_names[] = {"random 513", "5-point, small", "band of 513", "9-point"};
+static const char *const swept_names[] = {"random 513", "5-point, small", "band of 513", "7-point"};
 
 /* The first also declares its uses. For the others, an update comes between the failure of an
  * undeclared use and the next try, so half a plan would be stale. */
