@@ -1,8 +1,9 @@
-project('strata', 'c',
+project('strata', 'c', 'cpp',
   version: '0.1.0',
   license: 'BSD-3-Clause',
-  meson_version: '>=0.63',
-  default_options: ['c_std=c11', 'fortran_std=f2018', 'buildtype=release', 'warning_level=3'],
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'fortran_std=f2018', 'buildtype=release',
+                    'warning_level=3'],
 )
 
 cc = meson.get_compiler('c')
@@ -14,6 +15,8 @@ add_project_arguments(
   '-D_GNU_SOURCE',
   language: 'c',
 )
+# So that a new value type fails to compile until every switch on the type handles it.
+add_project_arguments('-Werror=switch', language: ['c', 'cpp'])
 
 public_include = include_directories('include')
 math = cc.find_library('m')
@@ -36,5 +39,5 @@ if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif
 
-summary('GPU back end', with_cuda ? ', '.join(get_option('gpu_archs')) : 'not built')
+summary('GPU back end', with_cuda ? ', '.join(gpu_archs) : 'not built')
 summary('PETSc plug-in', is_variable('petsc_plugin') ? 'for ' + petsc.version() : 'not built')

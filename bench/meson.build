@@ -1,6 +1,6 @@
 foreach name : ['crossover', 'files']
   executable('strata-' + name, 'whole' / name + '.c', 'whole/program.c',
-             dependencies: strata_static_dep)
+             dependencies: [strata_dep, json_dep, math])
 endforeach
 
 cusparse = cc.find_library('cusparse', dirs: cuda_library_dirs, required: false)
@@ -44,9 +44,9 @@ bench_sources = files(
 executable('strata-bench', bench_sources,
   # cuSPARSE has deprecated its incomplete factorizations, and offers no others.
   c_args: '-DDISABLE_CUSPARSE_DEPRECATED',
-  dependencies: [strata_static_dep, cudart, cusparse, cublas],
+  dependencies: [strata_dep, json_dep, math, cudart, cusparse, cublas],
   # The second serves a copy of the program on a machine with another toolkit folder.
   build_rpath: ':'.join(cuda_library_dirs + ['/usr/local/cuda/lib64']),
   install: true,
-  install_rpath: ':'.join(cuda_library_dirs),
+  install_rpath: ':'.join([program_rpath] + cuda_library_dirs),
 )

@@ -1,11 +1,10 @@
 #include "report.h"
 
+#include "json.h"
 #include "ops/operations.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char *const verdict_labels[] = {
     [COUNTED] = "", [LEFT_OUT] = "left out: ", [WRONG] = "WRONG: "};
@@ -81,82 +80,47 @@ void print_table_row(const Row *row)
     putchar('\n');
 }
 
-/* JSON is UTF-8, and a file's name need not be. Such a name is taken for Latin-1. */
-static void print_escaped(const char *text)
-{
-    const bool is_utf8 = mbstowcs(NULL, text, 0) != (size_t)-1;
-    for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
-        if (*c == '"' || *c == '\\') {
-            printf("\\%c", *c);
-        } else if (*c < ' ' || (*c > '~' && !is_utf8)) {
-            printf("\\u%04x", *c);
-        } else {
-            putchar(*c);
-        }
-    }
-}
+enum { JSON_DIGITS = 6 };
 
-static void print_json_text(const char *key, const char *label, const char *text)
+static void print_peer_figures(JsonObject *object, const Row *row)
 {
-    printf(", \"%s\": \"%s", key, label);
-    print_escaped(text);
-    putchar('"');
-}
-
-static void print_json_real(const char *key, double value)
-{
-    if (isfinite(value)) {
-        printf(", \"%s\": %.6g", key, value);
-    } else {
-        printf(", \"%s\": null", key);
-    }
-}
-
-static void print_json_count(const char *key, int64_t count)
-{
-    if (count >= 0) {
-        printf(", \"%s\": %" PRId64, key, count);
-    } else {
-        printf(", \"%s\": null", key);
-    }
-}
-
-static void print_peer_figures(const Row *row)
-{
-    print_json_real("peer_ms", row->peer_ms);
-    print_json_count("peer_bytes", row->peer_bytes);
+    json_number(object, "peer_ms", row->peer_ms, JSON_DIGITS);
+    json_count(object, "peer_bytes", row->peer_bytes);
     if (row->iterations >= 0) {
-        print_json_count("iterations", row->iterations);
-        print_json_count("peer_iterations", row->peer_iterations);
+        json_count(object, "iterations", row->iterations);
+        json_count(object, "peer_iterations", row->peer_iterations);
     }
 }
 
-static void print_precond_figures(const Row *row)
+static void print_precond_figures(JsonObject *object, const Row *row)
 {
-    print_json_text("method", "", row->method);
-    print_json_real("setup_ms", row->setup_ms);
-    print_json_real("update_ms", row->update_ms);
-    print_json_real("solve_ms", row->solve_ms);
-    print_json_count("iterations", row->iterations);
+    json_text(object, "method", row->method);
+    json_number(object, "setup_ms", row->setup_ms, JSON_DIGITS);
+    json_number(object, "update_ms", row->update_ms, JSON_DIGITS);
+    json_number(object, "solve_ms", row->solve_ms, JSON_DIGITS);
+    json_count(object, "iterations", row->iterations);
 }
 
 void print_json_row(const Device *device, const Row *row)
 {
-    printf("{\"%s\": \"%s\"", row->method == NULL ? "op" : "precond", row->operation);
-    print_json_text("matrix", "", row->matrix);
-    print_json_text("device", "", device->name);
-    print_json_real("strata_ms", row->strata_ms);
-    print_json_real("error", row->error);
-    print_json_count("strata_bytes", row->strata_bytes);
+    JsonObject object = {.stream = stdout};
+    json_text(&object, row->method == NULL ? "op" : "precond", row->operation);
+    json_text(&object, "matrix", row->matrix);
+    json_text(&object, "device", device->name);
+    json_number(&object, "strata_ms", row->strata_ms, JSON_DIGITS);
+    json_number(&object, "error", row->error, JSON_DIGITS);
+    json_count(&object, "strata_bytes", row->strata_bytes);
     if (row->method == NULL) {
-        print_peer_figures(row);
+        print_peer_figures(&object, row);
     } else {
-        print_precond_figures(row);
+        print_precond_figures(&object, row);
     }
     if (row->verdict != COUNTED) {
-        print_json_text("note", verdict_labels[row->verdict], row->note);
+        char note[sizeof "left out: " + sizeof row->note];
+        snprintf(note, sizeof note, "%s%s", verdict_labels[row->verdict], row->note);
+        json_text(&object, "note", note);
     }
-    puts("}");
+    json_end(&object);
 }
 
 void tally_add(Tally *tally, const Row *row)

@@ -55,14 +55,37 @@ find_nvcc() {
     PATH=$PATH:/usr/local/cuda/bin command -v nvcc
 }
 
+# The architectures of this machine's GPUs, since a release's six take far longer to compile. A GPU
+# that nvcc does not know yet gets the newest one before it, whose PTX the driver compiles. With no
+# GPU, as on a cluster's login node, these two run on every GPU from the A100 on.
+local_archs() {
+    local nvcc capability archs=()
+    if nvcc=$(find_nvcc); then
+        while read -r capability; do
+            [[ $capability =~ ^[0-9]+$ ]] && ((capability >= 75)) || continue
+            archs+=("$("$nvcc" --list-gpu-code | tr -dc '0-9\n' | sort -n |
+                awk -v most="$capability" '$1 <= most { newest = $1 } END { print newest }')")
+        done < <(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d .)
+    fi
+    ((${#archs[@]} > 0)) || archs=(80 90)
+    printf '%s\n' "${archs[@]}" | sort -nu | paste -sd,
+}
+
+require_recent_meson() {
+    local least=0.61 found
+    found=$(meson --version)
+    printf '%s\n' "$least" "$found" | sort -CV ||
+        fail "Meson $found is older than $least; run 'pip install --user meson', and then this again"
+}
+
 # configure [MESON_OPTION...]: always looks for tools afresh, since one may have been installed.
 configure() {
     if ! find_nvcc >/dev/null; then
         echo "nvcc was not found, so only the CPU back end is built. For the GPU, install the CUDA"
         echo "toolkit (https://developer.nvidia.com/cuda-downloads) and run this again."
     fi
-    # A release's six architectures take three times as long to compile as these.
-    local start=("-Dgpu_archs=80,90") log
+    require_recent_meson
+    local start=("-Dgpu_archs=$(local_archs)") log
     [[ ! -f $build/build.ninja ]] || start=(--reconfigure)
     if ! log=$(meson setup "${start[@]}" "$@" "$build" "$root" 2>&1); then
         echo "$log" >&2

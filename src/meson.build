@@ -1,12 +1,12 @@
 private_include = include_directories('host', '.')
 
 library_args = ['-DSTRATA_PROJECT_VERSION="@0@"'.format(meson.project_version())]
-library_deps = [math, threads, zlib]
+library_deps = [math, threads, zlib, cc.find_library('stdc++')]
 gpu_sources = []
 # What the static library takes in, and what its users add. They name the run-time files, so that
-# they need no -dev packages, C++ compiler or CUDA toolkit.
+# they need no -dev packages, C++ compiler or CUDA toolkit. nvcc refuses -pthread.
 bundled_libraries = []
-static_link_args = ['-lm', '-pthread', '-l:libz.so.1']
+static_link_args = ['-lm', '-lpthread', '-l:libz.so.1', '-l:libstdc++.so.6']
 
 subdir('host')
 if with_cuda
@@ -15,15 +15,18 @@ if with_cuda
   library_deps += cudart
   gpu_sources = [cuda_sources, kernel_objects]
   bundled_libraries = ['-L' + cuda_library_dirs[0], '-L' + cuda_library_dirs[1], '-lcudart_static']
-  static_link_args += ['-l:libstdc++.so.6', '-ldl', '-lrt']
+  static_link_args += ['-ldl', '-lrt']
 endif
 
 # Everything, with its inner names still visible. The two libraries are made from it.
 strata_parts = static_library('strata-parts', host_sources, gpu_sources,
   include_directories: [public_include, private_include],
   c_args: library_args,
+  cpp_args: ['-fno-exceptions', meson.get_compiler('cpp').get_supported_arguments('-fno-gnu-unique')],
+  # Before Meson 0.63, a subproject's own standards were ignored.
+  override_options: ['c_std=c11', 'cpp_std=c++17'],
   dependencies: library_deps,
-  gnu_symbol_visibility: 'hidden',
+  gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
 
@@ -61,6 +64,12 @@ strata_static_dep = declare_dependency(
   link_with: strata_static,
   link_args: static_link_args,
 )
+# How an installed program finds the shared library, wherever the prefix is moved.
+program_rpath = '$ORIGIN'
+foreach folder : get_option('bindir').split('/')
+  program_rpath = program_rpath / '..'
+endforeach
+program_rpath = program_rpath / get_option('libdir')
 fortran_module = files('fortran/strata.f90')
 meson.override_dependency('strata', strata_dep, static: false)
 meson.override_dependency('strata', strata_static_dep, static: true)

@@ -1,20 +1,29 @@
 python = find_program('python3')
-test('command', python, args: [files('command.py'), strata_command],
+test('command', python, args: [files('cli/command.py'), strata_command],
      workdir: meson.project_source_root(),
      timeout: 1800)
-test('precond command', python, args: ['-B', files('precond_command.py'), strata_command])
-test('abi', python, args: [files('abi.py'), strata_shared], timeout: 120)
-test('publishing', python, args: ['-B', files('publishing.py')])
+test('precond command', python, args: ['-B', files('cli/precond_command.py'), strata_command])
+test('settings command', python, args: ['-B', files('cli/settings_command.py'), strata_command],
+     timeout: 300)
+test('solve command', python, args: ['-B', files('cli/solve_command.py'), strata_command],
+     timeout: 300)
+test('layers', python, args: ['-B', files('scripts/layers.py')])
+test('architectures', python, args: ['-B', files('scripts/architectures.py')])
+test('abi', python, args: [files('scripts/abi.py'), strata_shared], timeout: 120)
+test('publishing', python, args: ['-B', files('scripts/publishing.py')])
 
 subdir('fuzz')
 
 if with_cuda
+  test('after a fault',
+       executable('after-a-fault', nvcc_compile.process('host/backend/after_a_fault.cu'),
+                  dependencies: [strata_dep, library_deps], link_language: 'c'))
   profiler = shared_module('profiler', 'ranges/profiler.c', dependencies: cudart)
   test('ranges', python, args: [files('ranges/ranges.py'), strata_command, profiler])
 endif
 
 if is_variable('fortran_dep')
-  test('fortran', executable('test-fortran', 'fortran.f90', dependencies: fortran_dep))
+  test('fortran', executable('test-fortran', 'fortran/fortran.f90', dependencies: fortran_dep))
 endif
 
 if is_variable('petsc_plugin')
@@ -32,45 +41,66 @@ if not check.found() or not static_zlib.found()
 endif
 
 test_sources = files(
-  'alignment.c',
-  'any_nan.c',
   'arguments/bad_algebra.c',
   'arguments/bad_contexts.c',
   'arguments/bad_files.c',
   'arguments/bad_matrices.c',
   'arguments/bad_preconds.c',
+  'arguments/bad_settings.c',
   'arguments/bad_solvers.c',
   'arguments/bad_sweeps.c',
   'arguments/faults.c',
-  'bad_indices.c',
-  'context.c',
-  'degenerate.c',
-  'factor_options.c',
-  'factorization.c',
-  'fill.c',
-  'gallery.c',
-  'index_forms.c',
-  'large.c',
-  'levels.c',
-  'market_files.c',
-  'market_limits.c',
-  'market_numbers.c',
-  'market_read.c',
-  'market_write.c',
-  'matrix.c',
-  'memory.c',
-  'messages.c',
-  'multigrid.c',
-  'multigrid_api.c',
-  'multigrid_inputs.c',
+  'host/algebra/factors_in_range.c',
+  'host/algebra/product.c',
+  'host/algebra/product_huge.c',
+  'host/algebra/sum.c',
+  'host/algebra/unary.c',
+  'host/core/context.c',
+  'host/core/memory.c',
+  'host/core/messages.c',
+  'host/gallery/gallery.c',
+  'host/io/market_amgx.c',
+  'host/io/market_files.c',
+  'host/io/market_limits.c',
+  'host/io/market_numbers.c',
+  'host/io/market_read.c',
+  'host/io/market_write.c',
+  'host/krylov/nesting.c',
+  'host/matrix/alignment.c',
+  'host/matrix/bad_indices.c',
+  'host/matrix/degenerate.c',
+  'host/matrix/index_forms.c',
+  'host/matrix/large.c',
+  'host/matrix/matrix.c',
+  'host/matrix/spmm.c',
+  'host/matrix/spmv.c',
+  'host/multigrid/multigrid.c',
+  'host/multigrid/multigrid_api.c',
+  'host/multigrid/multigrid_inputs.c',
+  'host/precond/factor_options.c',
+  'host/precond/pivots.c',
+  'host/precond/repairs.c',
+  'host/settings/settings_text.c',
+  'host/solver/real_matrices.c',
+  'host/solver/solver.c',
+  'host/solver/solver_cache.c',
+  'host/solver/solver_callbacks.c',
+  'host/solver/solver_choice.c',
+  'host/solver/solver_failures.c',
+  'host/solver/solver_ranks.c',
+  'host/solver/solver_settings.c',
+  'host/solver/solver_verdict.c',
+  'host/triangular/any_nan.c',
+  'host/triangular/factorization.c',
+  'host/triangular/fill.c',
+  'host/triangular/levels.c',
+  'host/triangular/repeats.c',
+  'host/triangular/sweep.c',
   'out_of_memory/oom_algebra.c',
   'out_of_memory/oom_matrices.c',
   'out_of_memory/oom_preconds.c',
   'out_of_memory/oom_solvers.c',
   'out_of_memory/shortage.c',
-  'pivots.c',
-  'product.c',
-  'product_huge.c',
   'property/applications.c',
   'property/cases.c',
   'property/forms.c',
@@ -85,21 +115,6 @@ test_sources = files(
   'property/random_sweeps.c',
   'property/shapes.c',
   'property/systems.c',
-  'real_matrices.c',
-  'repairs.c',
-  'repeats.c',
-  'solver.c',
-  'solver_callbacks.c',
-  'solver_choice.c',
-  'solver_failures.c',
-  'solver_ranks.c',
-  'solver_stock.c',
-  'solver_verdict.c',
-  'spmm.c',
-  'spmv.c',
-  'sum.c',
-  'sweep.c',
-  'unary.c',
 )
 
 support_sources = files(
@@ -126,20 +141,21 @@ support_sources = files(
 
 if with_cuda
   test_sources += files(
-    'gpu/algebra_graphs.c',
-    'gpu/contention.c',
-    'gpu/earlier_errors.c',
-    'gpu/factor_graphs.c',
-    'gpu/graphs.c',
-    'gpu/multigrid_graphs.c',
-    'gpu/small_kernels.c',
-    'gpu/streams.c',
-    'gpu/unplayed_graphs.c',
+    'host/backend/algebra_graphs.c',
+    'host/backend/devices.c',
+    'host/backend/earlier_errors.c',
+    'host/backend/factor_graphs.c',
+    'host/backend/graphs.c',
+    'host/backend/multigrid_graphs.c',
+    'host/backend/streams.c',
+    'host/backend/unplayed_graphs.c',
+    'kernels/contention.c',
+    'kernels/small_kernels.c',
   )
   support_sources += files('support/stream.c')
-  support_sources += nvcc_compile.process('support/squatter.cu')
+  support_sources += nvcc_compile.process('support/occupier.cu')
 else
-  test_sources += files('without_cuda.c')
+  test_sources += files('host/backend/without_cuda.c')
 endif
 
 # The library and a zlib of its own, with their host allocations sent to support/heap.c. It has

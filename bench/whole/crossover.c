@@ -77,11 +77,15 @@ static void compare(strata_context *cpu, strata_context *gpu, const char *name, 
 
     const Times on_cpu = least_times(cpu, &system);
     const Times on_gpu = least_times(gpu, &system);
-    printf(
-        "{\"matrix\": \"%s\", \"rows\": %lld, \"nnz\": %lld, \"cpu_ms\": %.4g, \"gpu_ms\": %.4g, "
-        "\"cpu_again_ms\": %.4g, \"gpu_again_ms\": %.4g}\n",
-        name, (long long)system.csr.rows, (long long)system.csr.nnz, on_cpu.first_ms,
-        on_gpu.first_ms, on_cpu.again_ms, on_gpu.again_ms);
+    JsonObject object = {.stream = stdout};
+    json_text(&object, "matrix", name);
+    json_count(&object, "rows", system.csr.rows);
+    json_count(&object, "nnz", system.csr.nnz);
+    json_number(&object, "cpu_ms", on_cpu.first_ms, FIGURE_DIGITS);
+    json_number(&object, "gpu_ms", on_gpu.first_ms, FIGURE_DIGITS);
+    json_number(&object, "cpu_again_ms", on_cpu.again_ms, FIGURE_DIGITS);
+    json_number(&object, "gpu_again_ms", on_gpu.again_ms, FIGURE_DIGITS);
+    json_end(&object);
     free(system.b);
     free(system.x);
     strata_matrix_destroy(matrix);
@@ -92,7 +96,9 @@ int main(void)
     strata_context *cpu = open_context(STRATA_BACKEND_CPU);
     const double start = now_ms();
     strata_context *gpu = open_context(STRATA_BACKEND_GPU);
-    printf("{\"cuda_start_ms\": %.4g}\n", now_ms() - start);
+    JsonObject object = {.stream = stdout};
+    json_number(&object, "cuda_start_ms", now_ms() - start, FIGURE_DIGITS);
+    json_end(&object);
     for (size_t p = 0; p < sizeof problems / sizeof *problems; p++) {
         for (const int64_t *edge = problems[p].edges; *edge != 0; edge++) {
             compare(cpu, gpu, problems[p].name, *edge);

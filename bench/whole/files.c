@@ -56,8 +56,12 @@ static void measure(strata_context *context, const char *folder, Form form)
         strata_matrix_destroy(copy);
         remove(path);
     }
-    printf("{\"file\": \"%s\", \"text_mb\": %.4g, \"read_ms\": %.4g, \"write_ms\": %.4g}\n",
-           form.name, text_mb, read_ms, write_ms);
+    JsonObject object = {.stream = stdout};
+    json_text(&object, "file", form.name);
+    json_number(&object, "text_mb", text_mb, FIGURE_DIGITS);
+    json_number(&object, "read_ms", read_ms, FIGURE_DIGITS);
+    json_number(&object, "write_ms", write_ms, FIGURE_DIGITS);
+    json_end(&object);
     strata_matrix_destroy(matrix);
 }
 

@@ -2,8 +2,12 @@
 #ifndef BENCH_WHOLE_PROGRAM_H
 #define BENCH_WHOLE_PROGRAM_H
 
+#include "json.h"
+
 #include <stdbool.h>
 #include <strata/strata.h>
+
+enum { FIGURE_DIGITS = 4 };
 
 void require(bool condition, const char *cause);
 void check(strata_status status);

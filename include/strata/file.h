@@ -39,6 +39,12 @@ typedef struct strata_file_options {
 STRATA_API strata_status strata_matrix_read(strata_context *context, const char *path,
                                             strata_type type, strata_matrix **matrix);
 
+/** The same for a file that may hold a right side and a first guess too, as AmgX's do. Each comes
+ *  in device memory, for strata_buffer_destroy, or as a null pointer if the file has none. */
+STRATA_API strata_status strata_system_read(strata_context *context, const char *path,
+                                            strata_type type, strata_matrix **matrix, void **b,
+                                            void **guess);
+
 /** Writes a matrix so that its values read back to the same bits, gzipped if the path ends in
  *  ".gz". On failure an existing file stays as it was. */
 STRATA_API strata_status strata_matrix_write(const strata_matrix *matrix, const char *path,

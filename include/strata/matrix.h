@@ -50,6 +50,7 @@ typedef struct strata_matrix_properties {
     int64_t missing_diagonals;  /**< Of the first min(rows, cols) rows, those that store none. */
     int64_t positive_diagonals; /**< Diagonal entries above zero. */
     double frobenius_norm;
+    int64_t finite; /**< 1 if no value is a NaN or an Inf. */
 } strata_matrix_properties;
 
 /** Checks and copies CSR arrays. The arrays are never written. */

@@ -72,6 +72,8 @@ typedef struct strata_pivot_report {
     int64_t inserted_diagonals; /**< How many `insert_diagonal` added. */
     double relative_shift;      /**< The one that was used, which `grow_shift` may have raised. */
     int64_t factor_nnz; /**< In L and U together, or L and L^T; 0 if there are no factors. */
+    /** The text of the settings that make this M. It lasts until the next check. */
+    const char *settings;
 } strata_pivot_report;
 
 /** Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves no
@@ -80,6 +82,11 @@ STRATA_API strata_status strata_precond_create(const strata_matrix *matrix,
                                                strata_precond_kind kind,
                                                const strata_precond_options *options,
                                                strata_precond **precond);
+
+/** strata_precond_create from text, such as "precond=ilu precond.fill=2". It must name a kind. */
+STRATA_API strata_status strata_precond_create_from_settings(const strata_matrix *matrix,
+                                                             const char *settings,
+                                                             strata_precond **precond);
 
 /** The symbolic phase, which makes every allocation. A missing diagonal entry is an error, unless
  *  it is to be inserted. Multigrid apart, it reads only the pattern, and the result needs an update
@@ -127,8 +134,9 @@ STRATA_API strata_status strata_precond_extract_factor(strata_precond *precond,
                                                        strata_triangle triangle,
                                                        strata_matrix **factor);
 
-/** Brings a matrix from strata_precond_extract_factor up to date, in one scatter. Only enqueues.
- *  After a bad pivot the values mean nothing. */
+/** Brings a matrix from strata_precond_extract_factor up to date, in one scatter. `precond` is of
+ *  the kind and the pattern that made it. Only enqueues. After a bad pivot the values mean nothing.
+ */
 STRATA_API strata_status strata_matrix_refresh_factor(strata_matrix *factor,
                                                       const strata_precond *precond);
 

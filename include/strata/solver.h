@@ -70,7 +70,7 @@ typedef struct strata_solver_options {
     int32_t reserved;
 } strata_solver_options;
 
-/** How a solve went. The method and preconditioner are those of its last stage. Its pointers
+/** How a solve went. The method and preconditioner are those of its last attempt. Its pointers
  *  last until the solver solves again or is destroyed. */
 typedef struct strata_solve_report {
     int64_t size;
@@ -78,7 +78,7 @@ typedef struct strata_solve_report {
     strata_reason reason;             /**< Why it ended. */
     strata_method method;             /**< The method that ran; never AUTO. */
     strata_precond_kind precond_kind; /**< The kind of preconditioner; NONE for a callback. */
-    int64_t iterations;               /**< Those of all stages. */
+    int64_t iterations;               /**< Those of all attempts. */
     double residual;                  /**< |b - A x|, recomputed from the x that is returned. */
     double relative_residual;         /**< `residual` over |b|, or 0 for b = 0. */
     int64_t fill;                     /**< The preconditioner's level of fill. */
@@ -88,6 +88,9 @@ typedef struct strata_solve_report {
     const strata_precond *precond;    /**< The preconditioner, or NULL. */
     const char *account;              /**< What ran and why, in words. */
     const char *advice;               /**< What to try next, or "" after convergence. */
+    /** What finally ran, as text. A solver that is made from it skips the search. It names the
+     *  preconditioner unless that, or A, is a callback. */
+    const char *settings;
 } strata_solve_report;
 
 /** Makes a solver. Each solve uses the values that `matrix` and `precond` have by then; `precond`
@@ -109,6 +112,22 @@ STRATA_API strata_status strata_solver_create_matrix_free(strata_context *contex
                                                           strata_precond *precond,
                                                           const strata_solver_options *options,
                                                           strata_solver **solver);
+
+/** strata_solver_create with settings as text, such as "method=cg precond=amg rtol=1e-10". Its
+ *  words take the place of the same fields of `options`. If they name a preconditioner, `precond`
+ *  is NULL: the solver makes that one, and keeps it up to date. */
+STRATA_API strata_status strata_solver_create_from_settings(strata_matrix *matrix,
+                                                            strata_precond *precond,
+                                                            const strata_solver_options *options,
+                                                            const char *settings,
+                                                            strata_solver **solver);
+
+/** strata_solver_create_matrix_free with settings as text. With no matrix to make one from, they
+ *  name no preconditioner, but `precond` may be one or NULL. */
+STRATA_API strata_status strata_solver_create_matrix_free_from_settings(
+    strata_context *context, strata_type type, const strata_operator *matrix,
+    strata_precond *precond, const strata_solver_options *options, const char *settings,
+    strata_solver **solver);
 
 /** Frees a solver. */
 STRATA_API void strata_solver_destroy(strata_solver *solver);

@@ -10,6 +10,7 @@
 #include <strata/matrix.h>
 #include <strata/multigrid.h>
 #include <strata/precond.h>
+#include <strata/settings.h>
 #include <strata/solver.h>
 #include <strata/status.h>
 #include <strata/sweep.h>

@@ -29,6 +29,12 @@
 /** The type of a matrix's values, and of every vector used with it. */
 typedef enum strata_type { STRATA_F64 = 0, STRATA_F32 = 1 } strata_type;
 
+/** "f64" or "f32"; NULL past the last type. */
+STRATA_API const char *strata_type_name(strata_type type);
+
+/** The size of one value; 0 past the last type. */
+STRATA_API int64_t strata_type_bytes(strata_type type);
+
 /** The width of the caller's indices. */
 typedef enum strata_index { STRATA_I32 = 0, STRATA_I64 = 1 } strata_index;
 
@@ -36,8 +42,8 @@ typedef enum strata_index { STRATA_I32 = 0, STRATA_I64 = 1 } strata_index;
 typedef enum strata_memory {
     /** Any host memory. The call has finished with the array when it returns. */
     STRATA_HOST = 0,
-    /** Memory that the context's GPU can address, pinned and managed included. The array is read
-     *  and written in stream order. */
+    /** Memory that the context's GPU can address: its own, a peer's, pinned, managed or, with HMM,
+     *  any. The array is read and written in stream order. */
     STRATA_DEVICE = 1
 } strata_memory;
 

@@ -1,4 +1,5 @@
 /* strata multiply and strata add: two matrices in, one out. */
+#include "interrupt.h"
 #include "progress.h"
 #include "report.h"
 
@@ -9,7 +10,7 @@ typedef struct {
     double alpha;
     double beta;
     double tolerance;
-} Settings;
+} Scalars;
 
 static strata_op op_of(const Invocation *invocation, const char *option)
 {
@@ -17,7 +18,7 @@ static strata_op op_of(const Invocation *invocation, const char *option)
 }
 
 /* A matrix that is named twice is read once, so it may come from a pipe. */
-static Outcome combine(Invocation *invocation, Settings settings, strata_matrix **c)
+static Outcome combine(Invocation *invocation, Scalars scalars, strata_matrix **c)
 {
     const int second = strcmp(invocation->operands[0], invocation->operands[1]) != 0;
     for (int k = 0; k <= second; k++) {
@@ -30,10 +31,24 @@ static Outcome combine(Invocation *invocation, Settings settings, strata_matrix 
     const strata_op op_b = op_of(invocation, "transpose-b");
     if (invocation->command == &add_command) {
         progress_phase("adding");
-        return outcome_of(strata_matrix_add(settings.alpha, op_a, a, settings.beta, op_b, b, c));
+        return outcome_of(strata_matrix_add(scalars.alpha, op_a, a, scalars.beta, op_b, b, c));
     }
     progress_phase("multiplying");
-    return outcome_of(strata_matrix_multiply(settings.alpha, op_a, a, op_b, b, c));
+    return outcome_of(strata_matrix_multiply(scalars.alpha, op_a, a, op_b, b, c));
+}
+
+/* An Inf or a NaN in C is an overflow, unless an operand had one. */
+static Outcome check_overflow(const Invocation *invocation)
+{
+    for (int k = 0; k < MAX_OPERANDS && invocation->matrices[k] != NULL; k++) {
+        strata_matrix_properties properties = {.size = sizeof properties};
+        CALL(strata_matrix_inspect(invocation->matrices[k], &properties));
+        if (!properties.finite) {
+            return SUCCEEDED;
+        }
+    }
+    return COMPLAIN(BAD_INPUT, "the result has entries past the range of %s; scale the operands",
+                    strata_type_name(invocation->type));
 }
 
 static Outcome deliver(const Invocation *invocation, const strata_matrix *c)
@@ -42,6 +57,9 @@ static Outcome deliver(const Invocation *invocation, const strata_matrix *c)
     CALL(strata_matrix_view(c, &view));
     strata_matrix_properties properties = {.size = sizeof properties};
     CALL(strata_matrix_inspect(c, &properties));
+    if (!properties.finite) {
+        STEP(check_overflow(invocation));
+    }
     const char *out = option_text(invocation, "out");
     if (out != NULL) {
         progress_phase("writing the result");
@@ -57,17 +75,18 @@ static Outcome deliver(const Invocation *invocation, const strata_matrix *c)
 
 static Outcome run_combination(Invocation *invocation)
 {
-    Settings settings = {.alpha = 1, .beta = 1};
-    STEP(option_number(invocation, "alpha", -INFINITY, &settings.alpha));
-    STEP(option_number(invocation, "beta", -INFINITY, &settings.beta));
-    STEP(option_number(invocation, "drop", 0, &settings.tolerance));
-    STEP(check_out_option(invocation));
+    Scalars scalars = {.alpha = 1, .beta = 1};
+    STEP(option_number(invocation, "alpha", -INFINITY, &scalars.alpha));
+    STEP(option_number(invocation, "beta", -INFINITY, &scalars.beta));
+    STEP(option_number(invocation, "drop", 0, &scalars.tolerance));
+    STEP(check_output_option(invocation, "out"));
+    clean_up_if_interrupted(invocation);
 
     strata_matrix *whole = NULL;
     strata_matrix *thinned = NULL;
-    Outcome outcome = combine(invocation, settings, &whole);
-    if (outcome == SUCCEEDED && settings.tolerance > 0) {
-        outcome = outcome_of(strata_matrix_drop(whole, settings.tolerance, &thinned));
+    Outcome outcome = combine(invocation, scalars, &whole);
+    if (outcome == SUCCEEDED && scalars.tolerance > 0) {
+        outcome = outcome_of(strata_matrix_drop(whole, scalars.tolerance, &thinned));
     }
     if (outcome == SUCCEEDED) {
         outcome = deliver(invocation, thinned != NULL ? thinned : whole);
@@ -79,13 +98,13 @@ static Outcome run_combination(Invocation *invocation)
 
 /* A product takes all but the first. */
 static const Option options[] = {
-    {"beta", "BETA", "The factor of B (default 1)."},
-    {"alpha", "ALPHA", "The factor of A (default 1)."},
-    {"transpose-a", NULL, "Use the transpose of A."},
-    {"transpose-b", NULL, "Use the transpose of B."},
-    {"drop", "TOL", "Leave out entries of magnitude below TOL."},
-    {"out", "FILE", "Write C as Matrix Market; - is standard output."},
-    {NULL, NULL, NULL},
+    {.name = "beta", .value = "BETA", .help = "The factor of B (default 1)."},
+    {.name = "alpha", .value = "ALPHA", .help = "The factor of A (default 1)."},
+    {.name = "transpose-a", .help = "Use the transpose of A."},
+    {.name = "transpose-b", .help = "Use the transpose of B."},
+    {.name = "drop", .value = "TOL", .help = "Leave out entries of magnitude below TOL."},
+    {.name = "out", .value = "FILE", .help = "Write C as Matrix Market; - is standard output."},
+    {0},
 };
 
 const Command multiply_command = {

@@ -32,12 +32,14 @@ Outcome outcome_of(strata_status status);
 /* Fails if anything that was printed on the stream could not be written. */
 Outcome flush_output(FILE *stream);
 
-enum { MAX_OPERANDS = 2, MAX_OPTIONS = 32 };
+enum { MAX_OPERANDS = 2, MAX_OPTIONS = 96 };
 
 typedef struct {
     const char *name;
     const char *value; /* What the help calls its value; NULL for a switch. */
     const char *help;
+    const char *alias; /* Another name that it answers to, or NULL. */
+    bool is_single;    /* It is an error to give it twice. Otherwise the last value counts. */
 } Option;
 
 typedef struct Command Command;
@@ -59,7 +61,7 @@ struct Command {
     int operand_count;
     const char *summary;
     const Option *options; /* Up to one with no name. All take --type, --device and --json too. */
-    const Option *more_options; /* A second such list, or NULL. */
+    const Option *(*more_options)(void); /* Makes a second such list. May be NULL. */
     Outcome (*run)(Invocation *invocation);
 };
 
@@ -67,6 +69,7 @@ extern const Command solve_command;
 extern const Command info_command;
 extern const Command multiply_command;
 extern const Command add_command;
+extern const Command settings_command;
 
 /* options.c */
 
@@ -78,12 +81,11 @@ void print_command_help(const Command *command);
 /* An option's value, "" for a switch, or NULL if it was not given. */
 const char *option_text(const Invocation *invocation, const char *name);
 
-/* These three leave the result alone if the option was not given. A choice is the position of the
+/* These two leave the result alone if the option was not given. A choice is the position of the
  * value among the names that `name_of` gives, up to its first NULL. */
 Outcome option_choice(const Invocation *invocation, const char *name, const char *(*name_of)(int),
                       int *choice);
 Outcome option_number(const Invocation *invocation, const char *name, double least, double *number);
-Outcome option_count(const Invocation *invocation, const char *name, int64_t *count);
 
 /* A whole number from 1 up, such as 5000 or 5e3. */
 bool parse_count(const char *text, int64_t *count);
@@ -92,6 +94,9 @@ bool parse_count(const char *text, int64_t *count);
 
 /* Reads or generates the matrix that an operand names, into `invocation->matrices`. */
 Outcome load_matrix(Invocation *invocation, int operand, strata_csr *view);
+
+/* The same for the first operand, with the vectors of strata_system_read. */
+Outcome load_matrix_and_vectors(Invocation *invocation, strata_csr *view, void **b, void **guess);
 
 /* The NAME of gallery:NAME[:SIZE], which is empty if the operand is a file. */
 typedef struct {
@@ -104,7 +109,7 @@ GalleryName gallery_name(const char *operand);
 const char *input_path(const char *argument);
 const char *output_path(const char *argument);
 
-/* Fails now if --out is sure to fail after the work is done. */
-Outcome check_out_option(const Invocation *invocation);
+/* Fails now if the file that this option names is sure to fail after the work is done. */
+Outcome check_output_option(const Invocation *invocation, const char *name);
 
 #endif

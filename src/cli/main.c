@@ -9,8 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&solve_command, &info_command, &multiply_command,
-                                          &add_command, NULL};
+static const Command *const commands[] = {&solve_command, &info_command,     &multiply_command,
+                                          &add_command,   &settings_command, NULL};
 
 void print_cause(const char *format, ...)
 {

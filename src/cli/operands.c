@@ -39,9 +39,9 @@ const char *output_path(const char *argument)
     return strcmp(argument, "-") == 0 ? "/dev/stdout" : argument;
 }
 
-Outcome check_out_option(const Invocation *invocation)
+Outcome check_output_option(const Invocation *invocation, const char *name)
 {
-    const char *argument = option_text(invocation, "out");
+    const char *argument = option_text(invocation, name);
     if (argument == NULL) {
         return SUCCEEDED;
     }
@@ -96,7 +96,8 @@ static Outcome generate(const Invocation *invocation, const char *operand, strat
                                             invocation->type, matrix));
 }
 
-Outcome load_matrix(Invocation *invocation, int operand, strata_csr *view)
+/* With a NULL `b`, a file's vectors are not wanted. */
+static Outcome load(Invocation *invocation, int operand, strata_csr *view, void **b, void **guess)
 {
     if (invocation->context == NULL) {
         STEP(open_device(invocation));
@@ -107,8 +108,21 @@ Outcome load_matrix(Invocation *invocation, int operand, strata_csr *view)
         STEP(generate(invocation, text, matrix));
     } else {
         progress_phase("reading the matrix");
-        CALL(strata_matrix_read(invocation->context, input_path(text), invocation->type, matrix));
+        strata_context *context = invocation->context;
+        const char *path = input_path(text);
+        CALL(b != NULL ? strata_system_read(context, path, invocation->type, matrix, b, guess)
+                       : strata_matrix_read(context, path, invocation->type, matrix));
     }
     view->size = sizeof *view;
     return outcome_of(strata_matrix_view(*matrix, view));
+}
+
+Outcome load_matrix(Invocation *invocation, int operand, strata_csr *view)
+{
+    return load(invocation, operand, view, NULL, NULL);
+}
+
+Outcome load_matrix_and_vectors(Invocation *invocation, strata_csr *view, void **b, void **guess)
+{
+    return load(invocation, 0, view, b, guess);
 }

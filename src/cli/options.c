@@ -11,20 +11,27 @@
 /* getopt_long's results: an operand, and the option at index 0. */
 enum { OPERAND = 1, FIRST_OPTION = 256 };
 
-enum { HELP_COLUMN = 25, HELP_WIDTH = 80 };
+enum { HELP_COLUMN = 27, HELP_WIDTH = 100 };
 
 static const Option common_options[] = {
-    {"type", "TYPE", "f64 (the default) or f32."},
-    {"device", "DEVICE", "auto (the default: the GPU if there is one), gpu or cpu."},
-    {"json", NULL, "Print the report as one JSON object."},
-    {"help", NULL, "Show this text."},
-    {NULL, NULL, NULL},
+    {.name = "type", .value = "TYPE", .help = "f64 (the default) or f32."},
+    {.name = "device",
+     .value = "DEVICE",
+     .help = "auto (the default: the GPU if there is one), gpu or cpu."},
+    {.name = "json", .help = "Print the report as one JSON object."},
+    {.name = "help", .help = "Show this text."},
+    {0},
 };
+
+/* All that a command without a matrix takes. */
+static const Option *const help_option = &common_options[3];
 
 /* The command's own options and then the common ones; NULL past the last. */
 static const Option *option_at(const Command *command, int index)
 {
-    const Option *const lists[] = {command->options, command->more_options, common_options};
+    const Option *const lists[] = {command->options,
+                                   command->more_options != NULL ? command->more_options() : NULL,
+                                   command->operand_count > 0 ? common_options : help_option};
     for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
         for (const Option *option = lists[k]; option != NULL && option->name != NULL; option++) {
             if (index-- == 0) {
@@ -104,20 +111,9 @@ Outcome option_number(const Invocation *invocation, const char *name, double lea
                : COMPLAIN(BAD_INPUT, "--%s is %s; it must be at least %g", name, text, least);
 }
 
-Outcome option_count(const Invocation *invocation, const char *name, int64_t *count)
-{
-    const char *text = option_text(invocation, name);
-    if (text != NULL && !parse_count(text, count)) {
-        return COMPLAIN(BAD_INPUT, "--%s is \"%s\"; it must be a whole number, at least 1", name,
-                        text);
-    }
-    return SUCCEEDED;
-}
-
 static const char *type_name(int type)
 {
-    static const char *const names[] = {[STRATA_F64] = "f64", [STRATA_F32] = "f32", NULL};
-    return names[type];
+    return strata_type_name((strata_type)type);
 }
 
 static Outcome add_operand(Invocation *invocation, const char *text, int *count)
@@ -145,6 +141,10 @@ static Outcome take_argument(Invocation *invocation, const char *word, int code,
         return COMPLAIN(BAD_INPUT, "%s %s; see strata %s --help", word,
                         code == ':' ? "needs a value" : fault, command->name);
     }
+    if (invocation->values[index] != NULL && option_at(command, index)->is_single) {
+        return COMPLAIN(BAD_INPUT, "--%s is given twice; put it all in one",
+                        option_at(command, index)->name);
+    }
     invocation->values[index] = optarg != NULL ? optarg : "";
     return SUCCEEDED;
 }
@@ -152,10 +152,14 @@ static Outcome take_argument(Invocation *invocation, const char *word, int code,
 Outcome parse_arguments(const Command *command, int argc, char **argv, Invocation *invocation)
 {
     *invocation = (Invocation){.command = command};
-    struct option table[MAX_OPTIONS + 1] = {0};
+    struct option table[2 * MAX_OPTIONS + 1] = {0};
+    struct option *next = table;
     const Option *option = NULL;
     for (int k = 0; k < MAX_OPTIONS && (option = option_at(command, k)) != NULL; k++) {
-        table[k] = (struct option){option->name, option->value != NULL, NULL, FIRST_OPTION + k};
+        *next++ = (struct option){option->name, option->value != NULL, NULL, FIRST_OPTION + k};
+        if (option->alias != NULL) {
+            *next++ = (struct option){option->alias, option->value != NULL, NULL, FIRST_OPTION + k};
+        }
     }
     int operands = 0;
     for (int code = 0, at = 1; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
@@ -175,14 +179,32 @@ Outcome parse_arguments(const Command *command, int argc, char **argv, Invocatio
     return SUCCEEDED;
 }
 
+/* Goes on from `column`, and breaks lines between words. */
+static void print_wrapped(const char *text, int column)
+{
+    while (*text != '\0') {
+        const int length = (int)strcspn(text, " ");
+        if (column + 1 + length > HELP_WIDTH) {
+            column = printf("\n%*s", HELP_COLUMN - 1, "") - 1;
+        }
+        column +=
+            printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+    putchar('\n');
+}
+
 void print_command_help(const Command *command)
 {
     printf("Usage: strata %s %s [OPTION]...\n%s\n\n", command->name, command->operands,
            command->summary);
     const Option *option = NULL;
     for (int k = 0; (option = option_at(command, k)) != NULL; k++) {
-        const int used = printf("  --%s %s", option->name, option->value ? option->value : "");
-        printf("%*s%s\n", used < HELP_COLUMN ? HELP_COLUMN - used : 1, "", option->help);
+        print_wrapped(option->help,
+                      printf("  --%s %s", option->name, option->value ? option->value : ""));
+    }
+    if (command->operand_count == 0) {
+        return;
     }
     printf("\nA matrix is a Matrix Market file (gzipped or not; - is standard input), or\n"
            "gallery:NAME[:SIZE]. SIZE is the grid's edge, or the rows of powerlaw and band.\n");

@@ -3,16 +3,15 @@
 #include "progress.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { KEY_WIDTH = 20 };
+enum { KEY_WIDTH = 20, TEXT_DIGITS = 6, EXACT_DIGITS = 17 };
 
 /* A device such as /dev/null can take both the file and the report. */
-static bool out_takes_stdout(const Invocation *invocation)
+static bool takes_stdout(const Invocation *invocation, const char *option)
 {
-    const char *argument = option_text(invocation, "out");
+    const char *argument = option_text(invocation, option);
     struct stat named;
     struct stat standard;
     return argument != NULL && stat(output_path(argument), &named) == 0 &&
@@ -23,54 +22,43 @@ static bool out_takes_stdout(const Invocation *invocation)
 Report report_begin(const Invocation *invocation)
 {
     progress_end();
-    return (Report){.stream = out_takes_stdout(invocation) ? stderr : stdout,
+    const bool is_taken = takes_stdout(invocation, "out") || takes_stdout(invocation, "history");
+    return (Report){.object.stream = is_taken ? stderr : stdout,
                     .json = option_text(invocation, "json") != NULL};
 }
 
-Outcome report_end(const Report *report)
+Outcome report_end(Report *report)
 {
-    fputs(report->json ? "}\n" : "\n", report->stream);
-    return flush_output(report->stream);
+    if (report->json) {
+        json_end(&report->object);
+    } else {
+        fputc('\n', report->object.stream);
+    }
+    return flush_output(report->object.stream);
 }
 
 static FILE *begin_field(Report *report, const char *key)
 {
-    const bool first = report->fields++ == 0;
+    JsonObject *object = &report->object;
     if (report->json) {
-        fprintf(report->stream, "%s\"%s\": ", first ? "{" : ", ", key);
-    } else {
-        fprintf(report->stream, "%s%-*s ", first ? "" : "\n", KEY_WIDTH, key);
+        return json_key(object, key);
     }
-    return report->stream;
-}
-
-void report_absent(Report *report, const char *key)
-{
-    fputs(report->json ? "null" : "-", begin_field(report, key));
-}
-
-static void print_json_string(FILE *stream, const char *text)
-{
-    fputc('"', stream);
-    for (; *text != '\0'; text++) {
-        if (*text == '"' || *text == '\\' || (unsigned char)*text < ' ') {
-            fprintf(stream, "\\u%04x", (unsigned)*text);
-        } else {
-            fputc(*text, stream);
-        }
-    }
-    fputc('"', stream);
+    fprintf(object->stream, "%s%-*s ", object->fields++ == 0 ? "" : "\n", KEY_WIDTH, key);
+    return object->stream;
 }
 
 void report_text(Report *report, const char *key, const char *text)
 {
-    if (text == NULL) {
-        report_absent(report, key);
-    } else if (report->json) {
-        print_json_string(begin_field(report, key), text);
+    if (report->json) {
+        json_text(&report->object, key, text);
     } else {
-        fputs(text, begin_field(report, key));
+        fputs(text != NULL ? text : "-", begin_field(report, key));
     }
+}
+
+void report_absent(Report *report, const char *key)
+{
+    report_text(report, key, NULL);
 }
 
 void report_count(Report *report, const char *key, int64_t count)
@@ -94,17 +82,20 @@ void report_counts(Report *report, const char *key, const int64_t *counts, int64
 
 void report_number(Report *report, const char *key, double number)
 {
-    if (report->json && !isfinite(number)) {
-        report_absent(report, key);
+    if (report->json) {
+        json_number(&report->object, key, number, EXACT_DIGITS);
     } else {
-        fprintf(begin_field(report, key), "%.*g", report->json ? 17 : 6, number);
+        fprintf(begin_field(report, key), "%.*g", TEXT_DIGITS, number);
     }
 }
 
 void report_flag(Report *report, const char *key, bool flag)
 {
-    static const char *const words[2][2] = {{"no", "yes"}, {"false", "true"}};
-    fputs(words[report->json][flag], begin_field(report, key));
+    if (report->json) {
+        json_flag(&report->object, key, flag);
+    } else {
+        report_text(report, key, flag ? "yes" : "no");
+    }
 }
 
 void report_milliseconds(Report *report, const char *key, double time)

@@ -3,16 +3,16 @@
 #define STRATA_CLI_REPORT_H
 
 #include "command.h"
+#include "json.h"
 
 typedef struct {
-    FILE *stream;
+    JsonObject object; /* Its stream is the plain text's too. */
     bool json;
-    int fields;
 } Report;
 
-/* It goes to standard output, or to standard error if --out takes that. */
+/* It goes to standard output, or to standard error if a file takes that. */
 Report report_begin(const Invocation *invocation);
-Outcome report_end(const Report *report);
+Outcome report_end(Report *report);
 
 /* NULL, a negative count and, in JSON, a number that is not finite all show as absent. */
 void report_text(Report *report, const char *key, const char *text);

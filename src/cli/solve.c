@@ -1,228 +1,134 @@
 /* strata solve: A x = b. */
-#include "precond_options.h"
+#include "history.h"
+#include "interrupt.h"
 #include "progress.h"
-#include "report.h"
+#include "settings_options.h"
+#include "solve_report.h"
+#include "system.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Invocation *invocation;
-    strata_solver_options options;
-    PrecondRequest request;
-
-    strata_csr view;
-    int64_t vector_bytes;
-    void *b; /* On the device, so that the time is the solve's alone. */
-    void *x;
-    void *host_vector;
-    strata_precond *precond;
+    const char *settings;
+    System system;
+    History history;
     strata_solver *solver;
-
-    strata_solve_report result;
-    double setup_ms;
-    double solve_ms;
+    SolveOutcome outcome;
 } Solve;
 
-static const char *method_name(int method)
+static Outcome check_outputs(const Invocation *invocation)
 {
-    return strata_method_name((strata_method)method);
-}
-
-static Outcome read_options(Solve *solve)
-{
-    const Invocation *invocation = solve->invocation;
-    strata_solver_options *options = &solve->options;
-    int method = STRATA_METHOD_AUTO;
-    STEP(option_choice(invocation, "method", method_name, &method));
-    options->method = (strata_method)method;
-    STEP(read_precond_request(invocation, &solve->request));
-    STEP(option_number(invocation, "rtol", 0, &options->rtol));
-    STEP(option_count(invocation, "max-iters", &options->max_iterations));
-    STEP(option_count(invocation, "restart", &options->restart));
-    options->without_graphs = option_text(invocation, "no-graphs") != NULL;
-
-    if (option_text(invocation, "rtol") != NULL) {
-        options->rtol = fmax(options->rtol, DBL_MIN); /* To the library, 0 means the default. */
+    const char *out = option_text(invocation, "out");
+    const char *history = option_text(invocation, "history");
+    if (out == NULL && option_text(invocation, "keep-best") != NULL) {
+        return COMPLAIN(BAD_INPUT, "--keep-best needs --out, to say where x goes");
     }
-    options->monitor = progress_is_shown() ? progress_monitor : NULL;
-    return check_out_option(invocation);
-}
-
-static Outcome allocate_vectors(Solve *solve)
-{
-    const Invocation *invocation = solve->invocation;
-    const size_t value_bytes = invocation->type == STRATA_F64 ? sizeof(double) : sizeof(float);
-    solve->vector_bytes = solve->view.rows * (int64_t)value_bytes;
-    solve->host_vector = malloc((size_t)solve->vector_bytes + 1);
-    if (solve->host_vector == NULL) {
-        return COMPLAIN(NOT_SOLVED, "out of host memory for a vector");
+    if (out != NULL && history != NULL && strcmp(output_path(out), output_path(history)) == 0) {
+        return COMPLAIN(BAD_INPUT, "--out and --history are both %s; give each a file of its own",
+                        out);
     }
-    CALL(strata_buffer_create(invocation->context, solve->vector_bytes, &solve->b));
-    return outcome_of(strata_buffer_create(invocation->context, solve->vector_bytes, &solve->x));
-}
-
-static Outcome load_rhs(const Solve *solve)
-{
-    const Invocation *invocation = solve->invocation;
-    const char *path = option_text(invocation, "rhs");
-    progress_phase("preparing the right side");
-    if (path == NULL) {
-        const GalleryName name = gallery_name(invocation->operands[0]);
-        return outcome_of(strata_gallery_rhs(invocation->matrices[0],
-                                             name.text[0] != '\0' ? name.text : NULL, STRATA_DEVICE,
-                                             solve->b));
-    }
-    CALL(strata_vector_read(input_path(path), invocation->type, solve->view.rows,
-                            solve->host_vector));
-    return outcome_of(strata_buffer_copy(invocation->context, solve->vector_bytes, STRATA_HOST,
-                                         solve->host_vector, STRATA_DEVICE, solve->b));
-}
-
-static Outcome load_system(Solve *solve)
-{
-    STEP(load_matrix(solve->invocation, 0, &solve->view));
-    if (solve->view.rows != solve->view.cols) {
-        return COMPLAIN(BAD_INPUT,
-                        "%s is %" PRId64 " by %" PRId64 ", but solve needs a square matrix",
-                        solve->invocation->operands[0], solve->view.rows, solve->view.cols);
-    }
-    STEP(allocate_vectors(solve));
-    STEP(load_rhs(solve));
-    return outcome_of(strata_context_synchronize(solve->invocation->context));
+    STEP(check_output_option(invocation, "history"));
+    return check_output_option(invocation, "out");
 }
 
 static strata_status set_up(Solve *solve)
 {
-    strata_matrix *matrix = solve->invocation->matrices[0];
-    strata_status status = STRATA_OK;
-    if (!solve->request.automatic) {
-        status = strata_precond_create(matrix, solve->request.kind, &solve->request.options,
-                                       &solve->precond);
-    }
-    if (status == STRATA_OK) {
-        status = strata_solver_create(matrix, solve->precond, &solve->options, &solve->solver);
-    }
-    return status == STRATA_OK ? strata_context_synchronize(solve->invocation->context) : status;
-}
-
-static void report_hierarchy(Report *report, const strata_precond *precond)
-{
-    strata_multigrid_info info = {.size = sizeof info};
-    if (strata_multigrid_get_info(precond, &info) == STRATA_OK) {
-        report_count(report, "amg_levels", info.levels);
-        report_counts(report, "amg_rows", info.rows, info.levels);
-        report_counts(report, "amg_nnz", info.nnz, info.levels);
-        report_number(report, "operator_complexity", info.operator_complexity);
-    }
-}
-
-/* `refusal` is the reason if the preconditioner could not be made, so that nothing ran. */
-static Outcome print_report(const Solve *solve, const char *refusal)
-{
-    const strata_solve_report *result = &solve->result;
-    const bool ran = refusal == NULL;
-    Report report = report_begin(solve->invocation);
-    report_text(&report, "device", solve->invocation->device_name);
-    report_count(&report, "rows", solve->view.rows);
-    report_count(&report, "nnz", solve->view.nnz);
-    report_text(&report, "method",
-                strata_method_name(ran ? result->method : solve->options.method));
-    const int64_t fill = ran ? result->fill : solve->request.options.fill;
-    report_text(
-        &report, "precond",
-        precond_label(&solve->request, ran ? result->precond_kind : solve->request.kind, fill));
-    report_count(&report, "fill", fill);
-    report_number(&report, "shift",
-                  ran ? result->relative_shift : solve->request.options.relative_shift);
-    report_count(&report, "inserted_diagonals", result->inserted_diagonals);
-    report_count(&report, "replaced_pivots", result->replaced_pivots);
-    report_flag(&report, "converged", result->converged != 0);
-    report_text(&report, "reason", ran ? strata_reason_name(result->reason) : refusal);
-    report_count(&report, "iterations", result->iterations);
-    if (ran) {
-        report_number(&report, "relative_residual", result->relative_residual);
-    } else {
-        report_absent(&report, "relative_residual");
-    }
-    report_milliseconds(&report, "setup_ms", solve->setup_ms);
-    report_milliseconds(&report, "solve_ms", solve->solve_ms);
-    report_text(&report, "account", result->account);
-    report_text(&report, "advice", result->converged ? NULL : result->advice);
-    if (ran && result->precond_kind == STRATA_PRECOND_AMG) {
-        report_hierarchy(&report, result->precond);
-    }
-    return report_end(&report);
-}
-
-static Outcome write_solution(const Solve *solve, const char *path)
-{
     const Invocation *invocation = solve->invocation;
-    progress_phase("writing the solution");
-    CALL(strata_buffer_copy(invocation->context, solve->vector_bytes, STRATA_DEVICE, solve->x,
-                            STRATA_HOST, solve->host_vector));
-    return outcome_of(strata_vector_write(output_path(path), invocation->type, solve->view.rows,
-                                          solve->host_vector));
+    strata_solver_options options = {.size = sizeof options,
+                                     .use_guess = solve->system.has_guess,
+                                     .monitor = progress_is_shown() ? progress_monitor : NULL,
+                                     .user = &solve->history};
+    if (option_text(invocation, "history") != NULL) {
+        options.monitor = history_monitor;
+    }
+    const strata_status status = strata_solver_create_from_settings(
+        invocation->matrices[0], NULL, &options, solve->settings, &solve->solver);
+    return status == STRATA_OK ? strata_context_synchronize(invocation->context) : status;
 }
 
-/* The file comes last, so that nothing can fail once it has been replaced. */
+/* x comes last, so that nothing can fail once its file has been replaced. */
 static Outcome conclude(const Solve *solve)
 {
-    const char *out = option_text(solve->invocation, "out");
-    STEP(print_report(solve, NULL));
-    if (!solve->result.converged) {
-        return COMPLAIN(NOT_SOLVED, "not converged after %" PRId64 " iterations (%s)%s: %s",
-                        solve->result.iterations, strata_reason_name(solve->result.reason),
-                        out != NULL ? ", so --out was not written" : "", solve->result.advice);
+    const Invocation *invocation = solve->invocation;
+    const strata_solve_report *result = &solve->outcome.result;
+    const char *history = option_text(invocation, "history");
+    const char *out = option_text(invocation, "out");
+    STEP(print_solve_report(invocation, &solve->system.view, &solve->outcome));
+    if (history != NULL) {
+        STEP(history_write(&solve->history, output_path(history)));
     }
-    return out != NULL ? write_solution(solve, out) : SUCCEEDED;
+    const char *note = "";
+    if (out != NULL && (result->converged || option_text(invocation, "keep-best") != NULL)) {
+        STEP(system_write_solution(invocation, &solve->system, out));
+        note = ", but --out was written";
+    } else if (out != NULL) {
+        note = ", so --out was not written";
+    }
+    return result->converged
+               ? SUCCEEDED
+               : COMPLAIN(NOT_SOLVED, "not converged after %" PRId64 " iterations (%s)%s: %s",
+                          result->iterations, strata_reason_name(result->reason), note,
+                          result->advice);
 }
 
 static Outcome solve_system(Solve *solve)
 {
-    STEP(read_options(solve));
-    STEP(load_system(solve));
+    Invocation *invocation = solve->invocation;
+    SolveOutcome *outcome = &solve->outcome;
+    STEP(read_settings(invocation, &solve->settings));
+    STEP(check_outputs(invocation));
+    clean_up_if_interrupted(invocation);
+    STEP(system_load(invocation, &solve->system));
 
     progress_phase("setting up");
     const double start = milliseconds();
     const strata_status status = set_up(solve);
-    solve->setup_ms = milliseconds() - start;
+    outcome->setup_ms = milliseconds() - start;
     if (status == STRATA_ERROR_PIVOT || status == STRATA_ERROR_MISSING_DIAGONAL) {
-        STEP(print_report(solve, status == STRATA_ERROR_PIVOT ? "bad_pivot" : "missing_diagonal"));
+        outcome->refusal = status == STRATA_ERROR_PIVOT ? "bad_pivot" : "missing_diagonal";
+        outcome->result.settings = solve->settings;
+        STEP(print_solve_report(invocation, &solve->system.view, outcome));
     }
     CALL(status);
 
     progress_phase("solving");
-    CALL(strata_solver_solve(solve->solver, STRATA_DEVICE, solve->b, solve->x, &solve->result));
-    solve->solve_ms = milliseconds() - start - solve->setup_ms;
+    CALL(strata_solver_solve(solve->solver, STRATA_DEVICE, solve->system.b, solve->system.x,
+                             &outcome->result));
+    outcome->solve_ms = milliseconds() - start - outcome->setup_ms;
     return conclude(solve);
 }
 
 static Outcome run_solve(Invocation *invocation)
 {
-    Solve solve = {.invocation = invocation,
-                   .options.size = sizeof solve.options,
-                   .result.size = sizeof solve.result};
+    Solve solve = {.invocation = invocation, .outcome.result.size = sizeof solve.outcome.result};
     const Outcome outcome = solve_system(&solve);
     strata_solver_destroy(solve.solver);
-    strata_precond_destroy(solve.precond);
-    strata_buffer_destroy(invocation->context, solve.b);
-    strata_buffer_destroy(invocation->context, solve.x);
-    free(solve.host_vector);
+    system_free(invocation, &solve.system);
+    history_free(&solve.history);
     return outcome;
 }
 
 static const Option solve_options[] = {
-    {"rhs", "FILE", "b. Default: the gallery's own, or A v with v[i] = cos(i)."},
-    {"out", "FILE", "Write x here, if the solve converges."},
-    {"method", "METHOD", "auto (the default), cg, minres, bicgstab, gmres or fgmres."},
-    {"rtol", "R", "Stop at |b - A x| <= R |b|. Default: 1e-8, or 1e-5 in f32."},
-    {"max-iters", "N", "Give up after N iterations. Default: 10000 + 20 sqrt(rows)."},
-    {"restart", "N", "The size of GMRES's basis. Default: 30."},
-    {"no-graphs", NULL, "Launch each kernel, and replay no CUDA graph."},
-    {NULL, NULL, NULL},
+    {.name = "rhs",
+     .value = "FILE",
+     .help = "b. Default: the matrix file's or the gallery's own, or A v with v[i] = cos(i)."},
+    {.name = "guess",
+     .value = "FILE",
+     .help = "The first x. Default: the matrix file's own, or 0."},
+    {.name = "out", .value = "FILE", .help = "Write x here, if the solve converges."},
+    {.name = "keep-best", .help = "Write --out even if it does not. The exit status is still 1."},
+    {.name = "history",
+     .value = "FILE",
+     .help = "Write each iteration's relative residual here, as CSV."},
+    {.name = "settings",
+     .value = "TEXT",
+     .is_single = true,
+     .help =
+         "The options below as key=value words, or @FILE for a file of them. A report's settings "
+         "repeat its solve; strata settings lists the keys."},
+    {0},
 };
 
 const Command solve_command = {
@@ -231,6 +137,6 @@ const Command solve_command = {
     .operand_count = 1,
     .summary = "Solve A x = b.",
     .options = solve_options,
-    .more_options = precond_options,
+    .more_options = settings_options,
     .run = run_solve,
 };

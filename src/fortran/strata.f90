@@ -28,6 +28,15 @@ module strata
     enumerator :: STRATA_F32 = 1
   end enum
 
+  ! The size of one value; 0 past the last type.
+  interface
+    function strata_type_bytes(type) bind(c)
+      import
+      integer(c_int), value :: type
+      integer(c_int64_t) :: strata_type_bytes
+    end function
+  end interface
+
   ! The width of the caller's indices.
   enum, bind(c)
     enumerator :: STRATA_I32 = 0
@@ -38,8 +47,8 @@ module strata
   enum, bind(c)
     ! Any host memory. The call has finished with the array when it returns.
     enumerator :: STRATA_HOST = 0
-    ! Memory that the context's GPU can address, pinned and managed included. The array is read
-    ! and written in stream order.
+    ! Memory that the context's GPU can address: its own, a peer's, pinned, managed or, with HMM,
+    ! any. The array is read and written in stream order.
     enumerator :: STRATA_DEVICE = 1
   end enum
 
@@ -301,12 +310,13 @@ module strata
 
   ! What a pass over a matrix finds.
   type, bind(c) :: strata_matrix_properties
-    integer(c_int64_t) :: size = 40
+    integer(c_int64_t) :: size = 48
     integer(c_int64_t) :: symmetric = 0 ! 1 if A equals its transpose exactly; absent entries are 0.
     ! Of the first min(rows, cols) rows, those that store none.
     integer(c_int64_t) :: missing_diagonals = 0
     integer(c_int64_t) :: positive_diagonals = 0 ! Diagonal entries above zero.
     real(c_double) :: frobenius_norm = 0
+    integer(c_int64_t) :: finite = 0 ! 1 if no value is a NaN or an Inf.
   end type
 
   ! Checks and copies CSR arrays. The arrays are never written.
@@ -807,7 +817,7 @@ module strata
 
   ! How the latest numeric phase went.
   type, bind(c) :: strata_pivot_report
-    integer(c_int64_t) :: size = 56
+    integer(c_int64_t) :: size = 64
     integer(c_int64_t) :: failed_row = 0 ! The first row with a bad pivot, from 0, or -1.
     real(c_double) :: failed_pivot = 0 ! That pivot; in IC, before its square root.
     integer(c_int64_t) :: replaced_pivots = 0 ! How many `pivot_threshold` replaced.
@@ -816,6 +826,8 @@ module strata
     real(c_double) :: relative_shift = 0
     ! In L and U together, or L and L^T; 0 if there are no factors.
     integer(c_int64_t) :: factor_nnz = 0
+    ! The text of the settings that make this M. It lasts until the next check.
+    type(c_ptr) :: settings = c_null_ptr
   end type
 
   ! Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves
@@ -939,8 +951,9 @@ module strata
     end function
   end interface
 
-  ! Brings a matrix from strata_precond_extract_factor up to date, in one scatter. Only
-  ! enqueues. After a bad pivot the values mean nothing.
+  ! Brings a matrix from strata_precond_extract_factor up to date, in one scatter. `precond` is
+  ! of the kind and the pattern that made it. Only enqueues. After a bad pivot the values mean
+  ! nothing.
   interface
     function strata_matrix_refresh_factor(factor, precond) bind(c)
       import
@@ -973,6 +986,53 @@ module strata
       type(strata_precond), value :: precond
       type(strata_multigrid_info), intent(inout), target :: info
       integer(c_int) :: strata_multigrid_get_info
+    end function
+  end interface
+
+  ! ---- settings.h --------------------------------------------------------------------------------
+  ! Settings as text, such as "method=bicgstab rtol=1e-10 precond=ilu precond.fill=2".
+  ! Words are key=value, apart by white space, and # starts a comment. Case does not matter.
+  ! Zero means zero, and not the default. A key that is unknown, or does not apply, is an error.
+
+  ! The longest text, in bytes.
+  integer(c_int), parameter :: STRATA_SETTINGS_MAX_BYTES = 65536
+
+  ! What a setting's value is.
+  enum, bind(c)
+    enumerator :: STRATA_SETTING_FLAG = 0 ! true or false.
+    enumerator :: STRATA_SETTING_COUNT = 1 ! A whole number.
+    enumerator :: STRATA_SETTING_NUMBER = 2 ! A real number.
+    enumerator :: STRATA_SETTING_CHOICE = 3 ! One of several names.
+  end enum
+
+  ! One setting, for programs that offer them as options of their own. The strings are constant.
+  type, bind(c) :: strata_setting_info
+    integer(c_int64_t) :: size = 56
+    type(c_ptr) :: key = c_null_ptr ! Such as "rtol" or "precond.fill".
+    type(c_ptr) :: range = c_null_ptr ! The valid values, in words. The default is always valid.
+    type(c_ptr) :: default_value = c_null_ptr ! As text spells it.
+    ! The methods, or for a key under "precond." the kinds, with spaces between. "" is all.
+    type(c_ptr) :: applies_to = c_null_ptr
+    type(c_ptr) :: help = c_null_ptr ! A sentence or two.
+    integer(c_int) :: type = 0
+    integer(c_int32_t) :: reserved = 0
+  end type
+
+  ! The number of settings.
+  interface
+    function strata_settings_count() bind(c)
+      import
+      integer(c_int64_t) :: strata_settings_count
+    end function
+  end interface
+
+  ! Describes a setting, counting from 0. A later release may number them differently.
+  interface
+    function strata_settings_get_info(index, info) bind(c)
+      import
+      integer(c_int64_t), value :: index
+      type(strata_setting_info), intent(inout), target :: info
+      integer(c_int) :: strata_settings_get_info
     end function
   end interface
 
@@ -1073,15 +1133,15 @@ module strata
     integer(c_int32_t) :: reserved = 0
   end type
 
-  ! How a solve went. The method and preconditioner are those of its last stage. Its pointers
+  ! How a solve went. The method and preconditioner are those of its last attempt. Its pointers
   ! last until the solver solves again or is destroyed.
   type, bind(c) :: strata_solve_report
-    integer(c_int64_t) :: size = 104
+    integer(c_int64_t) :: size = 112
     integer(c_int32_t) :: converged = 0 ! 1 or 0.
     integer(c_int) :: reason = 0 ! Why it ended.
     integer(c_int) :: method = 0 ! The method that ran; never AUTO.
     integer(c_int) :: precond_kind = 0 ! The kind of preconditioner; NONE for a callback.
-    integer(c_int64_t) :: iterations = 0 ! Those of all stages.
+    integer(c_int64_t) :: iterations = 0 ! Those of all attempts.
     real(c_double) :: residual = 0 ! |b - A x|, recomputed from the x that is returned.
     real(c_double) :: relative_residual = 0 ! `residual` over |b|, or 0 for b = 0.
     integer(c_int64_t) :: fill = 0 ! The preconditioner's level of fill.
@@ -1091,6 +1151,9 @@ module strata
     type(strata_precond) :: precond = strata_precond() ! The preconditioner, or NULL.
     type(c_ptr) :: account = c_null_ptr ! What ran and why, in words.
     type(c_ptr) :: advice = c_null_ptr ! What to try next, or "" after convergence.
+    ! What finally ran, as text. A solver that is made from it skips the search. It names the
+    ! preconditioner unless that, or A, is a callback.
+    type(c_ptr) :: settings = c_null_ptr
   end type
 
   ! Makes a solver. Each solve uses the values that `matrix` and `precond` have by then;
@@ -1268,6 +1331,20 @@ module strata
 
 contains
 
+  ! "f64" or "f32"; NULL past the last type.
+  function strata_type_name(type) result(outcome)
+    integer(c_int), value :: type
+    character(:), allocatable :: outcome
+    interface
+      function in_c(type) bind(c, name='strata_type_name')
+        import
+        integer(c_int), value :: type
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c(type))
+  end function
+
   ! A few words for a status, such as "out of memory".
   function strata_status_name(status) result(outcome)
     integer(c_int), value :: status
@@ -1314,6 +1391,32 @@ contains
       end function
     end interface
     outcome = in_c(context, to_c(path), type, matrix)
+  end function
+
+  ! The same for a file that may hold a right side and a first guess too, as AmgX's do. Each
+  ! comes in device memory, for strata_buffer_destroy, or as a null pointer if the file has
+  ! none.
+  function strata_system_read(context, path, type, matrix, b, guess) result(outcome)
+    type(strata_context), value :: context
+    character(*), intent(in) :: path
+    integer(c_int), value :: type
+    type(strata_matrix), intent(out) :: matrix
+    type(c_ptr), intent(out) :: b
+    type(c_ptr), intent(out) :: guess
+    integer(c_int) :: outcome
+    interface
+      function in_c(context, path, type, matrix, b, guess) bind(c, name='strata_system_read')
+        import
+        type(strata_context), value :: context
+        character(kind=c_char), intent(in) :: path(*)
+        integer(c_int), value :: type
+        type(strata_matrix), intent(out) :: matrix
+        type(c_ptr), intent(out) :: b
+        type(c_ptr), intent(out) :: guess
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(context, to_c(path), type, matrix, b, guess)
   end function
 
   ! Writes a matrix so that its values read back to the same bits, gzipped if the path ends in
@@ -1439,6 +1542,25 @@ contains
     outcome = in_c(matrix, c_name, memory, b)
   end function
 
+  ! strata_precond_create from text, such as "precond=ilu precond.fill=2". It must name a kind.
+  function strata_precond_create_from_settings(matrix, settings, precond) result(outcome)
+    type(strata_matrix), value :: matrix
+    character(*), intent(in) :: settings
+    type(strata_precond), intent(out) :: precond
+    integer(c_int) :: outcome
+    interface
+      function in_c(matrix, settings, precond) bind(c, &
+          name='strata_precond_create_from_settings')
+        import
+        type(strata_matrix), value :: matrix
+        character(kind=c_char), intent(in) :: settings(*)
+        type(strata_precond), intent(out) :: precond
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(matrix, to_c(settings), precond)
+  end function
+
   ! "none", "jacobi", "ilu", "ic" and so on; NULL past the last kind.
   function strata_precond_kind_name(kind) result(outcome)
     integer(c_int), value :: kind
@@ -1451,6 +1573,83 @@ contains
       end function
     end interface
     outcome = strata_string(in_c(kind))
+  end function
+
+  ! Checks a solver's settings before there is a matrix. `normal_form` receives them as reports
+  ! spell them, in one line and without the defaults; it is valid until this thread's next
+  ! check.
+  function strata_settings_check(settings, normal_form) result(outcome)
+    character(*), intent(in) :: settings
+    type(c_ptr), intent(out) :: normal_form
+    integer(c_int) :: outcome
+    interface
+      function in_c(settings, normal_form) bind(c, name='strata_settings_check')
+        import
+        character(kind=c_char), intent(in) :: settings(*)
+        type(c_ptr), intent(out) :: normal_form
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(to_c(settings), normal_form)
+  end function
+
+  ! strata_solver_create with settings as text, such as "method=cg precond=amg rtol=1e-10". Its
+  ! words take the place of the same fields of `options`. If they name a preconditioner,
+  ! `precond` is NULL: the solver makes that one, and keeps it up to date.
+  function strata_solver_create_from_settings(matrix, precond, options, settings, solver) &
+      result(outcome)
+    type(strata_matrix), value :: matrix
+    type(strata_precond), value :: precond
+    type(strata_solver_options), intent(in), optional, target :: options
+    character(*), intent(in), optional :: settings
+    type(strata_solver), intent(out) :: solver
+    integer(c_int) :: outcome
+    character(kind=c_char), allocatable :: c_settings(:)
+    interface
+      function in_c(matrix, precond, options, settings, solver) bind(c, &
+          name='strata_solver_create_from_settings')
+        import
+        type(strata_matrix), value :: matrix
+        type(strata_precond), value :: precond
+        type(strata_solver_options), intent(in), optional, target :: options
+        character(kind=c_char), intent(in), optional :: settings(*)
+        type(strata_solver), intent(out) :: solver
+        integer(c_int) :: in_c
+      end function
+    end interface
+    if (present(settings)) allocate(c_settings, source=to_c(settings))
+    outcome = in_c(matrix, precond, options, c_settings, solver)
+  end function
+
+  ! strata_solver_create_matrix_free with settings as text. With no matrix to make one from,
+  ! they name no preconditioner, but `precond` may be one or NULL.
+  function strata_solver_create_matrix_free_from_settings(context, type, matrix, precond, &
+      options, settings, solver) result(outcome)
+    type(strata_context), value :: context
+    integer(c_int), value :: type
+    type(strata_operator), intent(in), optional, target :: matrix
+    type(strata_precond), value :: precond
+    type(strata_solver_options), intent(in), optional, target :: options
+    character(*), intent(in), optional :: settings
+    type(strata_solver), intent(out) :: solver
+    integer(c_int) :: outcome
+    character(kind=c_char), allocatable :: c_settings(:)
+    interface
+      function in_c(context, type, matrix, precond, options, settings, solver) bind(c, &
+          name='strata_solver_create_matrix_free_from_settings')
+        import
+        type(strata_context), value :: context
+        integer(c_int), value :: type
+        type(strata_operator), intent(in), optional, target :: matrix
+        type(strata_precond), value :: precond
+        type(strata_solver_options), intent(in), optional, target :: options
+        character(kind=c_char), intent(in), optional :: settings(*)
+        type(strata_solver), intent(out) :: solver
+        integer(c_int) :: in_c
+      end function
+    end interface
+    if (present(settings)) allocate(c_settings, source=to_c(settings))
+    outcome = in_c(context, type, matrix, precond, options, c_settings, solver)
   end function
 
   ! "auto", "cg", "bicgstab" and so on; NULL past the last method.

@@ -16,7 +16,6 @@ cudart = declare_dependency(
   compile_args: cuda_root == '/usr' ? [] : ['-isystem', cuda_root / 'include'],
   dependencies: [
     cc.find_library('cudart_static', dirs: cuda_library_dirs, static: true),
-    cc.find_library('stdc++'),
     cc.find_library('dl'),
     cc.find_library('rt'),
     threads,
@@ -25,12 +24,11 @@ cudart = declare_dependency(
 
 nvcc_args = [
   '-std=c++17', '-O3', '--extended-lambda',
-  '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
+  '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra,-Werror=switch',
   # Unique symbols could not be made local in the static library.
   '-Xcompiler=-fno-gnu-unique',
   '-I' + meson.project_source_root() / 'include',
   '-I' + meson.project_source_root() / 'src',
-  '-I' + meson.project_source_root() / 'src/host',
 ]
 if get_option('debug')
   nvcc_args += '-lineinfo'
@@ -38,10 +36,28 @@ endif
 if get_option('werror')
   nvcc_args += ['-Werror=all-warnings', '-Xcompiler=-Werror']
 endif
-foreach arch : get_option('gpu_archs')
+
+# The tighter compression needs a driver that only CUDA 13 asks for anyway.
+nvcc_version = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
+assert(nvcc_version.version_compare('>=12.0'),
+       'Strata needs CUDA 12.0 or later, and this nvcc is ' + nvcc_version)
+nvcc_args += '-Xfatbin=-compress-all'
+if nvcc_version.version_compare('>=13.0')
+  nvcc_args += '--compress-mode=size'
+endif
+
+gpu_archs = get_option('gpu_archs')
+if gpu_archs == ['all']
+  known_archs = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+  gpu_archs = []
+  foreach arch : ['75', '80', '90', '100', '110', '120']
+    gpu_archs += 'sm_' + arch in known_archs ? [arch] : []
+  endforeach
+endif
+foreach arch : gpu_archs
   nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
 endforeach
-nvcc_args += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('gpu_archs')[-1])
+nvcc_args += '-gencode=arch=compute_@0@,code=compute_@0@'.format(gpu_archs[-1])
 
 nvcc_compile = generator(nvcc,
   output: '@BASENAME@.cu.o',
@@ -55,15 +71,16 @@ kernel_objects = nvcc_compile.process(
   'algebra/sum.cu',
   'common/marks.cu',
   'common/primitives.cu',
+  'common/probe.cu',
   'factor/dilu.cu',
   'factor/factor.cu',
   'factor/fill.cu',
-  'factor/pass.cu',
+  'factor/jacobi_sweep.cu',
   'factor/tasks.cu',
   'matrix/indices.cu',
   'matrix/reorder.cu',
   'matrix/transpose.cu',
-  'matrix/value_survey.cu',
+  'matrix/value_statistics.cu',
   'matrix/values.cu',
   'multigrid/cycle.cu',
   'multigrid/dense_inverse.cu',
@@ -81,12 +98,13 @@ kernel_objects = nvcc_compile.process(
   'spmv/spmv.cu',
   'sweep/layout.cu',
   'sweep/pack.cu',
-  'sweep/survey.cu',
+  'sweep/statistics.cu',
   'sweep/sweep.cu',
   'triangular/diagonal.cu',
   'triangular/levels.cu',
   'vector/basis.cu',
   'vector/combine.cu',
+  'vector/residual.cu',
   'vector/spmv_dot.cu',
   'vector/vector.cu',
 )

@@ -7,6 +7,12 @@
 #define CAN_BORROW
 #endif
 
+#ifdef PETSC_USE_REAL_DOUBLE
+static const strata_type scalar_type = STRATA_F64;
+#else
+static const strata_type scalar_type = STRATA_F32;
+#endif
+
 static PetscErrorCode get_stream(void **stream)
 {
     PetscFunctionBegin;
@@ -149,7 +155,7 @@ PetscErrorCode block_update(Block *block, Mat whole, strata_context_options plac
                             .nnz = offsets[rows],
                             .row_offsets = offsets,
                             .col_indices = columns,
-                            .type = sizeof(PetscScalar) == 8 ? STRATA_F64 : STRATA_F32,
+                            .type = scalar_type,
                             .index = sizeof(PetscInt) == 8 ? STRATA_I64 : STRATA_I32};
     PetscCall(follow(block, local, csr, place, is_new));
     PetscCall(

@@ -58,13 +58,10 @@ static strata_status refactor(Plugin *plugin, PetscInt block_size)
     if (plugin->precond != NULL) {
         return strata_precond_update(plugin->precond, plugin->block.matrix);
     }
-    const strata_precond_kind kind = plugin->settings.kind;
-    strata_precond_options options = plugin->settings.precond;
-    if (kind == STRATA_PRECOND_AMG && options.unknowns_per_node == 0) {
-        options.unknowns_per_node = block_size;
-    }
+    JoinedSettings joined;
+    settings_join(&plugin->settings, block_size, &joined);
     plugin->analyses++;
-    return strata_precond_create(plugin->block.matrix, kind, &options, &plugin->precond);
+    return strata_precond_create_from_settings(plugin->block.matrix, joined.text, &plugin->precond);
 }
 
 /* A bad pivot is a reason and not an error, so that a caller can try a shorter step. Every rank
@@ -89,9 +86,7 @@ static PetscErrorCode report(PC pc, strata_status status)
 static PetscErrorCode set_up(PC pc)
 {
     Plugin *plugin = pc->data;
-    strata_context_options place = plugin->settings.place;
-    place.use_device = place.device != -1;
-    place.device = place.use_device ? place.device : 0;
+    const strata_context_options place = settings_place(&plugin->settings);
     bool is_new = false;
     PetscInt block_size = 1;
     PetscFunctionBegin;
@@ -141,14 +136,14 @@ static PetscErrorCode view_precond(const Plugin *plugin, PetscViewer viewer)
     strata_multigrid_info levels = {.size = sizeof levels};
     PetscFunctionBegin;
     STRATA_CALL(strata_precond_check(plugin->precond, &pivots));
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  settings: %s\n", pivots.settings));
     if (pivots.factor_nnz > 0) {
         PetscCall(PetscViewerASCIIPrintf(
             viewer, "  factors: %lld entries, relative shift %g, %lld pivots replaced\n",
             (long long)pivots.factor_nnz, pivots.relative_shift,
             (long long)pivots.replaced_pivots));
     }
-    if (plugin->settings.kind == STRATA_PRECOND_AMG) {
-        STRATA_CALL(strata_multigrid_get_info(plugin->precond, &levels));
+    if (strata_multigrid_get_info(plugin->precond, &levels) == STRATA_OK) {
         PetscCall(PetscViewerASCIIPrintf(viewer, "  levels: %d, operator complexity %g\n",
                                          (int)levels.levels, levels.operator_complexity));
     }
@@ -182,7 +177,7 @@ static PetscErrorCode view(PC pc, PetscViewer viewer)
     PetscCall(PetscObjectTypeCompare((PetscObject)viewer, PETSCVIEWERASCII, &is_text));
     if (is_text) {
         PetscCall(PetscViewerASCIIPrintf(viewer, "  Strata %s\n", strata_version()));
-        PetscCall(settings_view(plugin->settings, viewer));
+        PetscCall(settings_view(&plugin->settings, viewer));
     }
     if (is_text && plugin->block.matrix != NULL) {
         PetscCall(view_block(plugin, viewer));

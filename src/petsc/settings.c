@@ -1,121 +1,107 @@
 #include "settings.h"
 
-typedef enum { REAL, COUNT, FLAG, CHOICE } Form;
+#include <stdio.h>
+#include <stdlib.h>
 
-/* An option, and its field in the settings: a double, or an integer of either width. */
+static const char default_kind[] = "ilu";
+static const char *const backends[] = {"auto", "gpu", "cpu"};
+
+/* One of the library's settings that belongs to a preconditioner. */
 typedef struct {
-    const char *name;
-    Form form;
-    size_t offset;
-    size_t bytes;
-    const char *help;
-    const char *(*choice_name)(int choice); /* NULL past the last. */
+    strata_setting_info info;
+    char name[sizeof "-pc_strata_" + VALUE_BYTES];
 } Option;
 
-enum { MOST_CHOICES = 32 };
-
-static const char *kind_name(int choice)
+/* False for a solver's setting, since PETSc is the solver here. */
+static bool find_option(int index, Option *option)
 {
-    return strata_precond_kind_name((strata_precond_kind)choice);
+    static const char prefix[] = "precond";
+    option->info = (strata_setting_info){.size = sizeof option->info};
+    if (strata_settings_get_info(index, &option->info) != STRATA_OK ||
+        strncmp(option->info.key, prefix, strlen(prefix)) != 0) {
+        return false;
+    }
+    const char *rest = option->info.key + strlen(prefix);
+    snprintf(option->name, sizeof option->name, "-pc_strata_%s", *rest == '.' ? rest + 1 : "type");
+    return true;
 }
 
-static const char *backend_name(int choice)
+static int setting_count(void)
 {
-    static const char *const names[] = {"auto", "gpu", "cpu", NULL};
-    return names[choice];
+    return (int)PetscMin(strata_settings_count(), MOST_SETTINGS);
 }
-
-#define FIELD(path) offsetof(Settings, path), sizeof(((Settings *)NULL)->path)
-
-static const Option options[] = {
-    {"-pc_strata_type", CHOICE, FIELD(kind), "The preconditioner", kind_name},
-    {"-pc_strata_fill", COUNT, FIELD(precond.fill), "The k of ILU(k) or IC(k)", NULL},
-    {"-pc_strata_fill_limit", COUNT, FIELD(precond.fill_limit), "The most entries in the factors",
-     NULL},
-    {"-pc_strata_relaxation", REAL, FIELD(precond.relaxation),
-     "DILU: the share of dropped fill that goes to the pivots", NULL},
-    {"-pc_strata_sweeps", COUNT, FIELD(precond.sweeps),
-     "Jacobi sweeps in place of each triangular solve", NULL},
-    {"-pc_strata_degree", COUNT, FIELD(precond.degree), "Chebyshev: the polynomial's degree", NULL},
-    {"-pc_strata_unknowns_per_node", COUNT, FIELD(precond.unknowns_per_node),
-     "Multigrid: the rows of a node; 0 is the matrix's block size", NULL},
-    {"-pc_strata_store_f32", FLAG, FIELD(precond.store_f32), "Keep its entries in single precision",
-     NULL},
-    {"-pc_strata_absolute_shift", REAL, FIELD(precond.absolute_shift),
-     "Build it from A + absolute_shift I", NULL},
-    {"-pc_strata_relative_shift", REAL, FIELD(precond.relative_shift),
-     "Build it from A + relative_shift diag(A)", NULL},
-    {"-pc_strata_grow_shift", FLAG, FIELD(precond.grow_shift),
-     "Raise the relative shift while a pivot is bad", NULL},
-    {"-pc_strata_pivot_threshold", REAL, FIELD(precond.pivot_threshold),
-     "Replace smaller pivots by this", NULL},
-    {"-pc_strata_insert_diagonal", FLAG, FIELD(precond.insert_diagonal),
-     "Take a missing diagonal entry as a stored zero", NULL},
-    {"-pc_strata_backend", CHOICE, FIELD(place.backend), "Where to compute", backend_name},
-    {"-pc_strata_device", COUNT, FIELD(place.device),
-     "The CUDA device for a host matrix; -1 is the current one", NULL},
-};
-
-enum { OPTION_COUNT = sizeof options / sizeof *options };
 
 Settings settings_default(void)
 {
-    return (Settings){.kind = STRATA_PRECOND_ILU,
-                      .precond = {.size = sizeof(strata_precond_options)},
-                      .place = {.size = sizeof(strata_context_options), .device = -1}};
+    return (Settings){.backend = STRATA_BACKEND_AUTO, .device = -1};
 }
 
-/* A double holds every value that an integer option can sensibly take. */
-static double value_of(Settings settings, const Option *option)
+strata_context_options settings_place(const Settings *settings)
 {
-    const void *field = (const char *)&settings + option->offset;
-    if (option->form == REAL) {
-        return *(const double *)field;
+    return (strata_context_options){.size = sizeof(strata_context_options),
+                                    .backend = (strata_backend)settings->backend,
+                                    .use_device = settings->device != -1,
+                                    .device = settings->device != -1 ? settings->device : 0};
+}
+
+/* The fewest of 15 or 17 digits that read back. */
+static void print_real(double number, char *value)
+{
+    snprintf(value, VALUE_BYTES, "%.15g", number);
+    if (strtod(value, NULL) != number) {
+        snprintf(value, VALUE_BYTES, "%.17g", number);
     }
-    return option->bytes == 8 ? (double)*(const int64_t *)field : *(const int32_t *)field;
+    char *comma = strchr(value, ','); /* From the application's locale. */
+    if (comma != NULL) {
+        *comma = '.';
+    }
 }
 
-static PetscErrorCode read_choice(OptionItems PetscOptionsObject, const Option *option,
-                                  PetscInt *choice)
+/* Leaves `value` empty for zero and for false. As in the library's structs, they mean "not set". */
+static PetscErrorCode read_value(OptionItems PetscOptionsObject, const Option *option, char *value,
+                                 PetscBool *given)
 {
-    const char *names[MOST_CHOICES];
-    int count = 0;
+    const char *name = option->name;
+    const char *help = option->info.help;
+    PetscBool flag = PETSC_FALSE;
+    PetscInt count = 0;
+    PetscReal real = 0;
     PetscFunctionBegin;
-    while (count < MOST_CHOICES && option->choice_name(count) != NULL) {
-        names[count] = option->choice_name(count);
-        count++;
+    switch (option->info.type) {
+    case STRATA_SETTING_FLAG:
+        PetscCall(PetscOptionsBool(name, help, NULL, flag, &flag, given));
+        break;
+    case STRATA_SETTING_COUNT:
+        PetscCall(PetscOptionsInt(name, help, NULL, count, &count, given));
+        break;
+    case STRATA_SETTING_NUMBER:
+        PetscCall(PetscOptionsReal(name, help, NULL, real, &real, given));
+        break;
+    default:
+        PetscCall(
+            PetscOptionsString(name, option->info.range, NULL, "", value, VALUE_BYTES, given));
+        PetscCheck(strpbrk(value, " \t\r\n#=") == NULL, PETSC_COMM_SELF, PETSC_ERR_ARG_WRONG,
+                   "Strata: %s is \"%s\"; it must be %s", name, value, option->info.range);
     }
-    PetscCall(PetscOptionsEList(option->name, option->help, NULL, names, count,
-                                option->choice_name((int)*choice), choice, NULL));
+    if (flag) {
+        snprintf(value, VALUE_BYTES, "true");
+    } else if (count != 0 || real != 0) {
+        print_real((double)count + (double)real, value);
+    }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode read_option(OptionItems PetscOptionsObject, const Option *option,
-                                  Settings *settings)
+static PetscErrorCode read_text(OptionItems PetscOptionsObject, Settings *settings)
 {
-    void *field = (char *)settings + option->offset;
-    const double value = value_of(*settings, option);
+    char text[TEXT_BYTES] = "";
+    PetscBool given = PETSC_FALSE;
     PetscFunctionBegin;
-    if (option->form == REAL) {
-        PetscReal real = (PetscReal)value;
-        PetscCall(PetscOptionsReal(option->name, option->help, NULL, real, &real, NULL));
-        *(double *)field = real;
-        PetscFunctionReturn(PETSC_SUCCESS);
-    }
-    PetscInt number = (PetscInt)value;
-    if (option->form == COUNT) {
-        PetscCall(PetscOptionsInt(option->name, option->help, NULL, number, &number, NULL));
-    } else if (option->form == FLAG) {
-        PetscBool flag = number ? PETSC_TRUE : PETSC_FALSE;
-        PetscCall(PetscOptionsBool(option->name, option->help, NULL, flag, &flag, NULL));
-        number = flag ? 1 : 0;
-    } else {
-        PetscCall(read_choice(PetscOptionsObject, option, &number));
-    }
-    if (option->bytes == 8) {
-        *(int64_t *)field = number;
-    } else {
-        *(int32_t *)field = (int32_t)number;
+    PetscCall(PetscOptionsString("-pc_strata_settings", "Settings as text, such as precond=ilu",
+                                 NULL, "", text, sizeof text, &given));
+    PetscCheck(strlen(text) + 1 < sizeof text, PETSC_COMM_SELF, PETSC_ERR_ARG_OUTOFRANGE,
+               "Strata: -pc_strata_settings is past the limit of %d characters", TEXT_BYTES - 2);
+    if (given) {
+        memcpy(settings->text, text, sizeof text);
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -124,30 +110,92 @@ PetscErrorCode settings_read(OptionItems PetscOptionsObject, Settings *settings,
 {
     const Settings before = *settings;
     PetscFunctionBegin;
-    *changed = false;
     PetscOptionsHeadBegin(PetscOptionsObject, "Strata options");
-    for (const Option *option = options; option < options + OPTION_COUNT; option++) {
-        PetscCall(read_option(PetscOptionsObject, option, settings));
-        *changed = *changed || value_of(*settings, option) != value_of(before, option);
+    PetscCall(read_text(PetscOptionsObject, settings));
+    for (int k = 0; k < setting_count(); k++) {
+        Option option;
+        char value[VALUE_BYTES] = "";
+        PetscBool given = PETSC_FALSE;
+        if (find_option(k, &option)) {
+            PetscCall(read_value(PetscOptionsObject, &option, value, &given));
+        }
+        if (given) {
+            memcpy(settings->values[k], value, sizeof value);
+        }
     }
+    PetscCall(PetscOptionsEList("-pc_strata_backend", "Where to compute", NULL, backends, 3,
+                                backends[settings->backend], &settings->backend, NULL));
+    PetscCall(PetscOptionsInt("-pc_strata_device",
+                              "The CUDA device for a host matrix; -1 is the current one", NULL,
+                              settings->device, &settings->device, NULL));
     PetscOptionsHeadEnd();
+    *changed = memcmp(&before, settings, sizeof before) != 0;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode settings_view(Settings settings, PetscViewer viewer)
+/* Adds a word for a key that the user has left alone, if it applies. The library is the judge: it
+ * refuses a key that is given twice, or that does not apply. */
+static void add_default(JoinedSettings *joined, const char *key, const char *value)
+{
+    const size_t used = strlen(joined->text);
+    const char *normal_form = NULL;
+    snprintf(joined->text + used, sizeof joined->text - used, " %s=%s", key, value);
+    if (strata_settings_check(joined->text, &normal_form) != STRATA_OK) {
+        joined->text[used] = '\0';
+    }
+}
+
+void settings_join(const Settings *settings, PetscInt block_size, JoinedSettings *joined)
+{
+    bool names_kind = false;
+    size_t used = (size_t)snprintf(joined->text, sizeof joined->text, "%s%s", settings->text,
+                                   strchr(settings->text, '#') != NULL ? "\n" : "");
+    for (int k = 0; k < setting_count() && used < sizeof joined->text; k++) {
+        Option option;
+        if (settings->values[k][0] != '\0' && find_option(k, &option)) {
+            used += (size_t)snprintf(joined->text + used, sizeof joined->text - used, " %s=%s",
+                                     option.info.key, settings->values[k]);
+            names_kind |= strcmp(option.info.key, "precond") == 0;
+        }
+    }
+    if (!names_kind && settings->text[0] == '\0') {
+        snprintf(joined->text + used, sizeof joined->text - used, " precond=%s", default_kind);
+    } else {
+        add_default(joined, "precond", default_kind);
+    }
+    char size[VALUE_BYTES];
+    print_real((double)block_size, size);
+    if (block_size > 1) {
+        add_default(joined, "precond.unknowns_per_node", size);
+    }
+}
+
+PetscErrorCode settings_view(const Settings *settings, PetscViewer viewer)
 {
     PetscFunctionBegin;
-    for (const Option *option = options; option < options + OPTION_COUNT; option++) {
-        const double value = value_of(settings, option);
-        if (option != options && value == value_of(settings_default(), option)) {
+    if (settings->text[0] != '\0') {
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  -pc_strata_settings %s\n", settings->text));
+    }
+    for (int k = 0; k < setting_count(); k++) {
+        Option option;
+        if (!find_option(k, &option)) {
             continue;
         }
-        if (option->form == CHOICE) {
-            PetscCall(PetscViewerASCIIPrintf(viewer, "  %s %s\n", option->name,
-                                             option->choice_name((int)value)));
-        } else {
-            PetscCall(PetscViewerASCIIPrintf(viewer, "  %s %.10g\n", option->name, value));
+        const bool is_default_kind =
+            strcmp(option.info.key, "precond") == 0 && settings->text[0] == '\0';
+        if (settings->values[k][0] != '\0' || is_default_kind) {
+            PetscCall(PetscViewerASCIIPrintf(viewer, "  %s %s\n", option.name,
+                                             settings->values[k][0] != '\0' ? settings->values[k]
+                                                                            : default_kind));
         }
+    }
+    if (settings->backend != STRATA_BACKEND_AUTO) {
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  -pc_strata_backend %s\n",
+                                         backends[settings->backend]));
+    }
+    if (settings->device != -1) {
+        PetscCall(
+            PetscViewerASCIIPrintf(viewer, "  -pc_strata_device %d\n", (int)settings->device));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }

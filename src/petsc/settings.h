@@ -1,4 +1,5 @@
-/* The -pc_strata_* options: reading them, and showing them. */
+/* The -pc_strata_* options: reading them, and showing them. The library's precond.fill is
+ * -pc_strata_fill, and its precond is -pc_strata_type. */
 #ifndef STRATA_PETSC_SETTINGS_H
 #define STRATA_PETSC_SETTINGS_H
 
@@ -10,18 +11,32 @@ typedef PetscOptionItems *OptionItems;
 typedef PetscOptionItems OptionItems;
 #endif
 
+enum { MOST_SETTINGS = 64, VALUE_BYTES = 64, TEXT_BYTES = 4096 };
+
+/* Unused bytes are zero, so two can be compared whole. */
 typedef struct {
-    strata_precond_kind kind;
-    strata_precond_options precond;
-    strata_context_options place;
+    char text[TEXT_BYTES];                   /* -pc_strata_settings */
+    char values[MOST_SETTINGS][VALUE_BYTES]; /* By the library's index; "" if not given. */
+    PetscInt backend;
+    PetscInt device;
 } Settings;
 
 Settings settings_default(void);
 
+strata_context_options settings_place(const Settings *settings);
+
+/* Room for the text and for every option. */
+typedef struct {
+    char text[2 * TEXT_BYTES];
+} JoinedSettings;
+
+/* All of them as the library's text, for a matrix with this block size. */
+void settings_join(const Settings *settings, PetscInt block_size, JoinedSettings *joined);
+
 /* Sets `changed` if an option gives a new value. PETSc's macros need the first argument's name. */
 PetscErrorCode settings_read(OptionItems PetscOptionsObject, Settings *settings, bool *changed);
 
-/* Prints the kind, and the options that are not at their defaults. */
-PetscErrorCode settings_view(Settings settings, PetscViewer viewer);
+/* Prints the options that were given, and the kind. */
+PetscErrorCode settings_view(const Settings *settings, PetscViewer viewer);
 
 #endif

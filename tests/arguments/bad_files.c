@@ -1,6 +1,6 @@
 /* Bad arguments for reading and writing files. */
 #include "arguments/faults.h"
-#include "market_files.h"
+#include "host/io/market_files.h"
 
 #define PATH(path) \
     GIVEN(path), FAULT(path, "", .status = STRATA_ERROR_FILE, .words = "No such file"), \
@@ -29,6 +29,19 @@ TEST(reading_a_matrix, EVERYWHERE)
     strata_matrix **matrix = handle_place();
     REFUSES(strata_matrix_read(context, path, type, matrix), GIVEN(context), PATH(path),
             TAG(type, STRATA_F32), RESULT(matrix));
+    ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);
+}
+
+TEST(reading_a_system, EVERYWHERE)
+{
+    strata_context *context = fixture.context;
+    const char *path = save_text("a.mtx", ARRAY "1 1\n7\n");
+    strata_type type = fixture.type;
+    strata_matrix **matrix = handle_place();
+    void **b = handle_place();
+    void **guess = handle_place();
+    REFUSES(strata_system_read(context, path, type, matrix, b, guess), GIVEN(context), PATH(path),
+            TAG(type, STRATA_F32), GIVEN(matrix), GIVEN(b), GIVEN(guess));
     ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);
 }
 

@@ -19,6 +19,10 @@ static strata_precond *jacobi_of(const strata_matrix *matrix)
         MISFIT((options)->precondition, apply_user_matrix, "not both"), \
         RESERVED((options)->reserved)
 
+#define SETTINGS(settings) \
+    GIVEN(settings), MISFIT(settings, "rtl=1", "the nearest is rtol"), \
+        MISFIT(settings, "precond=none", "not both")
+
 TEST(making_a_solver, EVERYWHERE)
 {
     strata_matrix *matrix = make_matrix(matrix_t());
@@ -27,6 +31,12 @@ TEST(making_a_solver, EVERYWHERE)
     strata_solver **solver = handle_place();
     REFUSES(strata_solver_create(matrix, precond, options, solver), SQUARE(matrix),
             PRECOND_FOR_T(precond), SOLVER_OPTIONS(options), RESULT(solver));
+    keep_solver(*solver);
+
+    const char *settings = "method=cg";
+    REFUSES(strata_solver_create_from_settings(matrix, precond, options, settings, solver),
+            SQUARE(matrix), PRECOND_FOR_T(precond), SOLVER_OPTIONS(options), SETTINGS(settings),
+            RESULT(solver));
     keep_solver(*solver);
 }
 
@@ -43,6 +53,17 @@ TEST(making_a_solver_for_an_operator, EVERYWHERE)
             GIVEN(context), TAG(type, STRATA_F32), GIVEN(matrix), READ(matrix), COUNT(matrix->rows),
             GIVEN(matrix->apply), PRECOND_FOR_T(precond), SOLVER_OPTIONS(options), RESULT(solver));
     keep_solver(*solver);
+
+    const char *settings = "method=cg";
+    REFUSES(strata_solver_create_matrix_free_from_settings(context, type, matrix, precond, options,
+                                                           settings, solver),
+            GIVEN(context), TAG(type, STRATA_F32), GIVEN(matrix), READ(matrix), COUNT(matrix->rows),
+            GIVEN(matrix->apply), PRECOND_FOR_T(precond), SOLVER_OPTIONS(options),
+            SETTINGS(settings), RESULT(solver));
+    keep_solver(*solver);
+    REFUSED(strata_solver_create_matrix_free_from_settings(context, type, matrix, NULL, NULL,
+                                                           "precond=ilu", solver),
+            "ILU, which needs a matrix");
 }
 
 /* The guess is exact, so a refused call that had written it would cost an iteration. */

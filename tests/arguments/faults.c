@@ -16,7 +16,7 @@ static void **result_of(const Planting *planting)
 bool plant_next(Planting *planting)
 {
     while (planting->next < planting->count && planting->faults[planting->next].needs_gpu &&
-           fixture.backend != STRATA_BACKEND_GPU) {
+           (fixture.backend != STRATA_BACKEND_GPU || gpu_reaches_host_memory())) {
         planting->next++;
     }
     if (planting->next == planting->count) {

@@ -21,8 +21,8 @@ typedef struct {
     const char *words;
     strata_status status;
     bool follows_name; /* In the message, the words come right after its name. */
-    bool needs_gpu;
-    bool is_result; /* It points to a handle, which each failure must make NULL. */
+    bool needs_gpu;    /* And one that cannot reach host memory. */
+    bool is_result;    /* It points to a handle, which each failure must make NULL. */
 } Fault;
 
 typedef struct {

@@ -4,8 +4,8 @@
  * - a matrix that is written reads back to the same bits, or in another form to the same values;
  * - the vector reader agrees with the matrix reader, and its values read back to the same bits;
  * - each word that the C library takes for a number has the C library's value. */
-#include "matrix/decimal.h"
-#include "portable/typed_values.h"
+#include "common/views.h"
+#include "io/decimal.h"
 #include "target.h"
 
 #include <math.h>
@@ -36,7 +36,6 @@ typedef struct {
 } Reading;
 
 static strata_context *context;
-static Decimal decimal;
 static File input;
 static File zipped;
 static File written;
@@ -84,7 +83,6 @@ static void start(void)
                                             .allocate = allocate,
                                             .release = release};
     EXPECT(strata_context_create(&options, &context) == STRATA_OK);
-    decimal_init(&decimal);
     input = new_file();
     zipped = new_file();
     written = new_file();
@@ -245,7 +243,7 @@ static void check_word(strata_type type, const char *word, const char *end)
     const double wanted = type == STRATA_F64 ? strtod(word, &stop) : strtof(word, &stop);
     if (stop == end) {
         double value = 0;
-        const DecimalResult result = decimal_parse(&decimal, type, word, end, &value);
+        const DecimalResult result = decimal_parse(type, word, end, &value);
         EXPECT(result == DECIMAL_OK ? same_bits(value, wanted) : isinf(wanted));
     }
 }

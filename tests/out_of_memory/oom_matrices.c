@@ -1,5 +1,5 @@
 /* Contexts, matrices, files and the gallery, with each allocation failing in turn. */
-#include "market_files.h"
+#include "host/io/market_files.h"
 #include "out_of_memory/shortage.h"
 
 /* The second takes the default allocator, which on the CPU is the heap. */

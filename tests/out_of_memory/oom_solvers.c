@@ -51,7 +51,7 @@ TEST_EACH(an_operator_alone_or_as_a_rank, F64_ONLY, 2)
     }
 }
 
-/* The automatic choice passes over a stage for which there is no room. Whatever it then reports
+/* The automatic choice passes over an attempt for which there is no room. Whatever it then reports
  * must be true, and with room the next solve must go as if nothing had happened. */
 static void attempt_automatic_solve(strata_solver *solver, HostCsr csr, const char *words)
 {
@@ -74,27 +74,28 @@ typedef struct {
     bool with_jacobi; /* Or else the solver chooses M too. */
     strata_solver_options options;
     const char *words; /* Of the account, when nothing fails. */
-} Climb;
+} Search;
 
-enum { CLIMBS = 5 };
+enum { SEARCHES = 6 };
 
-static Climb climb(int index)
+static Search search(int index)
 {
     const HostCsr indefinite = tridiagonal(12, -1, 0.7, -1);
     const HostCsr singular = DENSE(2, 2, 1, 0, 0, 0);
-    const Climb climbs[CLIMBS] = {
+    const Search searches[SEARCHES] = {
         {tridiagonal(400, -1, 2, -1), false, {.use_guess = 1, .rtol = 1e-5}, "; cg with amg"},
         {indefinite, false, {0}, "indefinite; bicgstab with ilu"},
         {indefinite, true, {0}, "indefinite; minres"},
+        {tridiagonal(2, 1, 0, 2), false, {0}, "1 pivot replaced"},
         {singular, false, {0}, "; gmres with ilu(1)"},
         {diffusion(20, 1, 1), false, {.max_iterations = 40}, "too weakly dominant"},
     };
-    return climbs[index];
+    return searches[index];
 }
 
-TEST_EACH(the_automatic_choice_and_its_changes, F64_ONLY, CLIMBS)
+TEST_EACH(the_automatic_choice_and_its_changes, F64_ONLY, SEARCHES)
 {
-    Climb tested = climb(run);
+    Search tested = search(run);
     tested.options.size = sizeof tested.options;
     while (next_shortage()) {
         strata_matrix *matrix = make_matrix(tested.csr);
@@ -112,7 +113,7 @@ TEST_EACH(the_automatic_choice_and_its_changes, F64_ONLY, CLIMBS)
 
 /* A solve shows that multigrid's levels no longer fit, so the one after the next update drops them
  * and chooses others. */
-TEST(the_renewal_of_outworn_levels, F64_ONLY)
+TEST(the_renewal_of_stale_levels, F64_ONLY)
 {
     const HostCsr first = diffusion(20, 1, 1e-3);
     const HostCsr turned = diffusion(20, 1e-3, 1);
@@ -122,9 +123,21 @@ TEST(the_renewal_of_outworn_levels, F64_ONLY)
         strata_solver *solver =
             make_solver(matrix, NULL, (strata_solver_options){.max_iterations = 100});
         set_values(matrix, turned);
-        const int64_t outworn = solve(solver, b, NULL, first.rows).report.iterations;
+        const int64_t stale = solve(solver, b, NULL, first.rows).report.iterations;
         set_values(matrix, turned);
         attempt_automatic_solve(solver, turned, "cg with amg");
-        ck_assert_int_lt(2 * solve(solver, b, NULL, first.rows).report.iterations, outworn);
+        ck_assert_int_lt(2 * solve(solver, b, NULL, first.rows).report.iterations, stale);
+    }
+}
+
+TEST(a_preconditioner_that_the_settings_name, F64_ONLY)
+{
+    const char *settings = "precond=ilu precond.relative_threshold=1e-9";
+    while (next_shortage()) {
+        strata_matrix *matrix = make_matrix(matrix_t());
+        strata_solver *solver = NULL;
+        ATTEMPT_TO_MAKE(solver, keep_solver, strata_solver_create_from_settings, matrix, NULL, NULL,
+                        settings);
+        attempt_solve_of_t(solver);
     }
 }

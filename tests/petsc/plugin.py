@@ -170,6 +170,17 @@ class Plugin(unittest.TestCase):
         self.assertEqual(changed["later"], filled["mended"])
         self.assertLess(changed["later"].iterations, changed["mended"].iterations)
 
+    def test_settings_as_text(self) -> None:
+        runs = ['settings "precond=ic precond.fill=2"', "settings precond.fill=2 -pc_strata_type ic"]
+        runs += ["type ic -pc_strata_fill 2 -pc_strata_degree 0 -pc_strata_store_f32 false"]
+        runs += ["settings precond.fill=2", "fill 2", "fill 1"]
+        solves = [each["first"] for each in self.solves([f"-pc_type strata -pc_strata_{r}" for r in runs])]
+        self.assertEqual(solves[:3], [solves[0]] * 3)
+        self.assertEqual(solves[3], solves[4])
+        self.assertNotEqual(solves[4], solves[5])
+        text = self.output(["-pc_type strata -pc_strata_fill 2 -ksp_view"])
+        self.assertIn("settings: precond=ilu precond.fill=2\n", text)
+
     def test_refusals(self) -> None:
         causes = {
             "-mat_type baij": "Strata takes AIJ matrices, and this one is seqbaij",
@@ -178,6 +189,8 @@ class Plugin(unittest.TestCase):
             "-pc_strata_fill 3 -pc_strata_fill_limit 2000": "fill_limit",
             "-pc_strata_type amg": "multigrid has no transposed form",
             "-pc_strata_degree 2": "degree does not apply",
+            "-pc_strata_settings precond.fil=1": "the nearest is precond.fill",
+            "-pc_strata_settings rtol=1": "rtol is a solver's setting",
             "-pc_strata_device 99": "no GPU",
             "-ksp_error_if_not_converged": "zero pivot in row 0",
         }

@@ -1,5 +1,5 @@
 /* What is written to a Matrix Market file reads back the same. */
-#include "market_files.h"
+#include "host/io/market_files.h"
 #include "property/systems.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #ifndef STRATA_TESTS_PERIODIC_H
 #define STRATA_TESTS_PERIODIC_H
 
-#include "portable/typed_values.h"
+#include "common/scalar.h"
 
 #include <strata/types.h>
 

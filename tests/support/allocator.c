@@ -72,3 +72,13 @@ strata_context_options allocator_options(TestAllocator *allocator)
                                     .release = release,
                                     .user = allocator};
 }
+
+bool gpu_reaches_host_memory(void)
+{
+    int reaches = 0;
+#ifdef STRATA_WITH_CUDA
+    ck_assert_int_eq(cudaDeviceGetAttribute(&reaches, cudaDevAttrPageableMemoryAccess, 0),
+                     cudaSuccess);
+#endif
+    return reaches != 0;
+}

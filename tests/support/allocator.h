@@ -3,6 +3,7 @@
 #ifndef STRATA_TESTS_ALLOCATOR_H
 #define STRATA_TESTS_ALLOCATOR_H
 
+#include <stdbool.h>
 #include <strata/context.h>
 
 /* Bytes that read, in either type, as a NaN or as a number close to overflow. */
@@ -18,5 +19,8 @@ typedef struct {
 
 /* Options for a context that uses the allocator. */
 strata_context_options allocator_options(TestAllocator *allocator);
+
+/* With HMM or ATS, any host memory is device memory too. */
+bool gpu_reaches_host_memory(void);
 
 #endif

@@ -5,7 +5,7 @@
  * A NAME is a suite, a test, or a case such as gpu-f64, and may hold wildcards. -NAME leaves it
  * out. With no GPU, or no public test files, the tests that need them count as skipped.
  *
- * STRATA_TEST_NO_SKIPS=1   makes a skip a failure.
+ * STRATA_TEST_NO_SKIPS=1   makes a skip a failure; with =data, only one for want of the files.
  * STRATA_TEST_TRACE=1      prints each step as it starts, to find one that is slow or hangs.
  * STRATA_TEST_NO_POISON=1  leaves fresh memory unwritten, for tools that track it. */
 #include "support/data.h"
@@ -181,8 +181,11 @@ int main(int argc, char **argv)
                skips.without_gpu, skips.without_data);
     }
     if (switch_is_on("STRATA_TEST_NO_SKIPS")) {
-        failed += skipped;
-        skipped = 0;
+        const char *which = getenv("STRATA_TEST_NO_SKIPS");
+        const int refused =
+            which != NULL && strcmp(which, "data") == 0 ? skips.without_data : skipped;
+        failed += refused;
+        skipped -= refused;
     }
     printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);
     return failed == 0 && passed > 0 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -20,6 +20,13 @@ strata_solver *any_solver(strata_matrix *matrix, int run, strata_solver_options 
     return make_solver(matrix, chooses ? NULL : make_precond(matrix, STRATA_PRECOND_NONE), options);
 }
 
+strata_solver *solver_from(strata_matrix *matrix, const char *settings)
+{
+    strata_solver *solver = NULL;
+    OK(strata_solver_create_from_settings(matrix, NULL, NULL, settings, &solver));
+    return keep_solver(solver);
+}
+
 int32_t apply_user_matrix(void *user, const void *x, void *y)
 {
     return (int32_t)strata_matrix_apply(user, STRATA_PLAIN, 1, x, 0, y);

@@ -17,6 +17,9 @@ strata_solver_options any_method(int run);
 enum { ALL_SOLVERS = 2 * ALL_METHODS };
 strata_solver *any_solver(strata_matrix *matrix, int run, strata_solver_options options);
 
+/* A solver that the text describes, destroyed after the test. */
+strata_solver *solver_from(strata_matrix *matrix, const char *settings);
+
 /* A strata_apply_fn whose `user` is a matrix. */
 int32_t apply_user_matrix(void *user, const void *x, void *y);
 

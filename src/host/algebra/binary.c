@@ -1,7 +1,7 @@
 /* Products and sums. A transposed operand is a copy that the result owns, so the back ends see
  * plain operands alone. */
 #include "algebra/derive.h"
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/index_output.h"
@@ -37,17 +37,18 @@ static bool is_transposed(const strata_matrix *c, int index)
 }
 
 /* Brings the transposes up to date. Only enqueues. */
-static strata_status ready_terms(const strata_matrix *c, const Request *request, Terms *terms)
+static strata_status ready_operands(const strata_matrix *c, const Request *request,
+                                    Operands *operands)
 {
-    Sparse operands[2];
+    Sparse plain[2];
     for (int k = 0; k < 2; k++) {
         const Sparse given = sparse_of(request->operands[k]);
-        operands[k] = is_transposed(c, k) ? c->derivation.plan->transposes[k] : given;
+        plain[k] = is_transposed(c, k) ? c->derivation.plan->transposes[k] : given;
         if (is_transposed(c, k)) {
-            TRY(c->context->backend->algebra->transpose_values(c->context, given, operands[k]));
+            TRY(c->context->backend->algebra->transpose_values(c->context, given, plain[k]));
         }
     }
-    *terms = (Terms){request->alpha, operands[0], request->beta, operands[1]};
+    *operands = (Operands){request->alpha, plain[0], request->beta, plain[1]};
     return STRATA_OK;
 }
 
@@ -76,13 +77,13 @@ static strata_status build(strata_matrix *made, const strata_matrix *a, const vo
             TRY(plan_transpose(&made->arena, request->operands[k], &plan->transposes[k]));
         }
     }
-    Terms terms;
-    TRY(ready_terms(made, request, &terms));
-    Draft draft;
-    TRY(derive_draft(made, &draft));
-    TRY(binary_ops(made)->form(&terms, request->with_values, &draft, &plan->backend_plan));
-    derive_take_draft(made, &draft);
-    const int32_t unset = request->with_values ? 0 : draft.matrix.csr.nnz;
+    Operands operands;
+    TRY(ready_operands(made, request, &operands));
+    CsrBuilder builder;
+    TRY(derive_builder(made, &builder));
+    TRY(binary_ops(made)->form(&operands, request->with_values, &builder, &plan->backend_plan));
+    derive_take_built(made, &builder);
+    const int32_t unset = request->with_values ? 0 : builder.matrix.csr.nnz;
     return device_fill(made->context, made->values, 0, value_bytes(made->type, unset));
 }
 
@@ -90,6 +91,13 @@ static Shape shape_of(const strata_matrix *matrix, strata_op op)
 {
     const Csr csr = matrix->pattern->csr;
     return op == STRATA_PLAIN ? (Shape){csr.rows, csr.cols} : (Shape){csr.cols, csr.rows};
+}
+
+static strata_status check_factors(const Request *request)
+{
+    const strata_type type = request->operands[0]->type;
+    TRY(check_factor(type, request->alpha, "alpha"));
+    return check_factor(type, request->beta, "beta");
 }
 
 static strata_status create(Request request, strata_matrix **c)
@@ -103,6 +111,7 @@ static strata_status create(Request request, strata_matrix **c)
     TRY(check_tag(request.ops[1], STRATA_TRANSPOSED, "op_b"));
     REQUIRE(a->context == b->context, "a and b belong to different contexts");
     REQUIRE(a->type == b->type, "a and b have different value types");
+    TRY(check_factors(&request));
 
     const Shape left = shape_of(a, request.ops[0]);
     const Shape right = shape_of(b, request.ops[1]);
@@ -114,7 +123,7 @@ static strata_status create(Request request, strata_matrix **c)
             request.ops[1] == STRATA_PLAIN ? "B" : "B transposed", right.rows, right.cols,
             is_product ? "a product needs as many columns in the first as rows in the second"
                        : "a sum needs them equal");
-    return derive(a, (Recipe){request.kind, left.rows, right.cols, build, &request}, c);
+    return derive(a, (Construction){request.kind, left.rows, right.cols, build, &request}, c);
 }
 
 static strata_status require_operands(const strata_matrix *c, const Request *request)
@@ -129,9 +138,11 @@ static strata_status require_operands(const strata_matrix *c, const Request *req
 static strata_status refill(strata_matrix *c, const Request *request)
 {
     TRY(require_operands(c, request));
-    Terms terms;
-    TRY(ready_terms(c, request, &terms));
-    TRY(binary_ops(c)->refill(c->context, &terms, c->derivation.plan->backend_plan, sparse_of(c)));
+    TRY(check_factors(request));
+    Operands operands;
+    TRY(ready_operands(c, request, &operands));
+    TRY(binary_ops(c)->refill(c->context, &operands, c->derivation.plan->backend_plan,
+                              sparse_of(c)));
     return matrix_values_written(c);
 }
 

@@ -8,23 +8,23 @@ strata_status derive_begin(const strata_matrix *a, strata_matrix **c)
     return STRATA_OK;
 }
 
-static strata_status build(strata_matrix *made, const strata_matrix *a, Recipe recipe)
+static strata_status build(strata_matrix *made, const strata_matrix *a, Construction construction)
 {
     made->base = a->base;
-    made->derivation.kind = recipe.kind;
-    if (recipe.kind != NOT_DERIVED) {
+    made->derivation.kind = construction.kind;
+    if (construction.kind != NOT_DERIVED) {
         made->derivation.operands[0] = pattern_retain(a->pattern);
     }
     Arena scratch = {.context = made->context};
-    TRY(arena_release(&scratch, recipe.build(made, a, recipe.arguments, &scratch)));
+    TRY(arena_release(&scratch, construction.build(made, a, construction.arguments, &scratch)));
     return matrix_complete(made);
 }
 
-strata_status derive(const strata_matrix *a, Recipe recipe, strata_matrix **c)
+strata_status derive(const strata_matrix *a, Construction construction, strata_matrix **c)
 {
     strata_matrix *made = NULL;
-    TRY(matrix_new(a->context, a->type, recipe.rows, recipe.cols, &made));
-    return matrix_deliver(made, ON_DEVICE(a->context, build(made, a, recipe)), c);
+    TRY(matrix_new(a->context, a->type, construction.rows, construction.cols, &made));
+    return matrix_deliver(made, ON_DEVICE(a->context, build(made, a, construction)), c);
 }
 
 strata_status require_operand(const strata_matrix *c, DerivationKind kind, const char *makers,
@@ -37,14 +37,15 @@ strata_status require_operand(const strata_matrix *c, DerivationKind kind, const
     return matrix_require_like(operand, c->type, c->derivation.operands[index]);
 }
 
-strata_status derive_draft(strata_matrix *made, Draft *draft)
+strata_status derive_builder(strata_matrix *made, CsrBuilder *builder)
 {
     const Csr csr = made->pattern->csr;
-    return draft_begin(&made->pattern->arena, &made->arena, made->type, csr.rows, csr.cols, draft);
+    return builder_begin(&made->pattern->arena, &made->arena, made->type, csr.rows, csr.cols,
+                         builder);
 }
 
-void derive_take_draft(strata_matrix *made, const Draft *draft)
+void derive_take_built(strata_matrix *made, const CsrBuilder *builder)
 {
-    made->pattern->csr = draft->matrix.csr;
-    made->values = draft->matrix.values;
+    made->pattern->csr = builder->matrix.csr;
+    made->values = builder->matrix.values;
 }

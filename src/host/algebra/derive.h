@@ -2,28 +2,28 @@
 #ifndef STRATA_ALGEBRA_DERIVE_H
 #define STRATA_ALGEBRA_DERIVE_H
 
-#include "core/algebra_ops.h"
+#include "core/builder.h"
 #include "matrix/matrix.h"
 
 #include <strata/algebra.h>
 
 /* Sets the pattern and the values of a new matrix, given the operation's own arguments. */
-typedef strata_status (*Builder)(strata_matrix *made, const strata_matrix *a, const void *arguments,
-                                 Arena *scratch);
+typedef strata_status (*Constructor)(strata_matrix *made, const strata_matrix *a,
+                                     const void *arguments, Arena *scratch);
 
 typedef struct {
     DerivationKind kind;
     int32_t rows;
     int32_t cols;
-    Builder build;
+    Constructor build;
     const void *arguments;
-} Recipe;
+} Construction;
 
 /* The first checks of every constructor. It leaves *c NULL. */
 strata_status derive_begin(const strata_matrix *a, strata_matrix **c);
 
 /* Makes a matrix with A's context, type and base. */
-strata_status derive(const strata_matrix *a, Recipe recipe, strata_matrix **c);
+strata_status derive(const strata_matrix *a, Construction construction, strata_matrix **c);
 
 /* Fails unless C is of this kind, which `makers` make, and `operand` can stand in for the one that
  * made it. `index` is 0 for A and 1 for B. */
@@ -31,7 +31,7 @@ strata_status require_operand(const strata_matrix *c, DerivationKind kind, const
                               int index, const strata_matrix *operand);
 
 /* A back end's view of a new matrix, and the taking of what it made. */
-strata_status derive_draft(strata_matrix *made, Draft *draft);
-void derive_take_draft(strata_matrix *made, const Draft *draft);
+strata_status derive_builder(strata_matrix *made, CsrBuilder *builder);
+void derive_take_built(strata_matrix *made, const CsrBuilder *builder);
 
 #endif

@@ -1,6 +1,6 @@
 /* Scaling and dropping, which treat each entry on its own. */
 #include "algebra/derive.h"
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/trace.h"
 
 typedef struct {
@@ -42,7 +42,8 @@ strata_status strata_matrix_scale(const strata_matrix *a, const void *row_factor
     const Factors factors = {row_factors, column_factors};
     TRY(check_factors(a, factors));
     const Csr csr = a->pattern->csr;
-    return derive(a, (Recipe){DERIVED_SCALING, csr.rows, csr.cols, build_scaled, &factors}, c);
+    return derive(a, (Construction){DERIVED_SCALING, csr.rows, csr.cols, build_scaled, &factors},
+                  c);
 }
 
 static strata_status rescale(strata_matrix *c, const strata_matrix *a, Factors factors)
@@ -65,11 +66,11 @@ static strata_status build_dropped(strata_matrix *made, const strata_matrix *a,
 {
     (void)scratch;
     made->keeps_diagonal = a->keeps_diagonal;
-    Draft draft;
-    TRY(derive_draft(made, &draft));
+    CsrBuilder builder;
+    TRY(derive_builder(made, &builder));
     TRY(made->context->backend->algebra->drop(sparse_of(a), *(const double *)arguments,
-                                              made->keeps_diagonal, &draft));
-    derive_take_draft(made, &draft);
+                                              made->keeps_diagonal, &builder));
+    derive_take_built(made, &builder);
     return STRATA_OK;
 }
 
@@ -79,5 +80,5 @@ strata_status strata_matrix_drop(const strata_matrix *a, double tolerance, strat
     TRY(derive_begin(a, c));
     REQUIRE(tolerance >= 0, "tolerance is %g, but must be 0 or more", tolerance);
     const Csr csr = a->pattern->csr;
-    return derive(a, (Recipe){NOT_DERIVED, csr.rows, csr.cols, build_dropped, &tolerance}, c);
+    return derive(a, (Construction){NOT_DERIVED, csr.rows, csr.cols, build_dropped, &tolerance}, c);
 }

@@ -1,6 +1,6 @@
 /* Transposes, permutations and triangles: each finds a pattern, and where its values are in A. */
 #include "algebra/derive.h"
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
 
@@ -54,7 +54,7 @@ strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c)
     TRACE("transpose");
     TRY(derive_begin(a, c));
     const Csr csr = a->pattern->csr;
-    return derive(a, (Recipe){DERIVED_GATHER, csr.cols, csr.rows, build_transpose, NULL}, c);
+    return derive(a, (Construction){DERIVED_GATHER, csr.cols, csr.rows, build_transpose, NULL}, c);
 }
 
 typedef struct {
@@ -111,7 +111,7 @@ strata_status strata_matrix_permute(const strata_matrix *a, strata_index index, 
     TRY(check_index_form(index, base));
     TRY(check_array(a->context, memory, order, n, index_bytes(index, 1), "order"));
     const Permutation permutation = {memory, {order, n, index, base}};
-    return derive(a, (Recipe){DERIVED_GATHER, n, n, build_permutation, &permutation}, c);
+    return derive(a, (Construction){DERIVED_GATHER, n, n, build_permutation, &permutation}, c);
 }
 
 static strata_status build_triangle(strata_matrix *made, const strata_matrix *a,
@@ -135,5 +135,5 @@ strata_status strata_matrix_triangle(const strata_matrix *a, strata_triangle tri
     TRY(check_tag(triangle, STRATA_UPPER, "triangle"));
     const Csr csr = a->pattern->csr;
     const TrianglePart part = {.triangle.side = triangle, .with_diagonal = with_diagonal != 0};
-    return derive(a, (Recipe){DERIVED_GATHER, csr.rows, csr.cols, build_triangle, &part}, c);
+    return derive(a, (Construction){DERIVED_GATHER, csr.rows, csr.cols, build_triangle, &part}, c);
 }

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+typedef struct ArenaBlock ArenaBlock;
+
 struct ArenaBlock {
     ArenaBlock *next;
     void *device; /* NULL for a host block, whose bytes follow. */

@@ -9,18 +9,7 @@
 #ifndef STRATA_CORE_ARENA_H
 #define STRATA_CORE_ARENA_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <strata/context.h>
-
-typedef struct ArenaBlock ArenaBlock;
-
-/* `Arena arena = {.context = context}` is an empty one. */
-typedef struct {
-    strata_context *context;
-    ArenaBlock *blocks;
-    strata_status status;
-} Arena;
+#include "common/contract/backend.h"
 
 /* Uninitialised device memory. Zero bytes still give a pointer. */
 void *arena_bytes(Arena *arena, size_t bytes);
@@ -42,7 +31,7 @@ bool arena_free(Arena *arena, const void *pointer);
 strata_status arena_release(Arena *arena, strata_status status);
 
 /* For steps that add to a live object: if `status` is OK, moves all of `from` into `to`; if not,
- * frees it. Passes `status` through. */
+ * frees it. JacobiSweeps `status` through. */
 strata_status arena_keep(Arena *to, Arena *from, strata_status status);
 
 #endif

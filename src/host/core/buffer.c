@@ -1,5 +1,5 @@
 /* Device memory for callers who make no CUDA calls of their own. */
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/transfer.h"
 
 #include <inttypes.h>

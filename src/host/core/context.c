@@ -8,7 +8,12 @@
 void strata_context_destroy(strata_context *context)
 {
     if (context != NULL && --context->references == 0) {
-        arena_release(&context->arena, STRATA_OK);
+        if (context->mailbox != NULL) {
+            context_release_bytes(context, context->mailbox, MAILBOX_BYTES);
+        }
+        if (context->backend != NULL) {
+            context->backend->device->close(context);
+        }
         free(context);
     }
 }
@@ -41,22 +46,15 @@ strata_status strata_context_synchronize(strata_context *context)
 
 bool context_enter(strata_context *context)
 {
-    if (context->entries++ > 0) {
-        return true;
-    }
-    context->previous_device = context->device;
-    return context->backend->runtime->select_device(context->device, &context->previous_device) ==
-           STRATA_OK;
+    return context->entries++ > 0 || context->backend->device->enter(context) == STRATA_OK;
 }
 
 strata_status context_leave(strata_context *context, strata_status status)
 {
-    if (--context->entries > 0 || context->previous_device == context->device) {
+    if (--context->entries > 0) {
         return status;
     }
-    int ours = 0;
-    const strata_status restored =
-        context->backend->runtime->select_device(context->previous_device, &ours);
+    const strata_status restored = context->backend->device->leave(context);
     return status != STRATA_OK ? status : restored;
 }
 
@@ -80,7 +78,11 @@ void context_free_object(strata_context *context, void *object)
 static strata_status allocate(strata_context *context, int64_t bytes, void **pointer)
 {
     TRY(context_refuse_capture(context, "allocating"));
-    *pointer = context->allocate(context->allocator_user, bytes, context->stream);
+    if (context->allocate != NULL) {
+        *pointer = context->allocate(context->allocator_user, bytes, context->stream);
+    } else {
+        TRY(context->backend->runtime->allocate(context, (size_t)bytes, pointer));
+    }
     if (*pointer == NULL) {
         return FAIL(STRATA_ERROR_OUT_OF_MEMORY,
                     "out of memory on %s: cannot add %" PRId64 " bytes to the %" PRId64
@@ -102,7 +104,11 @@ strata_status context_allocate_bytes(strata_context *context, size_t bytes, void
 void context_release_bytes(strata_context *context, void *pointer, size_t bytes)
 {
     context_enter(context);
-    context->release(context->allocator_user, pointer, (int64_t)bytes, context->stream);
+    if (context->release != NULL) {
+        context->release(context->allocator_user, pointer, (int64_t)bytes, context->stream);
+    } else {
+        context->backend->runtime->release(context, pointer);
+    }
     context->current_bytes -= (int64_t)bytes;
     context_leave(context, STRATA_OK);
 }

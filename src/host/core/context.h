@@ -2,9 +2,8 @@
 #ifndef STRATA_CORE_CONTEXT_H
 #define STRATA_CORE_CONTEXT_H
 
-#include "core/backend.h"
+#include "common/contract/backend.h"
 #include "core/error.h"
-#include "portable/views.h"
 
 enum { MAILBOX_BYTES = 256 };
 
@@ -16,16 +15,16 @@ struct strata_context {
     int processors;
     char device_name[256];
 
-    int entries;         /* Nested context_enter calls. */
-    int previous_device; /* What the outermost one found. */
+    void *primary_context; /* The device's, as the CUDA driver knows it. */
+    int entries;           /* Nested context_enter calls. */
+    bool switched_device;  /* Whether the outermost one had to. */
 
-    strata_allocate_fn allocate;
+    strata_allocate_fn allocate; /* NULL for the back end's own. */
     strata_release_fn release;
     void *allocator_user;
     int64_t current_bytes;
     int64_t peak_bytes;
 
-    Arena arena;
     Arena buffers; /* The caller's, from strata_buffer_create. */
     void *mailbox; /* Device bytes in which a kernel leaves a small result for the host. */
 };

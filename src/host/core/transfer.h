@@ -2,6 +2,7 @@
 #ifndef STRATA_CORE_TRANSFER_H
 #define STRATA_CORE_TRANSFER_H
 
+#include "core/arena.h"
 #include "core/context.h"
 
 /* These two only enqueue. */

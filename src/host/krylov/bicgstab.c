@@ -1,4 +1,5 @@
-/* BiCGSTAB, preconditioned on the right. */
+/* BiCGSTAB (van der Vorst 1992), preconditioned on the right. An iteration is a step of BiCG, and
+ * then a step along t = A M^-1 s that minimises the residual s - omega t. */
 #include "core/transfer.h"
 #include "krylov/operations.h"
 
@@ -7,23 +8,23 @@ enum { R, T, SHADOW, P, V, P_HAT, S_HAT, WORK_VECTORS };
 
 static strata_status begin(const Cycle *cycle)
 {
-    const strata_solver *solver = cycle->solver;
-    return device_copy(solver->context, work_vector(solver, SHADOW), work_vector(solver, R),
-                       vector_bytes(solver));
+    const Krylov *krylov = cycle->krylov;
+    return device_copy(krylov->context, work_vector(krylov, SHADOW), work_vector(krylov, R),
+                       vector_bytes(krylov));
 }
 
 static strata_status iterate(const Cycle *cycle)
 {
-    const strata_solver *solver = cycle->solver;
+    const Krylov *krylov = cycle->krylov;
     const BicgstabState *state = &cycle->space.state->bicgstab;
-    void *r = work_vector(solver, R);
+    void *r = work_vector(krylov, R);
     void *s = r;
-    void *t = work_vector(solver, T);
-    void *shadow = work_vector(solver, SHADOW);
-    void *p = work_vector(solver, P);
-    void *v = work_vector(solver, V);
-    void *p_hat = work_vector(solver, P_HAT);
-    void *s_hat = work_vector(solver, S_HAT);
+    void *t = work_vector(krylov, T);
+    void *shadow = work_vector(krylov, SHADOW);
+    void *p = work_vector(krylov, P);
+    void *v = work_vector(krylov, V);
+    void *p_hat = work_vector(krylov, P_HAT);
+    void *s_hat = work_vector(krylov, S_HAT);
 
     /* p = r + beta (p - omega v);  v = A M^-1 p;  alpha = shadow.r / shadow.v */
     TRY(combine(cycle,
@@ -49,8 +50,9 @@ static strata_status iterate(const Cycle *cycle)
                              .step = STEP_BICGSTAB_RESIDUAL});
 }
 
-const KrylovMethod bicgstab_method = {.name = "bicgstab",
-                                      .work_vectors = WORK_VECTORS,
+const KrylovMethod bicgstab_method = {.work_vectors = WORK_VECTORS,
                                       .period = 1,
+                                      .squares_scale = true,
+                                      .work = {.products = 2, .vector_passes = 22, .launches = 6},
                                       .begin = begin,
                                       .iterate = iterate};

@@ -1,4 +1,5 @@
-/* Preconditioned conjugate gradients.
+/* Preconditioned conjugate gradients (Hestenes and Stiefel 1952), for symmetric, definite A and M.
+ * It minimises the A-norm of the error over the Krylov space of M^-1 A.
  *
  * x takes each step one iteration late, in the pass that reads p anyway. With a diagonal M, z is
  * never stored, and an iteration is three kernels. */
@@ -8,23 +9,23 @@
 enum { R, P, Q, WORK_VECTORS };
 
 /* Ranks may have different kinds of M, yet must take the same sums. */
-static bool fuses_precond(const strata_solver *solver)
+static bool fuses_precond(const Krylov *krylov)
 {
-    return precond_is_diagonal(solver) && solver->callers.sum == NULL;
+    return krylov->m->is_diagonal && !has_other_ranks(&krylov->ranks);
 }
 
 /* r -= alpha q, and with a diagonal M the sum r.z that the next iteration starts from. */
 static strata_status update_residual(const Cycle *cycle, Step step)
 {
-    const strata_solver *solver = cycle->solver;
-    void *r = work_vector(solver, R);
+    const Krylov *krylov = cycle->krylov;
+    void *r = work_vector(krylov, R);
     Combination update = {
         .out = r,
-        .terms = {{1, NULL, r}, {-1, &cycle->space.state->cg.alpha, work_vector(solver, Q)}},
+        .terms = {{1, NULL, r}, {-1, &cycle->space.state->cg.alpha, work_vector(krylov, Q)}},
         .step = step};
     if (step != STEP_CG_RESIDUAL) {
         update.dot_with = r;
-        update.dot_scales = inverse_diagonal(solver);
+        update.dot_scales = krylov->m->diagonal;
     }
     return combine(cycle, update);
 }
@@ -32,17 +33,17 @@ static strata_status update_residual(const Cycle *cycle, Step step)
 /* alpha is still 0. */
 static strata_status begin(const Cycle *cycle)
 {
-    return fuses_precond(cycle->solver) ? update_residual(cycle, STEP_CG_DIRECTION) : STRATA_OK;
+    return fuses_precond(cycle->krylov) ? update_residual(cycle, STEP_CG_DIRECTION) : STRATA_OK;
 }
 
 static strata_status iterate(const Cycle *cycle)
 {
-    const strata_solver *solver = cycle->solver;
+    const Krylov *krylov = cycle->krylov;
     const CgState *cg = &cycle->space.state->cg;
-    const bool diagonal = fuses_precond(solver);
-    void *r = work_vector(solver, R);
-    void *z = work_vector(solver, Q);
-    void *p = work_vector(solver, P);
+    const bool diagonal = fuses_precond(krylov);
+    void *r = work_vector(krylov, R);
+    void *z = work_vector(krylov, Q);
+    void *p = work_vector(krylov, P);
 
     /* z = M^-1 r;  beta = r.z / (the last r.z) */
     if (!diagonal) {
@@ -53,11 +54,11 @@ static strata_status iterate(const Cycle *cycle)
     /* x += (the last alpha) p;  p = z + beta p */
     TRY(combine(cycle, (Combination){.out = p,
                                      .terms = {{1, NULL, diagonal ? r : z}, {1, &cg->beta, p}},
-                                     .term_scales = diagonal ? inverse_diagonal(solver) : NULL,
+                                     .term_scales = diagonal ? krylov->m->diagonal : NULL,
                                      .corrections = {{1, &cg->alpha, p}}}));
 
     /* q = A p;  alpha = r.z / p.q;  r -= alpha q */
-    TRY(multiply(cycle, p, work_vector(solver, Q), p, STEP_CG_LENGTH));
+    TRY(multiply(cycle, p, work_vector(krylov, Q), p, STEP_CG_LENGTH));
     return update_residual(cycle, diagonal ? STEP_CG_BOTH : STEP_CG_RESIDUAL);
 }
 
@@ -65,13 +66,14 @@ static strata_status iterate(const Cycle *cycle)
 static strata_status finish(const Cycle *cycle)
 {
     void *x = cycle->space.correction;
-    const Term last_step = {1, &cycle->space.state->cg.alpha, work_vector(cycle->solver, P)};
+    const Term last_step = {1, &cycle->space.state->cg.alpha, work_vector(cycle->krylov, P)};
     return combine(cycle, (Combination){.out = x, .terms = {{1, NULL, x}, last_step}});
 }
 
-const KrylovMethod cg_method = {.name = "cg",
-                                .work_vectors = WORK_VECTORS,
+const KrylovMethod cg_method = {.work_vectors = WORK_VECTORS,
                                 .period = 1,
+                                .needs_symmetry = true,
+                                .work = {.products = 1, .vector_passes = 10, .launches = 2},
                                 .begin = begin,
                                 .iterate = iterate,
                                 .finish = finish};

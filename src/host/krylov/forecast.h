@@ -1,40 +1,45 @@
-/* How many more iterations a stage will need, at the rate of its latter half. The forecast is made
- * at fixed counts, so that it does not depend on how often the host looks. */
+/* How many more iterations a method will need, if the residual goes on falling at the rate of the
+ * latter half of those so far:
+ *
+ *     remaining = (k / 2) log(r(k) / target) / log(r(k / 2) / r(k))
+ *
+ * It is made at k = 16, 32, 64 and so on, so that it does not depend on how often the host waits.
+ */
 #ifndef STRATA_KRYLOV_FORECAST_H
 #define STRATA_KRYLOV_FORECAST_H
 
-#include "portable/host_device.h"
+#include "common/host_device.h"
 
 enum { FIRST_FORECAST = 16 };
 
-/* A method may crawl at first and then take off, so a forecast counts for at most this many times
- * the iterations that it rests on. */
+/* A method may crawl at first and then converge superlinearly, so a forecast counts for at most
+ * this many times the iterations that it rests on. */
 #define FORECAST_HORIZON 20.0
 
 typedef struct {
-    int64_t due; /* The stage's count at which to make the next. */
-    int64_t marked_at;
-    double marked; /* The least residual by then. */
-    double needed; /* Infinite if nothing was gained. */
+    int64_t due;            /* The iteration at which to make the next. */
+    int64_t last_iteration; /* That of the latest, */
+    double last_residual;   /* and the least residual by then. */
+    double remaining;       /* Infinite if nothing was gained. */
 } Forecast;
 
 static inline Forecast forecast_start(double residual)
 {
-    return (Forecast){.due = FIRST_FORECAST, .marked = residual};
+    return (Forecast){.due = FIRST_FORECAST, .last_residual = residual};
 }
 
-/* Makes the forecast if one is due, and tells whether it is past `patience`. */
-static inline bool forecast_exceeds(Forecast *forecast, int64_t iterations, double least,
-                                    double target, double patience)
+/* Makes the forecast if one is due, and tells whether it is past the budget. */
+static inline bool forecast_exceeds(Forecast *forecast, int64_t iterations, double least_residual,
+                                    double target, double budget)
 {
     if (iterations < forecast->due) {
         return false;
     }
-    const double gained = log(forecast->marked / least);
-    const double span = (double)(iterations - forecast->marked_at);
-    const double needed = gained > 0 ? span * log(least / target) / gained : INFINITY;
-    *forecast = (Forecast){2 * iterations, iterations, least, needed};
-    return fmin(needed, FORECAST_HORIZON * (double)iterations) > patience;
+    const double gained = log(forecast->last_residual / least_residual);
+    const double span = (double)(iterations - forecast->last_iteration);
+    const double remaining = gained > 0 ? span * log(least_residual / target) / gained : INFINITY;
+    *forecast = (Forecast){2 * iterations, iterations, least_residual, remaining};
+    return fmin(remaining, FORECAST_HORIZON * (double)iterations) > budget;
 }
 
 #endif

@@ -1,5 +1,6 @@
-/* Preconditioned MINRES. The Lanczos vectors u and the directions w each take turns in two places.
- */
+/* Preconditioned MINRES (Paige and Saunders 1975), for symmetric A and positive definite M. It
+ * minimises the M^-1-norm of the residual, by the Lanczos recurrence and a QR factorization of its
+ * tridiagonal matrix. The Lanczos vectors u and the directions w each take turns in two places. */
 #include "core/transfer.h"
 #include "krylov/operations.h"
 
@@ -8,27 +9,27 @@ enum { R, V, Z, U, OTHER_U, W, OTHER_W, WORK_VECTORS };
 /* u = r;  z = M^-1 u;  beta = sqrt(u.z) */
 static strata_status begin(const Cycle *cycle)
 {
-    const strata_solver *solver = cycle->solver;
-    void *u = work_vector(solver, U);
-    void *z = work_vector(solver, Z);
-    TRY(device_copy(solver->context, u, work_vector(solver, R), vector_bytes(solver)));
+    const Krylov *krylov = cycle->krylov;
+    void *u = work_vector(krylov, U);
+    void *z = work_vector(krylov, Z);
+    TRY(device_copy(krylov->context, u, work_vector(krylov, R), vector_bytes(krylov)));
     TRY(precondition(cycle, u, z));
     return dots(cycle, u, z, 1, STEP_MINRES_START);
 }
 
 static strata_status iterate(const Cycle *cycle)
 {
-    const strata_solver *solver = cycle->solver;
+    const Krylov *krylov = cycle->krylov;
     const MinresState *state = &cycle->space.state->minres;
     const int32_t turn = cycle->iteration % 2;
-    void *r = work_vector(solver, R);
-    void *v = work_vector(solver, V);
-    void *z = work_vector(solver, Z);
+    void *r = work_vector(krylov, R);
+    void *v = work_vector(krylov, V);
+    void *z = work_vector(krylov, Z);
     void *q = z;
-    void *u = work_vector(solver, U + turn);
-    void *next_u = work_vector(solver, OTHER_U - turn); /* It holds the one before u. */
-    void *last_w = work_vector(solver, W + turn);
-    void *w = work_vector(solver, OTHER_W - turn); /* It holds the one before last_w. */
+    void *u = work_vector(krylov, U + turn);
+    void *next_u = work_vector(krylov, OTHER_U - turn); /* It holds the one before u. */
+    void *last_w = work_vector(krylov, W + turn);
+    void *w = work_vector(krylov, OTHER_W - turn); /* It holds the one before last_w. */
 
     /* v = z / beta;  q = A v;  alpha = v.q */
     TRY(combine(cycle, (Combination){.out = v, .terms = {{1, &state->inverse_beta, z}}}));
@@ -54,8 +55,10 @@ static strata_status iterate(const Cycle *cycle)
                                         .step = STEP_MINRES_RESIDUAL});
 }
 
-const KrylovMethod minres_method = {.name = "minres",
-                                    .work_vectors = WORK_VECTORS,
+const KrylovMethod minres_method = {.work_vectors = WORK_VECTORS,
                                     .period = 2,
+                                    .needs_symmetry = true,
+                                    .squares_scale = true,
+                                    .work = {.products = 1, .vector_passes = 20, .launches = 6},
                                     .begin = begin,
                                     .iterate = iterate};

@@ -1,9 +1,10 @@
-/* The vocabulary in which the methods are written. It hides whether A and M are Strata's or the
- * caller's, and whether a sum spans several ranks. */
+/* The vector operations in which the methods are written. A Step is the scalar update that follows
+ * a dot product, and runs on the device (common/krylov/recurrence.h). These hide whether A and M
+ * can fuse with the vector kernels, and whether a sum spans several ranks. */
 #ifndef STRATA_KRYLOV_OPERATIONS_H
 #define STRATA_KRYLOV_OPERATIONS_H
 
-#include "krylov/solver.h"
+#include "krylov/krylov.h"
 
 /* y = A x. The step, unless it is STEP_NONE, runs on y.dot_with. */
 strata_status multiply(const Cycle *cycle, const void *x, void *y, const void *dot_with, Step step);
@@ -20,12 +21,7 @@ strata_status dots(const Cycle *cycle, const void *x, const void *first, int32_t
 /* Runs a step that takes no sums. */
 strata_status take_step(const Cycle *cycle, Step step);
 
-/* These wait for their results. */
-strata_status vector_norm(strata_solver *solver, const void *x, double *norm);
-strata_status sum_over_ranks(strata_solver *solver, double *values, int32_t count);
-
-/* On one rank, returns `status`. On several, keeps a failure for the next sum, which then fails on
- * them all: leaving now would hang the others. */
-strata_status defer_failure(strata_solver *solver, strata_status status);
+/* The 2-norm over all ranks. It waits for the result. */
+strata_status vector_norm(Krylov *krylov, const void *x, double *norm);
 
 #endif

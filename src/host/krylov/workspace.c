@@ -1,95 +1,101 @@
-/* A solver's memory. */
+#include "krylov/workspace.h"
+
 #include "core/transfer.h"
-#include "krylov/bursts.h"
+#include "krylov/batches.h"
 
 /* Elements: every work vector starts on a cache line. */
 enum { VECTOR_ALIGNMENT = 64 };
 
-strata_status workspace_create(strata_solver *solver)
+strata_status workspace_create(Krylov *krylov)
 {
-    Arena *arena = &solver->arena;
-    Space *space = &solver->space;
-    const int64_t sums = solver->options.restart + NORM_SUMS;
-    space->stride =
-        ((int64_t)space->length + VECTOR_ALIGNMENT - 1) / VECTOR_ALIGNMENT * VECTOR_ALIGNMENT;
-    space->correction = arena_values(arena, space->type, space->length);
+    Arena *arena = &krylov->arena;
+    arena->context = krylov->context;
+    const Operator *a = &krylov->a;
+    Space *space = &krylov->space;
+    const int64_t sums = krylov->restart + NORM_SUMS;
+    space->type = a->type;
+    space->length = a->rows;
+    space->stride = ((int64_t)a->rows + VECTOR_ALIGNMENT - 1) / VECTOR_ALIGNMENT * VECTOR_ALIGNMENT;
+    space->correction = arena_values(arena, a->type, a->rows);
     space->state = ARENA_ARRAY(arena, Recurrence, 1);
     space->sums = ARENA_ARRAY(arena, double, sums);
     space->partials = ARENA_ARRAY(arena, double, partials_needed(MAX_SUMS_AT_ONCE));
     space->arrivals = ARENA_ARRAY(arena, uint32_t, 1);
-    if (solver->matrix != NULL) {
-        space->product_partials =
-            ARENA_ARRAY(arena, double, product_pieces(solver->matrix->pattern->csr));
+    if (a->apply_with_dot != NULL) {
+        space->product_partials = ARENA_ARRAY(arena, double, product_pieces(a->rows, a->entries));
     }
-    solver->exchange = arena_host(arena, sizeof(double) * (size_t)(sums + 1));
-    TRY(arena_status(arena));
-    TRY(device_fill(solver->context, space->sums, 0, sizeof(double) * (size_t)sums));
-    TRY(device_fill(solver->context, space->arrivals, 0, sizeof *space->arrivals));
-    return bursts_create(solver);
+    TRY(ranks_reserve(&krylov->ranks, arena, sums));
+    TRY(device_fill(krylov->context, space->sums, 0, sizeof(double) * (size_t)sums));
+    TRY(device_fill(krylov->context, space->arrivals, 0, sizeof *space->arrivals));
+    return batches_create(krylov);
+}
+
+void workspace_release(Krylov *krylov)
+{
+    batches_forget(krylov);
+    arena_release(&krylov->arena, STRATA_OK);
 }
 
 /* Work enqueued past the stop may read this memory before anything has written it. */
-static strata_status allocate_zeros(Workspace *work, size_t bytes, void **memory)
+static strata_status allocate_zeros(Krylov *krylov, size_t bytes, void **memory)
 {
-    *memory = arena_bytes(&work->arena, bytes);
-    TRY(arena_status(&work->arena));
-    return device_fill(work->arena.context, *memory, 0, bytes);
+    *memory = arena_bytes(&krylov->arena, bytes);
+    TRY(arena_status(&krylov->arena));
+    return device_fill(krylov->context, *memory, 0, bytes);
 }
 
-static strata_status allocate_hessenberg(strata_solver *solver)
+static strata_status allocate_hessenberg(Krylov *krylov)
 {
-    const int64_t restart = solver->options.restart;
+    const int64_t restart = krylov->restart;
     const int64_t triangle = (restart + 1) * restart / 2;
     void *memory = NULL;
-    TRY(allocate_zeros(&solver->work, value_bytes(STRATA_F64, triangle + 4 * restart + 1),
-                       &memory));
+    TRY(allocate_zeros(krylov, sizeof(double) * (size_t)(triangle + 4 * restart + 1), &memory));
     double *all = memory;
-    solver->work.gmres = (GmresState){.factor = all,
-                                      .cosines = all + triangle,
-                                      .sines = all + triangle + restart,
-                                      .weights = all + triangle + 2 * restart,
-                                      .rotated_rhs = all + triangle + 3 * restart};
+    krylov->gmres = (GmresState){.factor = all,
+                                 .cosines = all + triangle,
+                                 .sines = all + triangle + restart,
+                                 .weights = all + triangle + 2 * restart,
+                                 .rotated_rhs = all + triangle + 3 * restart};
     return STRATA_OK;
 }
 
 /* If there is no room, the old vectors stay. */
-static strata_status allocate_vectors(strata_solver *solver, int64_t count)
+static strata_status allocate_vectors(Krylov *krylov, int64_t count)
 {
-    Workspace *work = &solver->work;
     void *vectors = NULL;
-    TRY(allocate_zeros(work, value_bytes(solver->space.type, count * solver->space.stride),
+    TRY(allocate_zeros(krylov, value_bytes(krylov->space.type, count * krylov->space.stride),
                        &vectors));
-    arena_free(&work->arena, work->vectors);
-    work->vectors = vectors;
-    work->vector_count = count;
+    arena_free(&krylov->arena, krylov->vectors);
+    krylov->vectors = vectors;
+    krylov->vector_count = count;
     return STRATA_OK;
 }
 
-strata_status workspace_engage(strata_solver *solver, const KrylovMethod *method,
-                               strata_precond *precond)
+strata_status workspace_select(Krylov *krylov, const KrylovMethod *method, const Operator *m)
 {
-    if (method == solver->method && precond == solver->precond) {
+    if (method == krylov->method && m == krylov->m) {
         return STRATA_OK;
     }
-    if (method->bases > 0 && solver->work.gmres.factor == NULL) {
-        TRY(allocate_hessenberg(solver));
+    if (method->bases > 0 && krylov->gmres.factor == NULL) {
+        TRY(allocate_hessenberg(krylov));
     }
-    const int64_t count = method->work_vectors + method->bases * solver->options.restart;
-    if (count > solver->work.vector_count) {
-        TRY(allocate_vectors(solver, count));
+    const int64_t count = method->work_vectors + (int64_t)method->bases * krylov->restart;
+    if (count > krylov->vector_count) {
+        TRY(allocate_vectors(krylov, count));
     }
-    bursts_forget(solver);
-    solver->method = method;
-    solver->precond = precond;
+    batches_forget(krylov);
+    krylov->method = method;
+    krylov->m = m;
+    krylov->identity_scale = 1;
     return STRATA_OK;
 }
 
-/* Its graphs must go, as another preconditioner may come to have its address. */
-void workspace_disengage(strata_solver *solver, const strata_precond *precond)
+/* Its graphs must go, as another operator may come to have its address. */
+void workspace_forget(Krylov *krylov, const Operator *m)
 {
-    if (precond == solver->precond) {
-        bursts_forget(solver);
-        solver->method = NULL;
-        solver->precond = NULL;
+    if (m == krylov->m) {
+        batches_forget(krylov);
+        krylov->method = NULL;
+        krylov->m = NULL;
     }
 }

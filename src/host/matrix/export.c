@@ -1,5 +1,5 @@
 /* From a matrix to the caller's arrays. */
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/index_output.h"

@@ -1,5 +1,5 @@
 /* From the caller's CSR or triplet arrays to a matrix in the inner form. */
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/matrix.h"
@@ -48,7 +48,7 @@ static strata_status check_arguments(strata_context *context, const Import *impo
     TRY(check_count(csr->rows, "rows"));
     TRY(check_count(csr->cols, "cols"));
     TRY(check_count(csr->nnz, "nnz"));
-    TRY(check_tag(csr->type, STRATA_F32, "type"));
+    TRY(check_type(csr->type));
     TRY(check_index_form(csr->index, csr->base));
     REQUIRE(import->source != FROM_BORROWED_CSR ||
                 (csr->memory == STRATA_DEVICE && csr->index == STRATA_I32 && csr->base == 0),

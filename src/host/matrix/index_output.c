@@ -1,6 +1,6 @@
 #include "matrix/index_output.h"
 
-#include "core/pattern_ops.h"
+#include "common/contract/pattern_ops.h"
 #include "core/transfer.h"
 
 static bool has_inner_form(IndexOutput output)

@@ -2,7 +2,7 @@
 #ifndef STRATA_MATRIX_INDEX_OUTPUT_H
 #define STRATA_MATRIX_INDEX_OUTPUT_H
 
-#include "core/arguments.h"
+#include "core/arrays.h"
 
 /* The caller's array, which is skipped if `data` is NULL. */
 typedef struct {

@@ -1,7 +1,7 @@
+#include "common/contract/vector_ops.h"
+#include "common/statistics.h"
 #include "core/arguments.h"
-#include "core/vector_ops.h"
 #include "matrix/matrix.h"
-#include "portable/survey.h"
 
 static strata_status inspect(const strata_matrix *matrix, Arena *scratch,
                              strata_matrix_properties *properties)
@@ -15,10 +15,11 @@ static strata_status inspect(const strata_matrix *matrix, Arena *scratch,
                                             partials, sums));
     properties->frobenius_norm = norm_from_sums(sums);
 
-    ValueSurvey survey;
-    TRY(context->backend->values->survey(context, matrix->type, csr, matrix->values, &survey));
-    properties->symmetric = csr.rows == csr.cols && !survey.asymmetric;
-    properties->positive_diagonals = (int64_t)survey.rows.positive;
+    ValueStatistics statistics;
+    TRY(context->backend->values->measure(context, matrix->type, csr, matrix->values, &statistics));
+    properties->symmetric = csr.rows == csr.cols && !statistics.asymmetric;
+    properties->finite = !statistics.non_finite;
+    properties->positive_diagonals = (int64_t)statistics.rows.positive;
 
     TRY(pattern_split(matrix->pattern));
     properties->missing_diagonals = matrix->pattern->missing_diagonals;

@@ -1,7 +1,7 @@
 /* A matrix's life, and changes to its values. */
 #include "matrix/matrix.h"
 
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
 

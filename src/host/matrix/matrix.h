@@ -2,6 +2,7 @@
 #ifndef STRATA_MATRIX_MATRIX_H
 #define STRATA_MATRIX_MATRIX_H
 
+#include "core/operator.h"
 #include "matrix/pattern.h"
 
 #include <strata/matrix.h>
@@ -20,6 +21,7 @@ typedef struct {
     DerivationKind kind;
     Pattern *operands[2];
     struct BinaryPlan *plan; /* For a product or a sum. */
+    const void *maker;       /* For a factor: the kind of preconditioner that it came from. */
     const int32_t *sources;  /* For a gather or a factor: where each value is in A. */
 } Derivation;
 
@@ -72,6 +74,9 @@ strata_status matrix_prepare_transposed(strata_matrix *matrix);
 /* strata_matrix_apply, unchecked. */
 strata_status matrix_apply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
                            double beta, void *y);
+
+/* A square matrix as an operator, which uses the values that it has at each apply. */
+Operator matrix_operator(strata_matrix *matrix);
 
 /* `user` is what needs a square matrix. */
 strata_status matrix_require_square(const strata_matrix *matrix, const char *user);

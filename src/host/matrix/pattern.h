@@ -3,9 +3,10 @@
 #ifndef STRATA_MATRIX_PATTERN_H
 #define STRATA_MATRIX_PATTERN_H
 
+#include "common/contract/pattern_ops.h"
+#include "common/contract/value_ops.h"
+#include "core/arena.h"
 #include "core/context.h"
-#include "core/pattern_ops.h"
-#include "core/value_ops.h"
 
 typedef struct Pattern {
     int64_t references;

@@ -1,5 +1,5 @@
 /* y = alpha op(A) x + beta y. The transpose is a second copy, so that no sum needs atomics. */
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/trace.h"
 #include "matrix/matrix.h"
 
@@ -30,6 +30,8 @@ strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double al
     TRACE("matrix apply");
     REQUIRE_GIVEN(matrix);
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
+    TRY(check_factor(matrix->type, alpha, "alpha"));
+    TRY(check_factor(matrix->type, beta, "beta"));
     const Csr csr = matrix->pattern->csr;
     const BlockArgument input = vector_argument("x", x, op == STRATA_PLAIN ? csr.cols : csr.rows);
     const BlockArgument output = vector_argument("y", y, op == STRATA_PLAIN ? csr.rows : csr.cols);
@@ -58,6 +60,8 @@ strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op, str
     TRACE("matrix apply");
     REQUIRE_GIVEN(matrix);
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
+    TRY(check_factor(matrix->type, alpha, "alpha"));
+    TRY(check_factor(matrix->type, beta, "beta"));
     const Csr csr = matrix->pattern->csr;
     const bool plain = op == STRATA_PLAIN;
     const BlockArgument input = {"x", x, layout, plain ? csr.cols : csr.rows, width, ldx};
@@ -67,4 +71,43 @@ strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op, str
     TRY(check_block(matrix->context, matrix->type, output, &product.y));
     TRY(check_apart(matrix->type, input, output));
     return ON_DEVICE(matrix->context, multiply_block(matrix, op, product));
+}
+
+static strata_status apply_operator(const Operator *self, strata_op op, Columns columns)
+{
+    return multiply_block(self->state, op,
+                          (Spmm){.type = self->type,
+                                 .columns = columns.count,
+                                 .alpha = 1,
+                                 .x = columns.in,
+                                 .y = columns.out});
+}
+
+static strata_status apply_with_dot(const Operator *self, const Space *space, const void *x,
+                                    void *y, const void *dot_with, Step step)
+{
+    const strata_matrix *matrix = self->state;
+    const Spmv product = {matrix->type, matrix->pattern->csr, matrix->values, 1, x, 0, y};
+    return self->context->backend->vector->multiply(
+        self->context, space, matrix->pattern->spmv_plan, &product, dot_with, step);
+}
+
+static strata_status find_residual(const Operator *self, const void *b, const void *x, void *r)
+{
+    return self->context->backend->vector->residual(self->context,
+                                                    (Residual){sparse_of(self->state), x, b, r});
+}
+
+Operator matrix_operator(strata_matrix *matrix)
+{
+    return (Operator){.context = matrix->context,
+                      .type = matrix->type,
+                      .rows = matrix->pattern->csr.rows,
+                      .state = matrix,
+                      .apply = apply_operator,
+                      .has_transpose = true,
+                      .is_capturable = true,
+                      .apply_with_dot = apply_with_dot,
+                      .residual = find_residual,
+                      .entries = matrix->pattern->csr.nnz};
 }

@@ -1,156 +1,173 @@
-/* A hierarchy's memory, and its numeric phase. */
 #include "multigrid/hierarchy.h"
 
-static strata_status add_level(Hierarchy *hierarchy, Level level)
+#include "multigrid/galerkin.h"
+
+/* The coarse levels may have this many times A's entries in all, or enough for a dense level. */
+static const double coarse_entries_part = 1.49;
+
+/* Besides the smoothers: the residual, the restriction and the prolongation. */
+enum { TRANSFER_STEPS = 3 };
+
+static GridLevel *last_level(Hierarchy *hierarchy)
 {
-    Arena *arena = hierarchy->arena;
-    const Sparse a = level.a;
-    level.weights = arena_values(arena, a.type, a.csr.rows);
-    level.scales = arena_values(arena, a.type, a.csr.rows);
-    hierarchy->stages[hierarchy->count++] =
-        (Stage){.level = level, .right_side = level.noise, .iterates = {level.scales}};
-    return arena_status(arena);
+    return &hierarchy->levels[hierarchy->count - 1];
 }
 
-strata_status hierarchy_begin(Arena *arena, const strata_matrix *matrix, strata_type stored_type,
-                              PivotLog *log, Hierarchy **hierarchy)
+static const Smoother *smoother_of(const Hierarchy *hierarchy, int32_t level)
+{
+    return level == 0 ? &hierarchy->method.finest_smoother : &hierarchy->method.coarse_smoother;
+}
+
+strata_status hierarchy_begin(Hierarchy *hierarchy, Arena *arena, const strata_matrix *matrix,
+                              MultigridMethod method, PivotLog *log)
 {
     const Sparse a = sparse_of(matrix);
-    Hierarchy *made = arena_host(arena, sizeof *made);
-    void *noise = arena_values(arena, a.type, a.csr.rows);
-    TRY(arena_status(arena));
-    made->arena = arena;
-    made->ops = arena->context->backend->multigrid;
-    made->stored_type = stored_type;
-    *hierarchy = made;
-    TRY(add_level(made, (Level){.a = a, .noise = noise, .log = log}));
-    made->stages[0].weighted.plan = matrix->pattern->spmv_plan;
+    hierarchy->arena = arena;
+    hierarchy->method = method;
+    hierarchy->count = 1;
+    const Level finest = {.a = a, .noise = arena_values(arena, a.type, a.csr.rows), .log = log};
+    TRY(level_create(arena, finest, hierarchy->levels));
+    hierarchy->levels[0].weighted.plan = matrix->pattern->spmv_plan;
     return STRATA_OK;
 }
 
-strata_status hierarchy_descend(Hierarchy *hierarchy, int32_t *components)
+static bool is_small_enough(Hierarchy *hierarchy)
 {
-    const Stage *fine = &hierarchy->stages[hierarchy->count - 1];
-    Level coarse = {.a = fine->rap.matrix, .noise = fine->coarse_noise};
-    coarse.components = components;
-    return add_level(hierarchy, coarse);
+    return last_level(hierarchy)->view.a.csr.rows <= hierarchy->method.coarsest->most_rows;
 }
 
-/* The operator takes the source's place if it can. The caller's own matrix is never written. */
-static strata_status make_operator(const Hierarchy *hierarchy, Sparse source, bool is_callers,
-                                   Operator *made)
+strata_status hierarchy_coarsen(Hierarchy *hierarchy)
 {
     Arena *arena = hierarchy->arena;
-    made->matrix = source;
-    if (is_callers || source.type != hierarchy->stored_type) {
-        made->matrix.type = hierarchy->stored_type;
-        made->matrix.values = arena_values(arena, hierarchy->stored_type, source.csr.nnz);
-        TRY(arena_status(arena));
+    const Coarsener *coarsener = hierarchy->method.coarsener;
+    TRY(coarsener->begin(arena, hierarchy->levels, hierarchy->method.block_size));
+    int64_t budget = (int64_t)fmax(coarse_entries_part * hierarchy->levels[0].view.a.csr.nnz,
+                                   DENSE_ROWS * DENSE_ROWS);
+    while (!is_small_enough(hierarchy) && hierarchy->count < STRATA_MULTIGRID_MAX_LEVELS) {
+        Level coarse;
+        TRY(coarsener->coarsen(arena, last_level(hierarchy), budget, &coarse));
+        if (coarse.a.csr.rows == 0) {
+            break;
+        }
+        budget -= coarse.a.csr.nnz;
+        TRY(level_create(arena, coarse, &hierarchy->levels[hierarchy->count++]));
+        TRY(level_weigh(arena->context, last_level(hierarchy)));
     }
-    return made->plan != NULL
-               ? STRATA_OK
-               : arena->context->backend->values->plan_spmv(arena, source.csr, &made->plan);
+    return STRATA_OK;
 }
 
-static strata_status make_inverse(Hierarchy *hierarchy, Stage *stage)
+/* Smooths, and gives the next level its right side. */
+static Multiple go_down(Hierarchy *hierarchy, int32_t k)
 {
-    const strata_type type = stage->level.a.type;
-    const int32_t n = stage->level.a.csr.rows;
-    const Csr dense = {.rows = n, .cols = n, .nnz = n * n};
-    stage->weighted.matrix = (Sparse){type, dense, arena_values(hierarchy->arena, type, dense.nnz)};
-    hierarchy->dense_scratch = ARENA_ARRAY(hierarchy->arena, double, (size_t)n *DENSE_ROWS);
+    const GridLevel *level = &hierarchy->levels[k];
+    const Smoother *smoother = smoother_of(hierarchy, k);
+    const Multiple x = smoother->smooth(smoother, &hierarchy->cycle, level, (Multiple){0});
+    const void *residual = append_residual(&hierarchy->cycle, level, 1, x)->result.values;
+    append_product(&hierarchy->cycle, level[1].right_side, 1, level->restrictor, whole(residual));
+    return x;
+}
+
+/* Corrects x by the next level's solution, and smooths as on the way down. */
+static Multiple go_up(Hierarchy *hierarchy, int32_t k, Multiple x, Multiple correction)
+{
+    const GridLevel *level = &hierarchy->levels[k];
+    const Smoother *smoother = smoother_of(hierarchy, k);
+    add_multiple(
+        append_product(&hierarchy->cycle, level->iterates[0], 1, level->prolongator, correction), 1,
+        x);
+    return smoother->smooth(smoother, &hierarchy->cycle, level, whole(level->iterates[0]));
+}
+
+static void write_v_cycle(Hierarchy *hierarchy)
+{
+    Multiple smoothed[STRATA_MULTIGRID_MAX_LEVELS];
+    int32_t k = 0;
+    for (; k + 1 < hierarchy->count; k++) {
+        smoothed[k] = go_down(hierarchy, k);
+    }
+    Multiple x = hierarchy->coarsest->solve(&hierarchy->cycle, &hierarchy->levels[k],
+                                            smoother_of(hierarchy, k));
+    while (k-- > 0) {
+        x = go_up(hierarchy, k, smoothed[k], x);
+    }
+}
+
+/* The last step writes the caller's x, so one iteration on the finest level needs one iterate. */
+static strata_status allocate_cycle(Hierarchy *hierarchy)
+{
+    size_t steps = 0;
+    for (int32_t k = 0; k < hierarchy->count; k++) {
+        const Sparse a = hierarchy->levels[k].view.a;
+        const int32_t iterations = smoother_of(hierarchy, k)->iterations;
+        steps += 2 * (size_t)iterations + TRANSFER_STEPS;
+        if (k > 0 || iterations > 1) {
+            hierarchy->levels[k].iterates[1] = arena_values(hierarchy->arena, a.type, a.csr.rows);
+        }
+    }
+    hierarchy->cycle = (StepList){.type = hierarchy->levels[0].view.a.type,
+                                  .steps = arena_host(hierarchy->arena, sizeof(CycleStep) * steps)};
     return arena_status(hierarchy->arena);
 }
 
-strata_status hierarchy_finish(Hierarchy *hierarchy, bool inverts_last)
+strata_status hierarchy_finish(Hierarchy *hierarchy)
 {
-    Stage *first = hierarchy->stages;
-    Stage *last = first + hierarchy->count - 1;
-    for (Stage *stage = first; stage < last; stage++) {
-        TRY(make_operator(hierarchy, stage->level.a, stage == first, &stage->weighted));
-        TRY(make_operator(hierarchy, stage->level.p, false, &stage->prolongator));
-        TRY(make_operator(hierarchy, stage->r, false, &stage->restrictor));
+    Arena *arena = hierarchy->arena;
+    const MultigridMethod *method = &hierarchy->method;
+    for (GridLevel *level = hierarchy->levels; level < last_level(hierarchy); level++) {
+        TRY(level_create_weighted(arena, level, method->stored));
+        TRY(cycle_matrix_create(arena, level->view.p, method->stored, false, &level->prolongator));
+        TRY(cycle_matrix_create(arena, level->r, method->stored, false, &level->restrictor));
     }
-    return inverts_last ? make_inverse(hierarchy, last)
-                        : make_operator(hierarchy, last->level.a, last == first, &last->weighted);
+    hierarchy->coarsest = is_small_enough(hierarchy) ? method->coarsest : method->fallback;
+    TRY(hierarchy->coarsest->create(arena, last_level(hierarchy), method->stored));
+    TRY(allocate_cycle(hierarchy));
+    write_v_cycle(hierarchy);
+    return STRATA_OK;
 }
 
-strata_status hierarchy_pass(const Hierarchy *hierarchy, RowPass pass, const Level *level,
-                             const Coarsening *coarsening)
+strata_status hierarchy_load(const Hierarchy *hierarchy)
 {
-    const RowWork work = {*level, coarsening != NULL ? *coarsening : (Coarsening){0}};
-    return hierarchy->ops->pass(hierarchy->arena->context, pass, &work);
-}
-
-static strata_status weigh(const Hierarchy *hierarchy, const Level *level)
-{
-    TRY(hierarchy_pass(hierarchy, PASS_DIAGONAL, level, NULL));
-    return hierarchy_pass(hierarchy, PASS_WEIGH, level, NULL);
-}
-
-strata_status hierarchy_weigh(const Hierarchy *hierarchy)
-{
-    return weigh(hierarchy, &hierarchy->stages[hierarchy->count - 1].level);
-}
-
-strata_status stage_restrict(strata_context *context, const Stage *stage)
-{
-    const ValueOps *ops = context->backend->values;
-    const Sparse r = stage->r;
-    TRY(ops->gather(context, r.type, (ValueMap){.sources = stage->r_sources}, r.csr.nnz,
-                    stage->level.p.values, r.values));
-    const Spmv noise = {r.type, r.csr, r.values, 1, stage->level.noise, 0, stage->coarse_noise};
-    return ops->spmv(context, stage->restrictor.plan, &noise);
-}
-
-static strata_status store_operator(const Hierarchy *hierarchy, const void *row_weights,
-                                    Sparse source, const void *column_weights, Operator target)
-{
-    if (row_weights == NULL && target.matrix.values == source.values) {
-        return STRATA_OK;
+    strata_context *context = hierarchy->arena->context;
+    const GridLevel *last = &hierarchy->levels[hierarchy->count - 1];
+    for (const GridLevel *level = hierarchy->levels; level < last; level++) {
+        TRY(level_load_weighted(context, level));
+        TRY(cycle_matrix_load(context, NULL, level->view.p, NULL, level->prolongator));
+        TRY(cycle_matrix_load(context, level[1].view.weights, level->r, level->view.weights,
+                              level->restrictor));
     }
-    return hierarchy->ops->rescale(hierarchy->arena->context,
-                                   (Rescaling){source, target.plan, row_weights, column_weights,
-                                               target.matrix.type, target.matrix.values});
-}
-
-strata_status hierarchy_store(const Hierarchy *hierarchy)
-{
-    const Stage *last = &hierarchy->stages[hierarchy->count - 1];
-    for (const Stage *stage = hierarchy->stages; stage < last; stage++) {
-        const Level *level = &stage->level;
-        TRY(store_operator(hierarchy, level->weights, level->a, NULL, stage->weighted));
-        TRY(store_operator(hierarchy, NULL, level->p, NULL, stage->prolongator));
-        TRY(store_operator(hierarchy, stage[1].level.weights, stage->r, level->weights,
-                           stage->restrictor));
-    }
-    if (hierarchy->dense_scratch != NULL) {
-        return hierarchy->ops->invert(hierarchy->arena->context, &last->level,
-                                      hierarchy->dense_scratch, last->weighted.matrix.values);
-    }
-    return store_operator(hierarchy, last->level.weights, last->level.a, NULL, last->weighted);
-}
-
-static strata_status refill(strata_context *context, Sparse left, Sparse right, Product product)
-{
-    const Terms terms = {.alpha = 1, .a = left, .b = right};
-    return context->backend->algebra->product->refill(context, &terms, product.plan,
-                                                      product.matrix);
+    return hierarchy->coarsest->load(context, last);
 }
 
 strata_status hierarchy_update(Hierarchy *hierarchy, const void *values)
 {
     strata_context *context = hierarchy->arena->context;
-    hierarchy->stages[0].level.a.values = (void *)values;
-    for (int32_t k = 0; k + 1 < hierarchy->count; k++) {
-        const Stage *stage = &hierarchy->stages[k];
-        const Level *level = &stage->level;
-        TRY(weigh(hierarchy, level));
-        TRY(hierarchy_pass(hierarchy, PASS_INTERPOLATE, level, NULL));
-        TRY(refill(context, level->a, level->p, stage->ap));
-        TRY(stage_restrict(context, stage));
-        TRY(refill(context, stage->r, stage->ap.matrix, stage->rap));
+    hierarchy->levels[0].view.a.values = (void *)values;
+    for (const GridLevel *level = hierarchy->levels; level < last_level(hierarchy); level++) {
+        TRY(level_weigh(context, level));
+        TRY(hierarchy->method.coarsener->interpolate(context, level));
+        TRY(galerkin_update(context, level));
     }
-    TRY(hierarchy_weigh(hierarchy));
-    return hierarchy_store(hierarchy);
+    TRY(level_weigh(context, last_level(hierarchy)));
+    return hierarchy_load(hierarchy);
+}
+
+strata_status hierarchy_apply(Hierarchy *hierarchy, Columns columns)
+{
+    strata_context *context = hierarchy->arena->context;
+    const MultigridOps *ops = context->backend->multigrid;
+    const Level *finest = &hierarchy->levels[0].view;
+    const StepList *cycle = &hierarchy->cycle;
+    for (int32_t j = 0; j < columns.count && finest->a.csr.rows > 0; j++) {
+        const Dense b = from_column(cycle->type, columns.in, j);
+        const Dense x = from_column(cycle->type, columns.out, j);
+        TRY(ops->weigh_right_side(context, (RightSide){cycle->type,
+                                                       finest->a.csr.rows,
+                                                       finest->weights,
+                                                       finest->log,
+                                                       {b.values, b.row_stride},
+                                                       hierarchy->levels[0].right_side}));
+        cycle->steps[cycle->count - 1].result = (Strided){x.values, x.row_stride};
+        TRY(ops->take_steps(context, cycle->steps, cycle->count));
+    }
+    return STRATA_OK;
 }

@@ -1,42 +1,80 @@
-/* The incomplete factorizations as preconditioners, and their factors as matrices. */
+#include "precond/incomplete.h"
+
 #include "core/arguments.h"
-#include "precond/precond.h"
+#include "triangular/extract.h"
 
-static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
+/* ILU(0) takes about a third of Jacobi's iterations, and seldom fewer than five. */
+static const double gain_over_jacobi = 3;
+static const double least_iterations = 5;
+
+strata_status incomplete_analyze(strata_precond *precond, const strata_matrix *matrix,
+                                 FactorRule rule)
 {
-    Factorization *factorization = &precond->factorization;
-    const strata_precond_options *options = &precond->options;
-    const FactorRule rule = {.cholesky = precond->kind == STRATA_PRECOND_IC,
-                             .diagonal_only = precond->kind == STRATA_PRECOND_DILU,
-                             .relaxation = options->relaxation,
-                             .fill = {options->fill, options->fill_limit},
-                             .sweeps = (int32_t)options->sweeps,
-                             .stored = options->store_f32 ? STRATA_F32 : matrix->type};
-    TRY(factorization_analyze(factorization, matrix, rule, precond->log));
-    precond->pivots = factorization->elimination.factors;
-    precond->pivot_positions = factorization->elimination.splits;
-    return factorization_plan(factorization, options->transposed_use != 0, options->block_width);
+    Incomplete *state = precond->state;
+    const PrecondSettings *settings = &precond->settings;
+    rule.fill = (FillRule){settings->fill, settings->fill_limit != AUTO ? settings->fill_limit : 0};
+    rule.sweeps = (int32_t)settings->sweeps;
+    rule.stored = precond_stored_type(precond);
+    TRY(pivots_create(precond));
+    TRY(factorization_analyze(&state->factors, matrix, rule, state->pivots.log));
+    state->pivots.values = state->factors.elimination.factors;
+    state->pivots.positions = state->factors.elimination.splits;
+    state->pivots.must_be_positive = rule.cholesky;
+    state->pivots.factor_nnz = state->factors.pattern->csr.nnz;
+    return factorization_plan(&state->factors, settings->transposed_use, settings->block_width);
 }
 
-static strata_status update(strata_precond *precond, const void *values)
+static Factorization *factors_of(const strata_precond *precond)
 {
-    return factorization_compute(&precond->factorization, values, precond_pivot_rule(precond));
+    return &((Incomplete *)precond->state)->factors;
 }
 
-static strata_status apply(strata_precond *precond, strata_op op, SweepVectors vectors)
+strata_status incomplete_update(strata_precond *precond, const strata_matrix *matrix)
 {
-    return factorization_solve(&precond->factorization, op, vectors);
+    PivotRule rule;
+    TRY(pivots_begin_update(precond, matrix, &rule));
+    return factorization_compute(factors_of(precond), matrix->values, rule);
 }
 
-const PrecondMethods ilu_methods = {"ilu", "ILU", true, analyze, update, apply};
-const PrecondMethods ic_methods = {"ic", "IC", true, analyze, update, apply};
-const PrecondMethods dilu_methods = {"dilu", "DILU", true, analyze, update, apply};
+strata_status incomplete_apply(strata_precond *precond, strata_op op, Columns columns)
+{
+    return factorization_solve(factors_of(precond), op,
+                               (SweepVectors){columns.count, 1, columns.in, columns.out});
+}
+
+void incomplete_release(strata_precond *precond)
+{
+    factorization_release(factors_of(precond));
+}
+
+/* Each level of fill adds about A's entries, and elimination grows with the square of a row. */
+PrecondCost incomplete_cost(MatrixProfile matrix, const PrecondSettings *settings)
+{
+    const double product = product_cost(matrix);
+    const double growth = 1 + (double)settings->fill;
+    const double set_up = costs.factor_set_up + costs.factor_set_up_products * product +
+                          costs.factor_set_up_per_level * matrix.levels;
+    const double apply = costs.factor_apply + fmax(costs.factor_apply_products * product,
+                                                   costs.factor_apply_per_level * matrix.levels);
+    return (PrecondCost){growth * growth * set_up, growth * apply, growth * gain_over_jacobi,
+                         least_iterations};
+}
 
 static strata_status require_factors(const strata_precond *precond)
 {
     TRY(precond_require_values(precond));
-    REQUIRE(precond->factorization.pattern != NULL, "%s has no triangular factors",
-            precond->methods->title);
+    REQUIRE(precond->kind->apply == incomplete_apply, "%s has no triangular factors",
+            precond_title(precond->settings.kind));
+    return STRATA_OK;
+}
+
+static strata_status extract(strata_precond *precond, strata_triangle triangle,
+                             strata_matrix **factor)
+{
+    strata_pivot_report report = {0};
+    TRY(pivots_check(precond, &report));
+    TRY(factorization_extract(factors_of(precond), triangle, precond->base, factor));
+    (*factor)->derivation.maker = precond->kind;
     return STRATA_OK;
 }
 
@@ -47,20 +85,19 @@ strata_status strata_precond_extract_factor(strata_precond *precond, strata_tria
     *factor = NULL;
     TRY(require_factors(precond));
     TRY(check_tag(triangle, STRATA_UPPER, "triangle"));
-    REQUIRE(triangle == STRATA_LOWER || !precond->factorization.rule.cholesky,
+    REQUIRE(triangle == STRATA_LOWER || !factors_of(precond)->rule.cholesky,
             "IC has only a lower factor; use it transposed");
-    TRY(strata_precond_check(precond, NULL));
-    return ON_DEVICE(precond->context, factorization_extract(&precond->factorization, triangle,
-                                                             precond->base, factor));
+    return ON_DEVICE(precond->context, extract(precond, triangle, factor));
 }
 
+/* Different kinds may share A's pattern, so that alone does not tell whose factor it is. */
 strata_status strata_matrix_refresh_factor(strata_matrix *factor, const strata_precond *precond)
 {
     TRY(require_factors(precond));
     REQUIRE_GIVEN(factor);
-    REQUIRE(factor->derivation.kind == DERIVED_FACTOR &&
-                factor->derivation.operands[0] == precond->factorization.pattern &&
+    REQUIRE(factor->derivation.maker == precond->kind &&
+                factor->derivation.operands[0] == factors_of(precond)->pattern &&
                 factor->type == precond->type,
             "factor did not come from strata_precond_extract_factor on this analysis");
-    return ON_DEVICE(precond->context, factorization_scatter(&precond->factorization, factor));
+    return ON_DEVICE(precond->context, factorization_scatter(factors_of(precond), factor));
 }

@@ -1,36 +1,58 @@
-/* What all preconditioners share: their life, and the way into an apply. */
+/* The public preconditioner: checks, and the way to each kind. */
 #include "precond/precond.h"
 
-#include "core/arguments.h"
+#include "core/arrays.h"
 #include "core/trace.h"
+#include "settings/parse.h"
+#include "settings/structs.h"
 
-static const PrecondMethods *const methods_by_kind[] = {
-    [STRATA_PRECOND_NONE] = &identity_methods, [STRATA_PRECOND_JACOBI] = &jacobi_methods,
-    [STRATA_PRECOND_ILU] = &ilu_methods,       [STRATA_PRECOND_IC] = &ic_methods,
-    [STRATA_PRECOND_DILU] = &dilu_methods,     [STRATA_PRECOND_CHEBYSHEV] = &chebyshev_methods,
-    [STRATA_PRECOND_AMG] = &multigrid_methods,
-};
+#define KIND(name, title) extern const PrecondKind name##_kind;
+#include "settings/kinds.def"
+#undef KIND
 
-enum { LAST_KIND = sizeof methods_by_kind / sizeof(const PrecondMethods *) - 1 };
-
-const char *strata_precond_kind_name(strata_precond_kind kind)
+const PrecondKind *precond_kind(const PrecondSettings *settings)
 {
-    return (unsigned)kind <= LAST_KIND ? methods_by_kind[kind]->name : NULL;
+    static const PrecondKind *const kinds[] = {
+#define KIND(name, title) &name##_kind,
+#include "settings/kinds.def"
+#undef KIND
+    };
+    return kinds[settings->kind];
+}
+
+static strata_status apply_kind(const Operator *self, strata_op op, Columns columns)
+{
+    strata_precond *precond = self->state;
+    return precond->kind->apply(precond, op, columns);
+}
+
+static strata_status require_transpose(const strata_precond *precond)
+{
+    if (!precond->kind->has_transpose) {
+        return FAIL(STRATA_ERROR_UNSUPPORTED,
+                    "%s has no transposed form; for a symmetric matrix use the plain one, and for "
+                    "another make a second preconditioner from strata_matrix_transpose",
+                    precond_title(precond->settings.kind));
+    }
+    return STRATA_OK;
 }
 
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
-    if (precond->methods->needs_diagonal && precond->options.insert_diagonal) {
-        TRY(pattern_split(precond->pattern));
-        precond->inserted = precond->pattern->missing_diagonals;
-    } else if (precond->methods->needs_diagonal) {
-        TRY(pattern_require_diagonal(precond->pattern, precond->base, precond->methods->title));
+    if (precond->settings.transposed_use) {
+        TRY(require_transpose(precond));
     }
-    precond->log = ARENA_ARRAY(&precond->arena, PivotLog, 1);
+    precond->state = arena_host(&precond->arena, precond->kind->state_bytes);
     TRY(arena_status(&precond->arena));
-    /* A first update that is captured in a graph may be checked before the graph has run. */
-    TRY(precond_clear_log(precond));
-    return precond->methods->analyze(precond, matrix);
+    precond->inverse = (Operator){.context = precond->context,
+                                  .type = precond->type,
+                                  .rows = precond->pattern->csr.rows,
+                                  .state = precond,
+                                  .apply = apply_kind,
+                                  .has_transpose = precond->kind->has_transpose,
+                                  .is_capturable = true};
+    precond->has_values = precond->kind->analysis_reads_values;
+    return precond->kind->analyze(precond, matrix);
 }
 
 /* Ends a constructor: keeps *precond if `status` is OK, and otherwise destroys it. */
@@ -43,19 +65,10 @@ static strata_status keep_if_ok(strata_precond **precond, strata_status status)
     return status;
 }
 
-strata_status strata_precond_analyze(const strata_matrix *matrix, strata_precond_kind kind,
-                                     const strata_precond_options *options,
-                                     strata_precond **precond)
+strata_status precond_analyze(const strata_matrix *matrix, const PrecondSettings *settings,
+                              strata_precond **precond)
 {
     TRACE("precond analyze");
-    REQUIRE_GIVEN(precond);
-    *precond = NULL;
-    TRY(matrix_require_square(matrix, "a preconditioner"));
-    TRY(check_tag(kind, LAST_KIND, "kind"));
-    strata_precond_options chosen;
-    TRY(READ_STRUCT(options, &chosen));
-    TRY(precond_check_options(kind, methods_by_kind[kind]->title, &chosen));
-
     strata_context *context = matrix->context;
     void *memory = NULL;
     TRY(context_new_object(context, sizeof(strata_precond), &memory));
@@ -64,15 +77,32 @@ strata_status strata_precond_analyze(const strata_matrix *matrix, strata_precond
         .context = context,
         .references = 1,
         .arena = {.context = context},
-        .kind = kind,
-        .methods = methods_by_kind[kind],
-        .options = chosen,
-        .relative_shift = chosen.relative_shift,
+        .kind = precond_kind(settings),
+        .settings = *settings,
         .pattern = pattern_retain(matrix->pattern),
         .type = matrix->type,
         .base = matrix->base,
     };
     return keep_if_ok(precond, ON_DEVICE(context, analyze(*precond, matrix)));
+}
+
+static strata_status begin_constructor(const strata_matrix *matrix, strata_precond **precond)
+{
+    REQUIRE_GIVEN(precond);
+    *precond = NULL;
+    return matrix_require_square(matrix, "a preconditioner");
+}
+
+strata_status strata_precond_analyze(const strata_matrix *matrix, strata_precond_kind kind,
+                                     const strata_precond_options *options,
+                                     strata_precond **precond)
+{
+    TRY(begin_constructor(matrix, precond));
+    strata_precond_options given;
+    TRY(READ_STRUCT(options, &given));
+    PrecondSettings settings;
+    TRY(settings_from_precond_options(kind, &given, &settings));
+    return precond_analyze(matrix, &settings, precond);
 }
 
 strata_status precond_take_first_values(strata_precond *precond, const strata_matrix *matrix)
@@ -87,23 +117,109 @@ strata_status strata_precond_create(const strata_matrix *matrix, strata_precond_
     return keep_if_ok(precond, precond_take_first_values(*precond, matrix));
 }
 
+strata_status strata_precond_create_from_settings(const strata_matrix *matrix, const char *settings,
+                                                  strata_precond **precond)
+{
+    TRY(begin_constructor(matrix, precond));
+    REQUIRE_GIVEN(settings);
+    PrecondSettings parsed = settings_default().precond;
+    TRY(precond_settings_parse(settings, &parsed));
+    REQUIRE(parsed.kind != AUTO,
+            "settings must name a kind, such as precond=ilu; only a solver can choose one");
+    TRY(precond_analyze(matrix, &parsed, precond));
+    return keep_if_ok(precond, precond_take_first_values(*precond, matrix));
+}
+
 void strata_precond_destroy(strata_precond *precond)
 {
     if (precond == NULL || --precond->references > 0) {
         return;
     }
-    factorization_release(&precond->factorization);
+    if (precond->kind->release != NULL && precond->state != NULL) {
+        precond->kind->release(precond);
+    }
     arena_release(&precond->arena, STRATA_OK);
     pattern_release(precond->pattern);
     context_free_object(precond->context, precond);
 }
 
-strata_status precond_require_values(const strata_precond *precond)
+static strata_status update(strata_precond *precond, const strata_matrix *matrix, bool may_wait)
+{
+    TRACE("precond update");
+    const PrecondKind *kind = precond->kind;
+    TRY(matrix_require_like(matrix, precond->type, precond->pattern));
+    if (may_wait && kind->update_with_retries != NULL) {
+        TRY(kind->update_with_retries(precond, matrix));
+    } else if (kind->update != NULL) {
+        TRY(kind->update(precond, matrix));
+    }
+    precond->has_values = true;
+    return STRATA_OK;
+}
+
+strata_status strata_precond_enqueue_update(strata_precond *precond, const strata_matrix *matrix)
 {
     REQUIRE_GIVEN(precond);
-    REQUIRE(precond->has_values,
-            "the preconditioner is only analysed; call strata_precond_update first");
-    return STRATA_OK;
+    return ON_DEVICE(precond->context, update(precond, matrix, false));
+}
+
+strata_status strata_precond_update(strata_precond *precond, const strata_matrix *matrix)
+{
+    REQUIRE_GIVEN(precond);
+    strata_context *context = precond->context;
+    TRY(ON_DEVICE(context, context_refuse_capture(context, "an update that waits")));
+    TRY(ON_DEVICE(context, update(precond, matrix, true)));
+    return strata_precond_check(precond, NULL);
+}
+
+strata_status precond_check(strata_precond *precond, strata_pivot_report *report,
+                            PrecondSettings *settings)
+{
+    TRACE("precond check");
+    TRY(precond_require_values(precond));
+    *report = (strata_pivot_report){.failed_row = -1};
+    const strata_status status =
+        precond->kind->check != NULL
+            ? ON_DEVICE(precond->context, precond->kind->check(precond, report))
+            : strata_context_synchronize(precond->context);
+    *settings = precond->settings;
+    settings->relative_shift = report->relative_shift;
+    return status;
+}
+
+strata_status strata_precond_check(strata_precond *precond, strata_pivot_report *report)
+{
+    strata_pivot_report result;
+    PrecondSettings used;
+    const strata_status status = precond_check(precond, &result, &used);
+    if (report != NULL && (status == STRATA_OK || status == STRATA_ERROR_PIVOT)) {
+        const Settings settings = settings_with_precond(used);
+        settings_write(&settings, &precond->report_text);
+        result.settings = precond->report_text.text;
+        TRY(WRITE_STRUCT(report, &result));
+    }
+    return status;
+}
+
+strata_status precond_reconfigure(strata_precond *precond, const PrecondSettings *settings)
+{
+    precond->settings = *settings;
+    return precond->kind->reconfigure != NULL ? precond->kind->reconfigure(precond) : STRATA_OK;
+}
+
+strata_status strata_precond_set_shift(strata_precond *precond, double absolute_shift,
+                                       double relative_shift)
+{
+    REQUIRE_GIVEN(precond);
+    const strata_precond_options shifts = {.absolute_shift = absolute_shift,
+                                           .relative_shift = relative_shift};
+    PrecondSettings checked;
+    TRY(settings_from_precond_options((strata_precond_kind)precond->settings.kind, &shifts,
+                                      &checked));
+    PrecondSettings settings = precond->settings;
+    settings.absolute_shift = checked.absolute_shift;
+    settings.relative_shift = checked.relative_shift;
+    return precond_reconfigure(precond, &settings);
 }
 
 strata_status strata_precond_apply_block(strata_precond *precond, strata_op op,
@@ -113,12 +229,15 @@ strata_status strata_precond_apply_block(strata_precond *precond, strata_op op,
     TRACE("precond apply");
     TRY(precond_require_values(precond));
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
-    const int32_t rows = precond->pattern->csr.rows;
-    SweepVectors vectors = {.columns = (int32_t)width, .alpha = 1};
+    const Operator *inverse = &precond->inverse;
+    Columns columns = {.count = (int32_t)width};
     TRY(check_in_place_pair(
-        precond->context, precond->type, (BlockArgument){"b", b, layout, rows, width, ldb},
-        (BlockArgument){"x", x, layout, rows, width, ldx}, &vectors.b, &vectors.x));
-    return ON_DEVICE(precond->context, precond->methods->apply(precond, op, vectors));
+        precond->context, precond->type, (BlockArgument){"b", b, layout, inverse->rows, width, ldb},
+        (BlockArgument){"x", x, layout, inverse->rows, width, ldx}, &columns.in, &columns.out));
+    if (op == STRATA_TRANSPOSED) {
+        TRY(require_transpose(precond));
+    }
+    return ON_DEVICE(precond->context, inverse->apply(inverse, op, columns));
 }
 
 strata_status strata_precond_apply(strata_precond *precond, strata_op op, const void *b, void *x)

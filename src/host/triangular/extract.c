@@ -1,5 +1,4 @@
-/* A factor as a matrix of its own. */
-#include "triangular/factorization.h"
+#include "triangular/extract.h"
 
 strata_status factorization_scatter(const Factorization *factorization, strata_matrix *factor)
 {

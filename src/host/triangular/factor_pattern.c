@@ -1,24 +1,22 @@
-/* The pattern of the factors: A's, mirrored or given a full diagonal, and then filled. */
-#include "core/factor_ops.h"
-#include "triangular/factorization.h"
+#include "triangular/factor_pattern.h"
+
+#include "common/contract/factor_ops.h"
 
 /* Sets the pattern to A's lower triangle, a full diagonal and `upper`. */
-static strata_status join_pattern(Factorization *factorization, const Pattern *given,
-                                  TrianglePart upper)
+static strata_status join_pattern(FactorPattern *factors, const Pattern *given, TrianglePart upper)
 {
-    strata_context *context = factorization->arena.context;
-    TRY(pattern_new(context, given->csr.rows, given->csr.rows, &factorization->pattern));
+    strata_context *context = factors->arena->context;
+    TRY(pattern_new(context, given->csr.rows, given->csr.rows, &factors->pattern));
     const TrianglePart lower = {.triangle = pattern_triangle(given, STRATA_LOWER),
                                 .with_diagonal = true,
                                 .inserts_diagonal = true};
-    return context->backend->pattern->join_triangles(
-        &factorization->pattern->arena, lower, upper, &factorization->pattern->csr,
-        &factorization->arena, &factorization->elimination.sources);
+    return context->backend->pattern->join_triangles(&factors->pattern->arena, lower, upper,
+                                                     &factors->pattern->csr, factors->arena,
+                                                     &factors->sources);
 }
 
 /* The transpose is made afresh, as A's own would stay in memory for as long as A does. */
-static strata_status mirror_lower(Factorization *factorization, const Pattern *given,
-                                  Arena *scratch)
+static strata_status mirror_lower(FactorPattern *factors, const Pattern *given, Arena *scratch)
 {
     const PatternOps *ops = scratch->context->backend->pattern;
     int32_t *sources = ARENA_ARRAY(scratch, int32_t, given->csr.nnz);
@@ -30,48 +28,47 @@ static strata_status mirror_lower(Factorization *factorization, const Pattern *g
     int64_t first_missing = 0;
     TRY(ops->split_rows(scratch->context, transposed, splits, &missing, &first_missing));
     const TrianglePart upper = {.triangle = {transposed, splits, STRATA_UPPER}, .sources = sources};
-    return join_pattern(factorization, given, upper);
+    return join_pattern(factors, given, upper);
 }
 
-static strata_status set_pattern(Factorization *factorization, Pattern *given)
+static strata_status set_pattern(FactorPattern *factors, Pattern *given)
 {
-    if (factorization->rule.cholesky) {
+    if (factors->mirrors_lower) {
         Arena scratch = {.context = given->arena.context};
-        return arena_release(&scratch, mirror_lower(factorization, given, &scratch));
+        return arena_release(&scratch, mirror_lower(factors, given, &scratch));
     }
     if (given->missing_diagonals > 0) {
         const TrianglePart upper = {.triangle = pattern_triangle(given, STRATA_UPPER)};
-        return join_pattern(factorization, given, upper);
+        return join_pattern(factors, given, upper);
     }
-    factorization->pattern = pattern_retain(given);
+    factors->pattern = pattern_retain(given);
     return STRATA_OK;
 }
 
-static strata_status add_fill(Factorization *factorization, Sourced before)
+static strata_status add_fill(FactorPattern *factors, Sourced before)
 {
-    Arena *arena = &factorization->arena;
-    TRY(fill_find(before.csr, factorization->rule.fill, factorization->pattern));
-    const Csr filled = factorization->pattern->csr;
+    Arena *arena = factors->arena;
+    TRY(fill_find(before.csr, factors->fill, factors->pattern));
+    const Csr filled = factors->pattern->csr;
     int32_t *sources = ARENA_ARRAY(arena, int32_t, filled.nnz);
     TRY(arena_status(arena));
-    factorization->elimination.sources = sources;
+    factors->sources = sources;
     return arena->context->backend->factor->locate(arena->context, before, filled, sources);
 }
 
-static strata_status widen(Factorization *factorization)
+static strata_status widen(FactorPattern *factors)
 {
-    Pattern *replaced = factorization->pattern;
-    const Sourced before = {replaced->csr, factorization->elimination.sources};
-    TRY(pattern_new(replaced->arena.context, before.csr.rows, before.csr.rows,
-                    &factorization->pattern));
-    const strata_status status = add_fill(factorization, before);
-    arena_free(&factorization->arena, before.sources);
+    Pattern *replaced = factors->pattern;
+    const Sourced before = {replaced->csr, factors->sources};
+    TRY(pattern_new(replaced->arena.context, before.csr.rows, before.csr.rows, &factors->pattern));
+    const strata_status status = add_fill(factors, before);
+    arena_free(factors->arena, before.sources);
     pattern_release(replaced);
     return status;
 }
 
-strata_status factorization_find_pattern(Factorization *factorization, Pattern *given)
+strata_status factor_pattern_find(FactorPattern *factors, Pattern *given)
 {
-    TRY(set_pattern(factorization, given));
-    return factorization->rule.fill.level > 0 ? widen(factorization) : STRATA_OK;
+    TRY(set_pattern(factors, given));
+    return factors->fill.level > 0 ? widen(factors) : STRATA_OK;
 }

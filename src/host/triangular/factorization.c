@@ -1,5 +1,7 @@
 #include "triangular/factorization.h"
 
+#include "triangular/factor_pattern.h"
+
 static Substitution substitution_of(Factorization *factorization, strata_triangle side,
                                     Schedule schedule)
 {
@@ -12,7 +14,7 @@ static Substitution substitution_of(Factorization *factorization, strata_triangl
                    .unit_diagonal = side == STRATA_LOWER,
                    .values = elimination->factors,
                    .log = elimination->log,
-                   .narrow = factorization->rule.stored != elimination->type},
+                   .stored = factorization->rule.stored},
         .schedule = schedule,
     };
 }
@@ -21,11 +23,11 @@ static strata_status choose_solves(Factorization *factorization)
 {
     const Elimination *elimination = &factorization->elimination;
     if (factorization->rule.sweeps > 0) {
-        factorization->passes = (Passes){.arena = &factorization->arena,
-                                         .pattern = factorization->pattern,
-                                         .factors = elimination,
-                                         .sweeps = factorization->rule.sweeps,
-                                         .stored = factorization->rule.stored};
+        factorization->jacobi = (JacobiSweeps){.arena = &factorization->arena,
+                                               .pattern = factorization->pattern,
+                                               .factors = elimination,
+                                               .sweeps = factorization->rule.sweeps,
+                                               .stored = factorization->rule.stored};
         return STRATA_OK;
     }
     Schedule upper;
@@ -42,11 +44,14 @@ strata_status factorization_analyze(Factorization *factorization, const strata_m
     Arena *arena = &factorization->arena;
     arena->context = matrix->context;
     factorization->rule = rule;
-    TRY(factorization_find_pattern(factorization, matrix->pattern));
-    Pattern *pattern = factorization->pattern;
+    FactorPattern found = {.arena = arena, .mirrors_lower = rule.cholesky, .fill = rule.fill};
+    const strata_status status = factor_pattern_find(&found, matrix->pattern);
+    Pattern *pattern = factorization->pattern = found.pattern;
+    TRY(status);
 
     Elimination *elimination = &factorization->elimination;
     TRY(schedule_find(arena, pattern, STRATA_LOWER, &elimination->schedule));
+    elimination->sources = found.sources;
     elimination->type = matrix->type;
     elimination->csr = pattern->csr;
     elimination->splits = pattern->splits;
@@ -76,7 +81,7 @@ static Substitution *second_sweep(Factorization *factorization, strata_op op)
 static strata_status prepare(Factorization *factorization, strata_op op, int64_t columns)
 {
     if (factorization->rule.sweeps > 0) {
-        return passes_prepare(&factorization->passes, op);
+        return jacobi_sweeps_prepare(&factorization->jacobi, op);
     }
     Substitution *first = op == STRATA_PLAIN ? &factorization->lower : &factorization->upper;
     Substitution *second = second_sweep(factorization, op);
@@ -111,7 +116,7 @@ strata_status factorization_compute(Factorization *factorization, const void *va
         TRY(context->backend->triangular->check_f32_range(context, &elimination));
     }
     if (factorization->rule.sweeps > 0) {
-        return passes_load(&factorization->passes);
+        return jacobi_sweeps_load(&factorization->jacobi);
     }
     TRY(substitution_load(&factorization->lower));
     return substitution_load(&factorization->upper);
@@ -122,6 +127,6 @@ strata_status factorization_solve(Factorization *factorization, strata_op op, Sw
     op = factorization->rule.cholesky ? STRATA_PLAIN : op;
     TRY(prepare(factorization, op, vectors.columns));
     return factorization->rule.sweeps > 0
-               ? passes_solve(&factorization->passes, op, vectors)
+               ? jacobi_sweeps_solve(&factorization->jacobi, op, vectors)
                : substitution_solve(second_sweep(factorization, op), op, vectors);
 }

@@ -1,4 +1,4 @@
-/* ILU, IC and DILU: the symbolic phase, the numeric phase, and solves with the factors.
+/* Incomplete factorizations: the symbolic phase, the numeric phase, and solves with the factors.
  *
  * ILU(k) is ILU(0) on a wider pattern, and IC is the ILU of the lower triangle mirrored. That gives
  * L and U = D L^T, whose Cholesky factor is L sqrt(D), so both share every kernel. */
@@ -7,7 +7,7 @@
 
 #include "matrix/matrix.h"
 #include "triangular/fill.h"
-#include "triangular/passes.h"
+#include "triangular/jacobi_sweeps.h"
 #include "triangular/substitution.h"
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     Elimination elimination;
     FactorPlan *plan;
 
-    Passes passes; /* For Jacobi sweeps. The rest is for exact solves. */
+    JacobiSweeps jacobi; /* For Jacobi sweeps. The rest is for exact solves. */
     Substitution lower;
     Substitution upper;
     bool linked[2]; /* By strata_op. */
@@ -39,9 +39,6 @@ strata_status factorization_analyze(Factorization *factorization, const strata_m
                                     FactorRule rule, PivotLog *log);
 void factorization_release(Factorization *factorization);
 
-/* Its first step: sets the pattern and the elimination's sources. */
-strata_status factorization_find_pattern(Factorization *factorization, Pattern *given);
-
 /* Prepares the plain solve, and the uses that the caller has declared. */
 strata_status factorization_plan(Factorization *factorization, bool transposed,
                                  int64_t block_width);
@@ -52,10 +49,5 @@ strata_status factorization_compute(Factorization *factorization, const void *va
 
 /* x = op(L U)^-1 b. */
 strata_status factorization_solve(Factorization *factorization, strata_op op, SweepVectors vectors);
-
-/* One factor as a new matrix, and the scatter that brings such a matrix up to date. */
-strata_status factorization_extract(Factorization *factorization, strata_triangle side,
-                                    int32_t base, strata_matrix **factor);
-strata_status factorization_scatter(const Factorization *factorization, strata_matrix *factor);
 
 #endif

@@ -1,15 +1,21 @@
-/* A's entries have level 0, and eliminating m gives (i, j) the level of (i, m) plus that of (m, j)
+/* Level of fill (Saad 2003, section 10.3.3), by sparse products.
+ *
+ * A's entries have level 0, and eliminating m gives (i, j) the level of (i, m) plus that of (m, j)
  * plus 1, unless it has a lower one. With L(a) and U(a) the strict triangles of level a, level k is
  * therefore what is new in the sum of L(a) U(b) over a + b = k - 1. */
 #include "triangular/fill.h"
 
-#include "core/factor_ops.h"
+#include "common/contract/factor_ops.h"
+#include "triangular/fill_sample.h"
 #include "triangular/symbolic.h"
 
 #include <inttypes.h>
 
 enum {
     MAX_LEVEL = 64, /* The number of products grows with its square. */
+    /* Where fill goes on this far and more than the limit is asked for, a few rows are tried first:
+     * reaching the limit takes two thousand products. */
+    SAMPLING_LEVEL = 3,
     DEFAULT_GROWTH = 20,
     LEAST_DEFAULT_LIMIT = 10000000,
 };
@@ -31,22 +37,10 @@ static strata_status combine(const Filling *filling, PatternOperation operation,
     return symbolic_combine(operation, a, b, filling->most_entries, result);
 }
 
-static strata_status split_level(Filling *filling, Arena *scratch, Csr entries, Csr triangles[2])
+static strata_status refuse_level(void)
 {
-    const PatternOps *ops = filling->context->backend->pattern;
-    int32_t *splits = ARENA_ARRAY(scratch, int32_t, entries.rows);
-    TRY(arena_status(scratch));
-    int64_t missing = 0;
-    int64_t first_missing = 0;
-    TRY(ops->split_rows(filling->context, entries, splits, &missing, &first_missing));
-    for (strata_triangle side = STRATA_LOWER; side <= STRATA_UPPER; side++) {
-        const TrianglePart part = {.triangle = {entries, splits, side}};
-        const int32_t *sources = NULL;
-        triangles[side] = entries;
-        TRY(ops->join_triangles(&filling->triangle_arena, part, (TrianglePart){0}, &triangles[side],
-                                scratch, &sources));
-    }
-    return STRATA_OK;
+    return FAIL(STRATA_ERROR_UNSUPPORTED,
+                "the matrix has fill past level %d, which is the limit; lower fill", MAX_LEVEL);
 }
 
 static strata_status keep_level(Filling *filling, int level, Csr entries)
@@ -55,13 +49,10 @@ static strata_status keep_level(Filling *filling, int level, Csr entries)
         return STRATA_OK;
     }
     if (level > MAX_LEVEL) {
-        return FAIL(STRATA_ERROR_UNSUPPORTED,
-                    "the matrix has fill past level %d, which is the limit; lower fill", MAX_LEVEL);
+        return refuse_level();
     }
     filling->highest = level;
-    Arena scratch = {.context = filling->context};
-    return arena_release(&scratch,
-                         split_level(filling, &scratch, entries, filling->triangles[level]));
+    return symbolic_split(&filling->triangle_arena, entries, filling->triangles[level]);
 }
 
 /* The bound comes first, since even counting a product of dense rows and columns takes long. */
@@ -103,11 +94,23 @@ static strata_status add_level(Filling *filling, int level, bool is_last)
                : STRATA_OK;
 }
 
+/* The first fill past the limit, if there is any, has at most twice its level and 1. */
+static strata_status refuse_sampled_fill(const Filling *filling, Csr given, int64_t last)
+{
+    const Span levels = {MAX_LEVEL + 1, (int32_t)fmin((double)last, 2 * MAX_LEVEL + 1) + 1};
+    bool found = false;
+    TRY(fill_sample(filling->context, given, levels, filling->most_entries, &found));
+    return found ? refuse_level() : STRATA_OK;
+}
+
 static strata_status add_levels(Filling *filling, Csr given, int64_t last)
 {
     TRY(keep_level(filling, 0, given));
     for (int level = 1; level <= last && level <= 2 * filling->highest + 1; level++) {
         TRY(add_level(filling, level, level == last));
+        if (level == SAMPLING_LEVEL && level == filling->highest && last > MAX_LEVEL) {
+            TRY(refuse_sampled_fill(filling, given, last));
+        }
     }
     /* With no fill, the result must still be a copy. */
     return filling->known.arena.blocks != NULL

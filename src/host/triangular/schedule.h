@@ -1,7 +1,9 @@
+/* Level scheduling (Anderson and Saad 1989): the rows of a triangle, grouped so that each depends
+ * only on earlier groups. */
 #ifndef STRATA_TRIANGULAR_SCHEDULE_H
 #define STRATA_TRIANGULAR_SCHEDULE_H
 
-#include "core/triangular_ops.h"
+#include "common/contract/triangular_ops.h"
 #include "matrix/pattern.h"
 
 /* The levels of one triangle of a square pattern, kept in `arena`. */

@@ -1,5 +1,5 @@
-/* A triangular solve as a public object. */
-#include "core/arguments.h"
+/* A sparse triangular solve, or sweep, as a public object. kernels/sweep/sweep.h has the method. */
+#include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/matrix.h"
@@ -35,7 +35,8 @@ static strata_status analyze(strata_sweep *sweep, const strata_matrix *matrix, s
                                               .triangle = pattern_triangle(pattern, side),
                                               .unit_diagonal = options->unit_diagonal != 0,
                                               .values = sweep->snapshot,
-                                              .log = sweep->log};
+                                              .log = sweep->log,
+                                              .stored = matrix->type};
     TRY(substitution_prepare(substitution, STRATA_PLAIN, options->block_width));
     if (options->transposed_use) {
         TRY(substitution_prepare(substitution, STRATA_TRANSPOSED, options->block_width));
@@ -133,6 +134,7 @@ strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op op, strata
     const TriangularSystem *system = &sweep->substitution.system;
     const int32_t rows = system->triangle.csr.rows;
     TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
+    TRY(check_factor(sweep->substitution.system.type, alpha, "alpha"));
     SweepVectors vectors = {.columns = (int32_t)width, .alpha = alpha};
     TRY(check_in_place_pair(
         context, system->type, (BlockArgument){"b", b, layout, rows, width, ldb},

@@ -2,6 +2,7 @@
 #ifndef STRATA_TRIANGULAR_SYMBOLIC_H
 #define STRATA_TRIANGULAR_SYMBOLIC_H
 
+#include "core/arena.h"
 #include "core/context.h"
 
 /* A pattern and the memory that it is in. */
@@ -16,5 +17,8 @@ typedef enum { PATTERN_PRODUCT, PATTERN_SUM, PATTERN_DIFFERENCE } PatternOperati
  * STRATA_ERROR_OVERFLOW. Whatever it returns, the caller releases the result's arena. */
 strata_status symbolic_combine(PatternOperation operation, Csr a, Csr b, int64_t most_entries,
                                Owned *result);
+
+/* Copies the two strict triangles, by strata_triangle, into the arena. */
+strata_status symbolic_split(Arena *arena, Csr entries, Csr triangles[2]);
 
 #endif

@@ -68,13 +68,17 @@ cudaError_t launch_renumber(cudaStream_t stream, Csr csr, const int32_t *numbers
 cudaError_t launch_scale(cudaStream_t stream, Sparse a, const void *row_factors,
                          const void *column_factors, void *scaled)
 {
-    return BY_TYPE(a.type, scale, stream, a, row_factors, column_factors, scaled);
+    return dispatch(a.type, [&](auto t) {
+        return scale<decltype(t)>(stream, a, row_factors, column_factors, scaled);
+    });
 }
 
 cudaError_t launch_mark_kept(cudaStream_t stream, Sparse a, double tolerance, bool keeps_diagonal,
                              Marks kept)
 {
-    TRY_LAUNCH(BY_TYPE(a.type, mark_survivors, stream, a.values, tolerance, kept));
+    TRY_LAUNCH(dispatch(a.type, [&](auto t) {
+        return mark_survivors<decltype(t)>(stream, a.values, tolerance, kept);
+    }));
     return for_each(stream, keeps_diagonal ? a.csr.rows : 0, [=] __device__(int32_t row) {
         const int32_t diagonal = find_entry(a.csr, row, row);
         if (diagonal >= 0) {
@@ -86,5 +90,6 @@ cudaError_t launch_mark_kept(cudaStream_t stream, Sparse a, double tolerance, bo
 cudaError_t launch_copy_kept(cudaStream_t stream, Sparse a, Marks kept, int32_t *columns,
                              void *values)
 {
-    return BY_TYPE(a.type, copy_kept, stream, a, kept, columns, values);
+    return dispatch(
+        a.type, [&](auto t) { return copy_kept<decltype(t)>(stream, a, kept, columns, values); });
 }

@@ -1,8 +1,8 @@
-/* The steps of core/algebra_ops.h that treat each entry on its own. */
+/* The steps of common/contract/algebra_ops.h that treat each entry on its own. */
 #ifndef STRATA_KERNELS_ALGEBRA_ENTRYWISE_H
 #define STRATA_KERNELS_ALGEBRA_ENTRYWISE_H
 
-#include "core/algebra_ops.h"
+#include "common/contract/algebra_ops.h"
 #include "kernels/common/marks.h"
 
 LAUNCHER launch_map_entries(cudaStream_t stream, EntryMap map);

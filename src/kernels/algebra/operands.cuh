@@ -2,15 +2,15 @@
 #ifndef STRATA_KERNELS_ALGEBRA_OPERANDS_CUH
 #define STRATA_KERNELS_ALGEBRA_OPERANDS_CUH
 
-#include "core/algebra_ops.h"
+#include "common/contract/algebra_ops.h"
 #include "kernels/common/warp.cuh"
 
 // Above every column, as a matrix has at most this many.
 constexpr int32_t no_column = INT32_MAX;
 
-// Terms in their own type.
+// Operands in their own type.
 template <typename T>
-struct Operands {
+struct TypedOperands {
     Csr a;
     Csr b;
     const T *a_values;
@@ -18,10 +18,10 @@ struct Operands {
     T alpha;
     T beta;
 
-    explicit Operands(const Terms &terms)
-        : a(terms.a.csr), b(terms.b.csr), a_values(static_cast<const T *>(terms.a.values)),
-          b_values(static_cast<const T *>(terms.b.values)), alpha(static_cast<T>(terms.alpha)),
-          beta(static_cast<T>(terms.beta))
+    explicit TypedOperands(const Operands &operands)
+        : a(operands.a.csr), b(operands.b.csr), a_values(static_cast<const T *>(operands.a.values)),
+          b_values(static_cast<const T *>(operands.b.values)),
+          alpha(static_cast<T>(operands.alpha)), beta(static_cast<T>(operands.beta))
     {
     }
 };

@@ -93,10 +93,11 @@ __global__ void __launch_bounds__(block_threads) count_chunks(SumPlan plan, Csr 
 // memory, so that the values are read and written in whole lines.
 template <typename T>
 __global__ void __launch_bounds__(block_threads)
-    fill_chunks(SumPlan plan, Operands<T> terms, int32_t *offsets, int32_t *columns, T *values)
+    fill_chunks(SumPlan plan, TypedOperands<T> operands, int32_t *offsets, int32_t *columns,
+                T *values)
 {
     __shared__ Pick picks[SUM_CHUNK_LENGTH];
-    const Stretch stretch = walk_stretch(plan, terms.a, terms.b);
+    const Stretch stretch = walk_stretch(plan, operands.a, operands.b);
     const int32_t start = plan.starts[blockIdx.x];
     const Prefix prefix = block_prefix(__popc(stretch.entries));
     int place = prefix.before;
@@ -119,23 +120,25 @@ __global__ void __launch_bounds__(block_threads)
     for (int k = thread_in_block(); k < prefix.total; k += block_threads) {
         const Pick pick = picks[k];
         if (values != nullptr) {
-            const T of_a = pick.a >= 0 ? terms.alpha * __ldg(terms.a_values + from.a + pick.a) : 0;
-            const T of_b = pick.b >= 0 ? terms.beta * __ldg(terms.b_values + from.b + pick.b) : 0;
+            const T of_a =
+                pick.a >= 0 ? operands.alpha * __ldg(operands.a_values + from.a + pick.a) : 0;
+            const T of_b =
+                pick.b >= 0 ? operands.beta * __ldg(operands.b_values + from.b + pick.b) : 0;
             values[start + k] = of_a + of_b;
         }
         if (columns != nullptr) {
-            columns[start + k] = __ldg(pick.a >= 0 ? terms.a.columns + from.a + pick.a
-                                                   : terms.b.columns + from.b + pick.b);
+            columns[start + k] = __ldg(pick.a >= 0 ? operands.a.columns + from.a + pick.a
+                                                   : operands.b.columns + from.b + pick.b);
         }
     }
 }
 
 template <typename T>
-cudaError_t fill_sum(cudaStream_t stream, const SumPlan &plan, const Terms &terms, int32_t *offsets,
-                     int32_t *columns, void *values)
+cudaError_t fill_sum(cudaStream_t stream, const SumPlan &plan, const Operands &operands,
+                     int32_t *offsets, int32_t *columns, void *values)
 {
-    return launch(fill_chunks<T>, {plan.chunks}, stream, plan, Operands<T>(terms), offsets, columns,
-                  static_cast<T *>(values));
+    return launch(fill_chunks<T>, {plan.chunks}, stream, plan, TypedOperands<T>(operands), offsets,
+                  columns, static_cast<T *>(values));
 }
 
 } // namespace
@@ -149,8 +152,10 @@ cudaError_t launch_count_sum(cudaStream_t stream, const SumPlan *plan, Csr a, Cs
     return launch(count_chunks, {cut.chunks}, stream, cut, a, b);
 }
 
-cudaError_t launch_fill_sum(cudaStream_t stream, const SumPlan *plan, const Terms *terms,
+cudaError_t launch_fill_sum(cudaStream_t stream, const SumPlan *plan, const Operands *operands,
                             int32_t *offsets, int32_t *columns, void *values)
 {
-    return BY_TYPE(terms->a.type, fill_sum, stream, *plan, *terms, offsets, columns, values);
+    return dispatch(operands->a.type, [&](auto t) {
+        return fill_sum<decltype(t)>(stream, *plan, *operands, offsets, columns, values);
+    });
 }

@@ -6,7 +6,7 @@
 #ifndef STRATA_KERNELS_ALGEBRA_SUM_H
 #define STRATA_KERNELS_ALGEBRA_SUM_H
 
-#include "core/algebra_ops.h"
+#include "common/contract/algebra_ops.h"
 #include "kernels/common/launcher.h"
 
 enum { SUM_CHUNK_LENGTH = 2048 };
@@ -28,7 +28,7 @@ typedef struct {
 LAUNCHER launch_count_sum(cudaStream_t stream, const SumPlan *plan, Csr a, Csr b);
 
 /* Writes those of C's arrays that are not NULL. */
-LAUNCHER launch_fill_sum(cudaStream_t stream, const SumPlan *plan, const Terms *terms,
+LAUNCHER launch_fill_sum(cudaStream_t stream, const SumPlan *plan, const Operands *operands,
                          int32_t *offsets, int32_t *columns, void *values);
 
 #endif

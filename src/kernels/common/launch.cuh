@@ -2,14 +2,11 @@
 #ifndef STRATA_KERNELS_COMMON_LAUNCH_CUH
 #define STRATA_KERNELS_COMMON_LAUNCH_CUH
 
+#include "kernels/common/dispatch.cuh"
 #include "kernels/common/launcher.h"
 
 #include <algorithm>
 #include <cuda_runtime.h>
-
-// Calls the instance of a function template that a strata_type names.
-#define BY_TYPE(type, function, ...) \
-    ((type) == STRATA_F64 ? function<double>(__VA_ARGS__) : function<float>(__VA_ARGS__))
 
 // Returns a failure to the caller.
 #define TRY_LAUNCH(call) \

@@ -2,7 +2,7 @@
 #ifndef STRATA_KERNELS_COMMON_LAUNCHER_H
 #define STRATA_KERNELS_COMMON_LAUNCHER_H
 
-#include "portable/views.h"
+#include "common/views.h"
 
 #include <cuda_runtime_api.h>
 

@@ -50,7 +50,8 @@ cudaError_t launch_factor(cudaStream_t stream, const FactorPlan *plan, Eliminati
     const size_t bytes = value_bytes(elimination.type, elimination.csr.nnz);
     TRY_LAUNCH(cudaMemsetAsync(elimination.factors, pending_byte, bytes, stream));
     TRY_LAUNCH(cudaMemsetAsync(plan->tickets, pending_byte, sizeof *plan->tickets, stream));
-    return elimination.diagonal_only
-               ? launch_factor_diagonal(stream, plan, elimination)
-               : BY_TYPE(elimination.type, factor, stream, *plan, elimination);
+    return elimination.diagonal_only ? launch_factor_diagonal(stream, plan, elimination)
+                                     : dispatch(elimination.type, [&](auto t) {
+                                           return factor<decltype(t)>(stream, *plan, elimination);
+                                       });
 }

@@ -5,7 +5,7 @@
 #ifndef STRATA_KERNELS_FACTOR_FACTOR_H
 #define STRATA_KERNELS_FACTOR_FACTOR_H
 
-#include "core/triangular_ops.h"
+#include "common/contract/triangular_ops.h"
 #include "kernels/common/launcher.h"
 
 enum {
@@ -47,9 +47,9 @@ HOST_DEVICE int32_t rows_per_task(int32_t row_capacity)
 enum { ROW_BINS = 11 };
 typedef struct {
     unsigned long long entries[ROW_BINS]; /* The last is for all longer rows. */
-} RowSurvey;
+} RowStatistics;
 
-LAUNCHER launch_survey_rows(cudaStream_t stream, Csr csr, RowSurvey *survey);
+LAUNCHER launch_measure_rows(cudaStream_t stream, Csr csr, RowStatistics *statistics);
 
 /* What tasks are made from. `starts` has rows + 1 items: the number of tasks at each position, and
  * after a scan where they start. */

@@ -23,7 +23,7 @@ struct Factoring : Elimination {
     // The pivot is checked last, since other rows are waiting.
     __device__ void settle_pivot(int32_t row, T value) const
     {
-        value = replace_small_pivot(rule, log, value);
+        value = replace_small_pivot(rule, log, row, value);
         publish(*pivot(row), value);
         check_pivot(rule, log, row, value);
     }

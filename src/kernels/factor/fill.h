@@ -2,7 +2,7 @@
 #ifndef STRATA_KERNELS_FACTOR_FILL_H
 #define STRATA_KERNELS_FACTOR_FILL_H
 
-#include "core/factor_ops.h"
+#include "common/contract/factor_ops.h"
 #include "kernels/common/marks.h"
 
 /* `longest` has an item for each row of A. It and the total start as zeros. */

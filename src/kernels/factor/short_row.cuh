@@ -248,7 +248,7 @@ class ShortRow
     {
         const bool holds_pivot = member() == lower % lanes && span_length(span) > 0;
         const T pivot =
-            holds_pivot ? replace_small_pivot(matrix.rule, matrix.log, storage.w[lower]) : 1;
+            holds_pivot ? replace_small_pivot(matrix.rule, matrix.log, row, storage.w[lower]) : 1;
 #pragma unroll ENTRIES_PER_LANE
         for (int first = capacity - lanes; first >= 0; first -= lanes) {
             const int k = first + member();

@@ -6,9 +6,9 @@
 namespace
 {
 
-__global__ void survey_rows(Csr csr, RowSurvey *survey)
+__global__ void measure_rows(Csr csr, RowStatistics *statistics)
 {
-    RowSurvey own = {};
+    RowStatistics own = {};
     for_own_share(csr.rows, [&](int32_t row) {
         const int32_t length = row_length(csr, row);
         const int bin = min(length > 1 ? highest_lane(length - 1) + 1 : 0, ROW_BINS - 1);
@@ -19,7 +19,7 @@ __global__ void survey_rows(Csr csr, RowSurvey *survey)
     });
 #pragma unroll
     for (int b = 0; b < ROW_BINS; b++) {
-        add_to_total(&survey->entries[b], own.entries[b]);
+        add_to_total(&statistics->entries[b], own.entries[b]);
     }
 }
 
@@ -43,9 +43,9 @@ __device__ Tasks tasks_at(const TaskSource &source, int32_t position)
 
 } // namespace
 
-cudaError_t launch_survey_rows(cudaStream_t stream, Csr csr, RowSurvey *survey)
+cudaError_t launch_measure_rows(cudaStream_t stream, Csr csr, RowStatistics *statistics)
 {
-    return launch(survey_rows, striding_grid(csr.rows), stream, csr, survey);
+    return launch(measure_rows, striding_grid(csr.rows), stream, csr, statistics);
 }
 
 cudaError_t launch_count_tasks(cudaStream_t stream, TaskSource source)

@@ -1,6 +1,6 @@
 #include "kernels/matrix/indices.h"
 
-#include "core/pattern_ops.h"
+#include "common/contract/pattern_ops.h"
 #include "kernels/common/findings.cuh"
 #include "kernels/common/for_each.cuh"
 

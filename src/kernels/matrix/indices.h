@@ -1,4 +1,4 @@
-/* Checks and conversions of index arrays, as in core/pattern_ops.h. */
+/* Checks and conversions of index arrays, as in common/contract/pattern_ops.h. */
 #ifndef STRATA_KERNELS_MATRIX_INDICES_H
 #define STRATA_KERNELS_MATRIX_INDICES_H
 

@@ -2,7 +2,7 @@
 #ifndef STRATA_KERNELS_MATRIX_REORDER_H
 #define STRATA_KERNELS_MATRIX_REORDER_H
 
-#include "core/pattern_ops.h"
+#include "common/contract/pattern_ops.h"
 #include "kernels/common/launcher.h"
 
 /* Triplets as keys: the row above the column's bits. */

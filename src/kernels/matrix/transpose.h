@@ -2,7 +2,7 @@
 #ifndef STRATA_KERNELS_MATRIX_TRANSPOSE_H
 #define STRATA_KERNELS_MATRIX_TRANSPOSE_H
 
-#include "core/algebra_ops.h"
+#include "common/contract/algebra_ops.h"
 #include "kernels/common/launcher.h"
 
 /* Adds each column's number of entries to its count. */

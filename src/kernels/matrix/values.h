@@ -1,18 +1,19 @@
-/* Element-wise work on a matrix's values, as in core/value_ops.h. */
+/* Element-wise work on a matrix's values, as in common/contract/value_ops.h. */
 #ifndef STRATA_KERNELS_MATRIX_VALUES_H
 #define STRATA_KERNELS_MATRIX_VALUES_H
 
-#include "core/value_ops.h"
+#include "common/contract/value_ops.h"
+#include "common/statistics.h"
 #include "kernels/common/launcher.h"
-#include "portable/survey.h"
 
 LAUNCHER launch_gather(cudaStream_t stream, strata_type type, ValueMap map, int32_t count,
                        const void *input, void *values);
 LAUNCHER launch_extract_diagonal(cudaStream_t stream, strata_type type, Csr csr, const void *values,
                                  int32_t *positions, void *diagonal);
 
-/* `survey` starts as zeros. */
-LAUNCHER launch_survey(cudaStream_t stream, strata_type type, Csr csr, const void *values,
-                       ValueSurvey *survey);
+/* `statistics` starts as zeros. */
+LAUNCHER launch_measure_values(cudaStream_t stream, strata_type type, Csr csr, const void *values,
+                               ValueStatistics *statistics);
+LAUNCHER launch_row_maxima(cudaStream_t stream, Sparse a, double *maxima);
 
 #endif

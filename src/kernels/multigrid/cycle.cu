@@ -1,11 +1,11 @@
 // The steps of a cycle. A large one is a kernel, and a run of small ones shares a single block.
 #include "kernels/multigrid/multigrid.h"
 
+#include "common/multigrid/rows.h"
 #include "kernels/common/access.cuh"
 #include "kernels/common/for_each.cuh"
-#include "kernels/multigrid/row_teams.cuh"
+#include "kernels/common/row_teams.cuh"
 #include "kernels/spmv/row_sums.cuh"
-#include "portable/multigrid_rows.h"
 
 namespace
 {
@@ -26,7 +26,7 @@ struct StepSink : RowSink {
 
     __device__ void store(int32_t row, T sum) const
     {
-        finish_step(&step, type_tag<T>, row, sum_addends(&step, type_tag<T>, row), sum);
+        finish_step(&step, Scalar<T>::tag, row, sum_addends(&step, Scalar<T>::tag, row), sum);
     }
 };
 
@@ -70,8 +70,8 @@ __device__ void prefetch_matrices(const SmallSteps &run)
 template <typename Value, typename T>
 __device__ void small_step(CycleStep step, int bits)
 {
-    step.type = type_tag<T>;
-    step.matrix.type = type_tag<Value>;
+    step.type = Scalar<T>::tag;
+    step.matrix.type = Scalar<Value>::tag;
     const Csr csr = step.matrix.csr;
     for (int first = warp_in_block() * WARP; first < csr.rows << bits; first += small_threads) {
         const RowTeam own = team_at(first + lane_id(), bits, csr.rows);
@@ -97,8 +97,9 @@ __global__ void __launch_bounds__(small_threads)
     __syncthreads();
     prefetch_matrices(run);
     for (int k = 0; k < run.count; k++) {
-        if (run.steps[k].matrix.type == STRATA_F32) {
-            small_step<float, T>(run.steps[k], run.team_bits[k]);
+        using Storage = typename Scalar<T>::Storage;
+        if (run.steps[k].matrix.type == Scalar<Storage>::tag) {
+            small_step<Storage, T>(run.steps[k], run.team_bits[k]);
         } else {
             small_step<T, T>(run.steps[k], run.team_bits[k]);
         }
@@ -127,14 +128,13 @@ cudaError_t launch_weigh_right_side(cudaStream_t stream, RightSide side)
 
 cudaError_t launch_step(cudaStream_t stream, const CycleStep *step)
 {
-    if (step->type == STRATA_F32) {
-        return large_step<float, float>(stream, *step);
-    }
-    return step->matrix.type == STRATA_F32 ? large_step<float, double>(stream, *step)
-                                           : large_step<double, double>(stream, *step);
+    return dispatch(step->type, step->matrix.type, [&](auto t, auto s) {
+        return large_step<decltype(s), decltype(t)>(stream, *step);
+    });
 }
 
 cudaError_t launch_small_steps(cudaStream_t stream, const CycleStep *steps, int32_t count)
 {
-    return BY_TYPE(steps->type, small_steps, stream, steps, count);
+    return dispatch(steps->type,
+                    [&](auto t) { return small_steps<decltype(t)>(stream, steps, count); });
 }

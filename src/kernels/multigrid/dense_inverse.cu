@@ -3,8 +3,8 @@
 // memory, in two copies by turns, so that a pivot costs one barrier.
 #include "kernels/multigrid/multigrid.h"
 
+#include "common/multigrid/rows.h"
 #include "kernels/common/warp.cuh"
-#include "portable/multigrid_rows.h"
 
 namespace
 {

@@ -1,8 +1,8 @@
-/* The operations of core/multigrid_ops.h. */
+/* The operations of common/contract/multigrid_ops.h. */
 #ifndef STRATA_KERNELS_MULTIGRID_MULTIGRID_H
 #define STRATA_KERNELS_MULTIGRID_MULTIGRID_H
 
-#include "core/multigrid_ops.h"
+#include "common/contract/multigrid_ops.h"
 #include "kernels/common/launcher.h"
 
 enum {

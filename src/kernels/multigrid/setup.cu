@@ -1,9 +1,9 @@
 // The set-up's passes. A team owns a row, and no pass reads what another row writes in it.
 #include "kernels/multigrid/multigrid.h"
 
-#include "kernels/multigrid/row_teams.cuh"
+#include "common/multigrid/rows.h"
+#include "kernels/common/row_teams.cuh"
 #include "kernels/spmv/chunks.cuh"
-#include "portable/multigrid_rows.h"
 
 #include <array>
 #include <utility>
@@ -17,7 +17,7 @@ constexpr int64_t resident_threads = 1 << 18;
 template <typename T, RowPass pass>
 __global__ void __launch_bounds__(block_threads) pass_kernel(RowWork work, int team_bits)
 {
-    work.level.a.type = type_tag<T>;
+    work.level.a.type = Scalar<T>::tag;
     const Csr csr = work.level.a.csr;
     if constexpr (pass >= PASS_WEIGH) {
         work_in_teams(csr, team_at(thread_in_grid(), team_bits, csr.rows),
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(block_threads) rescale_kernel(Rescaling rescal
 {
     constexpr int per_thread = SPMV_CHUNK_CAPACITY / block_threads;
     __shared__ int32_t rows[SPMV_CHUNK_CAPACITY];
-    rescaling.matrix.type = type_tag<T>;
+    rescaling.matrix.type = Scalar<T>::tag;
     const Csr csr = rescaling.matrix.csr;
     const Chunk chunk(plan, blockIdx.x);
     const int32_t first = chunk.from.entry;
@@ -90,10 +90,12 @@ cudaError_t rescale(cudaStream_t stream, const Rescaling &rescaling)
 
 cudaError_t launch_row_pass(cudaStream_t stream, RowPass pass, const RowWork *work)
 {
-    return BY_TYPE(work->level.a.type, row_pass, stream, pass, *work);
+    return dispatch(work->level.a.type,
+                    [&](auto t) { return row_pass<decltype(t)>(stream, pass, *work); });
 }
 
 cudaError_t launch_rescale(cudaStream_t stream, Rescaling rescaling)
 {
-    return BY_TYPE(rescaling.matrix.type, rescale, stream, rescaling);
+    return dispatch(rescaling.matrix.type,
+                    [&](auto t) { return rescale<decltype(t)>(stream, rescaling); });
 }

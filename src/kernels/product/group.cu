@@ -280,7 +280,7 @@ struct SumTable : ColumnTable {
 // With NULL columns, C has them already, and only its values are written.
 template <typename T>
 __global__ void __launch_bounds__(group_threads)
-    fill_grouped(Operands<T> terms, const uint8_t *bins, Group group, int slots, Csr c,
+    fill_grouped(TypedOperands<T> operands, const uint8_t *bins, Group group, int slots, Csr c,
                  int32_t *columns, T *values)
 {
     const auto row = static_cast<int32_t>(group.row());
@@ -289,7 +289,7 @@ __global__ void __launch_bounds__(group_threads)
         return;
     }
     const Span target = owned ? row_span(c, row) : Span{0, 0};
-    const Span entries = owned ? row_span(terms.a, row) : Span{0, 0};
+    const Span entries = owned ? row_span(operands.a, row) : Span{0, 0};
     T *sums = group.share_of<T>(slots * int{sizeof(T) + sizeof(int32_t)});
     const SumTable<T> table = {{reinterpret_cast<int32_t *>(sums + slots), slots}, sums};
     group.fill(table.columns, slots, static_cast<uint32_t>(vacant));
@@ -298,13 +298,13 @@ __global__ void __launch_bounds__(group_threads)
     T *factors = warp_share(block_factors, WARP);
     T next_factor = 0;
     deal_rounds(
-        group, terms.a, entries, terms.b,
+        group, operands.a, entries, operands.b,
         [&](int32_t e) {
             factors[lane_id()] = next_factor;
-            next_factor = value_or_zero<T>(terms.a_values, e);
+            next_factor = value_or_zero<T>(operands.a_values, e);
         },
         [&](const Round &round) {
-            table.add(factors, terms.b_values, round);
+            table.add(factors, operands.b_values, round);
             return true;
         });
 
@@ -313,7 +313,7 @@ __global__ void __launch_bounds__(group_threads)
 #pragma unroll 2
         for (int k = group.member(); k < count; k += group.width()) {
             const uint32_t slot = table.slot_of(__ldg(c.columns + target.begin + k));
-            __stcs(values + target.begin + k, terms.alpha * sums[slot]);
+            __stcs(values + target.begin + k, operands.alpha * sums[slot]);
         }
         return;
     }
@@ -323,14 +323,14 @@ __global__ void __launch_bounds__(group_threads)
     for (int k = group.member(); k < count; k += group.width()) {
         columns[target.begin + k] = table.columns[order[k]];
         if (values != nullptr) {
-            __stcs(values + target.begin + k, terms.alpha * sums[order[k]]);
+            __stcs(values + target.begin + k, operands.alpha * sums[order[k]]);
         }
     }
 }
 
 template <typename T>
-cudaError_t fill_groups(cudaStream_t stream, const ProductPlan &plan, const Terms &terms, Sparse c,
-                        int32_t *columns)
+cudaError_t fill_groups(cudaStream_t stream, const ProductPlan &plan, const Operands &operands,
+                        Sparse c, int32_t *columns)
 {
     // The longest row leaves its table half empty, unless that would cost resident warps.
     const Group group = {plan.group_bits};
@@ -338,7 +338,7 @@ cudaError_t fill_groups(cudaStream_t stream, const ProductPlan &plan, const Term
         static_cast<int>(divide_up(2 * plan.longest_group_row + rank_padding, widest_group));
     const int slots = std::min(steps * widest_group, slots_per_lane << group.bits);
     return launch(fill_grouped<T>, group.grid(c.csr.rows, slots * (sizeof(T) + sizeof(int32_t))),
-                  stream, Operands<T>(terms), plan.bins, group, slots, c.csr, columns,
+                  stream, TypedOperands<T>(operands), plan.bins, group, slots, c.csr, columns,
                   static_cast<T *>(c.values));
 }
 
@@ -358,8 +358,10 @@ cudaError_t launch_count_grouped(cudaStream_t stream, const Symbolic *symbolic, 
                   stream, *symbolic, group, most_entries);
 }
 
-cudaError_t launch_fill_grouped(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
-                                Sparse c, int32_t *columns)
+cudaError_t launch_fill_grouped(cudaStream_t stream, const ProductPlan *plan,
+                                const Operands *operands, Sparse c, int32_t *columns)
 {
-    return BY_TYPE(c.type, fill_groups, stream, *plan, *terms, c, columns);
+    return dispatch(c.type, [&](auto t) {
+        return fill_groups<decltype(t)>(stream, *plan, *operands, c, columns);
+    });
 }

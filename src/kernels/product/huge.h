@@ -8,7 +8,7 @@
 #ifndef STRATA_KERNELS_PRODUCT_HUGE_H
 #define STRATA_KERNELS_PRODUCT_HUGE_H
 
-#include "core/algebra_ops.h"
+#include "common/contract/algebra_ops.h"
 #include "kernels/common/marks.h"
 
 /* Of A's entries. */
@@ -58,7 +58,7 @@ LAUNCHER launch_read_window(cudaStream_t stream, const HugeRows *huge, Csr c, Bi
 LAUNCHER launch_huge_lengths(cudaStream_t stream, const HugeRows *huge, int32_t *lengths);
 
 /* huge_values.cu */
-LAUNCHER launch_huge_values(cudaStream_t stream, const HugeRows *huge, const Terms *terms,
+LAUNCHER launch_huge_values(cudaStream_t stream, const HugeRows *huge, const Operands *operands,
                             Sparse c);
 
 #endif

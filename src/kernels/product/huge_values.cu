@@ -97,11 +97,11 @@ __device__ void contribute(Pass pass, FixedSum *sums, int32_t place, double prod
 // A block owns a share, and contributes those of its products that fall in the window.
 template <typename T>
 __global__ void __launch_bounds__(block_threads)
-    visit_products(Pass pass, HugeRows huge, Span window, Operands<T> terms, Csr c)
+    visit_products(Pass pass, HugeRows huge, Span window, TypedOperands<T> operands, Csr c)
 {
     __shared__ HugeTeam::Storage storage;
     __shared__ double factors[HugeTeam::size];
-    const HugePart part = own_part(huge, terms.a);
+    const HugePart part = own_part(huge, operands.a);
     const int32_t start = huge.starts[part.index];
     const Span taken = {max(start, window.begin), min(huge.starts[part.index + 1], window.end)};
     if (taken.begin >= taken.end) {
@@ -112,7 +112,7 @@ __global__ void __launch_bounds__(block_threads)
     const auto play = [&](const Dealt(&hand)[deal_depth]) {
         int32_t wanted[deal_depth];
         T values[deal_depth];
-        load_hand(terms, hand, wanted, values);
+        load_hand(operands, hand, wanted, values);
         int places[deal_depth];
         search_all(columns, span_length(taken), wanted, places);
 #pragma unroll
@@ -125,40 +125,43 @@ __global__ void __launch_bounds__(block_threads)
     };
     HugeTeam team(storage);
     deal_products(
-        team, terms.a, part.share, [&](int32_t k) { return row_span(terms.b, k); },
-        [&](int seat, int32_t e) { factors[seat] = __ldg(terms.a_values + e); }, play);
+        team, operands.a, part.share, [&](int32_t k) { return row_span(operands.b, k); },
+        [&](int seat, int32_t e) { factors[seat] = __ldg(operands.a_values + e); }, play);
 }
 
 template <typename T>
-cudaError_t sum_window(cudaStream_t stream, HugeRows huge, Span window, Operands<T> terms, Sparse c)
+cudaError_t sum_window(cudaStream_t stream, HugeRows huge, Span window, TypedOperands<T> operands,
+                       Sparse c)
 {
     TRY_LAUNCH(cudaMemsetAsync(huge.sums, 0, sizeof(FixedSum) * span_length(window), stream));
     for (const Pass pass : {Pass::exponents, Pass::terms}) {
         TRY_LAUNCH(
-            launch(visit_products<T>, {huge.shares}, stream, pass, huge, window, terms, c.csr));
+            launch(visit_products<T>, {huge.shares}, stream, pass, huge, window, operands, c.csr));
     }
     return for_each(stream, span_length(window), [=] __device__(int32_t k) {
         const int32_t index = run_of(huge.starts, huge.count, window.begin + k);
         const int32_t place = window.begin + k - huge.starts[index];
         static_cast<T *>(c.values)[c.csr.offsets[huge.rows[index]] + place] =
-            terms.alpha * static_cast<T>(value_of(huge.sums[k]));
+            operands.alpha * static_cast<T>(value_of(huge.sums[k]));
     });
 }
 
 template <typename T>
-cudaError_t huge_values(cudaStream_t stream, const HugeRows &huge, const Terms &terms, Sparse c)
+cudaError_t huge_values(cudaStream_t stream, const HugeRows &huge, const Operands &operands,
+                        Sparse c)
 {
     for (Span window = {0, 0}; window.end < huge.entries; window.begin = window.end) {
         window.end += std::min(huge.window_length, huge.entries - window.end);
-        TRY_LAUNCH(sum_window(stream, huge, window, Operands<T>(terms), c));
+        TRY_LAUNCH(sum_window(stream, huge, window, TypedOperands<T>(operands), c));
     }
     return cudaSuccess;
 }
 
 } // namespace
 
-cudaError_t launch_huge_values(cudaStream_t stream, const HugeRows *huge, const Terms *terms,
+cudaError_t launch_huge_values(cudaStream_t stream, const HugeRows *huge, const Operands *operands,
                                Sparse c)
 {
-    return BY_TYPE(c.type, huge_values, stream, *huge, *terms, c);
+    return dispatch(c.type,
+                    [&](auto t) { return huge_values<decltype(t)>(stream, *huge, *operands, c); });
 }

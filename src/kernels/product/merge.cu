@@ -134,24 +134,24 @@ struct ValueMerge : Merge<ways> {
     T factors[ways];
     T head_values[ways];
 
-    __device__ ValueMerge(const Operands<T> &terms, Span entries)
-        : Merge<ways>(terms.a, entries, terms.b)
+    __device__ ValueMerge(const TypedOperands<T> &operands, Span entries)
+        : Merge<ways>(operands.a, entries, operands.b)
     {
 #pragma unroll
         for (int way = 0; way < ways; way++) {
             factors[way] =
-                way < span_length(entries) ? __ldg(terms.a_values + entries.begin + way) : 0;
-            load(terms, way);
+                way < span_length(entries) ? __ldg(operands.a_values + entries.begin + way) : 0;
+            load(operands, way);
         }
     }
 
-    __device__ void load(const Operands<T> &terms, int way)
+    __device__ void load(const TypedOperands<T> &operands, int way)
     {
-        this->load_head(terms.b, way);
-        head_values[way] = this->has_more(way) ? __ldg(terms.b_values + rest[way].begin) : 0;
+        this->load_head(operands.b, way);
+        head_values[way] = this->has_more(way) ? __ldg(operands.b_values + rest[way].begin) : 0;
     }
 
-    __device__ T take(const Operands<T> &terms, int32_t column)
+    __device__ T take(const TypedOperands<T> &operands, int32_t column)
     {
         T sum = 0;
 #pragma unroll
@@ -159,7 +159,7 @@ struct ValueMerge : Merge<ways> {
             if (heads[way] == column) {
                 sum += factors[way] * head_values[way];
                 rest[way].begin++;
-                load(terms, way);
+                load(operands, way);
             }
         }
         return sum;
@@ -175,17 +175,17 @@ struct WarpTile {
 };
 
 template <typename T, int ways>
-__device__ void fill_warp_rows(const Operands<T> &terms, Span entries, Span target,
+__device__ void fill_warp_rows(const TypedOperands<T> &operands, Span entries, Span target,
                                WarpTile<T> &tile, int32_t *columns, T *values)
 {
-    ValueMerge<T, ways> merge(terms, entries);
+    ValueMerge<T, ways> merge(operands, entries);
     while (__any_sync(all_lanes, target.begin < target.end)) {
         const int count = min(tile_width, span_length(target));
 #pragma unroll 1
         for (int k = 0; k < count; k++) {
             const int32_t column = merge.least();
             tile.columns[lane_id()][k] = column;
-            tile.values[lane_id()][k] = terms.alpha * merge.take(terms, column);
+            tile.values[lane_id()][k] = operands.alpha * merge.take(operands, column);
         }
         tile.targets[lane_id()] = {target.begin, target.begin + count};
         target.begin += count;
@@ -207,27 +207,28 @@ __device__ void fill_warp_rows(const Operands<T> &terms, Span entries, Span targ
 
 template <typename T>
 __global__ void __launch_bounds__(fill_threads)
-    fill_rows(Operands<T> terms, const uint8_t *bins, Csr c, int32_t *columns, T *values)
+    fill_rows(TypedOperands<T> operands, const uint8_t *bins, Csr c, int32_t *columns, T *values)
 {
     __shared__ WarpTile<T> tiles[fill_threads / WARP];
     const auto row = static_cast<int32_t>(thread_in_grid());
     const bool owned = thread_in_grid() < c.rows && bins[row] == BIN_MERGE;
     const Span target = owned ? row_span(c, row) : Span{0, 0};
-    const Span entries = owned ? row_span(terms.a, row) : Span{0, 0};
+    const Span entries = owned ? row_span(operands.a, row) : Span{0, 0};
     with_ways(entries, [&](auto ways) {
-        fill_warp_rows<T, ways.value>(terms, entries, target, tiles[warp_in_block()], columns,
+        fill_warp_rows<T, ways.value>(operands, entries, target, tiles[warp_in_block()], columns,
                                       values);
     });
 }
 
 template <typename T>
-cudaError_t fill_merged(cudaStream_t stream, const ProductPlan &plan, const Terms &terms, Sparse c,
-                        int32_t *columns)
+cudaError_t fill_merged(cudaStream_t stream, const ProductPlan &plan, const Operands &operands,
+                        Sparse c, int32_t *columns)
 {
     TRY_LAUNCH(cudaFuncSetAttribute(fill_rows<T>, cudaFuncAttributePreferredSharedMemoryCarveout,
                                     shared_percent));
     return launch(fill_rows<T>, {divide_up(c.csr.rows, fill_threads), fill_threads}, stream,
-                  Operands<T>(terms), plan.bins, c.csr, columns, static_cast<T *>(c.values));
+                  TypedOperands<T>(operands), plan.bins, c.csr, columns,
+                  static_cast<T *>(c.values));
 }
 
 } // namespace
@@ -237,8 +238,10 @@ cudaError_t launch_count_merged(cudaStream_t stream, const Symbolic *symbolic)
     return launch(count_rows, {divide_up(symbolic->a.rows, block_threads)}, stream, *symbolic);
 }
 
-cudaError_t launch_fill_merged(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
-                               Sparse c, int32_t *columns)
+cudaError_t launch_fill_merged(cudaStream_t stream, const ProductPlan *plan,
+                               const Operands *operands, Sparse c, int32_t *columns)
 {
-    return BY_TYPE(c.type, fill_merged, stream, *plan, *terms, c, columns);
+    return dispatch(c.type, [&](auto t) {
+        return fill_merged<decltype(t)>(stream, *plan, *operands, c, columns);
+    });
 }

@@ -70,15 +70,15 @@ struct alignas(16) Piece {
     Team::Storage storage;
 
     // The warps get their runs of the products ready together, and then add them one after another.
-    __device__ void add(const Operands<T> &terms, const Dealt (&hand)[deal_depth], int count,
-                        Buckets buckets)
+    __device__ void add(const TypedOperands<T> &operands, const Dealt (&hand)[deal_depth],
+                        int count, Buckets buckets)
     {
         const int own_turn =
             __any_sync(all_lanes, hand[0].seat >= 0) ? uniform(warp_in_block()) : -1;
         Products<T> own = {};
         if (own_turn >= 0) {
             int32_t columns[deal_depth];
-            load_hand(terms, hand, columns, own.values);
+            load_hand(operands, hand, columns, own.values);
             index.look_up(columns, count, buckets, own.places);
 #pragma unroll
             for (int j = 0; j < deal_depth; j++) {
@@ -100,18 +100,18 @@ struct alignas(16) Piece {
 // A block owns a piece of a row, and takes from each row of B the part that falls within it.
 template <typename T>
 __global__ void __launch_bounds__(piece_threads, resident_blocks<piece_threads>(resident_threads))
-    sum_by_block(Operands<T> terms, const RowPiece *pieces, Csr c, T *values)
+    sum_by_block(TypedOperands<T> operands, const RowPiece *pieces, Csr c, T *values)
 {
     Piece<T> &piece = *dynamic_shared<Piece<T>>();
     const int32_t row = pieces[blockIdx.x].row;
     const Span target = pieces[blockIdx.x].entries;
     const int count = span_length(target);
-    const Span entries = row_span(terms.a, row);
+    const Span entries = row_span(operands.a, row);
     const bool is_whole_row = count == span_length(row_span(c, row));
     const Span range = {__ldg(c.columns + target.begin), __ldg(c.columns + target.end - 1) + 1};
     if (thread_in_block() < span_length(entries)) {
-        prefetch(terms.a.columns + entries.begin + thread_in_block());
-        prefetch(terms.a_values + entries.begin + thread_in_block());
+        prefetch(operands.a.columns + entries.begin + thread_in_block());
+        prefetch(operands.a_values + entries.begin + thread_in_block());
     }
     const Buckets buckets(range);
     piece.index.build(c.columns + target.begin, count, buckets);
@@ -120,34 +120,37 @@ __global__ void __launch_bounds__(piece_threads, resident_blocks<piece_threads>(
         piece.sums[k] = 0;
     }
     const auto span_of = [&](int32_t k) {
-        const Span span = row_span(terms.b, k);
-        return is_whole_row ? span : entries_within(terms.b.columns, span, range);
+        const Span span = row_span(operands.b, k);
+        return is_whole_row ? span : entries_within(operands.b.columns, span, range);
     };
     Team team(piece.storage);
     deal_products(
-        team, terms.a, {entries}, span_of,
-        [&](int seat, int32_t e) { piece.factors[seat] = __ldg(terms.a_values + e); },
+        team, operands.a, {entries}, span_of,
+        [&](int seat, int32_t e) { piece.factors[seat] = __ldg(operands.a_values + e); },
         [&](const Dealt(&hand)[deal_depth]) {
-            piece.add(terms, hand, count, buckets);
+            piece.add(operands, hand, count, buckets);
             return true;
         });
 #pragma unroll 4
     for (int k = thread_in_block(); k < count; k += piece_threads) {
-        __stcs(values + target.begin + k, terms.alpha * piece.sums[k]);
+        __stcs(values + target.begin + k, operands.alpha * piece.sums[k]);
     }
 }
 
 template <typename T>
-cudaError_t piece_values(cudaStream_t stream, const ProductPlan &plan, const Terms &terms, Sparse c)
+cudaError_t piece_values(cudaStream_t stream, const ProductPlan &plan, const Operands &operands,
+                         Sparse c)
 {
     return launch_roomy(sum_by_block<T>, {plan.piece_count, piece_threads, sizeof(Piece<T>)},
-                        stream, Operands<T>(terms), plan.pieces, c.csr, static_cast<T *>(c.values));
+                        stream, TypedOperands<T>(operands), plan.pieces, c.csr,
+                        static_cast<T *>(c.values));
 }
 
 } // namespace
 
-cudaError_t launch_piece_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
-                                Sparse c)
+cudaError_t launch_piece_values(cudaStream_t stream, const ProductPlan *plan,
+                                const Operands *operands, Sparse c)
 {
-    return BY_TYPE(c.type, piece_values, stream, *plan, *terms, c);
+    return dispatch(c.type,
+                    [&](auto t) { return piece_values<decltype(t)>(stream, *plan, *operands, c); });
 }

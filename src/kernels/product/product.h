@@ -113,12 +113,12 @@ LAUNCHER launch_pack_words(cudaStream_t stream, Csr b, Marks firsts, ColumnWord 
 
 /* merge.cu. Counting sets every row's bin. Filling skips NULL columns or values. */
 LAUNCHER launch_count_merged(cudaStream_t stream, const Symbolic *symbolic);
-LAUNCHER launch_fill_merged(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+LAUNCHER launch_fill_merged(cudaStream_t stream, const ProductPlan *plan, const Operands *operands,
                             Sparse c, int32_t *columns);
 
 /* group.cu. Counting takes the rows that fit. Filling skips NULL columns or values. */
 LAUNCHER launch_count_grouped(cudaStream_t stream, const Symbolic *symbolic, int group_bits);
-LAUNCHER launch_fill_grouped(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+LAUNCHER launch_fill_grouped(cudaStream_t stream, const ProductPlan *plan, const Operands *operands,
                              Sparse c, int32_t *columns);
 
 /* hash.cu and bitmap.cu. With NULL columns these count, and move rows that do not
@@ -128,9 +128,9 @@ LAUNCHER launch_block_hash(cudaStream_t stream, const Symbolic *symbolic, int32_
 LAUNCHER launch_bitmap(cudaStream_t stream, const Symbolic *symbolic, int32_t *columns);
 
 /* warp_values.cu and piece_values.cu: the rows of the hash and bitmap bins. */
-LAUNCHER launch_warp_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+LAUNCHER launch_warp_values(cudaStream_t stream, const ProductPlan *plan, const Operands *operands,
                             Sparse c);
-LAUNCHER launch_piece_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
+LAUNCHER launch_piece_values(cudaStream_t stream, const ProductPlan *plan, const Operands *operands,
                              Sparse c);
 
 #endif

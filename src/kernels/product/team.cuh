@@ -207,13 +207,13 @@ __device__ bool deal_products(Team &team, Csr a, RowShare share, SpanOf span_of,
 }
 
 template <typename T>
-__device__ void load_hand(const Operands<T> &terms, const Dealt (&hand)[deal_depth],
+__device__ void load_hand(const TypedOperands<T> &operands, const Dealt (&hand)[deal_depth],
                           int32_t (&columns)[deal_depth], T (&values)[deal_depth])
 {
 #pragma unroll
     for (int j = 0; j < deal_depth; j++) {
-        columns[j] = __ldg(terms.b.columns + hand[j].entry);
-        values[j] = __ldg(terms.b_values + hand[j].entry);
+        columns[j] = __ldg(operands.b.columns + hand[j].entry);
+        values[j] = __ldg(operands.b_values + hand[j].entry);
     }
 }
 

@@ -175,8 +175,8 @@ struct WarpRow {
     // A group of `width` lanes takes one entry each from a few rows of B. Idle lanes look up
     // `any_column`.
     template <typename Locate>
-    __device__ static void add_rows(const Operands<T> &terms, const Source<T> *first, int width,
-                                    int32_t any_column, Locate locate, T *sums)
+    __device__ static void add_rows(const TypedOperands<T> &operands, const Source<T> *first,
+                                    int width, int32_t any_column, Locate locate, T *sums)
     {
         Source<T> rows[deal_depth];
         int32_t longest = 0;
@@ -195,8 +195,8 @@ struct WarpRow {
             for (int j = 0; j < deal_depth; j++) {
                 const uint32_t entry = static_cast<uint32_t>(rows[j].begin) + k;
                 if (k < rows[j].length) {
-                    columns[j] = __ldg(terms.b.columns + entry);
-                    values[j] = __ldg(terms.b_values + entry);
+                    columns[j] = __ldg(operands.b.columns + entry);
+                    values[j] = __ldg(operands.b_values + entry);
                 }
             }
             int places[deal_depth];
@@ -212,21 +212,22 @@ struct WarpRow {
         } while (__any_sync(all_lanes, k < longest));
     }
 
-    __device__ static Source<T> source_of(const Operands<T> &terms, Span entries, int32_t left)
+    __device__ static Source<T> source_of(const TypedOperands<T> &operands, Span entries,
+                                          int32_t left)
     {
         if (lane_id() >= left) {
             return {};
         }
         const int32_t entry = entries.end - left + lane_id();
-        const Span span = row_span(terms.b, __ldg(terms.a.columns + entry));
-        return {span.begin, span_length(span), __ldg(terms.a_values + entry)};
+        const Span span = row_span(operands.b, __ldg(operands.a.columns + entry));
+        return {span.begin, span_length(span), __ldg(operands.a_values + entry)};
     }
 
-    __device__ void compute(const Operands<T> &terms, int32_t row, const int32_t *columns,
+    __device__ void compute(const TypedOperands<T> &operands, int32_t row, const int32_t *columns,
                             int count, int room, T *sums, T *values)
     {
-        const Span entries = row_span(terms.a, row);
-        Source<T> source = source_of(terms, entries, span_length(entries));
+        const Span entries = row_span(operands.a, row);
+        Source<T> source = source_of(operands, entries, span_length(entries));
         const bool hashed = max(count, span_length(entries)) > longest_searched &&
                             Directory::can_hash(columns, count);
         if (hashed) {
@@ -254,11 +255,11 @@ struct WarpRow {
             __syncwarp();
             sources[lane_id()] = source;
             __syncwarp();
-            source = source_of(terms, entries, left - WARP);
+            source = source_of(operands, entries, left - WARP);
 #pragma unroll 1
             for (int k = 0; k < min(left, WARP); k += deal_depth << groups.bits) {
-                add_rows(terms, sources + k + groups.own() * deal_depth, groups.width(), any_column,
-                         locate, sums + groups.own() * count);
+                add_rows(operands, sources + k + groups.own() * deal_depth, groups.width(),
+                         any_column, locate, sums + groups.own() * count);
             }
         }
 #pragma unroll 1
@@ -268,7 +269,7 @@ struct WarpRow {
             for (int copy = 1; copy < groups.count(); copy++) {
                 sum += sums[copy * count + k];
             }
-            __stcs(values + k, terms.alpha * sum);
+            __stcs(values + k, operands.alpha * sum);
         }
         __syncwarp();
     }
@@ -277,7 +278,8 @@ struct WarpRow {
 // A warp owns a few rows, and takes them in turn.
 template <typename T>
 __global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(resident_threads))
-    sum_by_warp(Operands<T> terms, const uint8_t *bins, WarpRows rows, int room, Csr c, T *values)
+    sum_by_warp(TypedOperands<T> operands, const uint8_t *bins, WarpRows rows, int room, Csr c,
+                T *values)
 {
     __shared__ WarpRow<T> states[block_warps];
     WarpRow<T> &state = *warp_share(states, 1);
@@ -289,15 +291,16 @@ __global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(
         if (bin <= BIN_GROUP || bin == BIN_HUGE || count == 0 || count > WARP_ROW_CAPACITY) {
             return;
         }
-        state.compute(terms, row, c.columns + target.begin, count, room, sums,
+        state.compute(operands, row, c.columns + target.begin, count, room, sums,
                       values + target.begin);
     });
 }
 
 template <typename T>
-cudaError_t warp_values(cudaStream_t stream, const ProductPlan &plan, const Terms &given, Sparse c)
+cudaError_t warp_values(cudaStream_t stream, const ProductPlan &plan, const Operands &given,
+                        Sparse c)
 {
-    const Operands<T> terms(given);
+    const TypedOperands<T> operands(given);
     T *values = static_cast<T *>(c.values);
     if (plan.longest_warp_row == 0) {
         return cudaSuccess;
@@ -307,13 +310,14 @@ cudaError_t warp_values(cudaStream_t stream, const ProductPlan &plan, const Term
     TRY_LAUNCH(allow_shared_bytes(sum_by_warp<T>, WARP_ROW_CAPACITY * bytes_per_place));
     const int room = std::max(plan.longest_warp_row, least_room);
     return launch(sum_by_warp<T>, {rows.blocks(), block_threads, room * bytes_per_place}, stream,
-                  terms, plan.bins, rows, room, c.csr, values);
+                  operands, plan.bins, rows, room, c.csr, values);
 }
 
 } // namespace
 
-cudaError_t launch_warp_values(cudaStream_t stream, const ProductPlan *plan, const Terms *terms,
-                               Sparse c)
+cudaError_t launch_warp_values(cudaStream_t stream, const ProductPlan *plan,
+                               const Operands *operands, Sparse c)
 {
-    return BY_TYPE(c.type, warp_values, stream, *plan, *terms, c);
+    return dispatch(c.type,
+                    [&](auto t) { return warp_values<decltype(t)>(stream, *plan, *operands, c); });
 }

@@ -26,8 +26,7 @@ struct alignas(length * sizeof(T)) Pack {
 
 // A pack as the type that the cache intrinsics take.
 template <typename T, int length>
-using Native =
-    std::conditional_t<length == 1, T, std::conditional_t<sizeof(T) == 8, double2, float4>>;
+using Native = std::conditional_t<length == 1, T, typename Scalar<T>::Vector>;
 
 template <typename T, int length>
 __device__ Pack<T, length> load_constant(const Pack<T, length> *source)
@@ -278,5 +277,6 @@ cudaError_t spmm(cudaStream_t stream, const SpmvPlan &plan, const Spmm &given)
 
 cudaError_t launch_spmm(cudaStream_t stream, const SpmvPlan *plan, const Spmm *product)
 {
-    return BY_TYPE(product->type, spmm, stream, *plan, *product);
+    return dispatch(product->type,
+                    [&](auto t) { return spmm<decltype(t)>(stream, *plan, *product); });
 }

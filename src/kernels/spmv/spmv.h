@@ -5,7 +5,7 @@
 #ifndef STRATA_KERNELS_SPMV_SPMV_H
 #define STRATA_KERNELS_SPMV_SPMV_H
 
-#include "core/value_ops.h"
+#include "common/contract/value_ops.h"
 #include "kernels/common/launcher.h"
 
 enum {

@@ -1,13 +1,13 @@
-// How a slice that spans levels settles its own rows.
+// Forward substitution within a warp, for a slice whose rows depend on each other.
 #ifndef STRATA_KERNELS_SWEEP_CHAIN_CUH
 #define STRATA_KERNELS_SWEEP_CHAIN_CUH
 
+#include "kernels/sweep/record.cuh"
 #include "kernels/sweep/slice.cuh"
-#include "kernels/sweep/terms.cuh"
 
 // Substitution among the rows of one slice, by shuffles. A head lane holds its row's coefficients
-// for the others in registers; `pending` marks the absent ones, so that a NaN spreads only along
-// real entries.
+// for the others, its links, in registers; `pending` marks the absent ones, so that a NaN spreads
+// only along real entries.
 template <typename T>
 struct Chain {
     static constexpr int cells = CHAIN_ROWS * (CHAIN_ROWS - 1) / 2;
@@ -35,21 +35,22 @@ struct Chain {
         return tables[warp_in_block()];
     }
 
-    // Takes each row's links out of its lanes' terms through `table`, which is all pending before
+    // Takes each row's links out of its lanes' entries through `table`, which is all pending before
     // and after.
-    template <int width, int depth>
-    __device__ Chain(Slice slice, Terms<T, width, depth> &terms, T *table) : rows(rows_in(slice))
+    template <int width, int record_size>
+    __device__ Chain(Slice slice, Record<T, width, record_size> &entries, T *table)
+        : rows(rows_in(slice))
     {
         const int row = has_row(slice) ? row_of_lane(slice, lane_id()) : 0;
         T *own_cells = table + first_cell(row);
         const auto set_links = [&](bool present) {
 #pragma unroll
-            for (int d = 0; d < depth; d++) {
-                const int32_t column = terms.needs.at[d] - slice.first_position;
+            for (int d = 0; d < record_size; d++) {
+                const int32_t column = entries.reads.at[d] - slice.first_position;
                 if (column >= 0 && has_row(slice)) {
                     own_cells[column] =
-                        present ? publishable(terms.coefficients.at[d]) : pending<T>();
-                    terms.coefficients.at[d] = 0;
+                        present ? publishable(entries.coefficients.at[d]) : pending<T>();
+                    entries.coefficients.at[d] = 0;
                 }
             }
             __syncwarp();

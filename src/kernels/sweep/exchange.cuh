@@ -3,11 +3,11 @@
 #define STRATA_KERNELS_SWEEP_EXCHANGE_CUH
 
 #include "kernels/common/access.cuh"
+#include "kernels/sweep/record.cuh"
 #include "kernels/sweep/slice.cuh"
-#include "kernels/sweep/terms.cuh"
 
 // The coefficients are of type Stored, which may be narrower than T.
-template <typename T, typename Stored, int width, int depth>
+template <typename T, typename Stored, int width, int record_size>
 struct Sweep {
     using Values = Row<T, width>;
     static constexpr int per_access = 16 / sizeof(T);
@@ -19,50 +19,50 @@ struct Sweep {
     T *results;
 
     // An empty slice gives the first record's, which is of no use but exists.
-    __device__ Lead<depth> load_lead(Slice slice) const
+    __device__ RecordIndices<record_size> load_indices(Slice slice) const
     {
         const int lane = working_lane(slice);
         const int32_t position = slice.first_position + row_of_lane(slice, lane);
-        return {Items<int32_t, depth>::stream(plan.needs, slice.first_record + lane),
-                __ldg((plan.feed != nullptr ? plan.feed : plan.rows) + position)};
+        return {Items<int32_t, record_size>::stream(plan.reads, slice.first_record + lane),
+                __ldg((plan.b_positions != nullptr ? plan.b_positions : plan.rows) + position)};
     }
 
     // Loads the rest of a slice that is not empty, and waits for what it needs from positions below
     // `near`.
     template <bool may_prefetch>
-    __device__ Share<T, width, depth> prepare(Slice slice, const Lead<depth> &lead,
-                                              int32_t near) const
+    __device__ LaneWork<T, width, record_size>
+    prepare(Slice slice, const RecordIndices<record_size> &indices, int32_t near) const
     {
-        Share<T, width, depth> share = {};
+        LaneWork<T, width, record_size> work = {};
         if (slice.records > WARP) {
-            subtract_further_records(slice, share.x);
+            subtract_further_records(slice, work.x);
         }
-        share.terms.needs = lead.needs;
-        look_far(share.terms, near);
+        work.entries.reads = indices.reads;
+        look_far(work.entries, near);
         const int lane = working_lane(slice);
-        share.position = slice.first_position + row_of_lane(slice, lane);
-        share.row = __ldg(plan.rows + share.position);
+        work.position = slice.first_position + row_of_lane(slice, lane);
+        work.row = __ldg(plan.rows + work.position);
         const auto coefficients =
-            Items<Stored, depth>::stream(plan.coefficients, slice.first_record + lane);
+            Items<Stored, record_size>::stream(plan.coefficients, slice.first_record + lane);
         const auto *inverses = static_cast<const T *>(plan.inverses);
-        const T inverse = inverses != nullptr ? __ldg(inverses + share.position) : T{1};
+        const T inverse = inverses != nullptr ? __ldg(inverses + work.position) : T{1};
         Values b = {};
 #pragma unroll
         for (int j = 0; j < width; j++) {
             if (has_column(j)) {
-                b.at[j] = element(vectors.b, lead.b_row, j);
+                b.at[j] = element(vectors.b, indices.b_row, j);
             }
         }
         if (may_prefetch && plan.prefetches) {
-            prefetch_ahead(slice.first_record + lane, share.position, lead.b_row);
+            prefetch_ahead(slice.first_record + lane, work.position, indices.b_row);
         }
-        await_far(share.terms);
-        share.terms.take(coefficients);
+        await_far(work.entries);
+        work.entries.take(coefficients);
         if (is_head(slice)) {
             b.scale(alpha);
-            share.x.subtract(-inverse, b);
+            work.x.subtract(-inverse, b);
         }
-        return share;
+        return work;
     }
 
     __device__ void finish(int32_t position, int32_t row, const Values &x) const
@@ -119,8 +119,8 @@ struct Sweep {
         const Triangle &triangle = plan.system.triangle;
         const int32_t last = triangle.csr.rows - 1;
         const int64_t entry =
-            int64_t{record + min(plan.records - 1 - record, distance + distance / 2)} * depth;
-        prefetch(plan.needs + entry);
+            int64_t{record + min(plan.records - 1 - record, distance + distance / 2)} * record_size;
+        prefetch(plan.reads + entry);
         prefetch(static_cast<const Stored *>(plan.coefficients) + entry);
         position += min(last - position, distance);
         prefetch(plan.rows + position);
@@ -128,9 +128,9 @@ struct Sweep {
         if (plan.inverses != nullptr) {
             prefetch(static_cast<const T *>(plan.inverses) + position);
         }
-        if (plan.feed != nullptr) {
+        if (plan.b_positions != nullptr) {
             // The sweep before ran the other way.
-            prefetch(plan.feed + position);
+            prefetch(plan.b_positions + position);
             prefetch(&element(vectors.b, b_row - min(b_row, distance), 0));
         } else if (width > 1 || b_row % 4 == 0) {
             b_row += triangle.side == STRATA_LOWER ? min(last - b_row, rows_ahead)
@@ -140,25 +140,25 @@ struct Sweep {
     }
 
     // Asks for the results that come from positions below `near`, without waiting for them.
-    __device__ void look_far(Terms<T, width, depth> &terms, int32_t near) const
+    __device__ void look_far(Record<T, width, record_size> &entries, int32_t near) const
     {
 #pragma unroll
-        for (int d = 0; d < depth; d++) {
+        for (int d = 0; d < record_size; d++) {
             // Padding, at -1, compares as the largest unsigned number.
-            if (static_cast<uint32_t>(terms.needs.at[d]) < static_cast<uint32_t>(near)) {
-                peek_result(terms.needs.at[d], terms.known[d]);
+            if (static_cast<uint32_t>(entries.reads.at[d]) < static_cast<uint32_t>(near)) {
+                peek_result(entries.reads.at[d], entries.known[d]);
             }
         }
     }
 
     // Polls only for those that were still pending, since every poll slows the others down.
-    __device__ void await_far(Terms<T, width, depth> &terms) const
+    __device__ void await_far(Record<T, width, record_size> &entries) const
     {
-        while (__any_sync(all_lanes, terms.has_pending())) {
+        while (__any_sync(all_lanes, entries.has_pending())) {
 #pragma unroll
-            for (int d = 0; d < depth; d++) {
-                if (terms.known[d].has_pending()) {
-                    peek_result(terms.needs.at[d], terms.known[d]);
+            for (int d = 0; d < record_size; d++) {
+                if (entries.known[d].has_pending()) {
+                    peek_result(entries.reads.at[d], entries.known[d]);
                 }
             }
         }
@@ -169,17 +169,18 @@ struct Sweep {
     __device__ void subtract_further_records(Slice slice, Values &sum) const
     {
         const uint32_t own = slice.first_record + lane_id();
-        Items<int32_t, depth> needs =
-            Items<int32_t, depth>::stream(plan.needs, own + slice.records - WARP);
+        Items<int32_t, record_size> reads =
+            Items<int32_t, record_size>::stream(plan.reads, own + slice.records - WARP);
 #pragma unroll 1
         for (int32_t first = slice.records - WARP; first > 0; first -= WARP) {
-            Terms<T, width, depth> terms = {needs, {}, {}};
-            look_far(terms, INT32_MAX);
-            const auto coefficients = Items<Stored, depth>::stream(plan.coefficients, own + first);
-            needs = Items<int32_t, depth>::stream(plan.needs, own + first - WARP);
-            await_far(terms);
-            terms.take(coefficients);
-            terms.subtract_from(sum);
+            Record<T, width, record_size> entries = {reads, {}, {}};
+            look_far(entries, INT32_MAX);
+            const auto coefficients =
+                Items<Stored, record_size>::stream(plan.coefficients, own + first);
+            reads = Items<int32_t, record_size>::stream(plan.reads, own + first - WARP);
+            await_far(entries);
+            entries.take(coefficients);
+            entries.subtract_from(sum);
         }
     }
 };

@@ -55,7 +55,8 @@ __device__ Slice next_slice(const SweepPlan &plan, SweepLayout layout, int32_t p
 {
     const uint32_t shape =
         lane_id() < end - position ? layout.shapes[position + lane_id()] : starts_run;
-    const int32_t records = records_for(static_cast<int32_t>(shape & ~starts_run), plan.depth);
+    const int32_t records =
+        records_for(static_cast<int32_t>(shape & ~starts_run), plan.record_size);
     const int lanes = lane_id() > 0 && shape >= starts_run ? WARP : min(records, int{WARP});
     const int lanes_so_far = warp_prefix_sum(lanes);
     const bool fits =

@@ -27,34 +27,34 @@ __device__ void pack_lane(const SweepPlan &plan, Slice slice, int32_t row, T *pa
     const Dependencies dependencies = Dependencies::of(plan.system.triangle, row);
     const int head = highest_lane(row_starts(slice) & lanes_through(lane_id()));
     for (int32_t record = lane_id(); record < slice.records; record += WARP) {
-        const int64_t k = dependencies.count - 1 - int64_t{record - head} * plan.depth;
-        T items[MAX_DEPTH];
+        const int64_t k = dependencies.count - 1 - int64_t{record - head} * plan.record_size;
+        T items[MAX_RECORD_SIZE];
 #pragma unroll
-        for (int d = 0; d < MAX_DEPTH; d++) {
-            const bool exists = d < plan.depth && k >= d;
+        for (int d = 0; d < MAX_RECORD_SIZE; d++) {
+            const bool exists = d < plan.record_size && k >= d;
             items[d] = exists ? read(dependencies.entry(static_cast<int32_t>(k - d))) : padding;
         }
-        T *slots = packed + int64_t{slice.first_record + record} * plan.depth;
+        T *slots = packed + int64_t{slice.first_record + record} * plan.record_size;
 #pragma unroll
-        for (int d = 0; d < MAX_DEPTH; d++) {
-            if (d < plan.depth) {
+        for (int d = 0; d < MAX_RECORD_SIZE; d++) {
+            if (d < plan.record_size) {
                 slots[d] = items[d];
             }
         }
     }
 }
 
-__global__ void pack_needs(SweepPlan plan, const int32_t *positions)
+__global__ void pack_reads(SweepPlan plan, const int32_t *positions)
 {
     const Slice slice = own_slice(plan);
     if (has_row(slice)) {
-        pack_lane(plan, slice, plan.rows[own_position(slice)], plan.needs, -1, [&](int32_t entry) {
+        pack_lane(plan, slice, plan.rows[own_position(slice)], plan.reads, -1, [&](int32_t entry) {
             return positions[plan.system.triangle.csr.columns[entry]];
         });
     }
 }
 
-template <typename T, typename Stored = T>
+template <typename T, typename Stored>
 __global__ void pack_values(SweepPlan plan)
 {
     const Slice slice = own_slice(plan);
@@ -79,14 +79,14 @@ __global__ void pack_values(SweepPlan plan)
 
 } // namespace
 
-cudaError_t launch_pack_needs(cudaStream_t stream, const SweepPlan *plan, const int32_t *positions)
+cudaError_t launch_pack_reads(cudaStream_t stream, const SweepPlan *plan, const int32_t *positions)
 {
-    return launch(pack_needs, slice_grid(*plan), stream, *plan, positions);
+    return launch(pack_reads, slice_grid(*plan), stream, *plan, positions);
 }
 
 cudaError_t launch_pack_values(cudaStream_t stream, const SweepPlan *plan)
 {
-    const auto of_f64 = plan->system.narrow ? pack_values<double, float> : pack_values<double>;
-    return launch(plan->system.type == STRATA_F64 ? of_f64 : pack_values<float>, slice_grid(*plan),
-                  stream, *plan);
+    return dispatch(plan->system.type, plan->system.stored, [&](auto t, auto s) {
+        return launch(pack_values<decltype(t), decltype(s)>, slice_grid(*plan), stream, *plan);
+    });
 }

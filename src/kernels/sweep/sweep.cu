@@ -1,28 +1,32 @@
-// The sweep kernels. Each polls only for earlier positions, whose tickets are earlier or its own.
+// The sweep kernels. sweep.h defines positions, records, slices, steps and tiles.
+//
+// A block draws a ticket from an atomic counter, and the ticket names its work. It polls only for
+// earlier positions, which belong to its own ticket or to an earlier one. Whoever drew that is
+// already running, so the earliest unfinished row can always proceed.
 #include "kernels/sweep/chain.cuh"
 #include "kernels/sweep/exchange.cuh"
-#include "kernels/sweep/relay.cuh"
+#include "kernels/sweep/pipeline.cuh"
 
 namespace
 {
 
 // A block takes consecutive slices by ticket, one for each warp. A slice's rows are of one level,
 // so no warp waits for itself.
-template <typename T, typename Stored, int width, int depth>
+template <typename T, typename Stored, int width, int record_size>
 __global__ void __launch_bounds__(block_threads)
-    sweep_by_level(Sweep<T, Stored, width, depth> sweep)
+    sweep_by_level(Sweep<T, Stored, width, record_size> sweep)
 {
     static_assert(LEVEL_BLOCK_SLICES == block_warps);
     const int32_t slices = sweep.plan.steps;
     for (int64_t first = 0; (first = int64_t{take_ticket(sweep.tickets)} * block_warps) < slices;) {
         if (const int64_t index = first + uniform(warp_in_block()); index < slices) {
             const Slice slice = load_slice(sweep.plan.slices + index);
-            Share<T, width, depth> share =
-                sweep.template prepare<false>(slice, sweep.load_lead(slice), INT32_MAX);
-            share.terms.subtract_from(share.x);
-            add_up_rows(slice.joins, share.x);
+            LaneWork<T, width, record_size> work =
+                sweep.template prepare<false>(slice, sweep.load_indices(slice), INT32_MAX);
+            work.entries.subtract_from(work.x);
+            add_up_rows(slice.joins, work.x);
             if (is_head(slice)) {
-                sweep.finish(share.position, share.row, share.x);
+                sweep.finish(work.position, work.row, work.x);
             }
         }
     }
@@ -41,125 +45,132 @@ struct TileLimits<width, false> {
     static constexpr int ring = width == 1 ? 2048 : 512;
 };
 
-// One warp's view of its tile.
-template <typename T, typename Stored, int width, int depth, bool chained>
+// One warp's view of its tile. With `chained`, rows of a slice may depend on each other.
+template <typename T, typename Stored, int width, int record_size, bool chained>
 struct Tile {
     using Limits = TileLimits<width, chained>;
 
-    const Sweep<T, Stored, width, depth> &sweep;
-    const Relay &relay;
-    Ring<T, width, Limits::ring> ring;
+    const Sweep<T, Stored, width, record_size> &sweep;
+    const Pipeline &pipeline;
+    RingBuffer<T, width, Limits::ring> ring;
     int32_t first_position;
     T *chain_table;
 
-    // `meanwhile` runs just before the wait for the baton.
+    // A result is near if it is sure to be in the ring buffer when this step's turn comes, and far
+    // if it must be polled for in global memory. `meanwhile` runs just before the wait for the
+    // turn.
     template <typename Meanwhile>
-    __device__ void solve(Slice slice, const Lead<depth> &lead, Meanwhile meanwhile) const
+    __device__ void solve(Slice slice, const RecordIndices<record_size> &indices,
+                          Meanwhile meanwhile) const
     {
         // Any slot further back may be overwritten by another slice of the same step.
         const int32_t window = Limits::ring - WARP * sweep.plan.step_slices;
         const int32_t near = max(first_position, slice.first_position - window);
-        Share<T, width, depth> share = sweep.template prepare<true>(slice, lead, near);
-        const std::conditional_t<chained, Chain<T>, NoChain> chain(slice, share.terms, chain_table);
+        LaneWork<T, width, record_size> work = sweep.template prepare<true>(slice, indices, near);
+        const std::conditional_t<chained, Chain<T>, NoChain> chain(slice, work.entries,
+                                                                   chain_table);
 
-        unsigned slots[depth];
-        bool is_near[depth];
+        unsigned slots[record_size];
+        bool is_near[record_size];
 #pragma unroll
-        for (int d = 0; d < depth; d++) {
-            const int32_t need = share.terms.needs.at[d];
-            is_near[d] = need >= near && (!chained || need < slice.first_position);
-            slots[d] = ring.slot_of(need);
+        for (int d = 0; d < record_size; d++) {
+            const int32_t source = work.entries.reads.at[d];
+            is_near[d] = source >= near && (!chained || source < slice.first_position);
+            slots[d] = ring.slot_of(source);
         }
-        const unsigned own_slot = ring.slot_of(share.position);
+        const unsigned own_slot = ring.slot_of(work.position);
         const bool has_result = is_head(slice);
         meanwhile();
 
-        relay.take();
+        pipeline.wait_turn();
 #pragma unroll
-        for (int d = 0; d < depth; d++) {
+        for (int d = 0; d < record_size; d++) {
             if (is_near[d]) {
-                share.terms.known[d] = ring.read(slots[d]);
+                work.entries.known[d] = ring.read(slots[d]);
             }
         }
-        share.terms.subtract_from(share.x);
-        add_up_rows(slice.joins, share.x);
-        chain.substitute(share.x);
+        work.entries.subtract_from(work.x);
+        add_up_rows(slice.joins, work.x);
+        chain.substitute(work.x);
         if (has_result) {
-            ring.write(own_slot, share.x);
+            ring.write(own_slot, work.x);
         }
-        relay.pass();
+        pipeline.signal_next();
 
         if (has_result) {
-            sweep.finish(share.position, share.row, share.x);
+            sweep.finish(work.position, work.row, work.x);
         }
     }
 };
 
-// A block owns a tile, by ticket. Each warp gets its slice ready while earlier steps run: it loads
-// the entries and waits for the far results, which come from other tiles or from long before. With
-// the baton it then has only to read the near ones from the ring, add, and write.
+// A block owns a tile, by ticket, and its warps form a software pipeline over the tile's steps.
+// Each warp gets its slice ready while earlier steps run: it loads the entries, and polls for the
+// far results, which come from other tiles or from long before. When its turn comes it has only to
+// read the near ones from shared memory, add, and write. Only that much is on the critical path.
 //
 // A step waits only for earlier steps and earlier tiles, and those never wait for it.
-template <typename T, typename Stored, int width, int depth, bool chained>
+template <typename T, typename Stored, int width, int record_size, bool chained>
 __global__ void __launch_bounds__(TileLimits<width, chained>::warps *WARP, 1)
-    sweep_by_tile(Sweep<T, Stored, width, depth> sweep)
+    sweep_by_tile(Sweep<T, Stored, width, record_size> sweep)
 {
     const SweepPlan &plan = sweep.plan;
     const int32_t index = take_ticket(sweep.tickets);
-    const Relay relay(plan.step_slices);
-    Tile<T, Stored, width, depth, chained> tile = {
-        sweep, relay, {}, index * plan.tile_rows, nullptr};
+    const Pipeline pipeline(plan.step_slices);
+    Tile<T, Stored, width, record_size, chained> tile = {
+        sweep, pipeline, {}, index * plan.tile_rows, nullptr};
     if constexpr (chained) {
         tile.chain_table = Chain<T>::template new_table<TileLimits<width, chained>::warps>();
     }
 
-    const int64_t first_step = int64_t{plan.tile_steps[index]} + relay.group;
+    const int64_t first_step = int64_t{plan.tile_steps[index]} + pipeline.group;
     const int32_t end_step = plan.tile_steps[index + 1];
-    if (relay.next == 0) {
-        relay.pass();
+    // The last group gives the first its turn.
+    if (pipeline.next == 0) {
+        pipeline.signal_next();
     }
     int64_t step = uniform(first_step);
     while (step < uniform(end_step)) {
-        // Each lane fetches the slice of one of the warp's next steps.
-        const int64_t fetched_step = step + int64_t{lane_id()} * relay.groups;
+        // One load for the next 32 turns: each lane fetches the slice of one of them.
+        const int64_t fetched_step = step + int64_t{lane_id()} * pipeline.groups;
         const Slice fetched =
             fetched_step < end_step
-                ? load_slice(plan.slices + fetched_step * plan.step_slices + relay.member)
+                ? load_slice(plan.slices + fetched_step * plan.step_slices + pipeline.member)
                 : Slice{};
         const int turns = __popc(__ballot_sync(all_lanes, fetched_step < end_step));
-        Lead<depth> lead = sweep.load_lead(slice_from_lane(fetched, 0));
-        // Unrolled, two leads take turns in two sets of registers. A copy would wait for its load.
+        RecordIndices<record_size> indices = sweep.load_indices(slice_from_lane(fetched, 0));
+        // Unrolled, two slices' indices alternate in two sets of registers. A copy would wait for
+        // its load.
 #pragma unroll 2
         for (int turn = 0; turn < turns; turn++) {
             const Slice slice = slice_from_lane(fetched, turn);
             const auto look_ahead = [&] {
-                lead = sweep.load_lead(slice_from_lane(fetched, turn + 1));
+                indices = sweep.load_indices(slice_from_lane(fetched, turn + 1));
             };
             if (slice.records > 0) {
-                tile.solve(slice, lead, look_ahead);
+                tile.solve(slice, indices, look_ahead);
             } else {
                 look_ahead();
-                relay.take();
-                relay.pass();
+                pipeline.wait_turn();
+                pipeline.signal_next();
             }
         }
-        step += int64_t{turns} * relay.groups;
+        step += int64_t{turns} * pipeline.groups;
     }
-    // No barrier may be left half full.
+    // The last step has signalled too, and no barrier may be left half full.
     if (step == end_step) {
-        relay.take();
+        pipeline.wait_turn();
     }
 }
 
-template <bool chained, typename T, typename Stored, int width, int depth>
-cudaError_t launch_tiles(cudaStream_t stream, const Sweep<T, Stored, width, depth> &sweep)
+template <bool chained, typename T, typename Stored, int width, int record_size>
+cudaError_t launch_tiles(cudaStream_t stream, const Sweep<T, Stored, width, record_size> &sweep)
 {
     const SweepPlan &plan = sweep.plan;
     static_assert(TileLimits<width, chained>::warps >= 2 * MAX_STEP_SLICES,
-                  "a relay needs two groups");
+                  "a pipeline needs two groups");
     const int groups =
-        std::min(Relay::max_groups, TileLimits<width, chained>::warps / plan.step_slices);
-    return launch(sweep_by_tile<T, Stored, width, depth, chained>,
+        std::min(Pipeline::max_groups, TileLimits<width, chained>::warps / plan.step_slices);
+    return launch(sweep_by_tile<T, Stored, width, record_size, chained>,
                   {plan.tiles, groups * plan.step_slices * WARP}, stream, sweep);
 }
 
@@ -169,22 +180,23 @@ char *work_of(const SweepPlan &plan)
     return static_cast<char *>(width == 1 ? plan.work : plan.wide_work);
 }
 
-template <typename T, typename Stored, int width, int depth = MAX_DEPTH>
+template <typename T, typename Stored, int width, int record_size = MAX_RECORD_SIZE>
 cudaError_t sweep_columns(cudaStream_t stream, const SweepPlan &plan, SweepVectors vectors)
 {
-    if constexpr (depth > MIN_DEPTH) {
-        if (plan.depth < depth) {
-            return sweep_columns<T, Stored, width, depth - 1>(stream, plan, vectors);
+    if constexpr (record_size > MIN_RECORD_SIZE) {
+        if (plan.record_size < record_size) {
+            return sweep_columns<T, Stored, width, record_size - 1>(stream, plan, vectors);
         }
     }
     char *work = work_of<width>(plan);
-    const Sweep<T, Stored, width, depth> sweep = {plan, vectors, static_cast<T>(vectors.alpha),
-                                                  reinterpret_cast<int32_t *>(work),
-                                                  reinterpret_cast<T *>(work + TICKET_BYTES)};
+    const Sweep<T, Stored, width, record_size> sweep = {
+        plan, vectors, static_cast<T>(vectors.alpha), reinterpret_cast<int32_t *>(work),
+        reinterpret_cast<T *>(work + TICKET_BYTES)};
     const size_t bytes = work_bytes(plan.system.type, plan.system.triangle.csr.rows, width);
     TRY_LAUNCH(cudaMemsetAsync(work, pending_byte, bytes, stream));
     if (plan.kind == SWEEP_BY_LEVEL) {
-        return launch(sweep_by_level<T, Stored, width, depth>, {plan.level_blocks}, stream, sweep);
+        return launch(sweep_by_level<T, Stored, width, record_size>, {plan.level_blocks}, stream,
+                      sweep);
     }
     return plan.kind == SWEEP_BY_TILE ? launch_tiles<false>(stream, sweep)
                                       : launch_tiles<true>(stream, sweep);
@@ -202,7 +214,7 @@ cudaError_t sweep_linked(cudaStream_t stream, const SweepPlan &plan, SweepVector
     return sweep_columns<T, Stored, width>(stream, plan, vectors);
 }
 
-template <typename T, typename Stored = T>
+template <typename T, typename Stored>
 cudaError_t sweep_typed(cudaStream_t stream, const SweepPlan &plan, SweepVectors vectors)
 {
     return vectors.columns == 1 ? sweep_linked<T, Stored, 1>(stream, plan, vectors)
@@ -213,6 +225,7 @@ cudaError_t sweep_typed(cudaStream_t stream, const SweepPlan &plan, SweepVectors
 
 cudaError_t launch_sweep(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors)
 {
-    return plan->system.narrow ? sweep_typed<double, float>(stream, *plan, vectors)
-                               : BY_TYPE(plan->system.type, sweep_typed, stream, *plan, vectors);
+    return dispatch(plan->system.type, plan->system.stored, [&](auto t, auto s) {
+        return sweep_typed<decltype(t), decltype(s)>(stream, *plan, vectors);
+    });
 }

@@ -1,18 +1,25 @@
-/* The plan of a sweep, and the kernels that build and run it. docs/sweeps.md has the whole story.
+/* The plan of a sweep, which is a sparse triangular solve, and the kernels that build and run it:
  *
- * Rows are put in an order in which each depends only on earlier ones; a row's place in it is its
- * position. A record is one lane's `depth` entries of one row. A slice is one warp's work: the
- * records of consecutive rows. A step is `step_slices` slices that run together, and a tile is one
- * block's steps. */
+ *     x(i) = (alpha b(i) - the sum over j != i of t(i,j) x(j)) / t(i,i)
+ *
+ * It is level scheduling (Anderson and Saad 1989) without a barrier between the levels: a row polls
+ * for the results that it needs (Liu, Li, Hogg, Duff and Vinter 2016). docs/sweeps.md has more.
+ *
+ * The triangle is repacked in a form like sliced ELLPACK:
+ * - A row's position is its place in an order in which each row depends only on earlier ones.
+ * - A record is one lane's work: `record_size` entries of one row, padded if need be.
+ * - A slice is one warp's work: the records of the rows at consecutive positions.
+ * - A step is `step_slices` slices that run together. No row of it depends on another slice of it.
+ * - A tile is one block's work: the steps of a range of the matrix's rows. */
 #ifndef STRATA_KERNELS_SWEEP_SWEEP_H
 #define STRATA_KERNELS_SWEEP_SWEEP_H
 
-#include "core/triangular_ops.h"
+#include "common/contract/triangular_ops.h"
 #include "kernels/common/launcher.h"
 
 enum {
-    MIN_DEPTH = 2,
-    MAX_DEPTH = 4,       /* Entries that a lane holds in registers, and polls at once. */
+    MIN_RECORD_SIZE = 2,
+    MAX_RECORD_SIZE = 4, /* Entries that a lane holds in registers, and polls at once. */
     MAX_STEP_SLICES = 4, /* With more, a block has too few steps in flight to hide their loads. */
     CHAIN_ROWS = 16,     /* In a slice of a chain: each costs a lane a register. */
     SWEEP_WIDTH = 8,     /* Columns that share a pass over the matrix. */
@@ -39,7 +46,7 @@ typedef struct __attribute__((aligned(16))) {
 struct SweepPlan {
     TriangularSystem system;
     SweepKind kind;
-    int32_t depth;
+    int32_t record_size;
     int32_t tile_rows;
     int32_t tiles;
     int32_t step_slices;
@@ -51,21 +58,22 @@ struct SweepPlan {
     int32_t *rows;       /* By position. */
     int32_t *tile_steps; /* tiles + 1: where each tile starts. */
     Slice *slices;
-    int32_t *needs; /* `depth` a record: the position that the entry reads, or -1 for padding. */
+    int32_t
+        *reads; /* `record_size` a record: the position that the entry reads, or -1 for padding. */
     void *coefficients; /* Likewise, and divided by the row's diagonal. */
     void *inverses;     /* By position: the reciprocal of the diagonal. NULL if that is unit. */
 
     void *work; /* The results by position, for one column and for SWEEP_WIDTH. */
     void *wide_work;
 
-    /* A sweep that runs first, and whose results are this one's b where they lie. */
+    /* In L U x = b, the sweep with L. Its results are this one's b, and are read where they lie. */
     const SweepPlan *before;
-    int32_t *feed; /* By position: the same row's position there. */
+    int32_t *b_positions; /* By position: the same row's position in that sweep. */
 };
 
-HOST_DEVICE int32_t records_for(int32_t entries, int32_t depth)
+HOST_DEVICE int32_t records_for(int32_t entries, int32_t record_size)
 {
-    const int32_t records = entries > 0 ? (entries - 1) / depth + 1 : 1;
+    const int32_t records = entries > 0 ? (entries - 1) / record_size + 1 : 1;
     return records <= WARP ? records : (int32_t)divide_up(records, WARP) * WARP;
 }
 
@@ -74,17 +82,18 @@ HOST_DEVICE size_t work_bytes(strata_type type, int32_t rows, int32_t width)
     return TICKET_BYTES + value_bytes(type, (int64_t)rows * width);
 }
 
-/* What the choice of a plan rests on. It starts as zeros. */
+/* The counts from which a plan is chosen. They start as zeros. */
 enum { TILE_SIZES = 12 };
 typedef struct {
-    unsigned long long records[MAX_DEPTH + 1]; /* By depth. */
+    unsigned long long records[MAX_RECORD_SIZE + 1]; /* By record size. */
     unsigned long long dependent_rows;
     unsigned long long local_rows; /* Those whose nearest dependency is within `reach` rows. */
     /* The levels that each tile spans, summed, for tiles of 1, 2, 4 and so on pieces. */
     unsigned long long spans[TILE_SIZES];
-} SweepSurvey;
+} SweepStatistics;
 
-/* The rows in pieces, of which there are at most 2^(TILE_SIZES - 1). */
+/* The rows cut into pieces, the smallest possible tiles, of which there are at most 2^(TILE_SIZES -
+ * 1). */
 typedef struct {
     Triangle triangle;
     const int32_t *row_levels;
@@ -92,9 +101,9 @@ typedef struct {
     int32_t piece_rows;
     int32_t pieces;
     Span *piece_levels; /* Scratch. */
-} SurveyScope;
+} RowPieces;
 
-LAUNCHER launch_survey_sweep(cudaStream_t stream, SurveyScope scope, SweepSurvey *survey);
+LAUNCHER launch_measure_triangle(cudaStream_t stream, RowPieces scope, SweepStatistics *statistics);
 
 /* The rows in the schedule's order and, unless `tiles` is NULL, the tile of each. */
 LAUNCHER launch_list_rows(cudaStream_t stream, const SweepPlan *plan, Schedule schedule,
@@ -117,7 +126,7 @@ LAUNCHER launch_count_slices(cudaStream_t stream, const SweepPlan *plan, SweepLa
 /* Fills tile_steps, and the slices, which start as zeros. */
 LAUNCHER launch_cut_slices(cudaStream_t stream, const SweepPlan *plan, SweepLayout layout);
 
-LAUNCHER launch_pack_needs(cudaStream_t stream, const SweepPlan *plan, const int32_t *positions);
+LAUNCHER launch_pack_reads(cudaStream_t stream, const SweepPlan *plan, const int32_t *positions);
 LAUNCHER launch_pack_values(cudaStream_t stream, const SweepPlan *plan);
 
 /* For one column, or for up to SWEEP_WIDTH. */

@@ -2,7 +2,7 @@
 #ifndef STRATA_KERNELS_TRIANGULAR_DEPENDENCIES_CUH
 #define STRATA_KERNELS_TRIANGULAR_DEPENDENCIES_CUH
 
-#include "portable/views.h"
+#include "common/views.h"
 
 // A row's entries in a strict triangle, from the farthest from the diagonal to the nearest. That is
 // the order in which substitution produces what they need.

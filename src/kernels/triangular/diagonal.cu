@@ -39,7 +39,7 @@ cudaError_t invert_diagonal(cudaStream_t stream, Elimination elimination, void *
         const T diagonal = value_or_zero<T>(
             elimination.input, diagonal_entry(elimination.csr, elimination.splits, row));
         const auto shifted = static_cast<T>(shifted_diagonal(elimination.rule, diagonal));
-        pivots[row] = replace_small_pivot(elimination.rule, elimination.log, shifted);
+        pivots[row] = replace_small_pivot(elimination.rule, elimination.log, row, shifted);
         check_pivot(elimination.rule, elimination.log, row, pivots[row]);
     }));
     return for_each(stream, elimination.csr.rows, [=] __device__(int32_t row) {
@@ -52,7 +52,8 @@ cudaError_t invert_diagonal(cudaStream_t stream, Elimination elimination, void *
 cudaError_t launch_find_zero_diagonal(cudaStream_t stream, strata_type type, Triangle triangle,
                                       const void *values, PivotLog *log)
 {
-    return BY_TYPE(type, find_zero, stream, triangle, values, log);
+    return dispatch(type,
+                    [&](auto t) { return find_zero<decltype(t)>(stream, triangle, values, log); });
 }
 
 cudaError_t launch_check_f32_range(cudaStream_t stream, Elimination elimination)
@@ -70,10 +71,14 @@ cudaError_t launch_check_f32_range(cudaStream_t stream, Elimination elimination)
 cudaError_t launch_gather_cholesky(cudaStream_t stream, Elimination elimination,
                                    const int32_t *sources, int32_t count, void *values)
 {
-    return BY_TYPE(elimination.type, gather_cholesky, stream, elimination, sources, count, values);
+    return dispatch(elimination.type, [&](auto t) {
+        return gather_cholesky<decltype(t)>(stream, elimination, sources, count, values);
+    });
 }
 
 cudaError_t launch_invert_diagonal(cudaStream_t stream, Elimination elimination, void *inverses)
 {
-    return BY_TYPE(elimination.type, invert_diagonal, stream, elimination, inverses);
+    return dispatch(elimination.type, [&](auto t) {
+        return invert_diagonal<decltype(t)>(stream, elimination, inverses);
+    });
 }

@@ -1,8 +1,8 @@
-/* Work on the diagonal of a triangle or a factorization, as in core/triangular_ops.h. */
+/* Work on the diagonal of a triangle or a factorization, as in common/contract/triangular_ops.h. */
 #ifndef STRATA_KERNELS_TRIANGULAR_DIAGONAL_H
 #define STRATA_KERNELS_TRIANGULAR_DIAGONAL_H
 
-#include "core/triangular_ops.h"
+#include "common/contract/triangular_ops.h"
 #include "kernels/common/launcher.h"
 
 LAUNCHER launch_find_zero_diagonal(cudaStream_t stream, strata_type type, Triangle triangle,

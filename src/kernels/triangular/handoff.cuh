@@ -1,4 +1,5 @@
-// Passing results between running blocks.
+// Passing results between running blocks: the "synchronization-free" scheme of Liu, Li, Hogg, Duff
+// and Vinter (2016), with the value as its own flag.
 //
 // A slot starts with every bit set, which is a NaN that is never published. The value is then its
 // own flag: a reader polls until it sees anything else, and neither side needs a fence.
@@ -44,23 +45,33 @@ __device__ inline bool is_pending(float value)
 }
 
 template <typename T>
-__device__ T pending()
+__device__ T pending();
+
+template <>
+__device__ inline double pending()
 {
-    if constexpr (sizeof(T) == sizeof(double)) {
-        return __hiloint2double(-1, -1);
-    } else {
-        return __int_as_float(-1);
-    }
+    return __hiloint2double(-1, -1);
+}
+
+template <>
+__device__ inline float pending()
+{
+    return __int_as_float(-1);
 }
 
 template <typename T>
-__device__ T not_a_number()
+__device__ T not_a_number();
+
+template <>
+__device__ inline double not_a_number()
 {
-    if constexpr (sizeof(T) == sizeof(double)) {
-        return CUDART_NAN;
-    } else {
-        return CUDART_NAN_F;
-    }
+    return CUDART_NAN;
+}
+
+template <>
+__device__ inline float not_a_number()
+{
+    return CUDART_NAN_F;
 }
 
 // A NaN in the input can carry the reserved bits into a result.

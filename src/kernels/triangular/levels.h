@@ -1,8 +1,8 @@
-/* Level schedules, as in core/triangular_ops.h. */
+/* Level schedules, as in common/contract/triangular_ops.h. */
 #ifndef STRATA_KERNELS_TRIANGULAR_LEVELS_H
 #define STRATA_KERNELS_TRIANGULAR_LEVELS_H
 
-#include "core/triangular_ops.h"
+#include "common/contract/triangular_ops.h"
 #include "kernels/common/findings.h"
 #include "kernels/common/launcher.h"
 

@@ -1,19 +1,20 @@
-// A kernel's side of portable/pivot.h.
+// A kernel's side of common/pivot.h.
 #ifndef STRATA_KERNELS_TRIANGULAR_PIVOT_CUH
 #define STRATA_KERNELS_TRIANGULAR_PIVOT_CUH
 
+#include "common/pivot.h"
 #include "kernels/triangular/handoff.cuh"
-#include "portable/pivot.h"
 
 // The pivot to use, with a replacement counted.
 template <typename T>
-__device__ T replace_small_pivot(PivotRule rule, PivotLog *log, T pivot)
+__device__ T replace_small_pivot(PivotRule rule, PivotLog *log, int32_t row, T pivot)
 {
-    if (!pivot_needs_replacing(rule, pivot)) {
+    const double threshold = pivot_threshold(rule, row);
+    if (!pivot_needs_replacing(rule, threshold, pivot)) {
         return pivot;
     }
     atomicAdd(&log->replaced_less_one, 1);
-    return static_cast<T>(pivot_replacement(rule, pivot));
+    return static_cast<T>(pivot_replacement(rule, threshold, pivot));
 }
 
 template <typename T>

@@ -129,7 +129,9 @@ __global__ void step_kernel(Space space, Step step)
 cudaError_t launch_basis_pass(cudaStream_t stream, int processors, const Space *space,
                               BasisPass pass)
 {
-    return BY_TYPE(space->type, basis_pass, stream, processors, *space, pass);
+    return dispatch(space->type, [&](auto t) {
+        return basis_pass<decltype(t)>(stream, processors, *space, pass);
+    });
 }
 
 cudaError_t launch_scalar_step(cudaStream_t stream, const Space *space, Step step)

@@ -99,5 +99,7 @@ cudaError_t combine(cudaStream_t stream, int processors, const Space &space,
 cudaError_t launch_combine(cudaStream_t stream, int processors, const Space *space,
                            const Combination *combination)
 {
-    return BY_TYPE(space->type, combine, stream, processors, *space, *combination);
+    return dispatch(space->type, [&](auto t) {
+        return combine<decltype(t)>(stream, processors, *space, *combination);
+    });
 }

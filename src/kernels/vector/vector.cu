@@ -1,4 +1,4 @@
-// Vector work that needs no solver: norms, a residual, and the scaling of rows.
+// Vector work that needs no solver: norms, and the scaling of rows.
 #include "kernels/common/for_each.cuh"
 #include "kernels/vector/reduction.cuh"
 
@@ -47,19 +47,15 @@ cudaError_t launch_norm(cudaStream_t stream, strata_type type, int32_t length, c
                         double *partials, double *sums)
 {
     const Grid grid = striding_grid(length);
-    TRY_LAUNCH(launch(type == STRATA_F64 ? norm_kernel<double> : norm_kernel<float>, grid, stream,
-                      length, x, partials));
+    TRY_LAUNCH(dispatch(type, [&](auto t) {
+        return launch(norm_kernel<decltype(t)>, grid, stream, length, x, partials);
+    }));
     return launch(finish_norm, {1}, stream, partials, static_cast<int>(grid.blocks), sums);
-}
-
-cudaError_t launch_fine_residual(cudaStream_t stream, FineResidual residual)
-{
-    return for_each(stream, residual.csr.rows,
-                    [=] __device__(int32_t row) { fine_residual_row(residual, row); });
 }
 
 cudaError_t launch_scale_rows(cudaStream_t stream, strata_type type, int32_t rows, int32_t columns,
                               const void *scales, Dense b, Dense x)
 {
-    return BY_TYPE(type, scale_rows, stream, rows, columns, scales, b, x);
+    return dispatch(
+        type, [&](auto t) { return scale_rows<decltype(t)>(stream, rows, columns, scales, b, x); });
 }

@@ -1,8 +1,8 @@
-/* Dense vector work, as in core/vector_ops.h. */
+/* Dense vector work, as in common/contract/vector_ops.h. */
 #ifndef STRATA_KERNELS_VECTOR_VECTOR_H
 #define STRATA_KERNELS_VECTOR_VECTOR_H
 
-#include "core/vector_ops.h"
+#include "common/contract/vector_ops.h"
 #include "kernels/common/launcher.h"
 
 /* Leaves the NORM_SUMS accumulators in `sums`. */
@@ -13,7 +13,7 @@ LAUNCHER launch_combine(cudaStream_t stream, int processors, const Space *space,
 LAUNCHER launch_basis_pass(cudaStream_t stream, int processors, const Space *space, BasisPass pass);
 LAUNCHER launch_spmv_dot(cudaStream_t stream, const Space *space, const SpmvPlan *plan,
                          const Spmv *product, const void *dot_with, Step step);
-LAUNCHER launch_fine_residual(cudaStream_t stream, FineResidual residual);
+LAUNCHER launch_residual(cudaStream_t stream, int processors, Residual residual);
 LAUNCHER launch_scalar_step(cudaStream_t stream, const Space *space, Step step);
 LAUNCHER launch_scale_rows(cudaStream_t stream, strata_type type, int32_t rows, int32_t columns,
                            const void *scales, Dense b, Dense x);

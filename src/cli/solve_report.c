@@ -1,0 +1,66 @@
+#include "solve_report.h"
+
+#include "report.h"
+#include "settings_options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The names ilu0 and ic0 are kept for exact solves without fill. */
+static void report_precond(Report *report, const char *settings)
+{
+    const SettingValue kind = setting_value(settings, "precond", "auto");
+    const int64_t fill = strtoll(setting_value(settings, "precond.fill", "0").text, NULL, 10);
+    const bool is_plain = (strcmp(kind.text, "ilu") == 0 || strcmp(kind.text, "ic") == 0) &&
+                          fill == 0 &&
+                          setting_value(settings, "precond.sweeps", "").text[0] == '\0';
+    char label[sizeof kind.text + 1];
+    snprintf(label, sizeof label, "%s%s", kind.text, is_plain ? "0" : "");
+    report_text(report, "precond", label);
+    report_count(report, "fill", fill);
+    report_number(report, "shift",
+                  strtod(setting_value(settings, "precond.relative_shift", "0").text, NULL));
+}
+
+static void report_hierarchy(Report *report, const strata_precond *precond)
+{
+    strata_multigrid_info info = {.size = sizeof info};
+    if (strata_multigrid_get_info(precond, &info) == STRATA_OK) {
+        report_count(report, "amg_levels", info.levels);
+        report_counts(report, "amg_rows", info.rows, info.levels);
+        report_counts(report, "amg_nnz", info.nnz, info.levels);
+        report_number(report, "operator_complexity", info.operator_complexity);
+    }
+}
+
+Outcome print_solve_report(const Invocation *invocation, const strata_csr *view,
+                           const SolveOutcome *outcome)
+{
+    const strata_solve_report *result = &outcome->result;
+    const bool ran = outcome->refusal == NULL;
+    Report report = report_begin(invocation);
+    report_text(&report, "device", invocation->device_name);
+    report_count(&report, "rows", view->rows);
+    report_count(&report, "nnz", view->nnz);
+    report_text(&report, "method", setting_value(result->settings, "method", "auto").text);
+    report_precond(&report, result->settings);
+    report_count(&report, "inserted_diagonals", result->inserted_diagonals);
+    report_count(&report, "replaced_pivots", result->replaced_pivots);
+    report_flag(&report, "converged", result->converged != 0);
+    report_text(&report, "reason", ran ? strata_reason_name(result->reason) : outcome->refusal);
+    report_count(&report, "iterations", result->iterations);
+    if (ran) {
+        report_number(&report, "relative_residual", result->relative_residual);
+    } else {
+        report_absent(&report, "relative_residual");
+    }
+    report_milliseconds(&report, "setup_ms", outcome->setup_ms);
+    report_milliseconds(&report, "solve_ms", outcome->solve_ms);
+    report_text(&report, "account", result->account);
+    report_text(&report, "advice", result->converged ? NULL : result->advice);
+    report_text(&report, "settings", result->settings);
+    if (result->precond != NULL) {
+        report_hierarchy(&report, result->precond);
+    }
+    return report_end(&report);
+}

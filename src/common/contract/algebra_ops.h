@@ -1,0 +1,80 @@
+/* A back end's operations that make one matrix from others. backend.h has the common rules. */
+#ifndef STRATA_COMMON_CONTRACT_ALGEBRA_OPS_H
+#define STRATA_COMMON_CONTRACT_ALGEBRA_OPS_H
+
+#include "common/contract/backend.h"
+
+/* A matrix whose arrays are still being found. The host's core/builder.h allocates them. */
+typedef struct {
+    Arena *pattern_arena;
+    Arena *arena; /* For the values, and for what an update needs. */
+    Sparse matrix;
+    int32_t *offsets; /* The matrix's own arrays, to write. */
+    int32_t *columns;
+    int64_t most_entries; /* 0 for as many as 32 bits can count. */
+} CsrBuilder;
+
+/* alpha A B, or alpha A + beta B. */
+typedef struct {
+    double alpha;
+    Sparse a;
+    double beta;
+    Sparse b;
+} Operands;
+
+typedef struct {
+    /* Finds the pattern, the values if they are wanted, and the plan that `refill` takes. */
+    strata_status (*form)(const Operands *operands, bool with_values, CsrBuilder *c,
+                          const void **plan);
+    /* Only enqueues. */
+    strata_status (*refill)(strata_context *context, const Operands *operands, const void *plan,
+                            Sparse c);
+} BinaryOps;
+
+/* Where the entries that made an operand lie in a sum. */
+typedef struct {
+    Csr operand;
+    ValueMap inputs;
+    bool transposed;
+    Csr sum;
+    int32_t *positions;
+} EntryMap;
+
+HOST_DEVICE void map_entry(EntryMap map, int32_t row, int32_t entry)
+{
+    const int32_t column = map.operand.columns[entry];
+    const int32_t position =
+        find_entry(map.sum, map.transposed ? column : row, map.transposed ? row : column);
+    const Span inputs = map_span(map.inputs, entry);
+    for (int32_t k = inputs.begin; k < inputs.end; k++) {
+        map.positions[source_of(map.inputs.sources, k)] = position;
+    }
+}
+
+/* NaN is below nothing, so it stays. */
+HOST_DEVICE bool survives_drop(double value, double tolerance)
+{
+    return !(fabs(value) < tolerance);
+}
+
+typedef struct AlgebraOps {
+    const BinaryOps *product;
+    const BinaryOps *sum;
+    /* Gives A's values to a matrix that has the pattern of its transpose. Only enqueues. */
+    strata_status (*transpose_values)(strata_context *context, Sparse a, Sparse transposed);
+    /* map_entry for every entry. Only enqueues. */
+    strata_status (*map_entries)(strata_context *context, EntryMap map);
+    /* Inverts `count` numbers below `count`. `first_absent` is the least that is not there, or -1.
+     */
+    strata_status (*invert)(strata_context *context, const int32_t *order, int32_t count,
+                            int32_t *inverse, int64_t *first_absent);
+    /* Each entry's row and column, as `numbers` renames them. Only enqueues. */
+    strata_status (*renumber)(strata_context *context, Csr csr, const int32_t *numbers,
+                              int32_t *rows, int32_t *columns);
+    /* As strata_matrix_scale. Only enqueues. */
+    strata_status (*scale)(strata_context *context, Sparse a, const void *row_factors,
+                           const void *column_factors, void *scaled);
+    strata_status (*drop)(Sparse a, double tolerance, bool keeps_diagonal, CsrBuilder *c);
+} AlgebraOps;
+
+#endif

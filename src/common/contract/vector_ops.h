@@ -1,0 +1,122 @@
+/* A back end's operations on dense vectors. backend.h has the common rules.
+ *
+ * Arithmetic is in double for either type, and sums are taken in a fixed order. */
+#ifndef STRATA_COMMON_CONTRACT_VECTOR_OPS_H
+#define STRATA_COMMON_CONTRACT_VECTOR_OPS_H
+
+#include "common/contract/value_ops.h"
+#include "common/krylov/recurrence.h"
+#include "common/norm.h"
+#include "common/residual.h"
+
+/* The most pieces into which a back end cuts one sum, and the most sums that it takes at once. */
+enum { MAX_PARTIALS = 1024, MAX_SUMS_AT_ONCE = 32 };
+
+HOST_DEVICE size_t partials_needed(int64_t sums)
+{
+    return (size_t)sums * MAX_PARTIALS;
+}
+
+/* A sum over a product's rows starts from more pieces: one for at least this many rows and entries.
+ */
+enum { LEAST_PRODUCT_PIECE = 1024 };
+
+HOST_DEVICE int64_t product_pieces(int32_t rows, int32_t entries)
+{
+    return ((int64_t)rows + entries) / LEAST_PRODUCT_PIECE + 1;
+}
+
+/* The vectors of one solve, and its scalars. */
+typedef struct {
+    strata_type type;
+    int32_t length;
+    int64_t stride;   /* Elements from one vector of a basis to the next. */
+    void *correction; /* What the method has to add to x. */
+    Recurrence *state;
+    bool heeds_stop; /* Whether operations do nothing once the state has stopped. */
+
+    double *sums;
+    double *partials;
+    double *product_partials;
+    uint32_t *arrivals; /* Zero between operations. */
+} Space;
+
+/* factor * *weight * vector, where a NULL weight is 1. If the two make 0, the vector is not read.
+ */
+typedef struct {
+    double factor;
+    const double *weight;
+    const void *vector;
+} Term;
+
+enum { MAX_TERMS = 3, MAX_CORRECTIONS = 2 };
+
+/* All in one pass, which reads before it writes:
+ *     out = the sum of the terms, the first of them multiplied by `term_scales`
+ *     the space's correction += the sum of the corrections
+ *     the step runs on out.(dot_scales dot_with), if there is a `dot_with`, and then out.out
+ * Scales are a vector, or NULL for ones. `term_scales` goes with no step, and `dot_scales` with a
+ * `dot_with`. */
+typedef struct {
+    void *out;
+    Term terms[MAX_TERMS];
+    const void *term_scales;
+    Term corrections[MAX_CORRECTIONS];
+    const void *dot_with;
+    const void *dot_scales;
+    Step step;
+} Combination;
+
+/* w += the sum of weights[j] * basis[j], unless `weights` is NULL. The step then runs on the
+ * products of w with the basis, or with itself. */
+typedef struct {
+    void *w;
+    const void *basis;
+    int32_t count;
+    const double *weights;
+    bool with_itself;
+    Step step;
+} BasisPass;
+
+HOST_DEVICE bool space_is_stopped(const Space *space)
+{
+    return space->heeds_stop && space->state->stopped;
+}
+
+HOST_DEVICE double term_weight(Term term)
+{
+    return term.weight != NULL ? term.factor * *term.weight : term.factor;
+}
+
+HOST_DEVICE int32_t combination_sums(const Combination *combination)
+{
+    return combination->dot_with != NULL ? 2 : 1;
+}
+
+HOST_DEVICE int32_t basis_pass_sums(const BasisPass *pass)
+{
+    return pass->with_itself ? 1 : pass->count;
+}
+
+/* All but `norm_sums` only enqueue. */
+typedef struct VectorOps {
+    /* Gives the host what norm_from_sums takes. */
+    strata_status (*norm_sums)(strata_context *context, strata_type type, int32_t length,
+                               const void *x, double *partials, double sums[NORM_SUMS]);
+    strata_status (*combine)(strata_context *context, const Space *space,
+                             const Combination *combination);
+    strata_status (*pass_basis)(strata_context *context, const Space *space, BasisPass pass);
+    /* y = A x, for a product with alpha 1 and beta 0. The step runs on y.dot_with. */
+    strata_status (*multiply)(strata_context *context, const Space *space, const SpmvPlan *plan,
+                              const Spmv *product, const void *dot_with, Step step);
+    /* As common/residual.h describes. */
+    strata_status (*residual)(strata_context *context, Residual residual);
+
+    /* Runs a step on the sums as they stand. */
+    strata_status (*step)(strata_context *context, const Space *space, Step step);
+    /* x = diag(scales) b, for a block. NULL scales are all 1. */
+    strata_status (*scale_rows)(strata_context *context, strata_type type, int32_t rows,
+                                int32_t columns, const void *scales, Dense b, Dense x);
+} VectorOps;
+
+#endif

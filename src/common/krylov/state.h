@@ -1,0 +1,113 @@
+/* The scalars of a Krylov method, and the tests that all methods share.
+ *
+ * A method solves for a correction whose right side has norm 1, so no scalar here depends on the
+ * scale of b. */
+#ifndef STRATA_COMMON_KRYLOV_STATE_H
+#define STRATA_COMMON_KRYLOV_STATE_H
+
+#include "common/host_device.h"
+
+#include <strata/solver.h>
+
+typedef struct {
+    double rho;
+    double alpha; /* How far x has yet to go along the latest direction. */
+    double beta;
+    double curvature;
+} CgState;
+
+typedef struct {
+    double rho;
+    double alpha;
+    double beta;
+    double beta_omega;
+    double omega;
+} BicgstabState;
+
+typedef struct {
+    double alpha; /* The Lanczos matrix's newest diagonal entry, */
+    double beta;  /* and the one beside it. */
+    double inverse_beta;
+    double lanczos[2]; /* Weights of the two Lanczos vectors before the next. */
+    double largest;    /* Of that matrix's entries. */
+
+    double cosine; /* The latest rotation, */
+    double sine;
+    double above[2]; /* what the rotations so far leave above the next diagonal entry, */
+    double rotated_rhs;
+
+    double direction[3]; /* and the weights in the updates of w, x and r. */
+    double length;
+    double residual[2];
+
+    double squares[2]; /* Of the latest two w, times `largest`, in the norm of M, */
+    double product;    /* and one with the other. */
+} MinresState;
+
+/* Column j of the triangular factor starts at j (j + 1) / 2. */
+typedef struct {
+    double *factor;
+    double *cosines;
+    double *sines;
+    double *rotated_rhs;
+    double *weights; /* Of the basis vectors, in the next linear combination. */
+    double inverse_norm;
+} GmresState;
+
+typedef struct {
+    double target;  /* The residual at which to stop. */
+    double epsilon; /* The vectors' rounding unit. */
+    int32_t limit;  /* On the iterations. */
+
+    int32_t iterations;
+    int32_t stopped; /* Once set, steps and vector updates do nothing. */
+    strata_reason reason;
+    double residual;
+    double least_residual;
+
+    union {
+        MinresState minres; /* The largest comes first, so that an initializer zeroes them all. */
+        CgState cg;
+        BicgstabState bicgstab;
+        GmresState gmres;
+    };
+} Recurrence;
+
+HOST_DEVICE void recurrence_stop(Recurrence *state, strata_reason reason)
+{
+    if (!state->stopped) {
+        state->stopped = 1;
+        state->reason = reason;
+    }
+}
+
+/* numerator / denominator, or a stop with the reason why there is no such number. */
+HOST_DEVICE double recurrence_divide(Recurrence *state, double numerator, double denominator)
+{
+    const double quotient = numerator / denominator;
+    if (!isfinite(numerator) || !isfinite(denominator)) {
+        recurrence_stop(state, STRATA_REASON_NON_FINITE);
+    } else if (!isfinite(quotient)) {
+        recurrence_stop(state, STRATA_REASON_BREAKDOWN);
+    }
+    return quotient;
+}
+
+HOST_DEVICE void recurrence_end_iteration(Recurrence *state, double residual)
+{
+    state->iterations++;
+    state->residual = residual;
+    state->least_residual = fmin(state->least_residual, residual);
+    if (!isfinite(residual)) {
+        recurrence_stop(state, STRATA_REASON_NON_FINITE);
+    } else if (residual <= state->target) {
+        recurrence_stop(state, STRATA_REASON_CONVERGED);
+    } else if (residual * state->epsilon > 1) {
+        /* It divided by a rounding error: no digit of x is left, and going on would overflow. */
+        recurrence_stop(state, STRATA_REASON_BREAKDOWN);
+    } else if (state->iterations == state->limit) {
+        recurrence_stop(state, STRATA_REASON_ITERATION_LIMIT);
+    }
+}
+
+#endif

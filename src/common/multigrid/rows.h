@@ -1,0 +1,220 @@
+/* A row's part in multigrid's numeric phase and in its cycle. */
+#ifndef STRATA_COMMON_MULTIGRID_ROWS_H
+#define STRATA_COMMON_MULTIGRID_ROWS_H
+
+#include "common/multigrid/aggregation_rows.h"
+
+/* P = (I - SMOOTHING_WEIGHT D^-1 A) T, where T copies each aggregate's value to its rows. That is
+ * the textbook's 4/3 over an eigenvalue a little below 2. W in place of D^-1 would overshoot in a
+ * row whose neighbours are much stiffer. */
+#define SMOOTHING_WEIGHT 0.75
+
+/* A coarse diagonal is a sum in which large terms cancel. Its noise is this part of their size. */
+HOST_DEVICE double noise_part(strata_type type)
+{
+    return 4 * machine_epsilon(type);
+}
+
+/* A pivot that is lost in its noise belongs to a null vector, such as the constants of a pure
+ * Neumann problem. With the size of its terms in its place, that vector is not amplified. */
+HOST_DEVICE double pivot_above_noise(strata_type type, double pivot, double noise)
+{
+    return fabs(pivot) <= noise ? noise / noise_part(type) : pivot;
+}
+
+/* A bad diagonal gets a scale of 0, so that it spoils no other row. */
+HOST_DEVICE void scale_diagonal(const Level *level, int32_t row)
+{
+    const Sparse a = level->a;
+    const int32_t entry = find_entry(a.csr, row, row);
+    double diagonal = load(a.type, a.values, entry);
+    if (level->log != NULL) {
+        store(a.type, level->noise, row, noise_part(a.type) * fabs(diagonal));
+    } else {
+        const double noise = fabs(load(a.type, level->noise, row));
+        diagonal = pivot_above_noise(a.type, diagonal, noise);
+        store(a.type, level->noise, row, noise);
+        store(a.type, a.values, entry, diagonal);
+    }
+    const bool is_good = isfinite(diagonal) && diagonal != 0;
+    store(a.type, level->scales, row, is_good ? copysign(1 / sqrt(fabs(diagonal)), diagonal) : 0);
+}
+
+/* 1 / w(i) is the sum of |a(i,j)| sqrt(|a(i,i) / a(j,j)|). By Gershgorin's theorem no eigenvalue of
+ * W A then exceeds 1, however the unknowns are scaled. */
+HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
+{
+    const Sparse a = level->a;
+    double sum = 0;
+    for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
+         e += team.size) {
+        sum += fabs(load(a.type, a.values, e) * load(a.type, level->scales, a.csr.columns[e]));
+    }
+    sum = team_sum(team, sum);
+    if (!leads_team(team)) {
+        return;
+    }
+    const double scale = load(a.type, level->scales, team.row);
+    double weight = rounded(a.type, scale / sum);
+    if (level->log != NULL && (weight == 0 || !isfinite(weight))) {
+        log_failure(level->log, team.row);
+        weight = scale != 0 ? sum / scale
+                            : load(a.type, a.values, find_entry(a.csr, team.row, team.row));
+    }
+    store(a.type, level->weights, team.row, weight);
+}
+
+/* Couplings to aggregates outside the row of P count for the row's own, so P keeps constants
+ * wherever A has them for a null vector. */
+HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
+{
+    const Sparse a = level->a;
+    const int32_t first = level->p.csr.offsets[team.row];
+    const int32_t count = level->p.csr.offsets[team.row + 1] - first;
+    int32_t columns[PROLONGATOR_WIDTH];
+    double sums[PROLONGATOR_WIDTH];
+    for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
+        columns[k] = k < count ? level->p.csr.columns[first + k] : NO_AGGREGATE;
+        sums[k] = 0;
+    }
+    double total = 0;
+    for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
+         e += team.size) {
+        const int32_t aggregate = level->aggregates[a.csr.columns[e]];
+        const double value = load(a.type, a.values, e);
+        if (aggregate != NO_AGGREGATE && same_component(level, team.row, a.csr.columns[e])) {
+            total += value;
+            for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
+                sums[k] += aggregate == columns[k] ? value : 0;
+            }
+        }
+    }
+    const int32_t own = level->aggregates[team.row];
+    const double scale = load(a.type, level->scales, team.row);
+    const double weight = SMOOTHING_WEIGHT * scale * fabs(scale);
+    double own_value = 1 - fmax(weight * team_sum(team, total), 0.0);
+    for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
+        sums[k] = -weight * team_sum(team, sums[k]);
+        own_value -= columns[k] != own ? sums[k] : 0;
+    }
+    for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
+        if (leads_team(team) && k < count) {
+            store(a.type, level->p.values, first + k, columns[k] == own ? own_value : sums[k]);
+        }
+    }
+}
+
+HOST_DEVICE void pass_row(RowPass pass, const RowWork *work, RowTeam team)
+{
+    const Level *level = &work->level;
+    const Coarsening *coarsening = &work->coarsening;
+    switch (pass) {
+    case PASS_DIAGONAL:
+        scale_diagonal(level, team.row);
+        break;
+    case PASS_COMPONENT:
+        level->components[team.row] = team.row % coarsening->unknowns_per_node;
+        break;
+    case PASS_COUNT_ROOT:
+        count_root(level, coarsening, team.row);
+        break;
+    case PASS_NUMBER:
+        number_aggregate(level, coarsening, team.row);
+        break;
+    case PASS_LIST:
+        list_columns(level, coarsening, team.row);
+        break;
+    case PASS_WEIGH:
+        weigh_row(level, team);
+        break;
+    case PASS_STRONGEST:
+        find_strongest(level, coarsening, team);
+        break;
+    case PASS_LINK:
+        find_links(level, coarsening, team);
+        break;
+    case PASS_SPREAD:
+        spread_labels(level, coarsening, team);
+        break;
+    case PASS_ELECT:
+        elect_root(level, coarsening, team);
+        break;
+    case PASS_JOIN:
+        join_aggregate(level, coarsening, team);
+        break;
+    case PASS_CHOOSE:
+        choose_columns(level, coarsening, team);
+        break;
+    default:
+        interpolate_row(level, team);
+    }
+}
+
+HOST_DEVICE double rescaled_entry(Rescaling rescaling, int32_t row, int32_t entry)
+{
+    const Sparse matrix = rescaling.matrix;
+    double factor = 1;
+    if (rescaling.row_weights != NULL) {
+        factor = load(matrix.type, rescaling.row_weights, row);
+    }
+    if (rescaling.column_weights != NULL) {
+        factor /= load(matrix.type, rescaling.column_weights, matrix.csr.columns[entry]);
+    }
+    return factor * load(matrix.type, matrix.values, entry);
+}
+
+HOST_DEVICE void weigh_right_side_row(RightSide side, int32_t row)
+{
+    const double weighted =
+        load(side.type, side.weights, row) * load(side.type, side.b.values, row * side.b.stride);
+    store(side.type, side.weighted, row, pivot_log_failed(*side.log) ? NAN : weighted);
+}
+
+HOST_DEVICE double sum_addends(const CycleStep *step, strata_type type, int32_t row)
+{
+    double sum = 0;
+    for (int k = 0; k < STEP_ADDENDS; k++) {
+        const Multiple addend = step->addends[k];
+        sum += addend.factor * (addend.vector != NULL ? load(type, addend.vector, row) : 0);
+    }
+    return sum;
+}
+
+/* `product` is the row of the matrix times the input's vector. */
+HOST_DEVICE void finish_step(const CycleStep *step, strata_type type, int32_t row, double addends,
+                             double product)
+{
+    store(type, step->result.values, row * step->result.stride,
+          addends + step->input.factor * product);
+}
+
+/* A member's part of the row's product with the input's vector. */
+HOST_DEVICE double product_part(const CycleStep *step, bool is_dense, RowTeam team)
+{
+    const Sparse a = step->matrix;
+    const uint32_t begin = (uint32_t)(is_dense ? team.row * a.csr.cols : a.csr.offsets[team.row]);
+    const uint32_t end = is_dense ? begin + (uint32_t)a.csr.cols : team_end(team, a.csr);
+    double part = 0;
+    for (uint32_t first = begin + team.member; first < end; first += TEAM_BATCH * team.size) {
+        for (uint32_t k = 0; k < TEAM_BATCH; k++) {
+            const uint32_t e = batch_entry(team, first, k, end);
+            const int32_t column = is_dense ? (int32_t)(e - begin) : a.csr.columns[e];
+            const double term =
+                load(a.type, a.values, e) * load(step->type, step->input.vector, column);
+            part += batch_has(team, first, k, end) ? term : 0;
+        }
+    }
+    return part;
+}
+
+/* The addends come first, so that a kernel waits for them and for the matrix at once. */
+HOST_DEVICE void step_row(const CycleStep *step, bool is_dense, RowTeam team)
+{
+    const double addends = leads_team(team) ? sum_addends(step, step->type, team.row) : 0;
+    const double product = team_sum(team, product_part(step, is_dense, team));
+    if (leads_team(team)) {
+        finish_step(step, step->type, team.row, addends, product);
+    }
+}
+
+#endif

@@ -1,0 +1,110 @@
+/* Plain descriptions of multigrid's levels, and of the work on their rows. */
+#ifndef STRATA_COMMON_MULTIGRID_VIEWS_H
+#define STRATA_COMMON_MULTIGRID_VIEWS_H
+
+#include "common/pivot.h"
+#include "common/views.h"
+
+enum {
+    DENSE_ROWS = 128,      /* The most that are inverted. One block holds them in registers. */
+    PROLONGATOR_WIDTH = 5, /* The most aggregates that a row of P interpolates from. */
+    NO_AGGREGATE = -1,
+};
+
+/* One level, as the set-up sees it. Arrays of values have A's type. */
+typedef struct {
+    Sparse a;
+    int32_t *components; /* Which of its node's unknowns each row is. NULL if a node has one. */
+    void *weights;       /* W, the diagonal that puts the eigenvalues of W A within 1 of 0. */
+    void *scales;        /* 1 / sqrt(|a(i,i)|), with the sign of a(i,i). */
+    void *noise;         /* The rounding error that a(i,i) may have gathered. */
+    PivotLog *log;       /* On the finest level alone. A bad pivot is left in `weights`. */
+
+    int32_t *aggregates; /* Each row's row on the next level, or NO_AGGREGATE. */
+    Sparse p;
+} Level;
+
+/* Scratch for finding a level's aggregates and the pattern of its P. */
+typedef struct {
+    int32_t unknowns_per_node;
+    void *strongest;  /* Each row's largest coupling; 0 for a row that is left to the smoother. */
+    int32_t *links;   /* A's columns, with the row itself in place of each weak one. */
+    uint32_t *labels; /* Passes read one of these two from neighbours, and write the other. */
+    uint32_t *nearby;
+    int32_t *numbers; /* Of the aggregates, at their roots. */
+    int32_t *coarse_components;
+    int32_t width;    /* Of P, at most PROLONGATOR_WIDTH. */
+    int32_t *choices; /* PROLONGATOR_WIDTH for each row. */
+    int32_t *offsets; /* P's. Until the scan, each row's length. */
+    int32_t *columns;
+} Coarsening;
+
+typedef enum {
+    /* These do not walk along their row. */
+    PASS_DIAGONAL,
+    PASS_COMPONENT,
+    PASS_COUNT_ROOT,
+    PASS_NUMBER,
+    PASS_LIST,
+    /* These do. */
+    PASS_WEIGH,
+    PASS_STRONGEST,
+    PASS_LINK,
+    PASS_SPREAD,
+    PASS_ELECT,
+    PASS_JOIN,
+    PASS_CHOOSE,
+    PASS_INTERPOLATE,
+    PASS_KINDS,
+} RowPass;
+
+typedef struct {
+    Level level;
+    Coarsening coarsening;
+} RowWork;
+
+/* stored(i,j) = row_weights[i] matrix(i,j) / column_weights[j], which may be in place. NULL weights
+ * are ones. */
+typedef struct {
+    Sparse matrix;
+    const struct SpmvPlan *plan;
+    const void *row_weights;
+    const void *column_weights;
+    strata_type stored_type;
+    void *stored;
+} Rescaling;
+
+/* A vector with one value in every `stride`. */
+typedef struct {
+    void *values;
+    int64_t stride;
+} Strided;
+
+/* weighted = W b, or NaN if the log records a failure. */
+typedef struct {
+    strata_type type;
+    int32_t rows;
+    const void *weights;
+    const PivotLog *log;
+    Strided b;
+    void *weighted;
+} RightSide;
+
+typedef struct {
+    double factor;
+    const void *vector; /* NULL stands for zeros. */
+} Multiple;
+
+enum { STEP_ADDENDS = 3 };
+
+/* All that a cycle does: result = matrix input + the addends. The result may be an addend. */
+typedef struct {
+    strata_type type; /* The vectors'. The matrix may be narrower. */
+    Sparse matrix;    /* With NULL columns, it is dense and by rows. */
+    const struct SpmvPlan *plan;
+    Multiple input;
+    Multiple addends[STEP_ADDENDS];
+    Strided result;
+} CycleStep;
+
+#endif

@@ -1,0 +1,75 @@
+/* What happens to a diagonal entry on its way to being a pivot. */
+#ifndef STRATA_COMMON_PIVOT_H
+#define STRATA_COMMON_PIVOT_H
+
+#include "common/host_device.h"
+
+typedef struct {
+    double shift;
+    double relative_shift;
+    double threshold;
+    double relative_threshold; /* As a share of the row's largest magnitude. */
+    const double *row_maxima;  /* NULL if that share is 0. */
+    bool must_be_positive;
+} PivotRule;
+
+/* The outcome of a numeric phase, in device memory. With every byte PIVOT_LOG_CLEAR it records no
+ * failure and no replacement, so one fill resets it. */
+typedef struct {
+    uint32_t first_failed_row;
+    int32_t replaced_less_one;
+} PivotLog;
+
+enum { PIVOT_LOG_CLEAR = 0xFF };
+
+HOST_DEVICE bool pivot_log_failed(PivotLog log)
+{
+    return log.first_failed_row != UINT32_MAX;
+}
+
+HOST_DEVICE void log_failure(PivotLog *log, int32_t row)
+{
+#ifdef __CUDA_ARCH__
+    atomicMin(&log->first_failed_row, (uint32_t)row);
+#else
+    const uint32_t first = log->first_failed_row;
+    log->first_failed_row = (uint32_t)row < first ? (uint32_t)row : first;
+#endif
+}
+
+HOST_DEVICE double shifted_diagonal(PivotRule rule, double diagonal)
+{
+    return diagonal + (rule.relative_shift != 0 ? rule.relative_shift * diagonal : 0) + rule.shift;
+}
+
+HOST_DEVICE double pivot_threshold(PivotRule rule, int32_t row)
+{
+    return rule.row_maxima != NULL
+               ? fmax(rule.threshold, rule.relative_threshold * rule.row_maxima[row])
+               : rule.threshold;
+}
+
+HOST_DEVICE bool pivot_needs_replacing(PivotRule rule, double threshold, double pivot)
+{
+    return threshold > 0 && (rule.must_be_positive ? pivot : fabs(pivot)) < threshold;
+}
+
+HOST_DEVICE double pivot_replacement(PivotRule rule, double threshold, double pivot)
+{
+    return pivot < 0 && !rule.must_be_positive ? -threshold : threshold;
+}
+
+/* `inverse` is computed in the pivot's own type: one too small to invert there is as bad as zero.
+ */
+HOST_DEVICE bool pivot_is_bad(PivotRule rule, double pivot, double inverse)
+{
+    return !isfinite(pivot) || !isfinite(inverse) || (rule.must_be_positive && pivot < 0);
+}
+
+/* For a sweep, through which NaN and Inf propagate. */
+HOST_DEVICE bool diagonal_is_singular(double diagonal, double inverse)
+{
+    return isfinite(diagonal) && !isfinite(inverse);
+}
+
+#endif

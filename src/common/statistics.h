@@ -1,0 +1,67 @@
+/* What a pass over a matrix's values finds, and the tests that it makes. */
+#ifndef STRATA_COMMON_STATISTICS_H
+#define STRATA_COMMON_STATISTICS_H
+
+#include "common/row_team.h"
+
+/* Sums over the rows. They are integers, so that their order does not matter. */
+typedef struct {
+    unsigned long long positive; /* By their diagonal. */
+    unsigned long long negative;
+    unsigned long long dominant; /* Their diagonal outweighs the rest, or all but. */
+    unsigned long long margins;  /* By how much, as shares of the diagonal in MARGIN_UNITs. */
+    unsigned long long chained;  /* They store the entry just left of the diagonal. */
+    unsigned long long squared_lengths;
+} RowCounts;
+
+#define MARGIN_UNIT 0x1p-30
+/* Files keep few digits, so a row that sums to zero may come back short of dominance by this. */
+#define DOMINANCE_SLACK 1e-4
+
+typedef struct ValueStatistics {
+    int32_t asymmetric;     /* Whether some a(i,j) differs from a(j,i). Only for square matrices. */
+    int32_t far_asymmetric; /* Whether it does by more than rounding in assembly would explain. */
+    int32_t non_finite;
+    RowCounts rows;
+} ValueStatistics;
+
+/* What adding up a few dozen contributions in another order can change. */
+#define ASSEMBLY_ROUNDING_UNITS 64.0
+
+/* Entries are judged against the diagonals of their row and column, as they may have cancelled. */
+HOST_DEVICE bool differ_beyond_rounding(strata_type type, double value, double mirror,
+                                        double row_diagonal, double column_diagonal)
+{
+    const double scale = fmax(fabs(value), sqrt(fabs(row_diagonal)) * sqrt(fabs(column_diagonal)));
+    return !(fabs(value - mirror) <= ASSEMBLY_ROUNDING_UNITS * machine_epsilon(type) * scale);
+}
+
+/* `magnitudes` is the sum of the row's, the diagonal's among them. */
+HOST_DEVICE void count_row(RowCounts *counts, Csr csr, int32_t row, int32_t split, double diagonal,
+                           double magnitudes)
+{
+    const double margin = 2 - magnitudes / fabs(diagonal);
+    const unsigned long long length = (unsigned long long)row_length(csr, row);
+    counts->positive += diagonal > 0;
+    counts->negative += diagonal < 0;
+    counts->dominant += margin >= -DOMINANCE_SLACK;
+    counts->margins += margin > 0 ? (unsigned long long)(margin / MARGIN_UNIT) : 0;
+    counts->chained += split > csr.offsets[row] && csr.columns[split - 1] == row - 1;
+    counts->squared_lengths += length * length;
+}
+
+/* maxima[i] = the largest |a(i,j)|, or 1 for a row of zeros. */
+HOST_DEVICE void find_row_maximum(Sparse a, RowTeam team, double *maxima)
+{
+    double largest = 0;
+    for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
+         e += team.size) {
+        largest = fmax(largest, fabs(load(a.type, a.values, e)));
+    }
+    largest = number_of_key(team_max(team, key_of_number(largest)));
+    if (leads_team(team)) {
+        maxima[team.row] = largest > 0 ? largest : 1;
+    }
+}
+
+#endif

@@ -1,0 +1,163 @@
+/* Level schedules, and substitution. */
+#include "backend/cpu/cpu.h"
+
+/* Substitution needs no arrangement: the plan is the system itself. */
+struct SweepPlan {
+    TriangularSystem system;
+    const SweepPlan *before;
+};
+
+static strata_status find_levels(strata_context *context, Triangle triangle, Schedule *schedule)
+{
+    int32_t *levels = schedule->row_levels;
+    schedule->count = 0;
+    for (int32_t turn = 0; turn < triangle.csr.rows; turn++) {
+        const int32_t row = substitution_order(triangle, turn);
+        const Span span = triangle_row(triangle, row);
+        levels[row] = 0;
+        for (int32_t e = span.begin; e < span.end; e++) {
+            const int32_t above = levels[triangle.csr.columns[e]] + 1;
+            levels[row] = above > levels[row] ? above : levels[row];
+        }
+        schedule->count += levels[row] == schedule->count;
+    }
+    Arena scratch = {.context = context};
+    int32_t *starts = ARENA_ARRAY(&scratch, int32_t, (size_t)schedule->count + 1);
+    TRY(arena_status(&scratch));
+    order_by_key(levels, triangle.csr.rows, schedule->count, starts, schedule->rows);
+    return arena_release(&scratch, STRATA_OK);
+}
+
+static strata_status level_offsets(strata_context *context, Schedule schedule, int32_t rows,
+                                   int32_t *offsets)
+{
+    (void)context;
+    offsets[0] = 0;
+    for (int32_t position = 0; position < rows; position++) {
+        offsets[schedule.row_levels[schedule.rows[position]] + 1] = position + 1;
+    }
+    return STRATA_OK;
+}
+
+static strata_status runs_backwards(strata_context *context, Triangle triangle, Schedule schedule,
+                                    bool *answer)
+{
+    (void)context;
+    *answer = true;
+    for (int32_t row = 0; row < triangle.csr.rows; row++) {
+        const Span span = triangle_row(triangle, row);
+        for (int32_t e = span.begin; e < span.end; e++) {
+            *answer &= schedule.row_levels[triangle.csr.columns[e]] > schedule.row_levels[row];
+        }
+    }
+    return STRATA_OK;
+}
+
+static strata_status plan_sweep(Arena *arena, const TriangularSystem *system, Schedule schedule,
+                                SweepPlan **plan)
+{
+    (void)schedule;
+    SweepPlan *made = arena_host(arena, sizeof *made);
+    TRY(arena_status(arena));
+    made->system = *system;
+    *plan = made;
+    return STRATA_OK;
+}
+
+static strata_status link_sweeps(Arena *arena, const SweepPlan *first, SweepPlan *second)
+{
+    (void)arena;
+    second->before = first;
+    return STRATA_OK;
+}
+
+static strata_status widen_sweep(Arena *arena, SweepPlan *plan)
+{
+    (void)arena;
+    (void)plan;
+    return STRATA_OK;
+}
+
+static strata_status load_sweep(strata_context *context, SweepPlan *plan)
+{
+    (void)context;
+    (void)plan;
+    return STRATA_OK;
+}
+
+static double entry_value(const TriangularSystem *system, int32_t entry)
+{
+    return load(system->type, system->values, source_of(system->sources, entry));
+}
+
+/* x(i) = (alpha b(i) - sum of t(i,k) x(k)) / t(i,i) */
+static double substitute(const TriangularSystem *system, SweepVectors vectors, int32_t row,
+                         int32_t j)
+{
+    const Triangle triangle = system->triangle;
+    const Span span = triangle_row(triangle, row);
+    const double diagonal = system->unit_diagonal ? 1 : entry_value(system, triangle.splits[row]);
+    const int64_t own = dense_index(vectors.b, row, j);
+    double sum = vectors.alpha * load(system->type, vectors.b.values, own);
+    for (int32_t e = span.begin; e < span.end; e++) {
+        const int64_t known = dense_index(vectors.x, triangle.csr.columns[e], j);
+        const double t = entry_value(system, e);
+        sum -= (system->stored != system->type ? rounded(system->stored, t / diagonal) * diagonal
+                                               : t) *
+               load(system->type, vectors.x.values, known);
+    }
+    return system->unit_diagonal ? sum : sum / diagonal;
+}
+
+static void substitute_all(const TriangularSystem *system, SweepVectors vectors)
+{
+    for (int32_t j = 0; j < vectors.columns; j++) {
+        for (int32_t turn = 0; turn < system->triangle.csr.rows; turn++) {
+            const int32_t row = substitution_order(system->triangle, turn);
+            store(system->type, vectors.x.values, dense_index(vectors.x, row, j),
+                  pivot_log_failed(*system->log) ? NAN : substitute(system, vectors, row, j));
+        }
+    }
+}
+
+static strata_status sweep(strata_context *context, const SweepPlan *plan, SweepVectors vectors)
+{
+    (void)context;
+    if (plan->before != NULL) {
+        substitute_all(&plan->before->system, vectors);
+        vectors.b = vectors.x;
+        vectors.alpha = 1;
+    }
+    substitute_all(&plan->system, vectors);
+    return STRATA_OK;
+}
+
+static strata_status find_zero_diagonal(strata_context *context, strata_type type,
+                                        Triangle triangle, const void *values, PivotLog *log)
+{
+    (void)context;
+    for (int32_t row = 0; row < triangle.csr.rows; row++) {
+        const double diagonal = load(type, values, triangle.splits[row]);
+        if (diagonal_is_singular(diagonal, rounded(type, 1 / diagonal))) {
+            log_failure(log, row);
+        }
+    }
+    return STRATA_OK;
+}
+
+const TriangularOps cpu_triangular_ops = {
+    .find_levels = find_levels,
+    .level_offsets = level_offsets,
+    .runs_backwards = runs_backwards,
+    .plan_sweep = plan_sweep,
+    .link_sweeps = link_sweeps,
+    .widen_sweep = widen_sweep,
+    .load_sweep = load_sweep,
+    .sweep = sweep,
+    .find_zero_diagonal = find_zero_diagonal,
+    .plan_factor = cpu_plan_factor,
+    .factor = cpu_factor,
+    .check_f32_range = cpu_check_f32_range,
+    .gather_cholesky = cpu_gather_cholesky,
+    .invert_diagonal = cpu_invert_diagonal,
+};

@@ -1,0 +1,94 @@
+#include "backend/cuda/cuda.h"
+#include "kernels/algebra/entrywise.h"
+#include "kernels/algebra/sum.h"
+#include "kernels/matrix/transpose.h"
+
+static strata_status form_sum(const Operands *operands, bool with_values, CsrBuilder *c,
+                              const void **plan)
+{
+    strata_context *context = c->arena->context;
+    const Csr a = operands->a.csr;
+    const Csr b = operands->b.csr;
+    SumPlan *made = arena_host(c->arena, sizeof *made);
+    TRY(arena_status(c->arena));
+    *plan = made;
+    made->chunks = (int32_t)(((int64_t)a.rows + a.nnz + b.nnz) / SUM_CHUNK_LENGTH) + 1;
+    made->cuts = ARENA_ARRAY(c->arena, SumCut, made->chunks + 1);
+    made->starts = ARENA_ARRAY(c->arena, int32_t, made->chunks + 1);
+    TRY(arena_status(c->arena));
+
+    TRY(CUDA(launch_count_sum(context->stream, made, a, b)));
+    const char *what = "the number of entries in the sum";
+    int32_t nnz = 0;
+    TRY(scan_to_offsets(context, made->starts, made->chunks, what, &nnz));
+    TRY(builder_allocate(c, nnz, what));
+    return CUDA(launch_fill_sum(context->stream, made, operands, c->offsets, c->columns,
+                                with_values ? c->matrix.values : NULL));
+}
+
+static strata_status refill_sum(strata_context *context, const Operands *operands, const void *plan,
+                                Sparse c)
+{
+    return CUDA(launch_fill_sum(context->stream, plan, operands, NULL, NULL, c.values));
+}
+
+static strata_status transpose_values(strata_context *context, Sparse a, Sparse transposed)
+{
+    return CUDA(launch_transpose_values(context->stream, a, transposed));
+}
+
+static strata_status map_entries(strata_context *context, EntryMap map)
+{
+    return CUDA(launch_map_entries(context->stream, map));
+}
+
+static strata_status invert(strata_context *context, const int32_t *order, int32_t count,
+                            int32_t *inverse, int64_t *first_absent)
+{
+    TRY(device_fill(context, inverse, 0xFF, index_bytes(STRATA_I32, count)));
+    TRY(CUDA(launch_invert(context->stream, order, count, inverse)));
+    const Indices places = {.data = inverse, .count = count, .width = STRATA_I32};
+    return cuda_pattern_ops.narrow(context, places, count - 1, false, NULL, first_absent);
+}
+
+static strata_status renumber(strata_context *context, Csr csr, const int32_t *numbers,
+                              int32_t *rows, int32_t *columns)
+{
+    return CUDA(launch_renumber(context->stream, csr, numbers, rows, columns));
+}
+
+static strata_status scale(strata_context *context, Sparse a, const void *row_factors,
+                           const void *column_factors, void *scaled)
+{
+    return CUDA(launch_scale(context->stream, a, row_factors, column_factors, scaled));
+}
+
+static strata_status drop_in(Arena *scratch, Sparse a, double tolerance, bool keeps_diagonal,
+                             CsrBuilder *c)
+{
+    strata_context *context = scratch->context;
+    Marks kept;
+    TRY(marks_allocate(scratch, a.csr.nnz, &kept));
+    TRY(CUDA(launch_mark_kept(context->stream, a, tolerance, keeps_diagonal, kept)));
+    TRY(marks_begin_matrix(kept, a.csr, c));
+    return CUDA(launch_copy_kept(context->stream, a, kept, c->columns, c->matrix.values));
+}
+
+static strata_status drop(Sparse a, double tolerance, bool keeps_diagonal, CsrBuilder *c)
+{
+    Arena scratch = {.context = c->arena->context};
+    return arena_release(&scratch, drop_in(&scratch, a, tolerance, keeps_diagonal, c));
+}
+
+static const BinaryOps sum_ops = {.form = form_sum, .refill = refill_sum};
+
+const AlgebraOps cuda_algebra_ops = {
+    .product = &cuda_product_ops,
+    .sum = &sum_ops,
+    .transpose_values = transpose_values,
+    .map_entries = map_entries,
+    .invert = invert,
+    .renumber = renumber,
+    .scale = scale,
+    .drop = drop,
+};

@@ -1,0 +1,101 @@
+/* Device memory and the context's stream. */
+#include "backend/cuda/cuda.h"
+
+static strata_status allocate(strata_context *context, size_t bytes, void **pointer)
+{
+    const strata_status status = CUDA(cudaMallocAsync(pointer, bytes, context->stream));
+    if (status != STRATA_OK) {
+        *pointer = NULL;
+    }
+    return status == STRATA_ERROR_OUT_OF_MEMORY ? STRATA_OK : status;
+}
+
+/* The NULL stream counts as captured while a stream that it would wait for is. */
+static bool is_capturing(strata_context *context)
+{
+    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    const cudaError_t error = cudaStreamIsCapturing(context->stream, &status);
+    if (error != cudaSuccess) {
+        cudaGetLastError();
+        return error == cudaErrorStreamCaptureImplicit;
+    }
+    return status != cudaStreamCaptureStatusNone;
+}
+
+/* A captured stream takes no free, and can be neither queried nor waited for. Freeing a plain
+ * allocation is the one wait for its earlier work that leaves the capture intact. */
+static cudaError_t release_during_capture(void *pointer)
+{
+    void *plain = NULL;
+    cudaError_t error = cudaMalloc(&plain, 1);
+    if (error == cudaSuccess) {
+        error = cudaFree(plain);
+    }
+    return error == cudaSuccess ? cudaFree(pointer) : error;
+}
+
+static cudaError_t release_in_order(void *pointer, cudaStream_t stream)
+{
+    const cudaError_t error = cudaFreeAsync(pointer, stream);
+    /* Driver 580 can deadlock when a thread ends while a free waits in its own stream. */
+    return error == cudaSuccess && stream == cudaStreamPerThread ? cudaStreamSynchronize(stream)
+                                                                 : error;
+}
+
+/* A handle may be destroyed while this stream or any other is captured, as by a garbage collector.
+ * Only the relaxed mode lets a thread free memory then. */
+static void release(strata_context *context, void *pointer)
+{
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    const cudaError_t error = is_capturing(context) ? release_during_capture(pointer)
+                                                    : release_in_order(pointer, context->stream);
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    /* A destructor cannot report, and must not replace the message of the failure before it. */
+    if (error != cudaSuccess) {
+        cudaGetLastError();
+    }
+}
+
+static strata_status copy(strata_context *context, void *target, const void *source, size_t bytes)
+{
+    return CUDA(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, context->stream));
+}
+
+static strata_status fill(strata_context *context, void *target, int byte, size_t bytes)
+{
+    return CUDA(cudaMemsetAsync(target, byte, bytes, context->stream));
+}
+
+static strata_status synchronize(strata_context *context)
+{
+    TRY(context_refuse_capture(context, "waiting for the GPU"));
+    return CUDA(cudaStreamSynchronize(context->stream));
+}
+
+/* `devicePointer` is the address by which the current device reaches the memory, be it a peer's,
+ * or NULL. With HMM or ATS it reaches ordinary host memory too. */
+static bool can_address(strata_context *context, const void *pointer)
+{
+    struct cudaPointerAttributes attributes;
+    if (CUDA(cudaPointerGetAttributes(&attributes, pointer)) != STRATA_OK) {
+        return false;
+    }
+    if (attributes.type != cudaMemoryTypeUnregistered) {
+        return attributes.devicePointer == pointer;
+    }
+    int reaches_pageable = 0;
+    return CUDA(cudaDeviceGetAttribute(&reaches_pageable, cudaDevAttrPageableMemoryAccess,
+                                       context->device)) == STRATA_OK &&
+           reaches_pageable != 0;
+}
+
+const RuntimeOps cuda_runtime_ops = {
+    .allocate = allocate,
+    .release = release,
+    .copy = copy,
+    .fill = fill,
+    .synchronize = synchronize,
+    .can_address = can_address,
+    .is_capturing = is_capturing,
+};

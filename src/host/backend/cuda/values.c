@@ -1,0 +1,64 @@
+#include "kernels/matrix/values.h"
+
+#include "backend/cuda/cuda.h"
+#include "kernels/spmv/spmv.h"
+
+_Static_assert(sizeof(ValueStatistics) <= MAILBOX_BYTES, "the statistics must fit the mailbox");
+
+static strata_status gather(strata_context *context, strata_type type, ValueMap map, int32_t count,
+                            const void *input, void *values)
+{
+    return CUDA(launch_gather(context->stream, type, map, count, input, values));
+}
+
+static strata_status extract_diagonal(strata_context *context, strata_type type, Csr csr,
+                                      const void *values, int32_t *positions, void *diagonal)
+{
+    return CUDA(launch_extract_diagonal(context->stream, type, csr, values, positions, diagonal));
+}
+
+static strata_status measure_values(strata_context *context, strata_type type, Csr csr,
+                                    const void *values, ValueStatistics *statistics)
+{
+    TRY(mailbox_zero(context));
+    TRY(CUDA(launch_measure_values(context->stream, type, csr, values, context->mailbox)));
+    return MAILBOX_READ(context, statistics);
+}
+
+static strata_status row_maxima(strata_context *context, Sparse a, double *maxima)
+{
+    return CUDA(launch_row_maxima(context->stream, a, maxima));
+}
+
+static strata_status plan_spmv(Arena *arena, Csr csr, const SpmvPlan **plan)
+{
+    strata_context *context = arena->context;
+    SpmvPlan *made = arena_host(arena, sizeof *made);
+    TRY(arena_status(arena));
+    made->chunks = (int32_t)divide_up((int64_t)csr.rows + csr.nnz, SPMV_CHUNK_LENGTH);
+    made->cuts = ARENA_ARRAY(arena, SpmvCut, made->chunks + 1);
+    made->shares = ARENA_ARRAY(arena, SpmvShares, made->chunks);
+    TRY(arena_status(arena));
+    *plan = made;
+    return CUDA(launch_cut_spmv(context->stream, csr, made));
+}
+
+static strata_status spmv(strata_context *context, const SpmvPlan *plan, const Spmv *product)
+{
+    return CUDA(launch_spmv(context->stream, plan, product));
+}
+
+static strata_status spmm(strata_context *context, const SpmvPlan *plan, const Spmm *product)
+{
+    return CUDA(launch_spmm(context->stream, plan, product));
+}
+
+const ValueOps cuda_value_ops = {
+    .gather = gather,
+    .diagonal = extract_diagonal,
+    .measure = measure_values,
+    .row_maxima = row_maxima,
+    .plan_spmv = plan_spmv,
+    .spmv = spmv,
+    .spmm = spmm,
+};

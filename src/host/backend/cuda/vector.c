@@ -1,0 +1,53 @@
+#include "kernels/vector/vector.h"
+
+#include "backend/cuda/cuda.h"
+
+static strata_status norm_sums(strata_context *context, strata_type type, int32_t length,
+                               const void *x, double *partials, double sums[NORM_SUMS])
+{
+    TRY(CUDA(launch_norm(context->stream, type, length, x, partials, context->mailbox)));
+    return host_copy(context, sums, context->mailbox, NORM_SUMS * sizeof *sums);
+}
+
+static strata_status combine(strata_context *context, const Space *space,
+                             const Combination *combination)
+{
+    return CUDA(launch_combine(context->stream, context->processors, space, combination));
+}
+
+static strata_status pass_basis(strata_context *context, const Space *space, BasisPass pass)
+{
+    return CUDA(launch_basis_pass(context->stream, context->processors, space, pass));
+}
+
+static strata_status multiply(strata_context *context, const Space *space, const SpmvPlan *plan,
+                              const Spmv *product, const void *dot_with, Step step)
+{
+    return CUDA(launch_spmv_dot(context->stream, space, plan, product, dot_with, step));
+}
+
+static strata_status find_residual(strata_context *context, Residual residual)
+{
+    return CUDA(launch_residual(context->stream, context->processors, residual));
+}
+
+static strata_status take_step(strata_context *context, const Space *space, Step step)
+{
+    return CUDA(launch_scalar_step(context->stream, space, step));
+}
+
+static strata_status scale_rows(strata_context *context, strata_type type, int32_t rows,
+                                int32_t columns, const void *scales, Dense b, Dense x)
+{
+    return CUDA(launch_scale_rows(context->stream, type, rows, columns, scales, b, x));
+}
+
+const VectorOps cuda_vector_ops = {
+    .norm_sums = norm_sums,
+    .combine = combine,
+    .pass_basis = pass_basis,
+    .multiply = multiply,
+    .residual = find_residual,
+    .step = take_step,
+    .scale_rows = scale_rows,
+};

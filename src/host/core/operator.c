@@ -1,0 +1,52 @@
+#include "core/operator.h"
+
+strata_status operator_apply(const Operator *self, const void *x, void *y)
+{
+    return self->apply(self, STRATA_PLAIN, (Columns){1, dense_vector(x), dense_vector(y)});
+}
+
+static strata_status apply_diagonal(const Operator *self, strata_op op, Columns columns)
+{
+    (void)op;
+    return self->context->backend->vector->scale_rows(self->context, self->type, self->rows,
+                                                      columns.count, self->diagonal, columns.in,
+                                                      columns.out);
+}
+
+Operator diagonal_operator(strata_context *context, strata_type type, int32_t rows,
+                           const void *diagonal)
+{
+    return (Operator){.context = context,
+                      .type = type,
+                      .rows = rows,
+                      .apply = apply_diagonal,
+                      .has_transpose = true,
+                      .is_capturable = true,
+                      .is_diagonal = true,
+                      .diagonal = diagonal};
+}
+
+strata_status callback_status(int32_t result, const char *name)
+{
+    return result == 0 ? STRATA_OK
+                       : FAIL(STRATA_ERROR_CALLBACK, "the %s callback returned %d", name, result);
+}
+
+static strata_status apply_callback(const Operator *self, strata_op op, Columns columns)
+{
+    (void)op;
+    const Callback *callback = self->state;
+    for (int32_t j = 0; j < columns.count; j++) {
+        const void *x = from_column(self->type, columns.in, j).values;
+        void *y = from_column(self->type, columns.out, j).values;
+        TRY(callback_status(callback->apply(callback->user, x, y), callback->name));
+    }
+    return STRATA_OK;
+}
+
+Operator callback_operator(strata_context *context, strata_type type, int32_t rows,
+                           Callback *callback)
+{
+    return (Operator){
+        .context = context, .type = type, .rows = rows, .state = callback, .apply = apply_callback};
+}

@@ -1,0 +1,67 @@
+/* A square linear operator: all that a Krylov method knows of A and of M^-1. A matrix, a callback,
+ * a preconditioner and an inner solve are each one. */
+#ifndef STRATA_CORE_OPERATOR_H
+#define STRATA_CORE_OPERATOR_H
+
+#include "common/contract/vector_ops.h"
+#include "core/context.h"
+
+#include <strata/solver.h>
+
+/* The input and the output of an apply to a block of columns. */
+typedef struct {
+    int32_t count;
+    Dense in;
+    Dense out;
+} Columns;
+
+typedef struct Operator Operator;
+
+struct Operator {
+    strata_context *context;
+    strata_type type;
+    int32_t rows;
+    void *state; /* The provider's own. */
+
+    /* out = op(the operator) in */
+    strata_status (*apply)(const Operator *self, strata_op op, Columns columns);
+
+    bool has_transpose;
+    bool is_capturable; /* An apply only enqueues, and always the same launches. */
+    bool varies;        /* It is not one fixed linear map, so the method must be flexible. */
+
+    /* The vector kernels can apply a diagonal operator on their way. NULL is the identity. */
+    bool is_diagonal;
+    const void *diagonal;
+
+    /* The rest is for stored matrices, and NULL or 0 otherwise. */
+
+    /* y = A x, and then the step on y . dot_with, in one pass. */
+    strata_status (*apply_with_dot)(const Operator *self, const Space *space, const void *x,
+                                    void *y, const void *dot_with, Step step);
+    /* r = b - A x, in twice the working precision. */
+    strata_status (*residual)(const Operator *self, const void *b, const void *x, void *r);
+    int32_t entries;
+};
+
+/* y = (the operator) x, for one column. */
+strata_status operator_apply(const Operator *self, const void *x, void *y);
+
+/* `diagonal` is a vector in device memory, or NULL for the identity. */
+Operator diagonal_operator(strata_context *context, strata_type type, int32_t rows,
+                           const void *diagonal);
+
+typedef struct {
+    strata_apply_fn apply;
+    void *user;
+    const char *name; /* For messages. */
+} Callback;
+
+/* It takes columns whose elements are adjacent. `callback` must outlive it. */
+Operator callback_operator(strata_context *context, strata_type type, int32_t rows,
+                           Callback *callback);
+
+/* What a callback returned, as a status. */
+strata_status callback_status(int32_t result, const char *name);
+
+#endif

@@ -1,0 +1,241 @@
+#include "io/scanner.h"
+
+#include "common/scalar.h"
+#include "io/decimal.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { QUOTED_BYTES = 40, MAX_WHOLE_DIGITS = 18 };
+
+typedef struct {
+    const char *text;
+    const char *end;
+} Word;
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\f' || c == '\v';
+}
+
+static const char *skip_blanks(const char *text)
+{
+    while (is_blank(*text)) {
+        text++;
+    }
+    return text;
+}
+
+static bool ends_word(char c)
+{
+    return (unsigned char)c <= '%' && (c == '\0' || c == '%' || is_blank(c));
+}
+
+/* Empty at the end of the line, and at a comment. */
+static Word next_word(Scanner *scanner)
+{
+    const char *text = skip_blanks(scanner->rest);
+    const char *end = text;
+    while (!ends_word(*end)) {
+        end++;
+    }
+    scanner->rest = end;
+    return (Word){text, end};
+}
+
+static size_t length_of(Word word)
+{
+    return (size_t)(word.end - word.text);
+}
+
+static bool word_is(Word word, const char *name)
+{
+    return strlen(name) == length_of(word) && strncasecmp(word.text, name, length_of(word)) == 0;
+}
+
+/* A word as a message shows it: short, and with no byte that is invisible or steers a terminal. */
+typedef struct {
+    char text[QUOTED_BYTES + sizeof "\\xff..."];
+} Quoted;
+
+static Quoted quote(Word word)
+{
+    Quoted quoted = {""};
+    char *next = quoted.text;
+    for (; word.text < word.end && next - quoted.text < QUOTED_BYTES; word.text++) {
+        const unsigned char c = (unsigned char)*word.text;
+        if (c >= ' ' && c <= '~') {
+            *next++ = (char)c;
+        } else {
+            const char escape[] = {'\\', 'x', "0123456789abcdef"[c / 16],
+                                   "0123456789abcdef"[c % 16]};
+            next = mempcpy(next, escape, sizeof escape);
+        }
+    }
+    memcpy(next, "...", word.text < word.end ? 3 : 0);
+    return quoted;
+}
+
+/* The end of a message about a word that a spreadsheet or a word processor may have spoiled. */
+static const char *advice_on(Word word)
+{
+    for (const char *next = word.text; next < word.end; next++) {
+        if (*next == ',') {
+            return "; use no commas: blanks separate numbers, and the decimal mark is a point";
+        }
+        if (*next == ';' || *next == '"') {
+            return "; use no semicolons or quotes: blanks separate numbers";
+        }
+        if ((unsigned char)*next > 0x7F) {
+            return "; use only ASCII outside comments, with no typographic minus or no-break space";
+        }
+    }
+    return "";
+}
+
+static strata_status bad_word(const Scanner *scanner, Word word, const char *what,
+                              const char *wanted)
+{
+    if (length_of(word) == 0) {
+        return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "the %s is missing; it must be %s",
+                       what, wanted);
+    }
+    return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "the %s \"%s\" is not %s%s", what,
+                   quote(word).text, wanted, advice_on(word));
+}
+
+static strata_status too_long(const Scanner *scanner, Word word, const char *what)
+{
+    return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
+                   "the %s \"%s\" is past the limit of %d characters", what, quote(word).text,
+                   MAX_NUMBER_BYTES);
+}
+
+bool scanner_has_word(const Scanner *scanner)
+{
+    return !ends_word(*skip_blanks(scanner->rest));
+}
+
+strata_status scan_line(Scanner *scanner)
+{
+    do {
+        TRY(lines_next(&scanner->lines, &scanner->rest));
+    } while (scanner->rest != NULL && !scanner_has_word(scanner));
+    return STRATA_OK;
+}
+
+/* Programs that write a table of floating-point numbers spell 3 as 3.0 or 3.000e+00. */
+static strata_status scan_spelled_whole(Scanner *scanner, const char *what, int64_t *whole)
+{
+    const Word word = next_word(scanner);
+    double value = 0;
+    const DecimalResult result = decimal_parse(STRATA_F64, word.text, word.end, &value);
+    if (result == DECIMAL_TOO_LONG) {
+        return too_long(scanner, word, what);
+    }
+    if (result != DECIMAL_OK || value != floor(value) || value < 0) {
+        return bad_word(scanner, word, what, "a whole number, 0 or more");
+    }
+    if (value >= 0x1p62) {
+        return FAIL_IN(&scanner->lines, STRATA_ERROR_OVERFLOW, "the %s %s is past the limit of %d",
+                       what, quote(word).text, INT32_MAX);
+    }
+    *whole = (int64_t)value;
+    return STRATA_OK;
+}
+
+strata_status scan_whole(Scanner *scanner, const char *what, int64_t *whole)
+{
+    const char *text = skip_blanks(scanner->rest);
+    int64_t value = 0;
+    int length = 0;
+    for (; text[length] >= '0' && text[length] <= '9' && length < MAX_WHOLE_DIGITS; length++) {
+        value = value * 10 + (text[length] - '0');
+    }
+    if (length == 0 || !ends_word(text[length])) {
+        return scan_spelled_whole(scanner, what, whole);
+    }
+    scanner->rest = text + length;
+    *whole = value;
+    return STRATA_OK;
+}
+
+strata_status scan_value(Scanner *scanner, strata_type type, double *value)
+{
+    const Word word = next_word(scanner);
+    const DecimalResult result = decimal_parse(type, word.text, word.end, value);
+    if (result == DECIMAL_OK && *word.end == '%') {
+        return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
+                       "the value %s%% could be a percentage; write it as a plain number, or put a "
+                       "blank before a comment",
+                       quote(word).text);
+    }
+    if (result == DECIMAL_TOO_LONG) {
+        return too_long(scanner, word, "value");
+    }
+    if (result == DECIMAL_TOO_LARGE) {
+        return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "the value %s is too large for %s%s",
+                       quote(word).text, scalar_traits(type).name,
+                       is_single_precision(type) ? "; use f64" : "");
+    }
+    return result == DECIMAL_OK ? STRATA_OK : bad_word(scanner, word, "value", "a number");
+}
+
+strata_status scan_line_end(Scanner *scanner, const char *expected)
+{
+    const Word word = next_word(scanner);
+    if (length_of(word) > 0) {
+        return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
+                       "\"%s\" is one word too many; this line should hold %s%s", quote(word).text,
+                       expected, advice_on(word));
+    }
+    return STRATA_OK;
+}
+
+/* Blank lines and comments may come before the banner, and it may have lost one of its two %. */
+strata_status scan_to_banner(Scanner *scanner)
+{
+    for (;;) {
+        TRY(lines_next(&scanner->lines, &scanner->rest));
+        if (scanner->rest == NULL) {
+            return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
+                           "the file is empty, or has no %%%%MatrixMarket banner");
+        }
+        const bool is_data = scanner_has_word(scanner);
+        scanner->rest += strspn(scanner->rest, "% \t");
+        const Word word = next_word(scanner);
+        if (word_is(word, "MatrixMarket")) {
+            return STRATA_OK;
+        }
+        /* A banner with commas or no-break spaces for blanks must not pass as a comment. */
+        if (is_data || strncmp(word.text, "MatrixMarket", strlen("MatrixMarket")) == 0) {
+            const char *conversion =
+                "; convert Harwell-Boeing and other formats to Matrix Market first";
+            return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
+                           "found \"%s\" in place of a banner such as \"%%%%MatrixMarket matrix "
+                           "coordinate real general\"%s",
+                           quote(word).text, is_data ? conversion : advice_on(word));
+        }
+    }
+}
+
+int scan_name(Scanner *scanner, const char *const *names)
+{
+    const Word word = next_word(scanner);
+    for (int k = 0; names[k] != NULL; k++) {
+        if (word_is(word, names[k])) {
+            return k;
+        }
+    }
+    return -1;
+}
+
+strata_status scan_choice(Scanner *scanner, const char *what, const char *const *names,
+                          const char *wanted, int *choice)
+{
+    const char *text = skip_blanks(scanner->rest);
+    *choice = scan_name(scanner, names);
+    return *choice >= 0 ? STRATA_OK : bad_word(scanner, (Word){text, scanner->rest}, what, wanted);
+}

@@ -1,0 +1,35 @@
+/* The lines of a Matrix Market file, taken a word at a time. The thread's locale must be C. */
+#ifndef STRATA_IO_SCANNER_H
+#define STRATA_IO_SCANNER_H
+
+#include "io/lines.h"
+
+typedef struct {
+    Lines lines;
+    const char *rest; /* Of the current line; NULL after the last. */
+} Scanner;
+
+/* Moves to the next line that is neither blank nor a comment. */
+strata_status scan_line(Scanner *scanner);
+
+/* Whether the line has another word before its end or its comment. */
+bool scanner_has_word(const Scanner *scanner);
+
+/* Takes the line's next word, and gives its place among `names`, which end in NULL, or -1. */
+int scan_name(Scanner *scanner, const char *const *names);
+
+/* Moves to just after the banner's first word. */
+strata_status scan_to_banner(Scanner *scanner);
+
+/* Each takes the line's next word. `what` names it in messages. */
+strata_status scan_whole(Scanner *scanner, const char *what, int64_t *whole);
+strata_status scan_value(Scanner *scanner, strata_type type, double *value);
+
+/* scan_name for a word that must be among them. `wanted` lists them for messages. */
+strata_status scan_choice(Scanner *scanner, const char *what, const char *const *names,
+                          const char *wanted, int *choice);
+
+/* Fails if the line has more words. `expected` says what such a line holds. */
+strata_status scan_line_end(Scanner *scanner, const char *expected);
+
+#endif

@@ -1,0 +1,239 @@
+/* Writing matrices and vectors as Matrix Market files. */
+#include "common/scalar.h"
+#include "core/arrays.h"
+#include "core/trace.h"
+#include "io/decimal.h"
+#include "io/header.h"
+#include "io/output.h"
+#include "matrix/matrix.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A matrix on the host, or with no offsets a vector, and the form in which to write it. */
+typedef struct {
+    Header header;
+    Csr csr;
+    strata_type type;
+    const void *values;
+    int32_t base;
+    int32_t *cursors; /* For an array: how many of each row's entries are written. */
+} Source;
+
+typedef struct {
+    const Source *source;
+    Output output;
+} Writer;
+
+static double value_at(const Source *source, int32_t entry)
+{
+    return load(source->type, source->values, entry);
+}
+
+/* Whether the entry's mirror image is what a reader would make of it. */
+static bool has_mirror(const Source *source, int32_t row, int32_t entry)
+{
+    const Csr csr = source->csr;
+    const int32_t column = csr.columns[entry];
+    const int32_t mirror = find_mirror(csr, row, column);
+    if (source->header.field == STRATA_FILE_PATTERN) {
+        return mirror >= 0;
+    }
+    const double value = value_at(source, entry);
+    const double image = load_or_zero(source->type, source->values, mirror);
+    if (source->header.symmetry == STRATA_FILE_SKEW_SYMMETRIC) {
+        return image == -value || (row != column && isnan(image) && isnan(value));
+    }
+    return image == value || (isnan(image) && isnan(value));
+}
+
+static strata_status check_entry(const Source *source, int32_t row, int32_t entry)
+{
+    const Header *header = &source->header;
+    const double value = value_at(source, entry);
+    const char *form = NULL;
+    if (header->field == STRATA_FILE_INTEGER && !(fabs(value) < 0x1p63 && value == floor(value))) {
+        form = market_fields[header->field];
+    } else if (header->symmetry != STRATA_FILE_GENERAL && !has_mirror(source, row, entry)) {
+        form = market_symmetries[header->symmetry];
+    } else {
+        return STRATA_OK;
+    }
+    return FAIL_AT_ROW(STRATA_ERROR_ARGUMENT, row,
+                       "the matrix is not %s: see %s, column %d; write it as real and general",
+                       form, row_name(row, source->base).text,
+                       source->csr.columns[entry] + source->base);
+}
+
+static bool is_listed(const Source *source, int32_t row, int32_t entry)
+{
+    return row >= market_first_row(source->header.symmetry, source->csr.columns[entry]);
+}
+
+/* Before the file is touched: refuses a form that cannot hold the matrix, and counts its lines. */
+static strata_status check_and_count(Source *source)
+{
+    const Csr csr = source->csr;
+    for (int32_t row = 0; row < csr.rows; row++) {
+        for (int32_t entry = csr.offsets[row]; entry < csr.offsets[row + 1]; entry++) {
+            TRY(check_entry(source, row, entry));
+            source->header.entries += is_listed(source, row, entry);
+        }
+    }
+    return STRATA_OK;
+}
+
+static strata_status write_header(Output *output, const Header *header)
+{
+    int length = snprintf(output->next, OUTPUT_LINE_BYTES,
+                          "%%%%MatrixMarket matrix %s %s %s\n%" PRId64 " %" PRId64,
+                          market_formats[header->format], market_fields[header->field],
+                          market_symmetries[header->symmetry], header->rows, header->cols);
+    if (header->format == STRATA_FILE_COORDINATE) {
+        length += snprintf(output->next + length, DECIMAL_BYTES, " %" PRId64, header->entries);
+    }
+    return output_end_line(output, output->next + length);
+}
+
+/* Ends the line with a value at `text`. */
+static strata_status write_value(Writer *writer, double value, char *text)
+{
+    if (writer->source->header.field == STRATA_FILE_INTEGER) {
+        *text = '-';
+        text = decimal_print_whole((uint64_t)fabs(value), text + (signbit(value) != 0));
+    } else {
+        text = decimal_print(writer->source->type, value, text);
+    }
+    return output_end_line(&writer->output, text);
+}
+
+static strata_status write_entry(Writer *writer, int32_t row, int32_t entry)
+{
+    const Source *source = writer->source;
+    char *text = decimal_print_whole((uint64_t)row + 1, writer->output.next);
+    *text++ = ' ';
+    text = decimal_print_whole((uint64_t)source->csr.columns[entry] + 1, text);
+    if (source->header.field == STRATA_FILE_PATTERN) {
+        return output_end_line(&writer->output, text);
+    }
+    *text++ = ' ';
+    return write_value(writer, value_at(source, entry), text);
+}
+
+static strata_status write_coordinates(Writer *writer)
+{
+    const Csr csr = writer->source->csr;
+    for (int32_t row = 0; row < csr.rows; row++) {
+        for (int32_t entry = csr.offsets[row];
+             entry < csr.offsets[row + 1] && is_listed(writer->source, row, entry); entry++) {
+            TRY(write_entry(writer, row, entry));
+        }
+    }
+    return STRATA_OK;
+}
+
+/* Each row is asked for its columns in ascending order. */
+static double element(const Source *source, int32_t row, int32_t column)
+{
+    const Csr csr = source->csr;
+    if (csr.offsets == NULL) {
+        return value_at(source, row);
+    }
+    const int32_t entry = csr.offsets[row] + source->cursors[row];
+    if (entry == csr.offsets[row + 1] || csr.columns[entry] != column) {
+        return 0;
+    }
+    source->cursors[row]++;
+    return value_at(source, entry);
+}
+
+static strata_status write_array(Writer *writer)
+{
+    const Header *header = &writer->source->header;
+    for (int32_t column = 0; column < header->cols && header->rows > 0; column++) {
+        for (int64_t row = market_first_row(header->symmetry, column); row < header->rows; row++) {
+            const double value = element(writer->source, (int32_t)row, column);
+            TRY(write_value(writer, value, writer->output.next));
+        }
+    }
+    return STRATA_OK;
+}
+
+static strata_status write_text(Writer *writer, const char *path)
+{
+    const Header *header = &writer->source->header;
+    TRY(output_open(&writer->output, path));
+    TRY(write_header(&writer->output, header));
+    return header->format == STRATA_FILE_ARRAY ? write_array(writer) : write_coordinates(writer);
+}
+
+static strata_status write_file(const Source *source, const char *path)
+{
+    Writer *writer = malloc(sizeof *writer);
+    if (writer == NULL) {
+        return FAIL(STRATA_ERROR_OUT_OF_MEMORY, "out of host memory for writing %s", path);
+    }
+    writer->source = source;
+    const strata_status status = output_close(&writer->output, write_text(writer, path));
+    free(writer);
+    return status;
+}
+
+static strata_status write_matrix(const strata_matrix *matrix, Header header, const char *path,
+                                  Arena *scratch)
+{
+    Source source = {header, matrix->pattern->csr, matrix->type, .base = matrix->base};
+    int32_t *offsets = arena_host(scratch, index_bytes(STRATA_I32, header.rows + 1));
+    int32_t *columns = arena_host(scratch, index_bytes(STRATA_I32, source.csr.nnz));
+    void *values = arena_host(scratch, value_bytes(source.type, source.csr.nnz));
+    if (header.format == STRATA_FILE_ARRAY) {
+        source.cursors = arena_host(scratch, index_bytes(STRATA_I32, header.rows));
+    }
+    TRY(arena_status(scratch));
+    TRY(strata_matrix_export(matrix, STRATA_I32, 0, STRATA_HOST, offsets, columns, values));
+    source.csr.offsets = offsets;
+    source.csr.columns = columns;
+    source.values = values;
+    TRY(check_and_count(&source));
+    return write_file(&source, path);
+}
+
+strata_status strata_matrix_write(const strata_matrix *matrix, const char *path,
+                                  const strata_file_options *options)
+{
+    TRACE("matrix write");
+    REQUIRE_GIVEN(matrix);
+    REQUIRE_GIVEN(path);
+    strata_file_options form;
+    TRY(READ_STRUCT(options, &form));
+    TRY(check_tag(form.format, STRATA_FILE_ARRAY, "format"));
+    TRY(check_tag(form.field, STRATA_FILE_PATTERN, "field"));
+    TRY(check_tag(form.symmetry, STRATA_FILE_SKEW_SYMMETRIC, "symmetry"));
+    TRY(check_reserved(form.reserved, "options"));
+    const Header header = {.format = form.format,
+                           .field = form.field,
+                           .symmetry = form.symmetry,
+                           .rows = matrix->pattern->csr.rows,
+                           .cols = matrix->pattern->csr.cols};
+    const char *fault = market_form_fault(&header);
+    REQUIRE(fault == NULL, "%s", fault);
+    if (form.format == STRATA_FILE_ARRAY) {
+        TRY(check_count(header.rows * header.cols, "the array's element count"));
+    }
+    Arena scratch = {.context = matrix->context};
+    return arena_release(&scratch, write_matrix(matrix, header, path, &scratch));
+}
+
+strata_status strata_vector_write(const char *path, strata_type type, int64_t length,
+                                  const void *values)
+{
+    REQUIRE_GIVEN(path);
+    TRY(check_type(type));
+    TRY(check_count(length, "length"));
+    TRY(check_values(NULL, STRATA_HOST, type, values, length, "values"));
+    const Source source = {.header = {.format = STRATA_FILE_ARRAY, .rows = length, .cols = 1},
+                           .type = type,
+                           .values = values};
+    return write_file(&source, path);
+}

@@ -1,0 +1,73 @@
+/* The cost model behind the automatic choice. It reads counts and never a clock, so both back ends
+ * choose alike on any machine. */
+#ifndef STRATA_PRECOND_COSTS_H
+#define STRATA_PRECOND_COSTS_H
+
+#include <stdbool.h>
+
+/* In microseconds, fitted on an H100 in f64. Only their ratios matter. To measure them again, run
+ * `strata-bench --op spmv` for the first two and `strata-bench --preconds` for the rest. */
+static const struct {
+    double launch;
+    double byte;
+
+    double factor_set_up; /* ILU(0) or IC(0): the launches and the waits of its analysis, */
+    double factor_set_up_products;  /* its passes over A, counted in products with A, */
+    double factor_set_up_per_level; /* and its hand-offs. */
+    double factor_apply;            /* Its two sweeps take this, */
+    double factor_apply_products;   /* and the longer of their passes */
+    double factor_apply_per_level;  /* and their hand-offs. */
+
+    double multigrid_set_up;
+    double multigrid_set_up_products;
+    double multigrid_apply; /* The small levels. */
+    double multigrid_apply_products;
+    double multigrid_apply_vector_passes;
+} costs = {
+    .launch = 4,
+    .byte = 1 / 2.8e6,
+
+    .factor_set_up = 700,
+    .factor_set_up_products = 30,
+    .factor_set_up_per_level = 0.7,
+    .factor_apply = 20,
+    .factor_apply_products = 3.2,
+    .factor_apply_per_level = 0.25,
+
+    .multigrid_set_up = 1000,
+    .multigrid_set_up_products = 62,
+    .multigrid_apply = 60,
+    .multigrid_apply_products = 2,
+    .multigrid_apply_vector_passes = 40,
+};
+
+/* What the model knows of a matrix. */
+typedef struct {
+    double rows;
+    double entries;
+    double levels; /* Of its lower triangle, roughly. */
+    double skew;   /* The mean square of the row lengths over the square of their mean. */
+    double margin; /* The mean share of a diagonal entry that the rest of its row leaves. */
+    bool dominant;
+} MatrixProfile;
+
+/* A preconditioner takes least_iterations + (Jacobi's iterations) / gain. */
+typedef struct {
+    double set_up;
+    double apply;
+    double gain;
+    double least_iterations;
+} PrecondCost;
+
+static inline double vector_pass_cost(MatrixProfile matrix)
+{
+    return 8 * matrix.rows * costs.byte;
+}
+
+/* An entry is a value and an index. A row has an offset, and an element of x and of y. */
+static inline double product_cost(MatrixProfile matrix)
+{
+    return costs.launch + (12 * matrix.entries + 20 * matrix.rows) * costs.byte;
+}
+
+#endif

@@ -1,0 +1,10 @@
+/* Incomplete Cholesky, IC(k) (Meijerink and van der Vorst 1977): M = L L^T, with
+ * (L L^T)(i,j) = a(i,j) wherever the level of fill is at most k. It reads A's lower triangle. */
+#include "precond/incomplete.h"
+
+static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
+{
+    return incomplete_analyze(precond, matrix, (FactorRule){.cholesky = true});
+}
+
+const PrecondKind ic_kind = {INCOMPLETE_KIND, .analyze = analyze};

@@ -1,0 +1,25 @@
+#include "precond/multilevel.h"
+
+strata_status multilevel_begin(strata_precond *precond, const strata_matrix *matrix,
+                               MultigridMethod method)
+{
+    Multilevel *state = precond->state;
+    method.stored = precond_stored_type(precond);
+    TRY(pivots_create(precond));
+    TRY(hierarchy_begin(&state->hierarchy, &precond->arena, matrix, method, state->pivots.log));
+    state->pivots.values = state->hierarchy.levels[0].view.weights;
+    return STRATA_OK;
+}
+
+strata_status multilevel_update(strata_precond *precond, const strata_matrix *matrix)
+{
+    PivotRule unused;
+    TRY(pivots_begin_update(precond, matrix, &unused));
+    return hierarchy_update(hierarchy_of(precond), matrix->values);
+}
+
+strata_status multilevel_apply(strata_precond *precond, strata_op op, Columns columns)
+{
+    (void)op;
+    return hierarchy_apply(hierarchy_of(precond), columns);
+}

@@ -1,0 +1,25 @@
+/* What the kinds share that are a cycle over a multigrid hierarchy. */
+#ifndef STRATA_PRECOND_MULTILEVEL_H
+#define STRATA_PRECOND_MULTILEVEL_H
+
+#include "multigrid/hierarchy.h"
+#include "precond/pivots.h"
+
+typedef struct {
+    Pivots pivots;
+    Hierarchy hierarchy;
+} Multilevel;
+
+/* Starts the analysis, with A as the one level. */
+strata_status multilevel_begin(strata_precond *precond, const strata_matrix *matrix,
+                               MultigridMethod method);
+
+strata_status multilevel_update(strata_precond *precond, const strata_matrix *matrix);
+strata_status multilevel_apply(strata_precond *precond, strata_op op, Columns columns);
+
+static inline Hierarchy *hierarchy_of(const strata_precond *precond)
+{
+    return &((Multilevel *)precond->state)->hierarchy;
+}
+
+#endif

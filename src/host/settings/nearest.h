@@ -1,0 +1,10 @@
+/* The key that a user most likely meant. */
+#ifndef STRATA_SETTINGS_NEAREST_H
+#define STRATA_SETTINGS_NEAREST_H
+
+#include "settings/table.h"
+
+/* With `settings`, only among the keys that apply to them. */
+const char *nearest_key(const char *key, const Settings *settings);
+
+#endif

@@ -1,0 +1,254 @@
+#include "settings/table.h"
+
+#include "core/arguments.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    const char *title;
+} kinds[] = {
+#define KIND(name, title) {#name, title},
+#include "settings/kinds.def"
+#undef KIND
+};
+
+/* ilu0 and ic0 are ilu and ic with exact solves and no fill. */
+static const char kind_range[] = "one of: auto ilu0 ic0"
+#define KIND(name, title) " " #name
+#include "settings/kinds.def"
+#undef KIND
+    ;
+
+static const char *const methods[] = {"auto", "cg", "bicgstab", "gmres", "fgmres", "minres"};
+static const char method_range[] = "one of: auto cg bicgstab gmres fgmres minres";
+
+static const char *kind_name(int64_t kind)
+{
+    return (uint64_t)kind < sizeof kinds / sizeof *kinds ? kinds[kind].name : NULL;
+}
+
+static const char *method_name(int64_t method)
+{
+    return (uint64_t)method < sizeof methods / sizeof *methods ? methods[method] : NULL;
+}
+
+#define KEY(field) #field, offsetof(Settings, field)
+
+#define FLAG STRATA_SETTING_FLAG, 0, 1, NULL, "true or false", 0, "false"
+#define CHOICE(name_of, range) STRATA_SETTING_CHOICE, 0, INFINITY, name_of, range
+#define COUNT_FROM(a) STRATA_SETTING_COUNT, a, INFINITY, NULL, "a whole number, at least " #a
+#define COUNT_IN(a, b) STRATA_SETTING_COUNT, a, b, NULL, "a whole number from " #a " to " #b
+#define NUMBER STRATA_SETTING_NUMBER, -INFINITY, INFINITY, NULL, "a finite number"
+#define NUMBER_FROM(a) STRATA_SETTING_NUMBER, a, INFINITY, NULL, "a finite number, at least " #a
+#define NUMBER_IN(a, b) STRATA_SETTING_NUMBER, a, b, NULL, "a number from " #a " to " #b
+
+#define DEFAULT(value) value, #value
+#define DEFAULT_AUTO AUTO, "auto"
+
+#define ALL ""
+#define FACTORIZATIONS "ilu ic dilu"
+#define PIVOTED "jacobi " FACTORIZATIONS
+
+// clang-format off
+static const Setting table[] = {
+    {KEY(method), CHOICE(method_name, method_range), STRATA_METHOD_AUTO, "auto", ALL,
+     "The Krylov method."},
+    {KEY(rtol), NUMBER_FROM(0), DEFAULT_AUTO, ALL,
+     "Stop once the norm of b - A x is at most rtol times that of b. auto is 1e-8, or 1e-5 in f32."},
+    {KEY(atol), NUMBER_FROM(0), DEFAULT(0), ALL,
+     "Stop also once the norm of b - A x is at most atol."},
+    {KEY(max_iterations), COUNT_FROM(0), DEFAULT_AUTO, ALL,
+     "Give up after so many, over all attempts. auto is 10000 + 20 sqrt(rows)."},
+    /* One thread rotates the Hessenberg matrix, which sets the limit. */
+    {KEY(restart), COUNT_IN(1, 1000), DEFAULT(30), "auto gmres fgmres",
+     "The size of GMRES's basis."},
+    {KEY(use_guess), FLAG, ALL,
+     "Start from the x that is passed in, and not from 0."},
+    {KEY(without_graphs), FLAG, ALL,
+     "Launch each kernel, and capture no CUDA graph. The result is the same."},
+
+    {"precond", offsetof(Settings, precond.kind), CHOICE(kind_name, kind_range), DEFAULT_AUTO, ALL,
+     "The preconditioner. One that is named is used as named, or the solve fails."},
+    {KEY(precond.fill), COUNT_FROM(0), DEFAULT(0), "ilu ic",
+     "Keep fill up to this level. Fill that arises past level 64 is refused."},
+    {KEY(precond.fill_limit), COUNT_FROM(1), DEFAULT_AUTO, "ilu ic",
+     "Refuse fill that takes the factors past so many entries. auto is 20 times A's, and at least "
+     "10 million."},
+    {KEY(precond.relaxation), NUMBER_IN(0, 1), DEFAULT(0), "dilu",
+     "Move this share of what elimination drops to the pivots. At 1, M has A's row sums."},
+    {KEY(precond.sweeps), COUNT_IN(0, 100), DEFAULT(0), FACTORIZATIONS,
+     "Apply each factor by so many Jacobi sweeps. 0 is an exact solve."},
+    {KEY(precond.degree), COUNT_IN(1, 100), DEFAULT(3), "chebyshev",
+     "The polynomial's degree, which is its products with A."},
+    {KEY(precond.unknowns_per_node), COUNT_IN(1, 2147483647), DEFAULT_AUTO, "amg",
+     "So many consecutive rows are one node's unknowns. auto is 1, or in PETSc the block size."},
+    {KEY(precond.store_f32), FLAG, FACTORIZATIONS " chebyshev amg",
+     "Keep the entries that an apply reads in f32. Vectors and sums keep A's type."},
+    {KEY(precond.absolute_shift), NUMBER, DEFAULT(0), PIVOTED,
+     "Build M from A plus this times the identity."},
+    {KEY(precond.relative_shift), NUMBER, DEFAULT(0), PIVOTED,
+     "Build M from A plus this times its diagonal."},
+    {KEY(precond.grow_shift), FLAG, FACTORIZATIONS,
+     "While a pivot is bad, factor again with a larger relative shift."},
+    {KEY(precond.insert_diagonal), FLAG, PIVOTED,
+     "Count a missing diagonal entry as a stored zero."},
+    {KEY(precond.pivot_threshold), NUMBER_FROM(0), DEFAULT(0), PIVOTED,
+     "Replace a pivot of smaller magnitude by this, with its own sign."},
+    {KEY(precond.relative_threshold), NUMBER_FROM(0), DEFAULT(0), PIVOTED,
+     "The same threshold for each row apart, as a share of the largest magnitude in that row of A."},
+    {KEY(precond.transposed_use), FLAG, ALL,
+     "Prepare at once for transposed applies."},
+    {KEY(precond.block_width), COUNT_IN(1, 2147483647), DEFAULT(1), ALL,
+     "Prepare at once for blocks of so many columns. Above 1, any width is ready."},
+};
+// clang-format on
+
+enum { SETTING_COUNT = sizeof table / sizeof *table };
+_Static_assert((int)SETTING_COUNT <= (int)MAX_SETTINGS, "raise MAX_SETTINGS");
+
+const Setting *setting_at(int64_t index)
+{
+    return index >= 0 && index < SETTING_COUNT ? &table[index] : NULL;
+}
+
+const Setting *setting_named(const char *key)
+{
+    for (const Setting *setting = table; setting < table + SETTING_COUNT; setting++) {
+        if (strcmp(setting->key, key) == 0) {
+            return setting;
+        }
+    }
+    return NULL;
+}
+
+double setting_get(const Settings *settings, const Setting *setting)
+{
+    const void *field = (const char *)settings + setting->offset;
+    if (setting->type == STRATA_SETTING_FLAG) {
+        return *(const bool *)field;
+    }
+    return setting->type == STRATA_SETTING_NUMBER ? *(const double *)field
+                                                  : (double)*(const int64_t *)field;
+}
+
+/* A count past 2^63 is as good as no limit. */
+void setting_put(Settings *settings, const Setting *setting, double value)
+{
+    void *field = (char *)settings + setting->offset;
+    if (setting->type == STRATA_SETTING_FLAG) {
+        *(bool *)field = value != 0;
+    } else if (setting->type == STRATA_SETTING_NUMBER) {
+        *(double *)field = value;
+    } else {
+        *(int64_t *)field = value < 0x1p63 ? (int64_t)value : INT64_MAX;
+    }
+}
+
+bool setting_is_in_range(const Setting *setting, double value)
+{
+    return isfinite(value) && value >= setting->least && value <= setting->most &&
+           (setting->type == STRATA_SETTING_NUMBER || value == floor(value));
+}
+
+bool setting_has_auto(const Setting *setting)
+{
+    return strcmp(setting->initial_text, "auto") == 0;
+}
+
+const char *setting_precond_field(const Setting *setting)
+{
+    static const char prefix[] = "precond.";
+    return strncmp(setting->key, prefix, strlen(prefix)) == 0 ? setting->key + strlen(prefix)
+                                                              : NULL;
+}
+
+static bool has_word(const char *words, const char *word)
+{
+    while (*words != '\0') {
+        const size_t length = strcspn(words, " ");
+        if (length == strlen(word) && strncmp(words, word, length) == 0) {
+            return true;
+        }
+        words += length + (words[length] == ' ');
+    }
+    return false;
+}
+
+static bool applies_to(const Setting *setting, const char *name)
+{
+    return name != NULL && (setting->applies_to[0] == '\0' || has_word(setting->applies_to, name));
+}
+
+bool setting_applies(const Setting *setting, const Settings *settings)
+{
+    return applies_to(setting, setting_precond_field(setting) != NULL
+                                   ? kind_name(settings->precond.kind)
+                                   : method_name(settings->method));
+}
+
+bool precond_has_setting(int64_t kind, const char *key)
+{
+    return applies_to(setting_named(key), kind_name(kind));
+}
+
+Settings settings_default(void)
+{
+    Settings settings = {0};
+    for (const Setting *setting = table; setting < table + SETTING_COUNT; setting++) {
+        setting_put(&settings, setting, setting->initial);
+    }
+    return settings;
+}
+
+Settings settings_with_precond(PrecondSettings precond)
+{
+    Settings settings = settings_default();
+    settings.precond = precond;
+    return settings;
+}
+
+bool precond_settings_equal(const PrecondSettings *first, const PrecondSettings *second)
+{
+    const Settings a = {.precond = *first};
+    const Settings b = {.precond = *second};
+    for (const Setting *setting = table; setting < table + SETTING_COUNT; setting++) {
+        if (setting_get(&a, setting) != setting_get(&b, setting)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *precond_title(int64_t kind)
+{
+    return kinds[kind].title;
+}
+
+const char *strata_precond_kind_name(strata_precond_kind kind)
+{
+    return kind_name(kind);
+}
+
+const char *strata_method_name(strata_method method)
+{
+    return method_name(method);
+}
+
+int64_t strata_settings_count(void)
+{
+    return SETTING_COUNT;
+}
+
+strata_status strata_settings_get_info(int64_t index, strata_setting_info *info)
+{
+    TRY(check_range(index, SETTING_COUNT - 1, "index"));
+    const Setting *setting = &table[index];
+    const strata_setting_info result = {.key = setting->key,
+                                        .range = setting->range,
+                                        .default_value = setting->initial_text,
+                                        .applies_to = setting->applies_to,
+                                        .help = setting->help,
+                                        .type = setting->type};
+    return WRITE_STRUCT(info, &result);
+}

@@ -1,0 +1,22 @@
+/* From settings to text that reads back to the same settings. */
+#ifndef STRATA_SETTINGS_WRITE_H
+#define STRATA_SETTINGS_WRITE_H
+
+#include "io/decimal.h"
+#include "settings/table.h"
+
+typedef struct {
+    char text[DECIMAL_BYTES + 1];
+} ValueText;
+
+ValueText setting_value_text(const Setting *setting, double value);
+
+/* No word takes more than 64 bytes. */
+typedef struct {
+    char text[64 * MAX_SETTINGS];
+} SettingsText;
+
+/* One line, with the words that apply and are not at their defaults. */
+void settings_write(const Settings *settings, SettingsText *written);
+
+#endif

@@ -1,0 +1,105 @@
+#include "solver/account.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+__attribute__((format(printf, 2, 3))) static void say(Account *account, const char *format, ...)
+{
+    const size_t used = strlen(account->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(account->text + used, sizeof account->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void account_begin(Account *account, const char *findings)
+{
+    account->text[0] = '\0';
+    if (findings != NULL) {
+        say(account, "A is %s", findings);
+    }
+}
+
+static void name_attempt(Account *account, strata_method method, strata_precond_kind kind,
+                         int64_t fill)
+{
+    say(account, "%s%s", account->text[0] != '\0' ? "; " : "", strata_method_name(method));
+    if (kind != STRATA_PRECOND_NONE) {
+        say(account, " with %s", strata_precond_kind_name(kind));
+    }
+    if (precond_has_setting(kind, "precond.fill")) {
+        say(account, "(%" PRId64 ")", fill);
+    }
+}
+
+void account_refusal(Account *account, const Attempt *attempt, strata_status cause)
+{
+    const int64_t kind =
+        attempt->precond.kind != AUTO ? attempt->precond.kind : STRATA_PRECOND_NONE;
+    name_attempt(account, attempt->method, (strata_precond_kind)kind, attempt->precond.fill);
+    say(account, ": not set up (%s)", strata_status_name(cause));
+}
+
+/* Integers alone, since the process's locale would show in a fraction. */
+static void name_repairs(Account *account, const strata_solve_report *report)
+{
+    if (report->relative_shift != 0) {
+        say(account, ", shifted");
+    }
+    if (report->inserted_diagonals > 0) {
+        say(account, ", %" PRId64 " diagonal%s inserted", report->inserted_diagonals,
+            plural(report->inserted_diagonals));
+    }
+    if (report->replaced_pivots > 0) {
+        say(account, ", %" PRId64 " pivot%s replaced", report->replaced_pivots,
+            plural(report->replaced_pivots));
+    }
+}
+
+void account_run(Account *account, const Solve *solve, const strata_solve_report *report,
+                 RunEnd end)
+{
+    name_attempt(account, report->method, report->precond_kind, report->fill);
+    name_repairs(account, report);
+    say(account, ": %" PRId64 " iteration%s, ", end.iterations, plural(end.iterations));
+    if (!end.over_budget) {
+        say(account, "%s", strata_reason_name(end.reason));
+    } else if (end.forecast <= (double)solve->limit) {
+        say(account, "left with about %.0f to go", end.forecast);
+    } else {
+        say(account, "left with no end in sight");
+    }
+}
+
+const char *advice_after(RunEnd end, strata_type type, bool chose)
+{
+    if (end.at_attainable_accuracy) {
+        return !is_single_precision(type)
+                   ? "rounding keeps the residual above the tolerance; loosen it"
+                   : "rounding keeps the residual above the tolerance; loosen it, or solve in f64";
+    }
+    switch (end.reason) {
+    case STRATA_REASON_CONVERGED:
+        return "";
+    case STRATA_REASON_ITERATION_LIMIT:
+        return "raise the iteration limit, or try a stronger preconditioner";
+    case STRATA_REASON_INDEFINITE:
+        return "A or the preconditioner is indefinite or singular; try minres if only A is, or "
+               "else gmres";
+    case STRATA_REASON_NON_FINITE:
+        return "look for a NaN or an infinity in A, b or the guess; if there is none, scale A";
+    case STRATA_REASON_STOPPED:
+        return "to go on, solve again with this x as the guess";
+    default:
+        return chose ? "A may be singular, with b outside its range; if not, order its rows to put "
+                       "large entries on the diagonal, or use a direct solver"
+                     : "try a stronger preconditioner, another method, or the automatic choice";
+    }
+}

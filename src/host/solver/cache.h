@@ -1,0 +1,51 @@
+/* The preconditioners that a solver sets up for itself: making them, keeping them up to date, and
+ * freeing them. Each decision follows from counts, so equal histories give equal results. */
+#ifndef STRATA_SOLVER_CACHE_H
+#define STRATA_SOLVER_CACHE_H
+
+#include "krylov/solve.h"
+#include "precond/precond.h"
+#include "solver/choice.h"
+
+typedef struct {
+    PrecondSettings settings; /* The key. */
+    strata_precond *precond;
+    int64_t epoch;         /* Of the values that it last took, */
+    strata_status refusal; /* and how that went. Only a bad pivot depends on the values. */
+    int64_t last_wanted;   /* The latest solve that asked for it. */
+
+    /* An analysis that read the values, as multigrid's does, can go stale as they change. */
+    int64_t analysis_epoch;
+    double first_pace; /* The most iterations for a digit, with the values that it read. */
+    bool is_stale;
+} CachedPrecond;
+
+/* The owner sets the first three fields. */
+typedef struct {
+    const strata_matrix *matrix;
+    Krylov *krylov;          /* It is told of each preconditioner that goes. */
+    bool remembers_refusals; /* Otherwise each is met again, with its message. */
+
+    int64_t epoch; /* From 1. The owner raises it whenever the values may have changed. */
+    int64_t solves;
+    int count;
+    CachedPrecond items[MAX_ATTEMPTS];
+} PrecondCache;
+
+/* Whether the matrix does not suit a preconditioner, as opposed to something having gone wrong. */
+bool is_refusal(strata_status status);
+
+/* Gives the attempt's preconditioner, ready for the present values. */
+strata_status cache_prepare(PrecondCache *cache, const Attempt *attempt, strata_precond **precond);
+
+/* Learns how well a preconditioner's analysis still fits, from a run that began at this residual.
+ */
+void cache_note_run(PrecondCache *cache, const strata_precond *precond, const Solve *solve,
+                    double first_residual, RunEnd end);
+
+/* Frees what is unlikely to be wanted again, but never `kept`. */
+void cache_end_solve(PrecondCache *cache, const strata_precond *kept, bool ran_out_of_attempts);
+
+void cache_release(PrecondCache *cache);
+
+#endif

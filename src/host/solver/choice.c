@@ -1,0 +1,256 @@
+#include "solver/choice.h"
+
+#include "krylov/methods.h"
+#include "krylov/solve.h"
+#include "precond/precond.h"
+#include "settings/parse.h"
+#include "solver/costs.h"
+
+/* What is found about the matrix, and about what the caller has named. */
+enum {
+    SYMMETRIC = 1 << 0, /* To within rounding, or because the caller has named CG or MINRES. */
+    POSITIVE = 1 << 1,  /* The whole diagonal is. */
+    /* Symmetric with a diagonal of one sign, and CG is allowed. It finds out if that was wrong. */
+    DEFINITE = 1 << 2,
+    DOMINANT = 1 << 3, /* Diagonally, in nearly all rows. */
+    /* Definite and dominant, but by so little that Jacobi is sure to be left for multigrid. */
+    WEAKLY_DOMINANT = 1 << 4,
+    SMALL = 1 << 5,            /* Launches and dot products take longer than a product with A. */
+    SYMMETRIC_METHOD = 1 << 6, /* The caller has named CG or MINRES. */
+    FIXED_PRECOND = 1 << 7,    /* The caller has named or given M. */
+};
+
+#define ILU "precond=ilu precond.insert_diagonal=true"
+#define REPLACE_SMALL_PIVOTS "precond.relative_threshold=1e-4"
+
+/* A solve tries, in this order, each row whose conditions hold. A method or a preconditioner that
+ * the caller has named takes the place of the row's, and a row that then repeats another is
+ * dropped.
+ */
+static const struct {
+    unsigned all_of;
+    unsigned none_of;
+    const char *settings;
+    const char *repair;
+} rules[] = {
+    // clang-format off
+    /* Start with what needs no set-up. A polynomial saves two dot products in three, and without
+     * dominance multigrid will do little, so a long run is likely. */
+    {DEFINITE | DOMINANT,  WEAKLY_DOMINANT,  "method=cg precond=jacobi", NULL},
+    {DEFINITE | SMALL,     DOMINANT,         "method=cg precond=chebyshev", NULL},
+    {DEFINITE,             DOMINANT | SMALL, "method=cg precond=jacobi", NULL},
+
+    /* Dominant matrices come from diffusion, which multigrid is made for. */
+    {DEFINITE | DOMINANT,  0,                "method=cg precond=amg", NULL},
+    {DEFINITE | POSITIVE,  0,                "method=cg precond=ic precond.grow_shift=true", NULL},
+    {DEFINITE,             DOMINANT,         "method=cg precond=amg", NULL},
+    {WEAKLY_DOMINANT,      0,                "method=cg precond=jacobi", NULL},
+
+    /* With M fixed, this is the next best thing to CG. It stops if M does not suit it. */
+    {SYMMETRIC | FIXED_PRECOND, 0,           "method=minres", NULL},
+
+    {DOMINANT, DEFINITE | SYMMETRIC_METHOD,  "method=bicgstab precond=jacobi", NULL},
+    {DOMINANT, DEFINITE | SYMMETRIC_METHOD,  "method=bicgstab precond=amg", NULL},
+
+    /* For any matrix: more and more fill, with the method whose residual never grows. */
+    {0, SYMMETRIC_METHOD, "method=bicgstab " ILU,                REPLACE_SMALL_PIVOTS},
+    {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=1", REPLACE_SMALL_PIVOTS},
+    {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=2", REPLACE_SMALL_PIVOTS},
+    {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=4", REPLACE_SMALL_PIVOTS},
+    {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=8", REPLACE_SMALL_PIVOTS},
+
+    /* The last resorts have no factors that could be unstable. */
+    {SYMMETRIC | POSITIVE, 0,                "method=minres precond=jacobi", NULL},
+    {SYMMETRIC,            0,                "method=minres precond=none", NULL},
+    {0,                    SYMMETRIC,        "method=gmres precond=none", NULL},
+    // clang-format on
+};
+
+/* A few rows, at a boundary or a constraint, do not change what kind of matrix it is. */
+static const double dominant_share = 0.95;
+
+enum { SMALL_ENTRIES = 1000000 };
+
+/* A rough right side can lose five or six digits before the slow convergence begins. */
+static const double tight_tolerance = 1e-7;
+
+/* BiCGSTAB or restarted GMRES that seems to need more iterations than this may never converge. */
+static const double longest_budget = 1000;
+/* CG will, so it is left for an attempt that promises no saving only as the iteration limit nears.
+ */
+static const double longest_cg_budget = 5000;
+
+bool precond_is_open(Constraints constraints)
+{
+    return constraints.pattern != NULL && constraints.given_precond == NULL &&
+           !constraints.precond_varies && constraints.settings->precond.kind == AUTO;
+}
+
+bool choice_needs_statistics(Constraints constraints)
+{
+    const bool chooses_method = constraints.settings->method == STRATA_METHOD_AUTO &&
+                                constraints.pattern != NULL && !constraints.precond_varies;
+    return chooses_method || precond_is_open(constraints);
+}
+
+/* A preconditioner that is the same in every attempt is left out of the comparison. */
+static SolverCost cost_of(Constraints constraints, MatrixProfile profile, const Attempt *attempt)
+{
+    SolverCost cost = {krylov_method(attempt->method), {.gain = 1}};
+    if (precond_is_open(constraints) && precond_kind(&attempt->precond)->cost != NULL) {
+        cost.precond = precond_kind(&attempt->precond)->cost(profile, &attempt->precond);
+    }
+    return cost;
+}
+
+static strata_status add_attempt(Constraints constraints, const char *text, const char *repair,
+                                 Plan *plan)
+{
+    const Settings *named = constraints.settings;
+    Settings chosen = settings_default();
+    TRY(settings_parse(text, &chosen));
+    const bool is_open = precond_is_open(constraints);
+    const Attempt attempt = {
+        .method =
+            (strata_method)(named->method != STRATA_METHOD_AUTO ? named->method : chosen.method),
+        .precond = is_open ? chosen.precond : named->precond,
+        .repair = is_open ? repair : NULL,
+        .iteration_budget = INFINITY};
+    for (const Attempt *earlier = plan->attempts; earlier < plan->attempts + plan->count;
+         earlier++) {
+        if (earlier->method == attempt.method &&
+            precond_settings_equal(&earlier->precond, &attempt.precond)) {
+            return STRATA_OK;
+        }
+    }
+    plan->attempts[plan->count++] = attempt;
+    return STRATA_OK;
+}
+
+static double budget_of(Constraints constraints, MatrixProfile profile, const Plan *plan, int index)
+{
+    const Attempt *attempt = &plan->attempts[index];
+    const Attempt *next = attempt + 1;
+    /* CG and MINRES converge in the end, so only a better preconditioner is a reason to leave. */
+    const bool will_converge = krylov_method(attempt->method)->needs_symmetry;
+    if (index + 1 < plan->count && next->has_set_up &&
+        (!will_converge || next->method == attempt->method)) {
+        return fmin(break_even_iterations(profile, cost_of(constraints, profile, attempt),
+                                          cost_of(constraints, profile, next)),
+                    attempt->method == STRATA_METHOD_CG ? longest_cg_budget : longest_budget);
+    }
+    if (!will_converge) {
+        return plan->count > 1 ? longest_budget : INFINITY;
+    }
+    if (!precond_is_open(constraints)) {
+        return INFINITY;
+    }
+    /* Without rounding they end within n iterations. A forecast counts for at most FORECAST_HORIZON
+     * times the iterations so far, so this budget lets them stall for 2 n, or for a quarter of the
+     * limit. After that there is probably no solution to find. */
+    const double limit =
+        fmax((double)default_limit(profile.rows), (double)constraints.settings->max_iterations);
+    return FORECAST_HORIZON * fmin(2 * profile.rows, limit / 4) + longest_cg_budget;
+}
+
+static strata_status apply_rules(Constraints constraints, MatrixProfile profile, unsigned facts,
+                                 Plan *plan)
+{
+    plan->count = 0;
+    for (size_t k = 0; k < sizeof rules / sizeof *rules; k++) {
+        if ((facts & rules[k].all_of) == rules[k].all_of && (facts & rules[k].none_of) == 0) {
+            TRY(add_attempt(constraints, rules[k].settings, rules[k].repair, plan));
+        }
+    }
+    for (Attempt *attempt = plan->attempts; attempt < plan->attempts + plan->count; attempt++) {
+        const SolverCost cost = cost_of(constraints, profile, attempt);
+        attempt->has_set_up = cost.precond.set_up > 0;
+        attempt->iteration_cost = iteration_cost(profile, cost);
+    }
+    for (int k = 0; k < plan->count; k++) {
+        plan->attempts[k].iteration_budget = budget_of(constraints, profile, plan, k);
+    }
+    return STRATA_OK;
+}
+
+static unsigned facts_of_matrix(Csr csr, const ValueStatistics *statistics)
+{
+    const double rows = csr.rows;
+    const bool symmetric = !statistics->far_asymmetric;
+    const bool positive = (double)statistics->rows.positive == rows;
+    const bool one_sign = positive || (double)statistics->rows.negative == rows;
+    return (symmetric ? SYMMETRIC : 0U) | (positive ? POSITIVE : 0U) | (one_sign ? DEFINITE : 0U) |
+           ((double)statistics->rows.dominant >= dominant_share * rows ? DOMINANT : 0U) |
+           (csr.nnz < SMALL_ENTRIES ? SMALL : 0U);
+}
+
+/* Adds what the caller has decided to what was measured. */
+static unsigned constrain(unsigned facts, Constraints constraints)
+{
+    const strata_method named = (strata_method)constraints.settings->method;
+    if (!precond_is_open(constraints)) {
+        const PrecondSettings *fixed = constraints.given_precond != NULL
+                                           ? constraints.given_precond
+                                           : &constraints.settings->precond;
+        facts |= FIXED_PRECOND;
+        facts &= precond_kind(fixed)->accepts_indefinite ? ~(unsigned)SYMMETRIC : ~0U;
+    }
+    if (named != STRATA_METHOD_AUTO && krylov_method(named)->needs_symmetry) {
+        facts |= SYMMETRIC | SYMMETRIC_METHOD;
+    }
+    const bool allows_cg = named == STRATA_METHOD_AUTO || named == STRATA_METHOD_CG;
+    return allows_cg && (facts & SYMMETRIC) ? facts : facts & ~(unsigned)DEFINITE;
+}
+
+/* Jacobi is the plan's first attempt so far. With a guess or a loose tolerance, its first
+ * iterations, which gain the most, may be all that is needed. */
+static bool try_multigrid_first(Constraints constraints, MatrixProfile profile, unsigned facts,
+                                const Plan *plan)
+{
+    const Settings *settings = constraints.settings;
+    const bool has_far_to_go =
+        !settings->use_guess && settings->atol == 0 && settings->rtol <= tight_tolerance;
+    return (facts & (DEFINITE | DOMINANT | FIXED_PRECOND)) == (DEFINITE | DOMINANT) &&
+           has_far_to_go &&
+           least_jacobi_iterations(profile, settings->rtol) > plan->attempts[0].iteration_budget;
+}
+
+/* Only what was measured, whatever the caller's method assumes. */
+static const char *findings_of(unsigned measured, bool weakly_dominant)
+{
+    if (!(measured & SYMMETRIC)) {
+        if (weakly_dominant) {
+            return "not symmetric, and too weakly dominant for jacobi";
+        }
+        return measured & DOMINANT ? "not symmetric, but diagonally dominant"
+                                   : "neither symmetric nor diagonally dominant";
+    }
+    if (!(measured & DEFINITE)) {
+        return "symmetric, but not definite";
+    }
+    if (weakly_dominant) {
+        return "symmetric, and too weakly dominant for jacobi";
+    }
+    return measured & DOMINANT ? "symmetric and diagonally dominant"
+                               : "symmetric, with a diagonal of one sign";
+}
+
+strata_status choose_plan(Constraints constraints, const ValueStatistics *statistics, Plan *plan)
+{
+    plan->count = 0;
+    if (!choice_needs_statistics(constraints) || statistics->non_finite) {
+        plan->findings = statistics->non_finite ? "not finite" : NULL;
+        return add_attempt(
+            constraints, constraints.precond_varies ? "method=fgmres" : "method=gmres precond=none",
+            NULL, plan);
+    }
+    const unsigned measured = facts_of_matrix(*constraints.pattern, statistics);
+    const unsigned facts = constrain(measured, constraints);
+    const MatrixProfile profile =
+        matrix_profile(*constraints.pattern, statistics->rows, facts & DOMINANT);
+    TRY(apply_rules(constraints, profile, facts, plan));
+    const bool weakly_dominant = try_multigrid_first(constraints, profile, facts, plan);
+    plan->findings = findings_of(measured, weakly_dominant);
+    return weakly_dominant ? apply_rules(constraints, profile, facts | WEAKLY_DOMINANT, plan)
+                           : STRATA_OK;
+}

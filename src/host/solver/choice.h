@@ -1,0 +1,45 @@
+/* The automatic choice: from what is known of a matrix to the attempts that a solve makes in turn,
+ * and how long it stays with each. search.c then makes them. */
+#ifndef STRATA_SOLVER_CHOICE_H
+#define STRATA_SOLVER_CHOICE_H
+
+#include "common/statistics.h"
+#include "settings/table.h"
+
+/* What the caller has decided. What is auto in the settings is left to the choice. */
+typedef struct {
+    const Settings *settings;             /* With a definite rtol. */
+    const Csr *pattern;                   /* NULL if the caller applies A. */
+    const PrecondSettings *given_precond; /* Those of the caller's own handle, or NULL. */
+    bool precond_varies;                  /* As a callback for M^-1 may. */
+} Constraints;
+
+/* A method with a preconditioner. */
+typedef struct {
+    strata_method method;
+    PrecondSettings precond; /* Its kind is AUTO for the caller's own handle or callback. */
+    const char *repair;      /* Settings to add after a bad pivot, or NULL. */
+    bool has_set_up;         /* Of a size that takes time and memory. */
+    double iteration_cost;
+    /* It is left for the next attempt once a forecast finds more iterations than this to go. */
+    double iteration_budget;
+} Attempt;
+
+enum { MAX_ATTEMPTS = 16 };
+
+typedef struct {
+    const char
+        *findings; /* What about the matrix decided, or NULL if nothing was left to decide. */
+    int count;
+    Attempt attempts[MAX_ATTEMPTS];
+} Plan;
+
+bool precond_is_open(Constraints constraints);
+
+/* Whether choose_plan reads the statistics. */
+bool choice_needs_statistics(Constraints constraints);
+
+/* If the preconditioner is open, some attempt has none, and so cannot be refused. */
+strata_status choose_plan(Constraints constraints, const ValueStatistics *statistics, Plan *plan);
+
+#endif

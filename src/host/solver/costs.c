@@ -1,0 +1,43 @@
+#include "solver/costs.h"
+
+/* Each row that depends on the one before it adds a level, so the mean run of such rows bounds the
+ * levels from below. Meshes have more, about their diameter times half a row. */
+MatrixProfile matrix_profile(Csr csr, RowCounts counts, bool dominant)
+{
+    const double rows = fmax(csr.rows, 1);
+    const double entries = fmax(csr.nnz, 1);
+    const double mean_run = rows / fmax(rows - (double)counts.chained, 1);
+    return (MatrixProfile){.rows = rows,
+                           .entries = entries,
+                           .levels = fmin(rows, fmax(mean_run, cbrt(rows) * entries / rows / 2)),
+                           .skew = (double)counts.squared_lengths * rows / (entries * entries),
+                           .margin = fmax((double)counts.margins / rows, 1) * MARGIN_UNIT,
+                           .dominant = dominant};
+}
+
+double iteration_cost(MatrixProfile matrix, SolverCost solver)
+{
+    const IterationWork work = solver.method->work;
+    return work.products * (product_cost(matrix) + solver.precond.apply) +
+           work.vector_passes * vector_pass_cost(matrix) + work.launches * costs.launch;
+}
+
+/* n present iterations do as much as n `exchange_rate` of the next. Solve for n:
+ *
+ *     n present = set_up + (least_iterations + n exchange_rate) next */
+double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCost next)
+{
+    const double next_iteration = iteration_cost(matrix, next);
+    const double exchange_rate = present.precond.gain / next.precond.gain *
+                                 present.method->work.products / next.method->work.products;
+    const double saving = iteration_cost(matrix, present) - exchange_rate * next_iteration;
+    const double outlay = next.precond.set_up + next.precond.least_iterations * next_iteration;
+    return saving > 0 ? outlay / saving : INFINITY;
+}
+
+/* The spectrum of D^-1 A reaches from 2 down to about the margin, or below it. CG's bound is
+ * sqrt(condition) log(2 / rtol) / 2 iterations, and it takes some two thirds of that. */
+double least_jacobi_iterations(MatrixProfile matrix, double rtol)
+{
+    return fmin(sqrt(2 / matrix.margin) * log(2 / fmax(rtol, DBL_EPSILON)) / 3, matrix.rows);
+}

@@ -1,0 +1,26 @@
+/* What it costs to iterate with a method and a preconditioner, and when a change of them pays.
+ * precond/costs.h has the measured constants. */
+#ifndef STRATA_SOLVER_COSTS_H
+#define STRATA_SOLVER_COSTS_H
+
+#include "common/statistics.h"
+#include "krylov/krylov.h"
+#include "precond/costs.h"
+
+MatrixProfile matrix_profile(Csr csr, RowCounts counts, bool dominant);
+
+typedef struct {
+    const KrylovMethod *method;
+    PrecondCost precond;
+} SolverCost;
+
+double iteration_cost(MatrixProfile matrix, SolverCost solver);
+
+/* With this many iterations left, going on with `present` costs as much as setting up `next` and
+ * finishing with that. Infinite if `next` is no cheaper in the long run. */
+double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCost next);
+
+/* What CG with Jacobi is likely to need at the least, for a diagonally dominant matrix. */
+double least_jacobi_iterations(MatrixProfile matrix, double rtol);
+
+#endif

@@ -1,0 +1,234 @@
+/* The public solver: its checks, its life, and the way in and out of a solve. */
+#include "core/arrays.h"
+#include "core/trace.h"
+#include "core/transfer.h"
+#include "settings/parse.h"
+#include "settings/structs.h"
+#include "solver/search.h"
+
+struct strata_solver {
+    Arena arena;
+    Search search;
+    Callback apply;
+    Callback precondition;
+    void *staged_b; /* These two by the first solve from host memory. */
+    void *staged_x;
+};
+
+/* The arguments of a constructor. */
+typedef struct {
+    strata_context *context;
+    strata_type type;
+    strata_matrix *matrix; /* NULL if the caller applies it. */
+    strata_operator callers;
+    strata_precond *precond;
+    strata_solver_options options;
+    Settings settings;
+} Request;
+
+const char *strata_reason_name(strata_reason reason)
+{
+    static const char *const names[] = {
+        [STRATA_REASON_NOT_RUN] = "not_run",
+        [STRATA_REASON_CONVERGED] = "converged",
+        [STRATA_REASON_ITERATION_LIMIT] = "iteration_limit",
+        [STRATA_REASON_STAGNATION] = "stagnation",
+        [STRATA_REASON_BREAKDOWN] = "breakdown",
+        [STRATA_REASON_INDEFINITE] = "indefinite",
+        [STRATA_REASON_NON_FINITE] = "non_finite",
+        [STRATA_REASON_STOPPED] = "stopped",
+    };
+    return (size_t)reason < sizeof names / sizeof *names ? names[reason] : NULL;
+}
+
+static strata_status check_precond(const Request *request)
+{
+    const strata_precond *precond = request->precond;
+    const int64_t named = request->settings.precond.kind;
+    REQUIRE(precond == NULL || request->options.precondition == NULL,
+            "give a preconditioner or a precondition callback, not both");
+    REQUIRE(named == AUTO || (precond == NULL && request->options.precondition == NULL),
+            "give a preconditioner of your own or name one in the settings, not both");
+    REQUIRE(named == AUTO || named == STRATA_PRECOND_NONE || request->matrix != NULL,
+            "the settings name %s, which needs a matrix; make it from one, and pass it as precond",
+            precond_title(named));
+    if (precond == NULL) {
+        return STRATA_OK;
+    }
+    REQUIRE(precond->context == request->context,
+            "the matrix and the preconditioner belong to different contexts");
+    REQUIRE(precond->type == request->type,
+            "the matrix and the preconditioner have different value types");
+    REQUIRE(precond->inverse.rows == request->callers.rows,
+            "the matrix has %d rows, but the preconditioner has %d", (int32_t)request->callers.rows,
+            precond->inverse.rows);
+    return STRATA_OK;
+}
+
+static void fill_in(strata_solver *solver, const Request *request)
+{
+    strata_context *context = request->context;
+    const int32_t rows = (int32_t)request->callers.rows;
+    const strata_solver_options *options = &request->options;
+    solver->arena.context = context;
+    solver->apply = (Callback){request->callers.apply, request->callers.user, "apply"};
+    solver->precondition = (Callback){options->precondition, options->user, "precondition"};
+
+    Search *search = &solver->search;
+    search->settings = request->settings;
+    search->matrix = request->matrix;
+    search->given_precond = request->precond;
+    search->given_inverse = diagonal_operator(context, request->type, rows, NULL);
+    if (options->precondition != NULL) {
+        search->given_inverse =
+            callback_operator(context, request->type, rows, &solver->precondition);
+        search->given_inverse.varies = true;
+    }
+    search->krylov =
+        (Krylov){.context = context,
+                 .a = request->matrix != NULL
+                          ? matrix_operator(request->matrix)
+                          : callback_operator(context, request->type, rows, &solver->apply),
+                 .ranks = {.sum = request->callers.sum, .user = request->callers.user},
+                 .restart = (int32_t)request->settings.restart,
+                 .without_graphs = request->settings.without_graphs,
+                 .monitor = options->monitor,
+                 .monitor_user = options->user};
+}
+
+static strata_status create(Request request, const strata_solver_options *options,
+                            const char *settings, strata_solver **solver)
+{
+    TRACE("solver set-up");
+    REQUIRE_GIVEN(settings);
+    TRY(READ_STRUCT(options, &request.options));
+    TRY(check_reserved(request.options.reserved, "options"));
+    TRY(settings_from_solver_options(&request.options, &request.settings));
+    TRY(settings_parse(settings, &request.settings));
+    TRY(check_precond(&request));
+
+    void *memory = NULL;
+    TRY(context_new_object(request.context, sizeof(strata_solver), &memory));
+    strata_solver *made = memory;
+    fill_in(made, &request);
+    if (request.matrix != NULL) {
+        request.matrix->references++;
+    }
+    if (request.precond != NULL) {
+        request.precond->references++;
+    }
+    const strata_status status = ON_DEVICE(request.context, search_create(&made->search));
+    if (status != STRATA_OK) {
+        strata_solver_destroy(made);
+        return status;
+    }
+    *solver = made;
+    return STRATA_OK;
+}
+
+strata_status strata_solver_create_from_settings(strata_matrix *matrix, strata_precond *precond,
+                                                 const strata_solver_options *options,
+                                                 const char *settings, strata_solver **solver)
+{
+    REQUIRE_GIVEN(solver);
+    *solver = NULL;
+    TRY(matrix_require_square(matrix, "a solver"));
+    const Request request = {.context = matrix->context,
+                             .type = matrix->type,
+                             .matrix = matrix,
+                             .callers.rows = matrix->pattern->csr.rows,
+                             .precond = precond};
+    return create(request, options, settings, solver);
+}
+
+strata_status strata_solver_create(strata_matrix *matrix, strata_precond *precond,
+                                   const strata_solver_options *options, strata_solver **solver)
+{
+    return strata_solver_create_from_settings(matrix, precond, options, "", solver);
+}
+
+strata_status strata_solver_create_matrix_free_from_settings(
+    strata_context *context, strata_type type, const strata_operator *matrix,
+    strata_precond *precond, const strata_solver_options *options, const char *settings,
+    strata_solver **solver)
+{
+    REQUIRE_GIVEN(solver);
+    *solver = NULL;
+    REQUIRE_GIVEN(context);
+    TRY(check_type(type));
+    REQUIRE_GIVEN(matrix);
+    Request request = {.context = context, .type = type, .precond = precond};
+    TRY(READ_STRUCT(matrix, &request.callers));
+    TRY(check_count(request.callers.rows, "rows"));
+    REQUIRE(request.callers.apply != NULL, "apply is NULL");
+    return create(request, options, settings, solver);
+}
+
+strata_status strata_solver_create_matrix_free(strata_context *context, strata_type type,
+                                               const strata_operator *matrix,
+                                               strata_precond *precond,
+                                               const strata_solver_options *options,
+                                               strata_solver **solver)
+{
+    return strata_solver_create_matrix_free_from_settings(context, type, matrix, precond, options,
+                                                          "", solver);
+}
+
+void strata_solver_destroy(strata_solver *solver)
+{
+    if (solver != NULL) {
+        search_release(&solver->search);
+        arena_release(&solver->arena, STRATA_OK);
+        strata_precond_destroy(solver->search.given_precond);
+        strata_matrix_destroy(solver->search.matrix);
+        context_free_object(solver->arena.context, solver);
+    }
+}
+
+static strata_status stage_vectors(strata_solver *solver, const void *b, const void *x)
+{
+    strata_context *context = solver->arena.context;
+    const size_t bytes = vector_bytes(&solver->search.krylov);
+    if (solver->staged_b == NULL) {
+        solver->staged_b = arena_bytes(&solver->arena, bytes);
+    }
+    if (solver->staged_x == NULL) {
+        solver->staged_x = arena_bytes(&solver->arena, bytes);
+    }
+    TRY(arena_status(&solver->arena));
+    TRY(host_copy(context, solver->staged_b, b, bytes));
+    return solver->search.settings.use_guess ? host_copy(context, solver->staged_x, x, bytes)
+                                             : STRATA_OK;
+}
+
+static strata_status solve(strata_solver *solver, strata_memory memory, const void *b, void *x,
+                           strata_solve_report *report)
+{
+    TRACE("solve");
+    strata_context *context = solver->arena.context;
+    Search *search = &solver->search;
+    TRY(context_refuse_capture(context, "a solve"));
+    search->krylov.ranks.failure = STRATA_OK;
+    if (memory == STRATA_DEVICE) {
+        TRY(search_solve(search, b, x, report));
+        return strata_context_synchronize(context);
+    }
+    TRY(ranks_defer_failure(&search->krylov.ranks, stage_vectors(solver, b, x)));
+    TRY(search_solve(search, solver->staged_b, solver->staged_x, report));
+    return host_copy(context, x, solver->staged_x, vector_bytes(&search->krylov));
+}
+
+strata_status strata_solver_solve(strata_solver *solver, strata_memory memory, const void *b,
+                                  void *x, strata_solve_report *report)
+{
+    /* A report that is used again must not carry an earlier success through a failure. */
+    strata_solve_report result = {0};
+    TRY(WRITE_STRUCT(report, &result));
+    REQUIRE_GIVEN(solver);
+    const Operator *a = &solver->search.krylov.a;
+    TRY(check_values(a->context, memory, a->type, b, a->rows, "b"));
+    TRY(check_values(a->context, memory, a->type, x, a->rows, "x"));
+    TRY(check_apart(a->type, vector_argument("b", b, a->rows), vector_argument("x", x, a->rows)));
+    TRY(ON_DEVICE(a->context, solve(solver, memory, b, x, &result)));
+    return WRITE_STRUCT(report, &result);
+}

@@ -1,0 +1,131 @@
+// What common/statistics.h asks about a matrix's values.
+#include "kernels/common/access.cuh"
+#include "kernels/common/for_each.cuh"
+#include "kernels/common/row_teams.cuh"
+#include "kernels/matrix/values.h"
+
+namespace
+{
+
+// Enough to read whole sectors. Rows that would keep them for long go to the whole warp.
+constexpr int lanes_per_row = 4;
+constexpr int long_row = 256;
+
+template <typename T>
+struct RowShare {
+    double magnitudes = 0;
+    bool finite = true;
+
+    __device__ void add(const T *values, Span span, int first, int stride)
+    {
+#pragma unroll 4
+        for (int64_t e = int64_t{span.begin} + first; e < span.end; e += stride) {
+            magnitudes += Scalar<T>::magnitude(values[e]);
+            finite &= isfinite(values[e]);
+        }
+    }
+};
+
+template <typename T>
+__device__ double diagonal_at(Csr csr, const T *values, int32_t row)
+{
+    return value_or_zero<T>(values, find_entry(csr, row, row));
+}
+
+// A few lanes own a row, and the grid strides over the rows.
+template <typename T>
+__global__ void measure_rows(Csr csr, const T *values, ValueStatistics *statistics)
+{
+    const int member = lane_id() % lanes_per_row;
+    RowCounts own = {};
+    for (int64_t row = thread_in_grid() / lanes_per_row; __any_sync(all_lanes, row < csr.rows);
+         row += int64_t{gridDim.x} * (block_threads / lanes_per_row)) {
+        const Span span = row < csr.rows ? Span{csr.offsets[row], csr.offsets[row + 1]} : Span{};
+        const bool is_long = span_length(span) > long_row;
+        RowShare<T> share;
+        share.add(values, is_long ? Span{} : span, member, lanes_per_row);
+        double magnitudes = warp_sum(share.magnitudes, lanes_per_row);
+        for (unsigned waiting = __ballot_sync(all_lanes, is_long && member == 0); waiting != 0;
+             waiting &= waiting - 1) {
+            const int owner = lowest_lane(waiting);
+            share.magnitudes = 0;
+            share.add(values,
+                      {__shfl_sync(all_lanes, span.begin, owner),
+                       __shfl_sync(all_lanes, span.end, owner)},
+                      lane_id(), WARP);
+            const double total = warp_sum(share.magnitudes);
+            magnitudes = lane_id() == owner ? total : magnitudes;
+        }
+        if (!share.finite) {
+            statistics->non_finite = 1;
+        }
+        if (member == 0 && row < csr.rows) {
+            const auto index = static_cast<int32_t>(row);
+            const int32_t split = lower_bound(csr.columns, span.begin, span.end, index);
+            const double diagonal =
+                split < span.end && csr.columns[split] == row ? values[split] : 0;
+            count_row(&own, csr, index, split, diagonal, magnitudes);
+        }
+    }
+    add_to_total(&statistics->rows.positive, own.positive);
+    add_to_total(&statistics->rows.negative, own.negative);
+    add_to_total(&statistics->rows.dominant, own.dominant);
+    add_to_total(&statistics->rows.margins, own.margins);
+    add_to_total(&statistics->rows.chained, own.chained);
+    add_to_total(&statistics->rows.squared_lengths, own.squared_lengths);
+}
+
+template <typename T>
+cudaError_t measure_values(cudaStream_t stream, strata_type type, Csr csr, const void *given,
+                           ValueStatistics *statistics)
+{
+    const auto *values = static_cast<const T *>(given);
+    TRY_LAUNCH(launch(measure_rows<T>, striding_grid(std::max(csr.rows, csr.nnz)), stream, csr,
+                      values, statistics));
+    if (csr.rows != csr.cols) {
+        return cudaSuccess;
+    }
+    return for_each_entry(stream, csr, [=] __device__(int32_t row, int32_t e) {
+        const int32_t column = csr.columns[e];
+        // Once that much is known, the searches can stop.
+        if (column == row || statistics->far_asymmetric) {
+            return;
+        }
+        const T mirror =
+            Scalar<T>::conjugate(value_or_zero<T>(values, find_mirror(csr, row, column)));
+        if (values[e] != mirror) {
+            statistics->asymmetric = 1;
+            if (differ_beyond_rounding(type, values[e], mirror, diagonal_at(csr, values, row),
+                                       diagonal_at(csr, values, column))) {
+                statistics->far_asymmetric = 1;
+            }
+        }
+    });
+}
+
+template <typename T>
+__global__ void row_maxima_kernel(Sparse a, int bits, double *maxima)
+{
+    a.type = Scalar<T>::tag;
+    work_in_teams(a.csr, team_at(thread_in_grid(), bits, a.csr.rows),
+                  [&](RowTeam team) { find_row_maximum(a, team, maxima); });
+}
+
+} // namespace
+
+cudaError_t launch_measure_values(cudaStream_t stream, strata_type type, Csr csr,
+                                  const void *values, ValueStatistics *statistics)
+{
+    return dispatch(type, [&](auto t) {
+        return measure_values<decltype(t)>(stream, type, csr, values, statistics);
+    });
+}
+
+cudaError_t launch_row_maxima(cudaStream_t stream, Sparse a, double *maxima)
+{
+    const int bits = team_bits_for(a.csr, 0);
+    return dispatch(a.type, [&](auto t) {
+        return launch(row_maxima_kernel<decltype(t)>, team_grid(a.csr, bits), stream, a, bits,
+                      maxima);
+    });
+}

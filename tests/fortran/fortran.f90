@@ -1,0 +1,132 @@
+! Each rule by which the headers become the Fortran module, used once.
+module watching
+  use strata
+  implicit none
+contains
+  function stop_at_three(user, iteration, relative_residual) bind(c) result(verdict)
+    type(c_ptr), value :: user
+    integer(c_int64_t), value :: iteration
+    real(c_double), value :: relative_residual
+    integer(c_int32_t) :: verdict
+    real(c_double), pointer :: latest
+    call c_f_pointer(user, latest)
+    latest = relative_residual
+    verdict = merge(1, 0, iteration == 3)
+  end function
+end module
+
+program test_module
+  use watching
+  implicit none
+
+  type(strata_context) :: context
+  type(strata_context_info) :: info
+  type(strata_csr) :: view
+
+  call expect(strata_context_create(context=context) == STRATA_OK, 'absent options')
+  call expect(strata_context_get_info(context, info) == STRATA_OK, 'a report')
+  call expect(info%size == c_sizeof(info) .and. view%size == c_sizeof(view), 'preset sizes')
+  call expect((strata_string(info%device_name) == 'CPU') .eqv. &
+      (info%backend == STRATA_BACKEND_CPU), 'a string in a struct')
+  call strings()
+  call triplets_and_buffers()
+  call settings_as_text()
+  call callback()
+  call strata_context_destroy(context)
+
+contains
+
+  subroutine expect(holds, what)
+    logical, intent(in) :: holds
+    character(*), intent(in) :: what
+    if (.not. holds) error stop 'wrong: '//what//'; latest error: '//strata_error_message()
+  end subroutine
+
+  subroutine strings()
+    type(strata_matrix) :: a
+    real(c_double) :: b(4)
+    call expect(len(strata_method_name(STRATA_METHOD_CG)) == 2, 'the length of a result')
+    call expect(len(strata_gallery_name(1000_c_int64_t)) == 0, 'a NULL result')
+    call expect(strata_matrix_read(context, 'absent.mtx', STRATA_F64, a) == STRATA_ERROR_FILE, &
+        'a status')
+    call expect(index(strata_error_message(), 'absent.mtx') > 0, 'a message')
+    call expect(strata_gallery_create(context, 'aniso2d   ', 2_c_int64_t, STRATA_F64, a) == 0, &
+        'trailing blanks')
+    call expect(strata_gallery_rhs(a, 'aniso2d', STRATA_HOST, b) == 0, 'an optional string')
+    call expect(maxval(abs(b - 1)) <= 0, 'the named right-hand side')
+    call expect(strata_gallery_rhs(a, memory=STRATA_HOST, b=b) == 0, 'an absent string')
+    call expect(maxval(abs(b - 1)) > 0, 'the general right-hand side')
+    call strata_matrix_destroy(a)
+  end subroutine
+
+  ! A = [3 0; 5 7] in f32, from 64-bit triplets that count from 1.
+  subroutine triplets_and_buffers()
+    integer(c_int64_t), target :: rows(4) = [2, 1, 2, 1], columns(4) = [2, 1, 1, 1]
+    real(c_float), target :: values(4) = [7, 1, 5, 2]
+    real(c_float), pointer, contiguous :: device(:, :)
+    real(c_float) :: host(2) = [1, 10]
+    integer(c_int32_t) :: offsets(3)
+    type(strata_matrix) :: a
+    type(c_ptr) :: buffer
+    call expect(strata_matrix_assemble(context, strata_coo(rows=2, cols=2, nnz=4, &
+        row_indices=c_loc(rows), col_indices=c_loc(columns), values=c_loc(values), &
+        type=STRATA_F32, index=STRATA_I64), a) == 0, 'base 1 by default')
+    call expect(strata_matrix_export(a, STRATA_I32, 1, STRATA_HOST, offsets) == 0, 'absent arrays')
+    call expect(all(offsets == [1, 2, 4]), 'exported offsets')
+
+    call expect(strata_buffer_create(context, 2 * c_sizeof(host), buffer) == 0, 'a buffer')
+    call c_f_pointer(buffer, device, [2, 2])
+    call expect(strata_buffer_copy(context, c_sizeof(host), STRATA_HOST, host, STRATA_DEVICE, &
+        device(:, 1)) == 0, 'a copy in')
+    call expect(strata_matrix_apply(a, STRATA_TRANSPOSED, 2d0, device(:, 1), 0d0, &
+        device(:, 2)) == 0, 'device vectors')
+    call expect(strata_buffer_copy(context, c_sizeof(host), STRATA_DEVICE, device(:, 2), &
+        STRATA_HOST, host) == 0, 'a copy out')
+    call expect(all(nint(host) == [106, 140]), 'the product')
+    call strata_buffer_destroy(context, buffer)
+    call strata_matrix_destroy(a)
+  end subroutine
+
+  subroutine settings_as_text()
+    character(64) :: padded = 'method=gmres  precond=ilu precond.fill=1'
+    real(c_double) :: b(400), x(400)
+    type(strata_matrix) :: a
+    type(strata_precond) :: m
+    type(strata_solver) :: solver
+    type(strata_solve_report) :: report
+    type(c_ptr) :: normal_form
+    call expect(strata_gallery_create(context, 'grid2d', 20_c_int64_t, STRATA_F64, a) == 0, 'grid')
+    call expect(strata_solver_create_from_settings(a, strata_precond(), settings=padded, &
+        solver=solver) == 0, 'a solver from text')
+    b = 1
+    call expect(strata_solver_solve(solver, STRATA_HOST, b, x, report) == 0, 'its solve')
+    call expect(strata_string(report%settings) == 'method=gmres precond=ilu precond.fill=1', &
+        'its settings')
+    call expect(strata_precond_create_from_settings(a, 'precond=amg', m) == 0, 'M from text')
+    call expect(strata_settings_check('rtl=1', normal_form) == STRATA_ERROR_ARGUMENT, 'a typo')
+    call expect(index(strata_error_message(), 'nearest is rtol') > 0, 'its message')
+    call strata_precond_destroy(m)
+    call strata_solver_destroy(solver)
+    call strata_matrix_destroy(a)
+  end subroutine
+
+  subroutine callback()
+    procedure(strata_monitor_fn), pointer :: monitor
+    real(c_double), target :: latest
+    real(c_double) :: b(400), x(400)
+    type(strata_matrix) :: a
+    type(strata_solver) :: solver
+    type(strata_solve_report) :: report
+    monitor => stop_at_three
+    call expect(strata_gallery_create(context, 'grid2d', 20_c_int64_t, STRATA_F64, a) == 0, 'grid')
+    call expect(strata_solver_create(a, strata_precond(), strata_solver_options( &
+        monitor=c_funloc(monitor), user=c_loc(latest)), solver) == 0, 'a NULL handle')
+    b = 1
+    latest = -1
+    call expect(strata_solver_solve(solver, STRATA_HOST, b, x, report) == 0, 'a solve')
+    call expect(report%reason == STRATA_REASON_STOPPED .and. report%iterations == 3, 'the stop')
+    call expect(latest > 0, 'what the callback wrote')
+    call strata_solver_destroy(solver)
+    call strata_matrix_destroy(a)
+  end subroutine
+end program

@@ -1,0 +1,123 @@
+/* What a context does to the CUDA state around it. */
+#include "support/solving.h"
+#include "support/stream.h"
+
+#include <cuda.h>
+#include <dlfcn.h>
+#include <pthread.h>
+
+static CUcontext current_cuda_context(void)
+{
+    CUresult (*get_current)(CUcontext *) = NULL;
+    *(void **)&get_current = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuCtxGetCurrent");
+    CUcontext current = NULL;
+    return get_current(&current) == CUDA_SUCCESS ? current : NULL;
+}
+
+typedef struct {
+    strata_status status;
+    CUcontext afterwards;
+} Visit;
+
+static void *use_last_gpu(void *argument)
+{
+    Visit *visit = argument;
+    const strata_context_options options = {
+        .size = sizeof options, .use_device = 1, .device = strata_device_count() - 1};
+    strata_context *context = NULL;
+    strata_matrix *matrix = NULL;
+    visit->status = strata_context_create(&options, &context);
+    if (visit->status == STRATA_OK) {
+        visit->status = strata_gallery_create(context, "grid2d", 8, STRATA_F64, &matrix);
+    }
+    strata_matrix_destroy(matrix);
+    strata_context_destroy(context);
+    visit->afterwards = current_cuda_context();
+    return NULL;
+}
+
+/* Making any device current afterwards, such as number 0, would have opened it. */
+TEST(a_thread_that_had_no_gpu_is_left_with_none, GPU_ONLY | F64_ONLY)
+{
+    Visit visit = {0};
+    pthread_t thread = 0;
+    ASSERT_EQUAL(pthread_create(&thread, NULL, use_last_gpu, &visit), 0);
+    pthread_join(thread, NULL);
+    OK(visit.status);
+    ck_assert_ptr_null(visit.afterwards);
+
+    CUDA_OK(cudaSetDevice(0));
+    CUcontext before = current_cuda_context();
+    use_last_gpu(&visit);
+    ck_assert(before != NULL && visit.afterwards == before);
+}
+
+static uint64_t bytes_in_use(void)
+{
+    cudaMemPool_t pool = NULL;
+    uint64_t bytes = 0;
+    CUDA_OK(cudaDeviceSynchronize());
+    CUDA_OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    CUDA_OK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &bytes));
+    return bytes;
+}
+
+/* Run 0 captures the context's own stream, run 1 another, and run 2 one that its NULL stream would
+ * wait for. The sweeps that are enqueued before the capture are still running when it begins. */
+TEST_EACH(handles_may_be_destroyed_during_a_capture, GPU_ONLY | F64_ONLY, 3)
+{
+    enum { ROWS = 200000 };
+    cudaStream_t captured = NULL;
+    CUDA_OK(
+        cudaStreamCreateWithFlags(&captured, run == 2 ? cudaStreamDefault : cudaStreamNonBlocking));
+    void *b = to_device(filled(1, ROWS), ROWS);
+    void *x = device_nans(ROWS);
+    void *flag = DEVICE_VECTOR(1);
+    const strata_csr arrays = host_arrays(tridiagonal(ROWS, -1, 1, 0));
+    const uint64_t before = bytes_in_use();
+
+    void *const streams[] = {captured, new_stream(), NULL};
+    const strata_context_options options = {.size = sizeof options, .stream = streams[run]};
+    strata_context *context = NULL;
+    strata_matrix *matrix = NULL;
+    strata_sweep *sweep = NULL;
+    OK(strata_context_create(&options, &context));
+    OK(strata_matrix_create(context, &arrays, &matrix));
+    OK(strata_sweep_create(matrix, STRATA_LOWER, NULL, &sweep));
+    for (int k = 0; k < 20; k++) {
+        OK(strata_sweep_apply(sweep, STRATA_PLAIN, 1, b, x));
+    }
+    cudaEvent_t swept = NULL;
+    CUDA_OK(cudaEventCreate(&swept));
+    CUDA_OK(cudaEventRecord(swept, streams[run]));
+
+    CUDA_OK(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal));
+    CUDA_OK(cudaMemsetAsync(flag, 0, sizeof(double), captured));
+    strata_sweep_destroy(sweep);
+    strata_matrix_destroy(matrix);
+    strata_context_destroy(context);
+    cudaGraphExec_t graph = end_capture(captured);
+    /* Where the frees cannot be put in stream order, they must have waited. */
+    ck_assert(run == 1 || cudaEventQuery(swept) == cudaSuccess);
+
+    CUDA_OK(cudaGraphLaunch(graph, captured));
+    ASSERT_EQUAL(bytes_in_use(), before);
+    ASSERT_VECTOR(flag, 0);
+    ck_assert(to_host(x, ROWS)[ROWS - 1] == ROWS);
+    CUDA_OK(cudaEventDestroy(swept));
+    CUDA_OK(cudaStreamDestroy(captured));
+}
+
+TEST(host_memory_is_device_memory_where_the_gpu_reaches_it, GPU_ONLY | F64_ONLY)
+{
+    strata_matrix *matrix = make_matrix(matrix_t());
+    void *y = device_nans(3);
+    const strata_status status =
+        strata_matrix_apply(matrix, STRATA_PLAIN, 1, to_typed(VECTOR(1, 2, 3), 3), 0, y);
+    if (gpu_reaches_host_memory()) {
+        OK(status);
+        ASSERT_VECTOR(y, 2, 4, 10);
+    } else {
+        REFUSED(status, "x is not memory");
+    }
+}

@@ -1,0 +1,60 @@
+"""bench/publish turns the benchmark's output into the chart and the tables of the manual."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parents[2]
+PUBLISH = [sys.executable, "-B", ROOT / "bench/publish"]
+PAGE = "".join(f"<!-- table: {name} -->\n<!-- end -->\n" for name in ("means", "f64"))
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+def row(matrix, strata_ms, peer_ms, **more):
+    fields = {"op": "spmv", "matrix": matrix, "device": "<GPU> & co"}
+    return json.dumps({**fields, "strata_ms": strata_ms, "peer_ms": peer_ms, **more})
+
+
+class Publishing(unittest.TestCase):
+    def publish(self, *lines):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.docs = Path(folder.name)
+        self.page = self.docs / "performance.md"
+        self.page.write_text(PAGE)
+        for name in ("f64", "f32"):
+            (self.docs / f"{name}.jsonl").write_text("\r\n".join(lines))
+        command = [*PUBLISH, "--results", self.docs, "--docs", self.docs]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def test_means_losses_and_names(self):
+        left_out = row("c", 1, 100, note="left out: unstable")
+        result = self.publish(row("a|<b>", 2, 1), "", row("b", 1, 18), left_out)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        page = self.page.read_text(encoding="utf-8")
+        self.assertIn(f"| `spmv` | 3.0{TIMES} | **0.50{TIMES}** a\\|<b> |", page)
+        self.assertIn("| `spmv` | **2 / 1** | 1 / 18 | 1 / \N{EN DASH} |", page)
+        chart = ElementTree.parse(self.docs / "speedups.svg").getroot()
+        self.assertIn("<GPU> & co", "".join(chart.itertext()))
+        dots = chart.findall(".//{*}circle")
+        self.assertEqual(len(dots), 4)
+        self.assertEqual(dots[0][0].text, f"a|<b>: 0.50{TIMES}")
+        self.assertLess(float(dots[0].get("cx")), float(dots[1].get("cx")))
+
+    def test_bad_runs_change_nothing(self):
+        for line, cause in [
+            (row("b", 1, 2, note="WRONG: it differs"), "line 2: WRONG: it differs"),
+            ("spmv b 1 2", "line 2: Expecting value"),
+            ('{"precond": "amg"}', "'op', which is missing"),
+        ]:
+            with self.subTest(cause):
+                self.assertIn(cause, self.publish(row("a", 1, 2), line).stderr)
+                self.assertEqual(self.page.read_text(), PAGE)
+
+
+if __name__ == "__main__":
+    unittest.main()
