@@ -10,6 +10,7 @@ typedef struct {
     double threshold;
     double relative_threshold; /* As a share of the row's largest magnitude. */
     const double *row_maxima;  /* NULL if that share is 0. */
+    bool replaces_pivots;      /* Whether either threshold is above 0. */
     bool must_be_positive;
 } PivotRule;
 
@@ -51,7 +52,7 @@ HOST_DEVICE double pivot_threshold(PivotRule rule, int32_t row)
 
 HOST_DEVICE bool pivot_needs_replacing(PivotRule rule, double threshold, double pivot)
 {
-    return threshold > 0 && (rule.must_be_positive ? pivot : fabs(pivot)) < threshold;
+    return rule.replaces_pivots && (rule.must_be_positive ? pivot : fabs(pivot)) < threshold;
 }
 
 HOST_DEVICE double pivot_replacement(PivotRule rule, double threshold, double pivot)

@@ -49,6 +49,8 @@ strata_status pivots_begin_update(strata_precond *precond, const strata_matrix *
                         .relative_shift = pivots->next_shift,
                         .threshold = settings->pivot_threshold,
                         .relative_threshold = settings->relative_threshold,
+                        .replaces_pivots =
+                            settings->pivot_threshold > 0 || settings->relative_threshold > 0,
                         .must_be_positive = pivots->must_be_positive};
     pivots->used_shift = pivots->next_shift;
     if (settings->relative_threshold > 0) {

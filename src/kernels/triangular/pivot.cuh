@@ -9,6 +9,10 @@
 template <typename T>
 __device__ T replace_small_pivot(PivotRule rule, PivotLog *log, int32_t row, T pivot)
 {
+    // Other rows are waiting, so the usual case takes one uniform branch.
+    if (__builtin_expect(!rule.replaces_pivots, 1)) {
+        return pivot;
+    }
     const double threshold = pivot_threshold(rule, row);
     if (!pivot_needs_replacing(rule, threshold, pivot)) {
         return pivot;

@@ -16,6 +16,7 @@ static struct {
     CUresult (*get_device)(CUdevice *device, int ordinal);
     CUresult (*retain_primary)(CUcontext *context, CUdevice device);
     CUresult (*release_primary)(CUdevice device);
+    CUresult (*get_current)(CUcontext *context);
     CUresult (*get_current_device)(CUdevice *device);
     CUresult (*push)(CUcontext context);
     CUresult (*pop)(CUcontext *context);
@@ -28,6 +29,7 @@ static void find_driver(void)
     *(void **)&driver.get_device = dlsym(library, "cuDeviceGet");
     *(void **)&driver.retain_primary = dlsym(library, "cuDevicePrimaryCtxRetain");
     *(void **)&driver.release_primary = dlsym(library, "cuDevicePrimaryCtxRelease_v2");
+    *(void **)&driver.get_current = dlsym(library, "cuCtxGetCurrent");
     *(void **)&driver.get_current_device = dlsym(library, "cuCtxGetDevice");
     *(void **)&driver.push = dlsym(library, "cuCtxPushCurrent_v2");
     *(void **)&driver.pop = dlsym(library, "cuCtxPopCurrent_v2");
@@ -68,6 +70,10 @@ static strata_status find_device(strata_context *context, int64_t device)
 /* A caller's own context on the device is left in place, since its streams belong to it. */
 static strata_status enter(strata_context *context)
 {
+    CUcontext present = NULL;
+    if (driver.get_current(&present) == CUDA_SUCCESS && present == context->primary_context) {
+        return STRATA_OK;
+    }
     CUdevice ours = 0;
     CUdevice current = 0;
     TRY(DRIVER(driver.get_device(&ours, context->device)));

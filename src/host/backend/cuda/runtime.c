@@ -22,16 +22,28 @@ static bool is_capturing(strata_context *context)
     return status != cudaStreamCaptureStatusNone;
 }
 
-/* A captured stream takes no free, and can be neither queried nor waited for. Freeing a plain
- * allocation is the one wait for its earlier work that leaves the capture intact. */
-static cudaError_t release_during_capture(void *pointer)
+/* Freeing a plain allocation waits for the whole device, and is the one wait that leaves a capture
+ * intact. */
+static cudaError_t wait_during_capture(void)
 {
     void *plain = NULL;
-    cudaError_t error = cudaMalloc(&plain, 1);
+    const cudaError_t error = cudaMalloc(&plain, 1);
+    return error == cudaSuccess ? cudaFree(plain) : error;
+}
+
+/* A captured stream takes no free. So once its earlier work is done, another stream does. */
+static cudaError_t release_during_capture(void *pointer)
+{
+    cudaStream_t other = NULL;
+    cudaError_t error = wait_during_capture();
     if (error == cudaSuccess) {
-        error = cudaFree(plain);
+        error = cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
     }
-    return error == cudaSuccess ? cudaFree(pointer) : error;
+    if (error == cudaSuccess) {
+        error = cudaFreeAsync(pointer, other);
+        cudaStreamDestroy(other);
+    }
+    return error;
 }
 
 static cudaError_t release_in_order(void *pointer, cudaStream_t stream)
