@@ -62,7 +62,7 @@ local_archs() {
     local nvcc capability archs=()
     if nvcc=$(find_nvcc); then
         while read -r capability; do
-            [[ $capability =~ ^[0-9]+$ ]] && ((capability >= 75)) || continue
+            if [[ ! $capability =~ ^[0-9]+$ ]] || ((capability < 75)); then continue; fi
             archs+=("$("$nvcc" --list-gpu-code | tr -dc '0-9\n' | sort -n |
                 awk -v most="$capability" '$1 <= most { newest = $1 } END { print newest }')")
         done < <(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d .)

@@ -37,8 +37,8 @@ STRATA_API int64_t strata_settings_count(void);
 /** Describes a setting, counting from 0. A later release may number them differently. */
 STRATA_API strata_status strata_settings_get_info(int64_t index, strata_setting_info *info);
 
-/** Checks a solver's settings before there is a matrix. `normal_form` receives them as reports
- *  spell them, in one line and without the defaults; it is valid until this thread's next check. */
+/** Checks a solver's settings before there is a matrix. `normal_form`, unless NULL, receives them
+ *  as reports spell them, in one line; it is valid until this thread's next check. */
 STRATA_API strata_status strata_settings_check(const char *settings, const char **normal_form);
 
 #endif

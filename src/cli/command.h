@@ -108,6 +108,7 @@ GalleryName gallery_name(const char *operand);
 /* "-" stands for standard input or output. */
 const char *input_path(const char *argument);
 const char *output_path(const char *argument);
+bool is_same_output(const char *first, const char *second);
 
 /* Fails now if the file that this option names is sure to fail after the work is done. */
 Outcome check_output_option(const Invocation *invocation, const char *name);

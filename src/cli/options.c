@@ -113,6 +113,7 @@ Outcome option_number(const Invocation *invocation, const char *name, double lea
 
 static const char *type_name(int type)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): NULL ends the list. */
     return strata_type_name((strata_type)type);
 }
 

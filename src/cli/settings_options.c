@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { NAME_BYTES = 64, HELP_BYTES = 512, MESSAGE_BYTES = 2048 };
 
@@ -92,16 +93,21 @@ static bool is_zero(const char *text)
     return strtod(text, &end) == 0 && end != text && *end == '\0';
 }
 
-/* Scripts pass --restart whatever the method, and a zero whatever the preconditioner. In text, both
- * would be errors. */
+/* Scripts pass --restart whatever the method, and a zero whatever the preconditioner. In text, and
+ * beside it, both would be errors. */
 static bool is_idle(const Invocation *invocation, strata_setting_info info, const char *value)
 {
+    if (option_text(invocation, "settings") != NULL) {
+        return false;
+    }
     if (strcmp(info.key, "restart") == 0) {
         const char *method = option_text(invocation, "method");
-        return method != NULL && strcasestr(info.applies_to, method) == NULL;
+        char word[MESSAGE_BYTES];
+        snprintf(word, sizeof word, "restart=%s", value);
+        return method != NULL && strcasestr(info.applies_to, method) == NULL &&
+               strata_settings_check(word, NULL) == STRATA_OK;
     }
-    return strchr(info.key, '.') != NULL && strcmp(info.default_value, "0") == 0 &&
-           is_zero(value) && option_text(invocation, "settings") == NULL;
+    return strchr(info.key, '.') != NULL && strcmp(info.default_value, "0") == 0 && is_zero(value);
 }
 
 static Outcome add_option(const Invocation *invocation, int index, FILE *text)
@@ -150,11 +156,11 @@ static const char *option_for_word(const char *word, size_t length)
 }
 
 /* The library's message speaks of keys, where the user wrote options. */
-static Outcome complain_of_options(void)
+static Outcome complain_of_options(const char *cause)
 {
     char message[MESSAGE_BYTES] = "";
     size_t used = 0;
-    for (const char *word = strata_error_message(); *word != '\0' && used < sizeof message;) {
+    for (const char *word = cause; *word != '\0' && used < sizeof message;) {
         const size_t length = strcspn(word, " ,;=");
         const char *name = option_for_word(word, length);
         const int after = word[length] == '=' && name != NULL ? ' ' : word[length];
@@ -167,6 +173,21 @@ static Outcome complain_of_options(void)
     return COMPLAIN(BAD_INPUT, "%s", message);
 }
 
+/* The options are the last line of a text that has several. */
+static Outcome complain_of_text(const char *text, strata_status status)
+{
+    int lines = 1;
+    for (const char *end = text; (end = strchr(end, '\n')) != NULL; end++) {
+        lines++;
+    }
+    char last_line[NAME_BYTES];
+    const size_t length =
+        (size_t)snprintf(last_line, sizeof last_line, "line %d of the settings: ", lines);
+    const char *message = strata_error_message();
+    return strncmp(message, last_line, length) == 0 ? complain_of_options(message + length)
+                                                    : outcome_of(status);
+}
+
 /* --settings comes first, so that the lines in messages are its own. */
 static Outcome write_text(const Invocation *invocation, const char *given, FILE *text)
 {
@@ -174,7 +195,10 @@ static Outcome write_text(const Invocation *invocation, const char *given, FILE 
         STEP(copy_file(given + 1, text));
         fputc('\n', text);
     } else if (given != NULL) {
-        fprintf(text, "%s%s", given, strchr(given, '#') != NULL ? "\n" : "");
+        if (strchr(given, '=') == NULL && access(given, F_OK) == 0) {
+            return COMPLAIN(BAD_INPUT, "--settings takes a file as @%s", given);
+        }
+        fprintf(text, "%s%s", given, strpbrk(given, "#\n") != NULL ? "\n" : "");
     }
     return join_settings(invocation, text);
 }
@@ -192,7 +216,8 @@ Outcome read_settings(const Invocation *invocation, const char **settings)
     const strata_status status =
         outcome == SUCCEEDED ? strata_settings_check(joined, settings) : STRATA_OK;
     if (status != STRATA_OK) {
-        outcome = given != NULL ? outcome_of(status) : complain_of_options();
+        outcome = given != NULL ? complain_of_text(joined, status)
+                                : complain_of_options(strata_error_message());
     }
     free(joined);
     return outcome;

@@ -25,7 +25,7 @@ static Outcome check_outputs(const Invocation *invocation)
     if (out == NULL && option_text(invocation, "keep-best") != NULL) {
         return COMPLAIN(BAD_INPUT, "--keep-best needs --out, to say where x goes");
     }
-    if (out != NULL && history != NULL && strcmp(output_path(out), output_path(history)) == 0) {
+    if (out != NULL && history != NULL && is_same_output(out, history)) {
         return COMPLAIN(BAD_INPUT, "--out and --history are both %s; give each a file of its own",
                         out);
     }
@@ -127,7 +127,7 @@ static const Option solve_options[] = {
      .is_single = true,
      .help =
          "The options below as key=value words, or @FILE for a file of them. A report's settings "
-         "repeat its solve; strata settings lists the keys."},
+         "skip the search; strata settings lists the keys."},
     {0},
 };
 

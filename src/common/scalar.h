@@ -26,13 +26,13 @@ HOST_DEVICE ScalarTraits scalar_traits(strata_type type)
                               DBL_EPSILON, DBL_MAX,        1e-8};
     const ScalarTraits f32 = {"f32",       sizeof(float), STRATA_F32, STRATA_F32,
                               FLT_EPSILON, FLT_MAX,       1e-5};
-    const ScalarTraits none = {NULL, 0, type, type, 0, 0, 0};
     switch (type) {
     case STRATA_F64:
         return f64;
     case STRATA_F32:
         return f32;
     }
+    const ScalarTraits none = {NULL, 0, type, type, 0, 0, 0};
     return none;
 }
 

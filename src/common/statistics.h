@@ -8,7 +8,7 @@
 typedef struct {
     unsigned long long positive; /* By their diagonal. */
     unsigned long long negative;
-    unsigned long long dominant; /* Their diagonal outweighs the rest, or all but. */
+    unsigned long long dominant; /* Diagonally, to within DOMINANCE_SLACK. */
     unsigned long long margins;  /* By how much, as shares of the diagonal in MARGIN_UNITs. */
     unsigned long long chained;  /* They store the entry just left of the diagonal. */
     unsigned long long squared_lengths;
@@ -19,8 +19,8 @@ typedef struct {
 #define DOMINANCE_SLACK 1e-4
 
 typedef struct ValueStatistics {
-    int32_t asymmetric;     /* Whether some a(i,j) differs from a(j,i). Only for square matrices. */
-    int32_t far_asymmetric; /* Whether it does by more than rounding in assembly would explain. */
+    int32_t asymmetric; /* Whether some a(i,j) differs from a(j,i). Only for square matrices. */
+    int32_t asymmetric_past_rounding; /* By more than rounding in assembly would explain. */
     int32_t non_finite;
     RowCounts rows;
 } ValueStatistics;

@@ -1575,22 +1575,23 @@ contains
     outcome = strata_string(in_c(kind))
   end function
 
-  ! Checks a solver's settings before there is a matrix. `normal_form` receives them as reports
-  ! spell them, in one line and without the defaults; it is valid until this thread's next
-  ! check.
+  ! Checks a solver's settings before there is a matrix. `normal_form`, unless NULL, receives
+  ! them as reports spell them, in one line; it is valid until this thread's next check.
   function strata_settings_check(settings, normal_form) result(outcome)
-    character(*), intent(in) :: settings
+    character(*), intent(in), optional :: settings
     type(c_ptr), intent(out) :: normal_form
     integer(c_int) :: outcome
+    character(kind=c_char), allocatable :: c_settings(:)
     interface
       function in_c(settings, normal_form) bind(c, name='strata_settings_check')
         import
-        character(kind=c_char), intent(in) :: settings(*)
+        character(kind=c_char), intent(in), optional :: settings(*)
         type(c_ptr), intent(out) :: normal_form
         integer(c_int) :: in_c
       end function
     end interface
-    outcome = in_c(to_c(settings), normal_form)
+    if (present(settings)) allocate(c_settings, source=to_c(settings))
+    outcome = in_c(c_settings, normal_form)
   end function
 
   ! strata_solver_create with settings as text, such as "method=cg precond=amg rtol=1e-10". Its

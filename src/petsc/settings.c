@@ -138,9 +138,8 @@ PetscErrorCode settings_read(OptionItems PetscOptionsObject, Settings *settings,
 static void add_default(JoinedSettings *joined, const char *key, const char *value)
 {
     const size_t used = strlen(joined->text);
-    const char *normal_form = NULL;
     snprintf(joined->text + used, sizeof joined->text - used, " %s=%s", key, value);
-    if (strata_settings_check(joined->text, &normal_form) != STRATA_OK) {
+    if (strata_settings_check(joined->text, NULL) != STRATA_OK) {
         joined->text[used] = '\0';
     }
 }

@@ -6,8 +6,7 @@
 TEST(checking_and_describing_settings, ONCE)
 {
     const char *settings = "method=cg";
-    const char **normal_form = handle_place();
-    REFUSES(strata_settings_check(settings, normal_form), SETTINGS(settings), RESULT(normal_form));
+    REFUSES(strata_settings_check(settings, NULL), SETTINGS(settings));
 
     int64_t index = 0;
     strata_setting_info *info = BLANK(strata_setting_info);

@@ -53,6 +53,7 @@ class Settings(CommandTest):
             "save UTF-16 text as UTF-8": "@wide.txt",
             "limit of 65536 bytes": "@long.txt",
             "cannot read absent.txt": "@absent.txt",
+            "takes a file as @typo.txt": "typo.txt",
             "cannot read .: Is a directory": "@.",
         }
         for cause, text in cases.items():
@@ -60,6 +61,15 @@ class Settings(CommandTest):
         twice = ["solve", "absent.mtx", "--settings", "rtol=1e-3"]
         self.strata(*twice, "--rtol", "1e-4", status=2, cause="rtol is given twice")
         self.strata(*twice, "--settings", "atol=1", status=2, cause="--settings is given twice")
+
+    def test_a_bad_option_is_not_blamed_on_the_file(self):
+        self.save("good.txt", "method=cg\nrtol=1e-6\n")
+        options = "--settings @good.txt --atol abc".split()
+        self.strata("solve", GRID, *options, status=2, cause='strata: --atol is "abc"')
+
+    def test_an_idle_option_is_still_checked(self):
+        options = "--method cg --restart abc".split()
+        self.strata("solve", GRID, *options, status=2, cause='--restart is "abc"')
 
     def test_an_options_value_cannot_add_words(self):
         for value in "1e-3 method=cg", "1e-3#", "":

@@ -65,8 +65,11 @@ class Vectors(CommandTest):
         self.assertAlmostEqual(last / plain["relative_residual"], 1, places=3)
 
     def test_a_history_that_cannot_be_written_is_refused_first(self):
-        self.strata("solve", "a", "--history", "absent/h.csv", status=2, cause="cannot write absent")
-        self.strata("solve", "a", "--history", "x", "--out", "x", status=2, cause="both x")
+        self.strata(
+            "solve", "a", "--history", "absent/h.csv", status=2, cause="cannot write absent"
+        )
+        for same in "x", "./x":
+            self.strata("solve", "a", "--history", same, "--out", "x", status=2, cause="both x")
 
     def test_an_amgx_file_brings_its_vectors_even_through_a_pipe(self):
         cases = {

@@ -171,10 +171,15 @@ class Plugin(unittest.TestCase):
         self.assertLess(changed["later"].iterations, changed["mended"].iterations)
 
     def test_settings_as_text(self) -> None:
-        runs = ['settings "precond=ic precond.fill=2"', "settings precond.fill=2 -pc_strata_type ic"]
+        runs = [
+            'settings "precond=ic precond.fill=2"',
+            "settings precond.fill=2 -pc_strata_type ic",
+        ]
         runs += ["type ic -pc_strata_fill 2 -pc_strata_degree 0 -pc_strata_store_f32 false"]
         runs += ["settings precond.fill=2", "fill 2", "fill 1"]
-        solves = [each["first"] for each in self.solves([f"-pc_type strata -pc_strata_{r}" for r in runs])]
+        solves = [
+            each["first"] for each in self.solves([f"-pc_type strata -pc_strata_{r}" for r in runs])
+        ]
         self.assertEqual(solves[:3], [solves[0]] * 3)
         self.assertEqual(solves[3], solves[4])
         self.assertNotEqual(solves[4], solves[5])

@@ -28,9 +28,9 @@ static inline Forecast forecast_start(double residual)
     return (Forecast){.due = FIRST_FORECAST, .last_residual = residual};
 }
 
-/* Makes the forecast if one is due, and tells whether it is past the budget. */
+/* Makes the forecast if one is due, and tells whether it is past the threshold. */
 static inline bool forecast_exceeds(Forecast *forecast, int64_t iterations, double least_residual,
-                                    double target, double budget)
+                                    double target, double threshold)
 {
     if (iterations < forecast->due) {
         return false;
@@ -39,7 +39,7 @@ static inline bool forecast_exceeds(Forecast *forecast, int64_t iterations, doub
     const double span = (double)(iterations - forecast->last_iteration);
     const double remaining = gained > 0 ? span * log(least_residual / target) / gained : INFINITY;
     *forecast = (Forecast){2 * iterations, iterations, least_residual, remaining};
-    return fmin(remaining, FORECAST_HORIZON * (double)iterations) > budget;
+    return fmin(remaining, FORECAST_HORIZON * (double)iterations) > threshold;
 }
 
 #endif

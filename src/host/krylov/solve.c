@@ -19,11 +19,11 @@ static const double stalled_reduction = 1 - 1e-7;
 
 typedef struct {
     Solve *solve;
-    double iteration_budget;
+    double switch_threshold;
     int64_t first_iteration;
     double least_residual;
     Forecast forecast;
-    bool over_budget;
+    bool too_slow;
     bool retrying;  /* The recursive residual has met the target before. */
     bool has_scale; /* choose_identity_scale has run. */
 } Run;
@@ -51,9 +51,9 @@ static void update_forecast(Run *run, double residual)
     const Solve *solve = run->solve;
     const double reachable = machine_epsilon(solve->krylov->space.type) * solve->b_norm;
     run->least_residual = fmin(run->least_residual, residual);
-    run->over_budget |= forecast_exceeds(&run->forecast, solve->iterations - run->first_iteration,
-                                         run->least_residual, fmax(solve->target, reachable),
-                                         run->iteration_budget);
+    run->too_slow |= forecast_exceeds(&run->forecast, solve->iterations - run->first_iteration,
+                                      run->least_residual, fmax(solve->target, reachable),
+                                      run->switch_threshold);
 }
 
 /* The cycle's count at its next forecast, or at its limit. */
@@ -62,7 +62,7 @@ static int32_t next_forecast(const Run *run, const Recurrence *state)
     const int64_t left = run->first_iteration + run->forecast.due - run->solve->iterations;
     const int64_t batches = (state->iterations + left + LONGEST_BATCH - 1) / LONGEST_BATCH;
     const int64_t pause = batches * LONGEST_BATCH;
-    return isfinite(run->iteration_budget) && pause < state->limit ? (int32_t)pause : state->limit;
+    return isfinite(run->switch_threshold) && pause < state->limit ? (int32_t)pause : state->limit;
 }
 
 static Recurrence first_state(const Run *run)
@@ -70,7 +70,13 @@ static Recurrence first_state(const Run *run)
     const Solve *solve = run->solve;
     const Krylov *krylov = solve->krylov;
     const bool has_basis = krylov->method->bases > 0;
-    const int64_t room = has_basis ? krylov->restart : INT32_MAX;
+    int64_t room = has_basis ? krylov->restart : INT32_MAX;
+    /* A retry that aims past the target may meet the target and never its aim. So it stops to look
+     * once it has doubled the run's iterations. */
+    if (run->retrying && solve->target / solve->residual > retry_reduction) {
+        room = (int64_t)fmin(
+            (double)room, fmax((double)(solve->iterations - run->first_iteration), LONGEST_BATCH));
+    }
     const int64_t left = solve->limit - solve->iterations;
     Recurrence state = {.epsilon = machine_epsilon(krylov->space.type),
                         .limit = (int32_t)(left < room ? left : room),
@@ -157,7 +163,7 @@ static strata_status run_cycle(Run *run, strata_reason *reason)
     const Krylov *krylov = solve->krylov;
     Recurrence state = first_state(run);
     TRY(begin_cycle(run, &state));
-    while (!state.stopped && !solve->halted && !run->over_budget) {
+    while (!state.stopped && !solve->halted && !run->too_slow) {
         TRY(advance(run, &state));
     }
     *reason = state.stopped ? state.reason : STRATA_REASON_ITERATION_LIMIT;
@@ -179,7 +185,7 @@ static bool accepts_larger_residual(const Run *run, strata_reason reason)
 {
     const bool failed =
         reason != STRATA_REASON_CONVERGED && reason != STRATA_REASON_ITERATION_LIMIT;
-    return !failed && (run->solve->halted || !(run->over_budget || run->solve->keeps_best));
+    return !failed && (run->solve->halted || !(run->too_slow || run->solve->keeps_best));
 }
 
 /* Runs a cycle, and keeps its x unless that is worse than the last, as on a singular system. */
@@ -223,20 +229,20 @@ static bool is_over(const Run *run, strata_reason last, double reduction, RunEnd
         end->reason = STRATA_REASON_STOPPED;
     } else if (solve->iterations >= solve->limit) {
         end->reason = STRATA_REASON_ITERATION_LIMIT;
-    } else if (stalled || run->over_budget) {
+    } else if (stalled || run->too_slow) {
         end->reason = STRATA_REASON_STAGNATION;
         end->at_attainable_accuracy = stalled && claimed;
-        end->over_budget = run->over_budget;
+        end->too_slow = run->too_slow;
     } else {
         return false;
     }
     return true;
 }
 
-strata_status solve_run(Solve *solve, double iteration_budget, RunEnd *end)
+strata_status solve_run(Solve *solve, double switch_threshold, RunEnd *end)
 {
     Run run = {.solve = solve,
-               .iteration_budget = iteration_budget,
+               .switch_threshold = switch_threshold,
                .first_iteration = solve->iterations,
                .least_residual = solve->residual,
                .forecast = forecast_start(solve->residual)};

@@ -33,8 +33,8 @@ typedef struct {
     /* The method's own residual met the target, and the true one did not follow: rounding has set
      * the attainable accuracy. */
     bool at_attainable_accuracy;
-    bool over_budget; /* It was left because its forecast was past its budget. */
-    double forecast;  /* If so, how many more iterations it would have needed. */
+    bool too_slow;   /* It was abandoned, as its forecast was past the switch threshold. */
+    double forecast; /* If so, how many more iterations it would have needed. */
 } RunEnd;
 
 /* Measures b and the first residual, which it leaves in work vector 0. */
@@ -44,8 +44,8 @@ strata_status solve_begin(Solve *solve);
 strata_status solve_resume(Solve *solve);
 
 /* Iterates from that residual until the solve converges or fails, or until a forecast finds that
- * more than `iteration_budget` iterations remain. */
-strata_status solve_run(Solve *solve, double iteration_budget, RunEnd *end);
+ * more than `switch_threshold` iterations remain. */
+strata_status solve_run(Solve *solve, double switch_threshold, RunEnd *end);
 
 /* An unpreconditioned method's count on a 2D grid grows with the root of the rows. */
 static inline int64_t default_limit(double rows)

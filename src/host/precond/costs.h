@@ -45,9 +45,9 @@ static const struct {
 typedef struct {
     double rows;
     double entries;
-    double levels; /* Of its lower triangle, roughly. */
-    double skew;   /* The mean square of the row lengths over the square of their mean. */
-    double margin; /* The mean share of a diagonal entry that the rest of its row leaves. */
+    double levels;        /* Of its lower triangle, roughly. */
+    double length_spread; /* The mean square of the row lengths over their squared mean. */
+    double margin;        /* The mean share of a diagonal entry that the rest of its row leaves. */
     bool dominant;
 } MatrixProfile;
 

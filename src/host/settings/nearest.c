@@ -2,10 +2,13 @@
 
 #include "settings/words.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Shorter words are part of too many keys to mean anything. */
 enum { LEAST_TELLING_PART = 4 };
+/* A longer part is as near to its key as a word with one letter wrong in four. */
+static const double distance_of_a_part = 0.25;
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -31,22 +34,31 @@ static size_t edit_distance(const char *word, const char *key)
     return row[length];
 }
 
-/* A word may lack the key's prefix, or be only a part of it. */
-static size_t distance_to(const Setting *setting, const char *word)
+/* Per letter, or the shortest key would be nearest to every word that is unlike them all. */
+static double distance_between(const char *word, const char *name)
 {
-    const char *field = setting_precond_field(setting);
-    const bool is_part = strlen(word) >= LEAST_TELLING_PART && strstr(setting->key, word) != NULL;
-    const size_t whole = smaller(edit_distance(word, setting->key), is_part ? 2 : SIZE_MAX);
-    return field != NULL ? smaller(whole, edit_distance(word, field)) : whole;
+    const double distance =
+        (double)edit_distance(word, name) / fmax((double)strlen(word), (double)strlen(name));
+    const bool is_part = strlen(word) >= LEAST_TELLING_PART && strstr(name, word) != NULL;
+    return is_part ? fmin(distance, distance_of_a_part) : distance;
+}
+
+/* Prefixes are left out, since they may be missing or misspelled, and many keys share one. */
+static const char *last_part(const char *key)
+{
+    const char *dot = strrchr(key, '.');
+    return dot != NULL ? dot + 1 : key;
 }
 
 const char *nearest_key(const char *key, const Settings *settings)
 {
     const char *nearest = NULL;
-    size_t least = SIZE_MAX;
+    double least = INFINITY;
     const Setting *setting = NULL;
     for (int64_t k = 0; (setting = setting_at(k)) != NULL; k++) {
-        const size_t distance = distance_to(setting, key);
+        const double distance = edit_distance(key, setting->key) == 1
+                                    ? 0
+                                    : distance_between(last_part(key), last_part(setting->key));
         if (distance < least && (settings == NULL || setting_applies(setting, settings))) {
             nearest = setting->key;
             least = distance;

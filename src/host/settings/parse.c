@@ -83,13 +83,27 @@ static strata_status read_value(Parser *parser, const Setting *setting, const Ke
                                    text, setting->range, spelling_advice(text));
 }
 
+/* In solver=cg, the value tells more than the key does. */
+static const char *intended_key(const KeyValue *word)
+{
+    const Setting *setting = NULL;
+    for (int64_t k = 0; (setting = setting_at(k)) != NULL; k++) {
+        double choice = 0;
+        if (setting->type == STRATA_SETTING_CHOICE && strcmp(word->value, "auto") != 0 &&
+            read_choice(setting, word->value, &choice)) {
+            return setting->key;
+        }
+    }
+    return nearest_key(word->key, NULL);
+}
+
 static strata_status take_word(Parser *parser, const KeyValue *word)
 {
     const WordReader *reader = &parser->reader;
     const Setting *setting = setting_named(word->key);
     if (setting == NULL) {
         return FAIL_ON_WORD(reader, "there is no setting \"%s\"; the nearest is %s%s", word->key,
-                            nearest_key(word->key, NULL), spelling_advice(word->key));
+                            intended_key(word), spelling_advice(word->key));
     }
     if (word->value[0] == '\0' || strchr(word->value, '=') != NULL) {
         return FAIL_ON_WORD(reader, "%s needs = and one value, which must be %s%s", setting->key,
@@ -105,6 +119,7 @@ static strata_status take_word(Parser *parser, const KeyValue *word)
                             setting_value_text(setting, before).text, word->value);
     }
     *line = reader->line;
+    parser->settings->spelled |= UINT64_C(1) << (setting - setting_at(0));
     return STRATA_OK;
 }
 
@@ -183,12 +198,15 @@ strata_status precond_settings_parse(const char *text, PrecondSettings *precond)
 strata_status strata_settings_check(const char *settings, const char **normal_form)
 {
     static _Thread_local SettingsText latest;
-    REQUIRE_GIVEN(normal_form);
-    *normal_form = NULL;
+    if (normal_form != NULL) {
+        *normal_form = NULL;
+    }
     REQUIRE_GIVEN(settings);
     Settings parsed = settings_default();
     TRY(settings_parse(settings, &parsed));
-    settings_write(&parsed, &latest);
-    *normal_form = latest.text;
+    if (normal_form != NULL) {
+        settings_write(&parsed, &latest);
+        *normal_form = latest.text;
+    }
     return STRATA_OK;
 }

@@ -85,10 +85,10 @@ static const Setting table[] = {
      "So many consecutive rows are one node's unknowns. auto is 1, or in PETSc the block size."},
     {KEY(precond.store_f32), FLAG, FACTORIZATIONS " chebyshev amg",
      "Keep the entries that an apply reads in f32. Vectors and sums keep A's type."},
-    {KEY(precond.absolute_shift), NUMBER, DEFAULT(0), PIVOTED,
-     "Build M from A plus this times the identity."},
     {KEY(precond.relative_shift), NUMBER, DEFAULT(0), PIVOTED,
      "Build M from A plus this times its diagonal."},
+    {KEY(precond.absolute_shift), NUMBER, DEFAULT(0), PIVOTED,
+     "Build M from A plus this times the identity."},
     {KEY(precond.grow_shift), FLAG, FACTORIZATIONS,
      "While a pivot is bad, factor again with a larger relative shift."},
     {KEY(precond.insert_diagonal), FLAG, PIVOTED,
@@ -105,7 +105,7 @@ static const Setting table[] = {
 // clang-format on
 
 enum { SETTING_COUNT = sizeof table / sizeof *table };
-_Static_assert((int)SETTING_COUNT <= (int)MAX_SETTINGS, "raise MAX_SETTINGS");
+_Static_assert(sizeof table <= MAX_SETTINGS * sizeof *table, "raise MAX_SETTINGS");
 
 const Setting *setting_at(int64_t index)
 {

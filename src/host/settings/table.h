@@ -42,6 +42,7 @@ typedef struct {
     bool use_guess;
     bool without_graphs;
     PrecondSettings precond;
+    uint64_t spelled; /* A bit for each row of the table that a text has given. */
 } Settings;
 
 typedef struct {
@@ -58,7 +59,7 @@ typedef struct {
     const char *help;
 } Setting;
 
-enum { MAX_SETTINGS = 64 };
+enum { MAX_SETTINGS = 64 }; /* The bits of `spelled`. */
 
 /* NULL past the last, and for an unknown key. */
 const Setting *setting_at(int64_t index);

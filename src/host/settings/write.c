@@ -24,7 +24,8 @@ void settings_write(const Settings *settings, SettingsText *written)
     const Setting *setting = NULL;
     for (int64_t k = 0; (setting = setting_at(k)) != NULL; k++) {
         const double value = setting_get(settings, setting);
-        if (value != setting->initial && setting_applies(setting, settings)) {
+        const bool was_spelled = (settings->spelled >> k & 1) != 0;
+        if ((value != setting->initial || was_spelled) && setting_applies(setting, settings)) {
             used += (size_t)snprintf(written->text + used, sizeof written->text - used, "%s%s=%s",
                                      used > 0 ? " " : "", setting->key,
                                      setting_value_text(setting, value).text);

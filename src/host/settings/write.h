@@ -16,7 +16,8 @@ typedef struct {
     char text[64 * MAX_SETTINGS];
 } SettingsText;
 
-/* One line, with the words that apply and are not at their defaults. */
+/* One line, with the words that apply. A default is written only if a text gave it, since it may
+ * then stand in place of a struct's field. */
 void settings_write(const Settings *settings, SettingsText *written);
 
 #endif

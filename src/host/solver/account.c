@@ -69,7 +69,7 @@ void account_run(Account *account, const Solve *solve, const strata_solve_report
     name_attempt(account, report->method, report->precond_kind, report->fill);
     name_repairs(account, report);
     say(account, ": %" PRId64 " iteration%s, ", end.iterations, plural(end.iterations));
-    if (!end.over_budget) {
+    if (!end.too_slow) {
         say(account, "%s", strata_reason_name(end.reason));
     } else if (end.forecast <= (double)solve->limit) {
         say(account, "left with about %.0f to go", end.forecast);

@@ -6,9 +6,9 @@
 /* A loop may mix easy solves with hard ones, so one solve without a preconditioner says little. */
 enum { MOST_IDLE_SOLVES = 8 };
 
-/* Iterations for a digit of the residual, where multigrid does well. */
-static const double good_pace = 2;
-/* Right sides differ in their pace, but seldom by this factor. */
+/* Where multigrid does well. */
+static const double good_iterations_per_digit = 2;
+/* Right sides differ in their rate of convergence, but seldom by this factor. */
 static const double stale_slowdown = 2;
 /* A new analysis costs less than this many iterations more than an update does. */
 static const double analysis_iterations = 15;
@@ -87,20 +87,20 @@ strata_status cache_prepare(PrecondCache *cache, const Attempt *attempt, strata_
     return item->refusal;
 }
 
-/* A run that went over its budget is judged by what it would have taken to finish. */
+/* A run that was abandoned as too slow is judged by what it would have taken to finish. */
 static void judge_analysis(CachedPrecond *item, int64_t epoch, const Solve *solve,
                            double first_residual, RunEnd end)
 {
     const double done = (double)end.iterations;
-    const double needed =
-        done + (end.over_budget ? fmin(end.forecast, FORECAST_HORIZON * done) : 0);
-    const double reduction = (end.over_budget ? solve->target : solve->residual) / first_residual;
+    const double needed = done + (end.too_slow ? fmin(end.forecast, FORECAST_HORIZON * done) : 0);
+    const double reduction = (end.too_slow ? solve->target : solve->residual) / first_residual;
     const double digits = fmax(-log10(fmax(reduction, DBL_EPSILON)), 1);
     if (item->analysis_epoch == epoch) {
-        item->first_pace = fmax(item->first_pace, needed / digits);
+        item->first_iterations_per_digit = fmax(item->first_iterations_per_digit, needed / digits);
         return;
     }
-    const double expected = fmax(item->first_pace, good_pace) * digits;
+    const double expected =
+        fmax(item->first_iterations_per_digit, good_iterations_per_digit) * digits;
     item->is_stale |= needed > fmax(stale_slowdown * expected, expected + analysis_iterations);
 }
 

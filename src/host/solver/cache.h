@@ -16,7 +16,7 @@ typedef struct {
 
     /* An analysis that read the values, as multigrid's does, can go stale as they change. */
     int64_t analysis_epoch;
-    double first_pace; /* The most iterations for a digit, with the values that it read. */
+    double first_iterations_per_digit; /* The most, with the values that it read. */
     bool is_stale;
 } CachedPrecond;
 

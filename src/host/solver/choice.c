@@ -10,14 +10,15 @@
 enum {
     SYMMETRIC = 1 << 0, /* To within rounding, or because the caller has named CG or MINRES. */
     POSITIVE = 1 << 1,  /* The whole diagonal is. */
-    /* Symmetric with a diagonal of one sign, and CG is allowed. It finds out if that was wrong. */
-    DEFINITE = 1 << 2,
-    DOMINANT = 1 << 3, /* Diagonally, in nearly all rows. */
-    /* Definite and dominant, but by so little that Jacobi is sure to be left for multigrid. */
-    WEAKLY_DOMINANT = 1 << 4,
-    SMALL = 1 << 5,            /* Launches and dot products take longer than a product with A. */
-    SYMMETRIC_METHOD = 1 << 6, /* The caller has named CG or MINRES. */
-    FIXED_PRECOND = 1 << 7,    /* The caller has named or given M. */
+    ONE_SIGN = 1 << 2,  /* The whole diagonal has. */
+    DOMINANT = 1 << 3,  /* Diagonally, in nearly all rows. */
+    SMALL = 1 << 4,     /* Launches and dot products take longer than a product with A. */
+    SYMMETRIC_METHOD = 1 << 5, /* The caller has named CG or MINRES. */
+    FIXED_PRECOND = 1 << 6,    /* The caller has named or given M. */
+    /* A may be definite, being symmetric with a diagonal of one sign, and the caller allows CG. */
+    TRY_CG = 1 << 7,
+    /* The dominance is so slight that Jacobi is predicted to lose to multigrid. */
+    JACOBI_TOO_SLOW = 1 << 8,
 };
 
 #define ILU "precond=ilu precond.insert_diagonal=true"
@@ -34,23 +35,23 @@ static const struct {
     const char *repair;
 } rules[] = {
     // clang-format off
-    /* Start with what needs no set-up. A polynomial saves two dot products in three, and without
-     * dominance multigrid will do little, so a long run is likely. */
-    {DEFINITE | DOMINANT,  WEAKLY_DOMINANT,  "method=cg precond=jacobi", NULL},
-    {DEFINITE | SMALL,     DOMINANT,         "method=cg precond=chebyshev", NULL},
-    {DEFINITE,             DOMINANT | SMALL, "method=cg precond=jacobi", NULL},
+    /* Start with what needs no set-up. Without dominance multigrid will do little, so a long run
+     * is likely, and a polynomial of degree 3 needs only a third of the dot products. */
+    {TRY_CG | DOMINANT,    JACOBI_TOO_SLOW,  "method=cg precond=jacobi", NULL},
+    {TRY_CG | SMALL,       DOMINANT,         "method=cg precond=chebyshev", NULL},
+    {TRY_CG,               DOMINANT | SMALL, "method=cg precond=jacobi", NULL},
 
     /* Dominant matrices come from diffusion, which multigrid is made for. */
-    {DEFINITE | DOMINANT,  0,                "method=cg precond=amg", NULL},
-    {DEFINITE | POSITIVE,  0,                "method=cg precond=ic precond.grow_shift=true", NULL},
-    {DEFINITE,             DOMINANT,         "method=cg precond=amg", NULL},
-    {WEAKLY_DOMINANT,      0,                "method=cg precond=jacobi", NULL},
+    {TRY_CG | DOMINANT,    0,                "method=cg precond=amg", NULL},
+    {TRY_CG | POSITIVE,    0,                "method=cg precond=ic precond.grow_shift=true", NULL},
+    {TRY_CG,               DOMINANT,         "method=cg precond=amg", NULL},
+    {JACOBI_TOO_SLOW,      0,                "method=cg precond=jacobi", NULL},
 
     /* With M fixed, this is the next best thing to CG. It stops if M does not suit it. */
-    {SYMMETRIC | FIXED_PRECOND, 0,           "method=minres", NULL},
+    {SYMMETRIC | FIXED_PRECOND, 0, "method=minres", NULL},
 
-    {DOMINANT, DEFINITE | SYMMETRIC_METHOD,  "method=bicgstab precond=jacobi", NULL},
-    {DOMINANT, DEFINITE | SYMMETRIC_METHOD,  "method=bicgstab precond=amg", NULL},
+    {DOMINANT, TRY_CG | SYMMETRIC_METHOD, "method=bicgstab precond=jacobi", NULL},
+    {DOMINANT, TRY_CG | SYMMETRIC_METHOD, "method=bicgstab precond=amg", NULL},
 
     /* For any matrix: more and more fill, with the method whose residual never grows. */
     {0, SYMMETRIC_METHOD, "method=bicgstab " ILU,                REPLACE_SMALL_PIVOTS},
@@ -75,12 +76,11 @@ enum { SMALL_ENTRIES = 1000000 };
 static const double tight_tolerance = 1e-7;
 
 /* BiCGSTAB or restarted GMRES that seems to need more iterations than this may never converge. */
-static const double longest_budget = 1000;
-/* CG will, so it is left for an attempt that promises no saving only as the iteration limit nears.
- */
-static const double longest_cg_budget = 5000;
+static const double highest_threshold = 1000;
+/* CG will converge, so it is given longer: half of the least default iteration limit. */
+static const double highest_cg_threshold = 5000;
 
-bool precond_is_open(Constraints constraints)
+bool precond_is_automatic(Constraints constraints)
 {
     return constraints.pattern != NULL && constraints.given_precond == NULL &&
            !constraints.precond_varies && constraints.settings->precond.kind == AUTO;
@@ -90,14 +90,14 @@ bool choice_needs_statistics(Constraints constraints)
 {
     const bool chooses_method = constraints.settings->method == STRATA_METHOD_AUTO &&
                                 constraints.pattern != NULL && !constraints.precond_varies;
-    return chooses_method || precond_is_open(constraints);
+    return chooses_method || precond_is_automatic(constraints);
 }
 
 /* A preconditioner that is the same in every attempt is left out of the comparison. */
 static SolverCost cost_of(Constraints constraints, MatrixProfile profile, const Attempt *attempt)
 {
     SolverCost cost = {krylov_method(attempt->method), {.gain = 1}};
-    if (precond_is_open(constraints) && precond_kind(&attempt->precond)->cost != NULL) {
+    if (precond_is_automatic(constraints) && precond_kind(&attempt->precond)->cost != NULL) {
         cost.precond = precond_kind(&attempt->precond)->cost(profile, &attempt->precond);
     }
     return cost;
@@ -109,13 +109,13 @@ static strata_status add_attempt(Constraints constraints, const char *text, cons
     const Settings *named = constraints.settings;
     Settings chosen = settings_default();
     TRY(settings_parse(text, &chosen));
-    const bool is_open = precond_is_open(constraints);
+    const bool is_automatic = precond_is_automatic(constraints);
     const Attempt attempt = {
         .method =
             (strata_method)(named->method != STRATA_METHOD_AUTO ? named->method : chosen.method),
-        .precond = is_open ? chosen.precond : named->precond,
-        .repair = is_open ? repair : NULL,
-        .iteration_budget = INFINITY};
+        .precond = is_automatic ? chosen.precond : named->precond,
+        .repair = is_automatic ? repair : NULL,
+        .switch_threshold = INFINITY};
     for (const Attempt *earlier = plan->attempts; earlier < plan->attempts + plan->count;
          earlier++) {
         if (earlier->method == attempt.method &&
@@ -127,7 +127,8 @@ static strata_status add_attempt(Constraints constraints, const char *text, cons
     return STRATA_OK;
 }
 
-static double budget_of(Constraints constraints, MatrixProfile profile, const Plan *plan, int index)
+static double switch_threshold_of(Constraints constraints, MatrixProfile profile, const Plan *plan,
+                                  int index)
 {
     const Attempt *attempt = &plan->attempts[index];
     const Attempt *next = attempt + 1;
@@ -137,20 +138,20 @@ static double budget_of(Constraints constraints, MatrixProfile profile, const Pl
         (!will_converge || next->method == attempt->method)) {
         return fmin(break_even_iterations(profile, cost_of(constraints, profile, attempt),
                                           cost_of(constraints, profile, next)),
-                    attempt->method == STRATA_METHOD_CG ? longest_cg_budget : longest_budget);
+                    attempt->method == STRATA_METHOD_CG ? highest_cg_threshold : highest_threshold);
     }
     if (!will_converge) {
-        return plan->count > 1 ? longest_budget : INFINITY;
+        return plan->count > 1 ? highest_threshold : INFINITY;
     }
-    if (!precond_is_open(constraints)) {
+    if (!precond_is_automatic(constraints)) {
         return INFINITY;
     }
     /* Without rounding they end within n iterations. A forecast counts for at most FORECAST_HORIZON
-     * times the iterations so far, so this budget lets them stall for 2 n, or for a quarter of the
-     * limit. After that there is probably no solution to find. */
+     * times the iterations so far, so this threshold lets them stall for 2 n, or for a quarter of
+     * the limit. After that there is probably no solution to find. */
     const double limit =
         fmax((double)default_limit(profile.rows), (double)constraints.settings->max_iterations);
-    return FORECAST_HORIZON * fmin(2 * profile.rows, limit / 4) + longest_cg_budget;
+    return FORECAST_HORIZON * fmin(2 * profile.rows, limit / 4) + highest_cg_threshold;
 }
 
 static strata_status apply_rules(Constraints constraints, MatrixProfile profile, unsigned facts,
@@ -168,7 +169,7 @@ static strata_status apply_rules(Constraints constraints, MatrixProfile profile,
         attempt->iteration_cost = iteration_cost(profile, cost);
     }
     for (int k = 0; k < plan->count; k++) {
-        plan->attempts[k].iteration_budget = budget_of(constraints, profile, plan, k);
+        plan->attempts[k].switch_threshold = switch_threshold_of(constraints, profile, plan, k);
     }
     return STRATA_OK;
 }
@@ -176,10 +177,10 @@ static strata_status apply_rules(Constraints constraints, MatrixProfile profile,
 static unsigned facts_of_matrix(Csr csr, const ValueStatistics *statistics)
 {
     const double rows = csr.rows;
-    const bool symmetric = !statistics->far_asymmetric;
+    const bool symmetric = !statistics->asymmetric_past_rounding;
     const bool positive = (double)statistics->rows.positive == rows;
     const bool one_sign = positive || (double)statistics->rows.negative == rows;
-    return (symmetric ? SYMMETRIC : 0U) | (positive ? POSITIVE : 0U) | (one_sign ? DEFINITE : 0U) |
+    return (symmetric ? SYMMETRIC : 0U) | (positive ? POSITIVE : 0U) | (one_sign ? ONE_SIGN : 0U) |
            ((double)statistics->rows.dominant >= dominant_share * rows ? DOMINANT : 0U) |
            (csr.nnz < SMALL_ENTRIES ? SMALL : 0U);
 }
@@ -188,18 +189,19 @@ static unsigned facts_of_matrix(Csr csr, const ValueStatistics *statistics)
 static unsigned constrain(unsigned facts, Constraints constraints)
 {
     const strata_method named = (strata_method)constraints.settings->method;
-    if (!precond_is_open(constraints)) {
+    if (!precond_is_automatic(constraints)) {
         const PrecondSettings *fixed = constraints.given_precond != NULL
                                            ? constraints.given_precond
                                            : &constraints.settings->precond;
         facts |= FIXED_PRECOND;
+        /* An M that need not be definite, such as ILU, rules out CG and MINRES. */
         facts &= precond_kind(fixed)->accepts_indefinite ? ~(unsigned)SYMMETRIC : ~0U;
     }
     if (named != STRATA_METHOD_AUTO && krylov_method(named)->needs_symmetry) {
         facts |= SYMMETRIC | SYMMETRIC_METHOD;
     }
     const bool allows_cg = named == STRATA_METHOD_AUTO || named == STRATA_METHOD_CG;
-    return allows_cg && (facts & SYMMETRIC) ? facts : facts & ~(unsigned)DEFINITE;
+    return allows_cg && (facts & SYMMETRIC) && (facts & ONE_SIGN) ? facts | TRY_CG : facts;
 }
 
 /* Jacobi is the plan's first attempt so far. With a guess or a loose tolerance, its first
@@ -210,25 +212,24 @@ static bool try_multigrid_first(Constraints constraints, MatrixProfile profile, 
     const Settings *settings = constraints.settings;
     const bool has_far_to_go =
         !settings->use_guess && settings->atol == 0 && settings->rtol <= tight_tolerance;
-    return (facts & (DEFINITE | DOMINANT | FIXED_PRECOND)) == (DEFINITE | DOMINANT) &&
-           has_far_to_go &&
-           least_jacobi_iterations(profile, settings->rtol) > plan->attempts[0].iteration_budget;
+    return (facts & (TRY_CG | DOMINANT | FIXED_PRECOND)) == (TRY_CG | DOMINANT) && has_far_to_go &&
+           least_jacobi_iterations(profile, settings->rtol) > plan->attempts[0].switch_threshold;
 }
 
 /* Only what was measured, whatever the caller's method assumes. */
-static const char *findings_of(unsigned measured, bool weakly_dominant)
+static const char *findings_of(unsigned measured, bool jacobi_too_slow)
 {
     if (!(measured & SYMMETRIC)) {
-        if (weakly_dominant) {
+        if (jacobi_too_slow) {
             return "not symmetric, and too weakly dominant for jacobi";
         }
         return measured & DOMINANT ? "not symmetric, but diagonally dominant"
                                    : "neither symmetric nor diagonally dominant";
     }
-    if (!(measured & DEFINITE)) {
+    if (!(measured & ONE_SIGN)) {
         return "symmetric, but not definite";
     }
-    if (weakly_dominant) {
+    if (jacobi_too_slow) {
         return "symmetric, and too weakly dominant for jacobi";
     }
     return measured & DOMINANT ? "symmetric and diagonally dominant"
@@ -249,8 +250,8 @@ strata_status choose_plan(Constraints constraints, const ValueStatistics *statis
     const MatrixProfile profile =
         matrix_profile(*constraints.pattern, statistics->rows, facts & DOMINANT);
     TRY(apply_rules(constraints, profile, facts, plan));
-    const bool weakly_dominant = try_multigrid_first(constraints, profile, facts, plan);
-    plan->findings = findings_of(measured, weakly_dominant);
-    return weakly_dominant ? apply_rules(constraints, profile, facts | WEAKLY_DOMINANT, plan)
+    const bool jacobi_too_slow = try_multigrid_first(constraints, profile, facts, plan);
+    plan->findings = findings_of(measured, jacobi_too_slow);
+    return jacobi_too_slow ? apply_rules(constraints, profile, facts | JACOBI_TOO_SLOW, plan)
                            : STRATA_OK;
 }

@@ -21,25 +21,26 @@ typedef struct {
     const char *repair;      /* Settings to add after a bad pivot, or NULL. */
     bool has_set_up;         /* Of a size that takes time and memory. */
     double iteration_cost;
-    /* It is left for the next attempt once a forecast finds more iterations than this to go. */
-    double iteration_budget;
+    /* It is abandoned for the next attempt once a forecast finds more iterations than this to go.
+     */
+    double switch_threshold;
 } Attempt;
 
 enum { MAX_ATTEMPTS = 16 };
 
 typedef struct {
-    const char
-        *findings; /* What about the matrix decided, or NULL if nothing was left to decide. */
+    const char *findings; /* What about the matrix decided, or NULL if nothing was left open. */
     int count;
     Attempt attempts[MAX_ATTEMPTS];
 } Plan;
 
-bool precond_is_open(Constraints constraints);
+bool precond_is_automatic(Constraints constraints);
 
 /* Whether choose_plan reads the statistics. */
 bool choice_needs_statistics(Constraints constraints);
 
-/* If the preconditioner is open, some attempt has none, and so cannot be refused. */
+/* With an automatic preconditioner the plan ends in an unpreconditioned attempt, whose set-up
+ * cannot be refused. */
 strata_status choose_plan(Constraints constraints, const ValueStatistics *statistics, Plan *plan);
 
 #endif

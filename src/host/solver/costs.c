@@ -10,7 +10,8 @@ MatrixProfile matrix_profile(Csr csr, RowCounts counts, bool dominant)
     return (MatrixProfile){.rows = rows,
                            .entries = entries,
                            .levels = fmin(rows, fmax(mean_run, cbrt(rows) * entries / rows / 2)),
-                           .skew = (double)counts.squared_lengths * rows / (entries * entries),
+                           .length_spread =
+                               (double)counts.squared_lengths * rows / (entries * entries),
                            .margin = fmax((double)counts.margins / rows, 1) * MARGIN_UNIT,
                            .dominant = dominant};
 }

@@ -1,14 +1,14 @@
-/* Every solve starts from the plan's first attempt, so that its result does not depend on the
- * solves before it. The preconditioners that they set up are kept, though (cache.c). Each later
- * attempt goes on from the x that the one before it left. */
+/* Every solve starts from the plan's first attempt, whatever worked for the solves before it. The
+ * preconditioners that they set up are kept, though (cache.c). Each later attempt goes on from the
+ * x that the one before it left. */
 #include "solver/search.h"
 
 #include "krylov/methods.h"
 #include "krylov/workspace.h"
 
-/* The attempt that is returned to at the end has this many times the iteration limit as its budget.
+/* The attempt that is returned to at the end has this times the iteration limit as its threshold.
  */
-static const double last_budget_factor = 4;
+static const double last_threshold_factor = 4;
 
 static Constraints constraints_of(const Search *search, Settings *resolved)
 {
@@ -91,7 +91,7 @@ strata_status search_create(Search *search)
     const Constraints constraints = constraints_of(search, &resolved);
     search->cache.matrix = search->matrix;
     search->cache.krylov = &search->krylov;
-    search->chooses_precond = precond_is_open(constraints);
+    search->chooses_precond = precond_is_automatic(constraints);
     search->cache.remembers_refusals = search->chooses_precond;
     TRY(workspace_create(&search->krylov));
     int index = 0;
@@ -113,9 +113,9 @@ typedef struct {
     RunEnd end;    /* and how it ended. */
     int stagnated; /* Attempts that ended at the attainable accuracy. */
 
-    const Attempt
-        *nearest;        /* Of those that went over budget, the one with the least left to pay, */
-    double nearest_cost; /* which is this. */
+    /* Of the attempts that were abandoned as too slow, the cheapest to finish. */
+    const Attempt *cheapest;
+    double cheapest_cost;
 } Progress;
 
 /* Fills in what the report says of the preconditioner that is set up. */
@@ -140,30 +140,30 @@ static strata_status describe_precond(Progress *progress)
 }
 
 /* Runs the attempt that is set up. */
-static strata_status run(Progress *progress, const Attempt *attempt, double iteration_budget)
+static strata_status run(Progress *progress, const Attempt *attempt, double switch_threshold)
 {
     Search *search = progress->search;
     Solve *solve = &progress->solve;
     progress->ran.method = progress->report->method = attempt->method;
     const double first_residual = solve->residual;
-    TRY(solve_run(solve, iteration_budget, &progress->end));
+    TRY(solve_run(solve, switch_threshold, &progress->end));
     const RunEnd end = progress->end;
     account_run(&search->account, solve, progress->report, end);
     cache_note_run(&search->cache, search->precond, solve, first_residual, end);
     progress->stagnated += end.at_attainable_accuracy;
-    const bool within_reach = end.over_budget && end.forecast <= (double)solve->limit;
-    if (within_reach && end.forecast * attempt->iteration_cost < progress->nearest_cost) {
-        progress->nearest = attempt;
-        progress->nearest_cost = end.forecast * attempt->iteration_cost;
+    const bool within_reach = end.too_slow && end.forecast <= (double)solve->limit;
+    if (within_reach && end.forecast * attempt->iteration_cost < progress->cheapest_cost) {
+        progress->cheapest = attempt;
+        progress->cheapest_cost = end.forecast * attempt->iteration_cost;
     }
     return STRATA_OK;
 }
 
-static strata_status resume(Progress *progress, const Attempt *attempt, double iteration_budget)
+static strata_status resume(Progress *progress, const Attempt *attempt, double switch_threshold)
 {
     TRY(describe_precond(progress));
     TRY(solve_resume(&progress->solve));
-    return run(progress, attempt, iteration_budget);
+    return run(progress, attempt, switch_threshold);
 }
 
 /* Whether no further attempt should be made. An unstable preconditioner can keep the true residual
@@ -195,21 +195,22 @@ static strata_status make_attempts(Progress *progress, int index)
 {
     Search *search = progress->search;
     const Plan *plan = &search->plan;
-    TRY(run(progress, &plan->attempts[index], plan->attempts[index].iteration_budget));
+    TRY(run(progress, &plan->attempts[index], plan->attempts[index].switch_threshold));
     while (!is_settled(progress) && index < plan->count) {
         do {
             index++;
         } while (index < plan->count && rules_out(progress, &plan->attempts[index]));
         TRY(set_up_from(search, true, &index));
         if (index < plan->count) {
-            TRY(resume(progress, &plan->attempts[index], plan->attempts[index].iteration_budget));
+            TRY(resume(progress, &plan->attempts[index], plan->attempts[index].switch_threshold));
         }
     }
-    if (is_settled(progress) || progress->nearest == NULL) {
+    if (is_settled(progress) || progress->cheapest == NULL) {
         return STRATA_OK;
     }
-    TRY(set_up(search, progress->nearest));
-    return resume(progress, progress->nearest, last_budget_factor * (double)progress->solve.limit);
+    TRY(set_up(search, progress->cheapest));
+    return resume(progress, progress->cheapest,
+                  last_threshold_factor * (double)progress->solve.limit);
 }
 
 /* Text cannot name a callback, nor make a preconditioner without a matrix. */
@@ -239,7 +240,7 @@ strata_status search_solve(Search *search, const void *b, void *x, strata_solve_
                                    .keeps_best = search->chooses_precond},
                          .report = report,
                          .ran = search->settings,
-                         .nearest_cost = INFINITY};
+                         .cheapest_cost = INFINITY};
     TRY(ranks_defer_failure(&search->krylov.ranks, describe_precond(&progress)));
     TRY(solve_begin(&progress.solve));
     TRY(make_attempts(&progress, index));

@@ -88,7 +88,7 @@ cudaError_t measure_values(cudaStream_t stream, strata_type type, Csr csr, const
     return for_each_entry(stream, csr, [=] __device__(int32_t row, int32_t e) {
         const int32_t column = csr.columns[e];
         // Once that much is known, the searches can stop.
-        if (column == row || statistics->far_asymmetric) {
+        if (column == row || statistics->asymmetric_past_rounding) {
             return;
         }
         const T mirror =
@@ -97,7 +97,7 @@ cudaError_t measure_values(cudaStream_t stream, strata_type type, Csr csr, const
             statistics->asymmetric = 1;
             if (differ_beyond_rounding(type, values[e], mirror, diagonal_at(csr, values, row),
                                        diagonal_at(csr, values, column))) {
-                statistics->far_asymmetric = 1;
+                statistics->asymmetric_past_rounding = 1;
             }
         }
     });

@@ -1,4 +1,4 @@
-/* The product of two sparse matrices.
+/* The product of two sparse matrices, row by row (Gustavson 1978): c_i = sum over k of a_ik b_k.
  *
  * A row of C belongs to the smallest bin that can hold it: counting tries them in turn, so no
  * estimate can mislead it. Past the first two bins the pattern is found in words of 32 columns, and

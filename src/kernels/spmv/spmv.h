@@ -1,7 +1,8 @@
 /* The product of a plain CSR matrix with a vector or a block, balanced for any row lengths.
  *
- * Rows and entries, merged into one sequence, are cut into chunks of equal length. A cut that falls
- * in a short row moves to that row's start, so only long rows are shared between chunks. */
+ * Merge-based SpMV (Merrill and Garland 2016): rows and entries, merged into one sequence, are cut
+ * into chunks of equal length. A cut that falls in a short row moves to that row's start, so only
+ * long rows are shared between chunks. */
 #ifndef STRATA_KERNELS_SPMV_SPMV_H
 #define STRATA_KERNELS_SPMV_SPMV_H
 

@@ -6,8 +6,8 @@
 #include "kernels/sweep/slice.cuh"
 
 // Substitution among the rows of one slice, by shuffles. A head lane holds its row's coefficients
-// for the others, its links, in registers; `pending` marks the absent ones, so that a NaN spreads
-// only along real entries.
+// for the others, its links, in registers. An absent link is not 0, which would spread another
+// row's NaN, but the reserved NaN `pending`, which no coefficient can be.
 template <typename T>
 struct Chain {
     static constexpr int cells = CHAIN_ROWS * (CHAIN_ROWS - 1) / 2;
@@ -46,7 +46,7 @@ struct Chain {
         const auto set_links = [&](bool present) {
 #pragma unroll
             for (int d = 0; d < record_size; d++) {
-                const int32_t column = entries.reads.at[d] - slice.first_position;
+                const int32_t column = entries.sources.at[d] - slice.first_position;
                 if (column >= 0 && has_row(slice)) {
                     own_cells[column] =
                         present ? publishable(entries.coefficients.at[d]) : pending<T>();

@@ -23,7 +23,7 @@ struct Sweep {
     {
         const int lane = working_lane(slice);
         const int32_t position = slice.first_position + row_of_lane(slice, lane);
-        return {Items<int32_t, record_size>::stream(plan.reads, slice.first_record + lane),
+        return {Items<int32_t, record_size>::stream(plan.sources, slice.first_record + lane),
                 __ldg((plan.b_positions != nullptr ? plan.b_positions : plan.rows) + position)};
     }
 
@@ -37,14 +37,14 @@ struct Sweep {
         if (slice.records > WARP) {
             subtract_further_records(slice, work.x);
         }
-        work.entries.reads = indices.reads;
+        work.entries.sources = indices.sources;
         look_far(work.entries, near);
         const int lane = working_lane(slice);
         work.position = slice.first_position + row_of_lane(slice, lane);
         work.row = __ldg(plan.rows + work.position);
         const auto coefficients =
             Items<Stored, record_size>::stream(plan.coefficients, slice.first_record + lane);
-        const auto *inverses = static_cast<const T *>(plan.inverses);
+        const auto *inverses = static_cast<const T *>(plan.inverse_diagonal);
         const T inverse = inverses != nullptr ? __ldg(inverses + work.position) : T{1};
         Values b = {};
 #pragma unroll
@@ -120,13 +120,13 @@ struct Sweep {
         const int32_t last = triangle.csr.rows - 1;
         const int64_t entry =
             int64_t{record + min(plan.records - 1 - record, distance + distance / 2)} * record_size;
-        prefetch(plan.reads + entry);
+        prefetch(plan.sources + entry);
         prefetch(static_cast<const Stored *>(plan.coefficients) + entry);
         position += min(last - position, distance);
         prefetch(plan.rows + position);
         prefetch(results + int64_t{position} * width);
-        if (plan.inverses != nullptr) {
-            prefetch(static_cast<const T *>(plan.inverses) + position);
+        if (plan.inverse_diagonal != nullptr) {
+            prefetch(static_cast<const T *>(plan.inverse_diagonal) + position);
         }
         if (plan.b_positions != nullptr) {
             // The sweep before ran the other way.
@@ -145,8 +145,8 @@ struct Sweep {
 #pragma unroll
         for (int d = 0; d < record_size; d++) {
             // Padding, at -1, compares as the largest unsigned number.
-            if (static_cast<uint32_t>(entries.reads.at[d]) < static_cast<uint32_t>(near)) {
-                peek_result(entries.reads.at[d], entries.known[d]);
+            if (static_cast<uint32_t>(entries.sources.at[d]) < static_cast<uint32_t>(near)) {
+                peek_result(entries.sources.at[d], entries.known[d]);
             }
         }
     }
@@ -158,7 +158,7 @@ struct Sweep {
 #pragma unroll
             for (int d = 0; d < record_size; d++) {
                 if (entries.known[d].has_pending()) {
-                    peek_result(entries.reads.at[d], entries.known[d]);
+                    peek_result(entries.sources.at[d], entries.known[d]);
                 }
             }
         }
@@ -169,15 +169,15 @@ struct Sweep {
     __device__ void subtract_further_records(Slice slice, Values &sum) const
     {
         const uint32_t own = slice.first_record + lane_id();
-        Items<int32_t, record_size> reads =
-            Items<int32_t, record_size>::stream(plan.reads, own + slice.records - WARP);
+        Items<int32_t, record_size> sources =
+            Items<int32_t, record_size>::stream(plan.sources, own + slice.records - WARP);
 #pragma unroll 1
         for (int32_t first = slice.records - WARP; first > 0; first -= WARP) {
-            Record<T, width, record_size> entries = {reads, {}, {}};
+            Record<T, width, record_size> entries = {sources, {}, {}};
             look_far(entries, INT32_MAX);
             const auto coefficients =
                 Items<Stored, record_size>::stream(plan.coefficients, own + first);
-            reads = Items<int32_t, record_size>::stream(plan.reads, own + first - WARP);
+            sources = Items<int32_t, record_size>::stream(plan.sources, own + first - WARP);
             await_far(entries);
             entries.take(coefficients);
             entries.subtract_from(sum);

@@ -48,9 +48,9 @@ __global__ void pack_reads(SweepPlan plan, const int32_t *positions)
 {
     const Slice slice = own_slice(plan);
     if (has_row(slice)) {
-        pack_lane(plan, slice, plan.rows[own_position(slice)], plan.reads, -1, [&](int32_t entry) {
-            return positions[plan.system.triangle.csr.columns[entry]];
-        });
+        pack_lane(
+            plan, slice, plan.rows[own_position(slice)], plan.sources, -1,
+            [&](int32_t entry) { return positions[plan.system.triangle.csr.columns[entry]]; });
     }
 }
 
@@ -73,7 +73,7 @@ __global__ void pack_values(SweepPlan plan)
     pack_lane(plan, slice, row, static_cast<Stored *>(plan.coefficients), Stored{0},
               [&](int32_t entry) { return static_cast<Stored>(read(entry) * inverse); });
     if (!system.unit_diagonal && is_head(slice)) {
-        static_cast<T *>(plan.inverses)[own_position(slice)] = inverse;
+        static_cast<T *>(plan.inverse_diagonal)[own_position(slice)] = inverse;
     }
 }
 

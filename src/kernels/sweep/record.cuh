@@ -71,7 +71,7 @@ struct Items {
 // A lane's record, and the results that it has been able to gather for it.
 template <typename T, int width, int record_size>
 struct Record {
-    Items<int32_t, record_size> reads;
+    Items<int32_t, record_size> sources;
     Items<T, record_size> coefficients;
     Row<T, width> known[record_size];
 
@@ -107,7 +107,7 @@ struct Record {
 // The indices that a lane must load before it knows where the rest of its data is.
 template <int record_size>
 struct RecordIndices {
-    Items<int32_t, record_size> reads;
+    Items<int32_t, record_size> sources;
     int32_t b_row;
 };
 

@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(block_threads)
     sweep_by_level(Sweep<T, Stored, width, record_size> sweep)
 {
     static_assert(LEVEL_BLOCK_SLICES == block_warps);
-    const int32_t slices = sweep.plan.steps;
+    const int32_t slices = sweep.plan.steps; // By level, a step is one slice.
     for (int64_t first = 0; (first = int64_t{take_ticket(sweep.tickets)} * block_warps) < slices;) {
         if (const int64_t index = first + uniform(warp_in_block()); index < slices) {
             const Slice slice = load_slice(sweep.plan.slices + index);
@@ -74,7 +74,7 @@ struct Tile {
         bool is_near[record_size];
 #pragma unroll
         for (int d = 0; d < record_size; d++) {
-            const int32_t source = work.entries.reads.at[d];
+            const int32_t source = work.entries.sources.at[d];
             is_near[d] = source >= near && (!chained || source < slice.first_position);
             slots[d] = ring.slot_of(source);
         }

@@ -58,10 +58,10 @@ struct SweepPlan {
     int32_t *rows;       /* By position. */
     int32_t *tile_steps; /* tiles + 1: where each tile starts. */
     Slice *slices;
-    int32_t
-        *reads; /* `record_size` a record: the position that the entry reads, or -1 for padding. */
-    void *coefficients; /* Likewise, and divided by the row's diagonal. */
-    void *inverses;     /* By position: the reciprocal of the diagonal. NULL if that is unit. */
+    /* `record_size` a record: the position whose result the entry needs, or -1 for padding. */
+    int32_t *sources;
+    void *coefficients;     /* Likewise, and divided by the row's diagonal. */
+    void *inverse_diagonal; /* By position. NULL if the diagonal is unit. */
 
     void *work; /* The results by position, for one column and for SWEEP_WIDTH. */
     void *wide_work;

@@ -13,7 +13,7 @@
 
 #include <math_constants.h>
 
-// Filling memory with this byte marks slots as pending, and resets a ticket counter.
+// Filling memory with this byte marks slots as pending, and sets a ticket counter to -1.
 constexpr int pending_byte = 0xFF;
 
 // The block's next ticket, counting from 0.

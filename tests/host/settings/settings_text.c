@@ -19,15 +19,15 @@ TEST(every_spelling_means_the_same, ONCE)
         "\xEF\xBB\xBF# caf\xC3\xA9\r\nmethod = gmres\r\n\r\n\trtol= 1E-10 # tight\r\nprecond "
         "=ilu\r\n"
         "precond.fill=2e0#level\rprecond.store_f32=yes\r\n",
-        "method=gmres method=gmres rtol=1e-10 atol=0 restart=30 max_iterations=auto use_guess=off\n"
-        "precond=ilu precond.fill=2 precond.fill_limit=auto precond.store_f32=on",
+        "method=gmres method=gmres rtol=1e-10\n"
+        "precond=ilu precond.fill=2 precond.store_f32=on",
     };
     for (int k = 0; k < COUNT_OF(texts); k++) {
         ck_assert_str_eq(normal_form(texts[k]), texts[0]);
     }
     ck_assert_str_eq(normal_form(""), "");
     ck_assert_str_eq(normal_form(" # nothing\n"), "");
-    ck_assert_str_eq(normal_form("precond=ic0 precond.fill=0"), "precond=ic");
+    ck_assert_str_eq(normal_form("precond=ic0 precond.fill=-0"), "precond=ic precond.fill=0");
     ck_assert_str_eq(normal_form("rtol=0 max_iterations=0"), "rtol=0 max_iterations=0");
 }
 
@@ -38,7 +38,7 @@ TEST(stored_text_still_reads, ONCE)
         "method=fgmres rtol=1e-10 atol=1e-30 max_iterations=500 restart=100 use_guess=true "
         "without_graphs=true precond=none",
         "method=bicgstab precond=ilu precond.fill=2 precond.fill_limit=1000000 precond.sweeps=3 "
-        "precond.store_f32=true precond.absolute_shift=-0.5 precond.relative_shift=0.016 "
+        "precond.store_f32=true precond.relative_shift=0.016 precond.absolute_shift=-0.5 "
         "precond.grow_shift=true precond.insert_diagonal=true precond.pivot_threshold=1e-12 "
         "precond.relative_threshold=0.0001 precond.transposed_use=true precond.block_width=8",
         "method=cg precond=dilu precond.relaxation=0.98",
@@ -59,10 +59,6 @@ TEST(a_refusal_names_the_key_and_the_cause, ONCE)
         const char *words;
     } cases[] = {
         {"rtl=1e-8", "no setting \"rtl\"; the nearest is rtol"},
-        {"max_iters=5", "the nearest is max_iterations"},
-        {"precond=ilu fill=1", "the nearest is precond.fill"},
-        {"precond=ilu precond.fil=1", "the nearest is precond.fill"},
-        {"preconditioner=amg", "the nearest is precond"},
         {"precond=amg precond.fill=0", "precond.fill does not apply to multigrid"},
         {"precond=jacobi precond.grow_shift=1", "the nearest key that does is precond."},
         {"method=cg restart=50", "restart does not apply to cg"},
@@ -93,6 +89,28 @@ TEST(a_refusal_names_the_key_and_the_cause, ONCE)
         const char *form = "";
         REFUSED(strata_settings_check(cases[k].text, &form), cases[k].words);
         ck_assert_ptr_null(form);
+    }
+}
+
+TEST(the_nearest_key_is_the_one_that_was_meant, ONCE)
+{
+    static const char *const cases[][2] = {
+        {"max_iters=5", "max_iterations"},
+        {"maxit=5", "max_iterations"},
+        {"tol=1", "rtol"},
+        {"fill=1", "precond.fill"},
+        {"precond.fil=1", "precond.fill"},
+        {"precond_fill=1", "precond.fill"},
+        {"pc.degree=1", "precond.degree"},
+        {"shift=1", "precond.relative_shift"},
+        {"precond.shift=1", "precond.relative_shift"},
+        {"preconditioner=auto", "precond"},
+        {"pc=ilu", "precond"},
+        {"solver=cg", "method"},
+    };
+    for (int k = 0; k < COUNT_OF(cases); k++) {
+        REFUSED(strata_settings_check(cases[k][0], NULL), "the nearest is ");
+        ck_assert_str_eq(strrchr(strata_error_message(), ' ') + 1, cases[k][1]);
     }
 }
 
@@ -136,7 +154,7 @@ static void name_owner(strata_setting_info info, char *text, size_t bytes)
     }
 }
 
-TEST(every_default_is_valid_and_changes_nothing, ONCE)
+TEST(every_default_is_valid_and_stays_in_the_normal_form, ONCE)
 {
     for (int64_t k = 0; k < strata_settings_count(); k++) {
         const strata_setting_info info = info_at(k);
@@ -144,7 +162,7 @@ TEST(every_default_is_valid_and_changes_nothing, ONCE)
         char text[256];
         name_owner(info, owner, sizeof owner);
         snprintf(text, sizeof text, "%s %s=%s", owner, info.key, info.default_value);
-        ck_assert_str_eq(normal_form(text), normal_form(owner));
+        ck_assert_str_eq(normal_form(text), text + strspn(text, " "));
     }
 }
 

@@ -180,3 +180,22 @@ TEST_EACH(long_solves_by_default, NEEDS_DATA | F64_ONLY, MATRICES)
     ck_assert_double_eq_tol(report.relative_residual, true_residual(csr, b, solution.x), 1e-10);
     ck_assert(report.converged ? report.relative_residual <= 1e-8 : report.relative_residual <= 1);
 }
+
+/* Its first cycle misses the target narrowly, and no cycle can go ten times below that. */
+TEST(long_solves_end_soon_after_a_near_miss, NEEDS_DATA | F64_ONLY)
+{
+    strata_matrix *matrix = NULL;
+    strata_solver *solver = NULL;
+    const char *path = data_path("matrices", "freeFlyingRobot_7", ".mtx.gz");
+    OK(strata_matrix_read(fixture.context, path, STRATA_F32, &matrix));
+    OK(strata_solver_create_from_settings(keep_matrix(matrix), NULL, NULL,
+                                          "method=minres precond=none max_iterations=50000",
+                                          &solver));
+    const size_t rows = (size_t)view_of(matrix).rows;
+    float *b = HOST_ARRAY(float, rows);
+    float *x = HOST_ARRAY(float, rows);
+    strata_solve_report report = {.size = sizeof report};
+    OK(strata_gallery_rhs(matrix, NULL, STRATA_HOST, b));
+    OK(strata_solver_solve(keep_solver(solver), STRATA_HOST, b, x, &report));
+    ck_assert_msg(report.converged && report.iterations < 20000, "%s", report.account);
+}

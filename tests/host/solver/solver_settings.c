@@ -134,3 +134,12 @@ TEST(text_takes_the_place_of_the_struct, EVERYWHERE)
     ck_assert_str_eq(solution.report.settings, "method=gmres rtol=0.25 restart=5");
     ASSERT_EQUAL(solution.report.precond_kind, STRATA_PRECOND_JACOBI);
 }
+
+TEST(a_default_that_overrode_the_struct_stays_in_the_report, EVERYWHERE)
+{
+    const strata_solver_options options = {.size = sizeof options, .atol = 0.5, .restart = 2};
+    const char *const text = "method=gmres atol=0 restart=30 precond=none";
+    strata_solver *solver = NULL;
+    OK(strata_solver_create_from_settings(make_matrix(matrix_t()), NULL, &options, text, &solver));
+    ck_assert_str_eq(solve(keep_solver(solver), VECTOR(2, 4, 10), NULL, 3).report.settings, text);
+}

@@ -46,7 +46,7 @@ static void measure_symmetry(strata_type type, Csr csr, const void *values, int3
         const double mirror = load_or_zero(type, values, find_mirror(csr, row, column));
         if (column != row && value != mirror) {
             statistics->asymmetric = 1;
-            statistics->far_asymmetric |=
+            statistics->asymmetric_past_rounding |=
                 differ_beyond_rounding(type, value, mirror, diagonal_at(type, csr, values, row),
                                        diagonal_at(type, csr, values, column));
         }
@@ -67,7 +67,7 @@ static strata_status measure_values(strata_context *context, strata_type type, C
         const int32_t split = lower_bound(csr.columns, csr.offsets[row], csr.offsets[row + 1], row);
         count_row(&statistics->rows, csr, row, split, diagonal_at(type, csr, values, row),
                   magnitudes);
-        if (csr.rows == csr.cols && !statistics->far_asymmetric) {
+        if (csr.rows == csr.cols && !statistics->asymmetric_past_rounding) {
             measure_symmetry(type, csr, values, row, statistics);
         }
     }

@@ -71,13 +71,15 @@ static strata_status find_device(strata_context *context, int64_t device)
 static strata_status enter(strata_context *context)
 {
     CUcontext present = NULL;
-    if (driver.get_current(&present) == CUDA_SUCCESS && present == context->primary_context) {
+    TRY(DRIVER(driver.get_current(&present)));
+    if (present == context->primary_context) {
         return STRATA_OK;
     }
     CUdevice ours = 0;
     CUdevice current = 0;
     TRY(DRIVER(driver.get_device(&ours, context->device)));
-    if (driver.get_current_device(&current) != CUDA_SUCCESS || current != ours) {
+    /* Asking with no context would fail too, but compute-sanitizer reports that as an error. */
+    if (present == NULL || driver.get_current_device(&current) != CUDA_SUCCESS || current != ours) {
         TRY(DRIVER(driver.push(context->primary_context)));
         context->switched_device = true;
     }

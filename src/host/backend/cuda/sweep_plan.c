@@ -47,7 +47,8 @@ static strata_status count_slices(strata_context *context, SweepPlan *plan, Swee
     TRY(host_copy(context, &steps, layout.counts + half - 1, sizeof steps));
     TRY(host_copy(context, &records, layout.counts + 2 * half - 1, sizeof records));
     plan->steps = (int32_t)steps;
-    /* A row has no more records than entries, or just one, so there are fewer than 2^32. */
+    /* One scan has run over both halves, so the second total includes the first. A row has no more
+     * records than entries, or just one, so there are fewer than 2^32. */
     plan->records = (uint32_t)(records - steps);
     return STRATA_OK;
 }
@@ -61,9 +62,9 @@ static strata_status fill_plan(Arena *arena, SweepPlan *plan, SweepLayout layout
     const int64_t entries = (int64_t)plan->records * plan->record_size;
     plan->tile_steps = ARENA_ARRAY(arena, int32_t, plan->tiles + 1);
     plan->slices = arena_bytes(arena, slice_bytes);
-    plan->reads = ARENA_ARRAY(arena, int32_t, entries);
+    plan->sources = ARENA_ARRAY(arena, int32_t, entries);
     plan->coefficients = arena_values(arena, plan->system.stored, entries);
-    plan->inverses = plan->system.unit_diagonal ? NULL : arena_values(arena, type, rows);
+    plan->inverse_diagonal = plan->system.unit_diagonal ? NULL : arena_values(arena, type, rows);
     plan->work = arena_bytes(arena, work_bytes(type, rows, 1));
     TRY(arena_status(arena));
     TRY(device_fill(context, plan->slices, 0, slice_bytes));

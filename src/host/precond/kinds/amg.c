@@ -49,7 +49,7 @@ static PrecondCost cost(MatrixProfile matrix, const PrecondSettings *settings)
 {
     (void)settings;
     const double product = product_cost(matrix);
-    const double fill = sqrt(matrix.skew);
+    const double fill = sqrt(matrix.length_spread);
     const double passes = costs.multigrid_apply_products * product +
                           costs.multigrid_apply_vector_passes * vector_pass_cost(matrix);
     return (PrecondCost){.set_up = costs.multigrid_set_up +
