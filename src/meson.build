@@ -22,11 +22,12 @@ endif
 strata_parts = static_library('strata-parts', host_sources, gpu_sources,
   include_directories: [public_include, private_include],
   c_args: library_args,
-  cpp_args: ['-fno-exceptions', meson.get_compiler('cpp').get_supported_arguments('-fno-gnu-unique')],
+  cpp_args: ['-fno-exceptions', '-fvisibility-inlines-hidden',
+             meson.get_compiler('cpp').get_supported_arguments('-fno-gnu-unique')],
   # Before Meson 0.63, a subproject's own standards were ignored.
   override_options: ['c_std=c11', 'cpp_std=c++17'],
   dependencies: library_deps,
-  gnu_symbol_visibility: 'inlineshidden',
+  gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 

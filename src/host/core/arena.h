@@ -31,7 +31,7 @@ bool arena_free(Arena *arena, const void *pointer);
 strata_status arena_release(Arena *arena, strata_status status);
 
 /* For steps that add to a live object: if `status` is OK, moves all of `from` into `to`; if not,
- * frees it. JacobiSweeps `status` through. */
+ * frees it. Passes `status` through. */
 strata_status arena_keep(Arena *to, Arena *from, strata_status status);
 
 #endif
