@@ -64,11 +64,11 @@ class Settings(CommandTest):
 
     def test_a_bad_option_is_not_blamed_on_the_file(self):
         self.save("good.txt", "method=cg\nrtol=1e-6\n")
-        options = "--settings @good.txt --atol abc".split()
+        options = ["--settings", "@good.txt", "--atol", "abc"]
         self.strata("solve", GRID, *options, status=2, cause='strata: --atol is "abc"')
 
     def test_an_idle_option_is_still_checked(self):
-        options = "--method cg --restart abc".split()
+        options = ["--method", "cg", "--restart", "abc"]
         self.strata("solve", GRID, *options, status=2, cause='--restart is "abc"')
 
     def test_an_options_value_cannot_add_words(self):
