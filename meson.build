@@ -30,8 +30,11 @@ nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('gp
 with_cuda = nvcc.found()
 
 subdir('src')
-if with_cuda and not meson.is_subproject()
-  subdir('bench')
+if not meson.is_subproject()
+  subdir('bench/applications')
+  if with_cuda
+    subdir('bench')
+  endif
 endif
 if get_option('tests') and not meson.is_subproject()
   subdir('include')

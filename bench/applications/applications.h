@@ -1,0 +1,30 @@
+/* The application suite: systems as HPC codes produce them, at any size, made on the host.
+ * docs/benchmark.md describes each. */
+#ifndef BENCH_APPLICATIONS_APPLICATIONS_H
+#define BENCH_APPLICATIONS_APPLICATIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A in CSR form, b, and what its user would know about it. */
+typedef struct {
+    int32_t rows;
+    int32_t *offsets;
+    int32_t *columns;
+    double *values;
+    double *b;
+    int32_t block_size;
+    double *coordinates; /* x, y and z for each node, or NULL. */
+} Application;
+
+/* NULL past the last. */
+const char *application_name(int index);
+
+/* Size 0 is the benchmark's. `step` moves the bubble, and the others ignore it. It fails for an
+ * unknown name, a size below 2 or too large for 32-bit indices, and for want of memory. */
+bool application_create(const char *name, int64_t size, int32_t step, Application *application);
+
+/* Also after a failure. */
+void application_free(Application *application);
+
+#endif

@@ -1,0 +1,6 @@
+# The benchmark and the tests share these.
+applications_dep = declare_dependency(
+  include_directories: include_directories('..'),
+  link_with: static_library('applications', 'applications.c', 'elasticity.c', 'elements.c',
+                            'stencil.c', 'volumes.c', dependencies: math, build_by_default: false),
+)
