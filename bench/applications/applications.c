@@ -28,6 +28,11 @@ const char *application_name(int index)
     return suite[index].name;
 }
 
+int64_t application_full_size(int index)
+{
+    return suite[index].full_size;
+}
+
 bool application_create(const char *name, int64_t size, int32_t step, Application *application)
 {
     *application = (Application){0};

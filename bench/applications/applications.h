@@ -20,6 +20,9 @@ typedef struct {
 /* NULL past the last. */
 const char *application_name(int index);
 
+/* The size at which the benchmark runs it. */
+int64_t application_full_size(int index);
+
 /* Size 0 is the benchmark's. `step` moves the bubble, and the others ignore it. It fails for an
  * unknown name, a size below 2 or too large for 32-bit indices, and for want of memory. */
 bool application_create(const char *name, int64_t size, int32_t step, Application *application);

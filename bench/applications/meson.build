@@ -2,5 +2,6 @@
 applications_dep = declare_dependency(
   include_directories: include_directories('..'),
   link_with: static_library('applications', 'applications.c', 'elasticity.c', 'elements.c',
-                            'stencil.c', 'volumes.c', dependencies: math, build_by_default: false),
+                            'stencil.c', 'threads.c', 'volumes.c',
+                            dependencies: [math, threads], build_by_default: false),
 )

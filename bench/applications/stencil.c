@@ -1,5 +1,7 @@
 #include "stencil.h"
 
+#include "threads.h"
+
 #include <stdlib.h>
 
 enum { MOST_NEIGHBOURS = 125 };
@@ -10,6 +12,11 @@ typedef struct {
     int32_t nodes[MOST_NEIGHBOURS];
     Block blocks[MOST_NEIGHBOURS];
 } Neighbours;
+
+typedef struct {
+    const Stencil *stencil;
+    Application *application;
+} Assembly;
 
 static double most_entries(const Stencil *stencil)
 {
@@ -74,7 +81,7 @@ static void find_neighbours(const Stencil *stencil, Point node, Neighbours *foun
     }
 }
 
-static void append_rows(const Neighbours *neighbours, int32_t node, Application *application)
+static void write_rows(const Neighbours *neighbours, int32_t node, Application *application)
 {
     const int32_t unknowns = application->block_size;
     for (int32_t r = 0; r < unknowns; r++) {
@@ -86,7 +93,6 @@ static void append_rows(const Neighbours *neighbours, int32_t node, Application 
                 application->values[entry] = neighbours->blocks[k][r][c];
             }
         }
-        application->offsets[row + 1] = entry;
     }
 }
 
@@ -109,20 +115,47 @@ static bool allocate(const Stencil *stencil, Application *application)
            (application->coordinates != NULL || !has_coordinates);
 }
 
-bool stencil_assemble(const Stencil *stencil, Application *application)
+/* Leaves each row's length where its end will be. */
+static void count_entries(const void *job, int32_t first, int32_t end)
 {
-    if (!stencil_fits(stencil) || !allocate(stencil, application)) {
-        return false;
-    }
+    const Assembly *assembly = job;
+    const Stencil *stencil = assembly->stencil;
     Neighbours neighbours = {0};
-    for (int32_t node = 0; node < stencil_nodes(stencil); node++) {
+    for (int32_t node = first; node < end; node++) {
+        find_neighbours(stencil, stencil_point(stencil, node), &neighbours);
+        for (int32_t r = 0; r < stencil->unknowns; r++) {
+            assembly->application->offsets[node * stencil->unknowns + r + 1] =
+                neighbours.count * stencil->unknowns;
+        }
+    }
+}
+
+static void write_nodes(const void *job, int32_t first, int32_t end)
+{
+    const Stencil *stencil = ((const Assembly *)job)->stencil;
+    Application *application = ((const Assembly *)job)->application;
+    Neighbours neighbours = {0};
+    for (int32_t node = first; node < end; node++) {
         const Point point = stencil_point(stencil, node);
         find_neighbours(stencil, point, &neighbours);
-        append_rows(&neighbours, node, application);
+        write_rows(&neighbours, node, application);
         stencil->load(stencil, point, application->b + (size_t)node * (size_t)stencil->unknowns);
         for (int axis = 0; axis < AXES && application->coordinates != NULL; axis++) {
             application->coordinates[AXES * node + axis] = point.at[axis];
         }
     }
+}
+
+bool stencil_assemble(const Stencil *stencil, Application *application)
+{
+    if (!stencil_fits(stencil) || !allocate(stencil, application)) {
+        return false;
+    }
+    const Assembly assembly = {stencil, application};
+    work_in_ranges(stencil_nodes(stencil), count_entries, &assembly);
+    for (int32_t row = 0; row < application->rows; row++) {
+        application->offsets[row + 1] += application->offsets[row];
+    }
+    work_in_ranges(stencil_nodes(stencil), write_nodes, &assembly);
     return true;
 }

@@ -19,7 +19,8 @@ typedef struct Stencil {
     int32_t reach;    /* Along any axis. */
     int32_t most_neighbours;
     const void *problem;
-    /* Gives the block that couples two nodes, or false if none is stored. */
+    /* Gives the block that couples two nodes, or false if none is stored. Several threads call
+     * this and `load` at once. */
     bool (*couple)(const struct Stencil *stencil, Point row, Point column, Block block);
     void (*load)(const struct Stencil *stencil, Point node, double *b);
 } Stencil;
