@@ -1,7 +1,9 @@
-/* strata-bench: times Strata and cuSPARSE side by side, and checks each result. */
+/* strata-bench: times Strata and a peer side by side, and checks each result. */
+#include "applications/applications.h"
 #include "core/compare.h"
 #include "ops/operations.h"
 #include "options.h"
+#include "peer/boomeramg.h"
 #include "preconds/measure.h"
 #include "report.h"
 
@@ -49,6 +51,31 @@ static uint64_t operations_for(const Options *options, const char *name)
     return found & options->chosen;
 }
 
+/* Those of the chosen operations that pass a test. No preconditioner does. */
+static uint64_t chosen_where(const Options *options, bool (*test)(const Operation *operation))
+{
+    uint64_t found = 0;
+    for (int k = 0; !options->preconds && k < MAX_OPERATIONS && operations[k] != NULL; k++) {
+        found |= (uint64_t)test(operations[k]) << k;
+    }
+    return found & options->chosen;
+}
+
+static bool runs_on_applications(const Operation *operation)
+{
+    return operation->on_applications;
+}
+
+static bool uses_lower(const Operation *operation)
+{
+    return !operation->without_lower;
+}
+
+static bool warms_up_in_full(const Operation *operation)
+{
+    return operation->warms_up_in_full;
+}
+
 static void record(Bench *bench, const Row *row, Tally *tally)
 {
     if (bench->options.json) {
@@ -78,12 +105,25 @@ static void run_choice(Bench *bench, int k, const Problem *problem, bool rehears
     }
 }
 
+static bool load(Scope *scope, Source source, bool with_lower, Problem *problem)
+{
+    TRY(problem_load(scope, source, problem));
+    if (with_lower) {
+        TRY(problem_add_lower(scope, problem));
+    }
+    return problem_warm_pool(scope->device, problem);
+}
+
 /* Fails only if the GPU can do no more, as after a kernel's illegal access. */
 static bool run_problem(Bench *bench, Source source, uint64_t chosen, bool rehearsal)
 {
+    if (chosen == 0) {
+        return true;
+    }
     Scope scope = {.device = &bench->device};
     Problem problem;
-    if (!problem_load(&scope, source, &problem)) {
+    const bool with_lower = (chosen & chosen_where(&bench->options, uses_lower)) != 0;
+    if (!load(&scope, source, with_lower, &problem)) {
         complain(bench, EXIT_CANNOT_RUN);
         chosen = 0;
     }
@@ -99,27 +139,40 @@ static bool run_problem(Bench *bench, Source source, uint64_t chosen, bool rehea
     return alive;
 }
 
+/* CUDA loads a kernel at its first launch, and long operations are timed on their first run. */
+static bool rehearse(Bench *bench)
+{
+    const Options *options = &bench->options;
+    const uint64_t chosen = options->chosen & ~chosen_where(options, warms_up_in_full);
+    const Source symmetric = {.name = "grid3d-27", .size = 12};
+    const Source unsymmetric = {.name = "convdiff3d", .size = 12};
+    TRY(run_problem(bench, symmetric, chosen, true));
+    return !options->preconds || run_problem(bench, unsymmetric, chosen, true);
+}
+
+static bool run_default_problems(Bench *bench)
+{
+    const Options *options = &bench->options;
+    for (int64_t k = 0; strata_gallery_name(k) != NULL; k++) {
+        const Source source = {.name = strata_gallery_name(k)};
+        TRY(run_problem(bench, source, operations_for(options, source.name), false));
+    }
+    for (int k = 0; options->type == STRATA_F64 && application_name(k) != NULL; k++) {
+        const Source source = {
+            .name = application_name(k), .size = application_full_size(k), .is_application = true};
+        TRY(run_problem(bench, source, chosen_where(options, runs_on_applications), false));
+    }
+    return true;
+}
+
 static bool run_problems(Bench *bench)
 {
     const Options *options = &bench->options;
-    /* CUDA loads a kernel at its first launch, and long operations are timed on their first run. */
-    const Source rehearsal = {.name = "grid3d-27", .size = 12};
-    TRY(run_problem(bench, rehearsal, options->chosen, true));
-    if (options->preconds) {
-        const Source unsymmetric = {.name = "convdiff3d", .size = 12};
-        TRY(run_problem(bench, unsymmetric, options->chosen, true));
-    }
+    TRY(rehearse(bench));
     for (int k = 0; k < options->source_count; k++) {
         TRY(run_problem(bench, options->sources[k], options->chosen, false));
     }
-    for (int64_t k = 0; options->source_count == 0 && strata_gallery_name(k) != NULL; k++) {
-        const Source source = {.name = strata_gallery_name(k)};
-        const uint64_t chosen = operations_for(options, source.name);
-        if (chosen != 0) {
-            TRY(run_problem(bench, source, chosen, false));
-        }
-    }
-    return true;
+    return options->source_count > 0 || run_default_problems(bench);
 }
 
 static void run_benchmark(Bench *bench)
@@ -128,8 +181,10 @@ static void run_benchmark(Bench *bench)
         complain(bench, EXIT_CANNOT_RUN);
         return;
     }
-    if (!bench->options.json) {
-        print_heading(&bench->device, bench->options.preconds);
+    if (bench->options.json) {
+        print_absent_peers(stderr, &bench->device, &bench->options);
+    } else {
+        print_heading(&bench->device, &bench->options);
     }
     if (!run_problems(bench)) {
         complain(bench, EXIT_WRONG);
@@ -150,6 +205,7 @@ int main(int argc, char **argv)
         print_usage(stdout);
     } else {
         run_benchmark(&bench);
+        boomeramg_close();
         device_close(&bench.device);
     }
     free(bench.options.sources);

@@ -2,6 +2,8 @@ foreach name : ['crossover', 'files']
   executable('strata-' + name, 'whole' / name + '.c', 'whole/program.c',
              dependencies: [strata_dep, json_dep, math])
 endforeach
+executable('strata-time-loop', 'whole/time_loop.c', 'whole/program.c',
+           dependencies: [strata_dep, json_dep, math, applications_dep, cudart])
 
 cusparse = cc.find_library('cusparse', dirs: cuda_library_dirs, required: false)
 cublas = cc.find_library('cublas', dirs: cuda_library_dirs, required: false)
@@ -10,6 +12,26 @@ if not (cusparse.found() and cublas.found()
   warning('strata-bench is not built: it needs cuSPARSE and cuBLAS from CUDA 12.4 or later')
   subdir_done()
 endif
+
+hypre = []
+if get_option('hypre') != ''
+  hypre_prefix = get_option('hypre')
+  hypre_args = ['-isystem', hypre_prefix / 'include']
+  hypre_library = cc.find_library('HYPRE', dirs: [hypre_prefix / 'lib', hypre_prefix / 'lib64'])
+  # A hypre without the pool would run, but its times would flatter Strata.
+  foreach wanted : ['HYPRE_USING_CUDA', 'HYPRE_SEQUENTIAL', 'HYPRE_USING_DEVICE_MALLOC_ASYNC']
+    if cc.get_define(wanted, prefix: '#include <HYPRE_config.h>', args: hypre_args) == ''
+      error('the hypre in @0@ was built without @1@: see docs/benchmark.md'.format(hypre_prefix,
+                                                                                   wanted))
+    endif
+  endforeach
+  hypre = declare_dependency(
+    compile_args: hypre_args + ['-DBENCH_WITH_HYPRE'],
+    dependencies: [hypre_library, cc.find_library('curand', dirs: cuda_library_dirs),
+                   cc.find_library('stdc++')],
+  )
+endif
+summary('Benchmark against hypre', get_option('hypre') != '' ? get_option('hypre') : 'not built')
 
 bench_sources = files(
   'main.c',
@@ -25,6 +47,7 @@ bench_sources = files(
   'core/vector.c',
 
   'ops/algebra.c',
+  'ops/application.c',
   'ops/ilu0.c',
   'ops/operations.c',
   'ops/solve.c',
@@ -33,6 +56,7 @@ bench_sources = files(
   'ops/sweep.c',
 
   'peer/algebra.c',
+  'peer/boomeramg.c',
   'peer/factors.c',
   'peer/krylov.c',
   'peer/sparse.c',
@@ -44,7 +68,7 @@ bench_sources = files(
 executable('strata-bench', bench_sources,
   # cuSPARSE has deprecated its incomplete factorizations, and offers no others.
   c_args: '-DDISABLE_CUSPARSE_DEPRECATED',
-  dependencies: [strata_dep, json_dep, math, cudart, cusparse, cublas],
+  dependencies: [strata_dep, json_dep, math, applications_dep, hypre, cudart, cusparse, cublas],
   # The second serves a copy of the program on a machine with another toolkit folder.
   build_rpath: ':'.join(cuda_library_dirs + ['/usr/local/cuda/lib64']),
   install: true,

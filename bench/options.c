@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "applications/applications.h"
 #include "ops/operations.h"
 #include "preconds/configurations.h"
 
@@ -26,11 +27,12 @@ static void print_choices(FILE *stream, const char *title, bool preconds)
 
 void print_usage(FILE *stream)
 {
-    fputs("usage: strata-bench [--op NAME]... [--no-peer] [OPTIONS]\n"
+    fputs("usage: strata-bench [--op NAME]... [--skip NAME]... [--no-peer] [OPTIONS]\n"
           "       strata-bench (--preconds | --precond NAME...) [OPTIONS]\n"
-          "Times Strata and cuSPARSE side by side, or Strata's preconditioners against each\n"
+          "Times Strata beside cuSPARSE or hypre, or Strata's preconditioners against each\n"
           "other, and checks each result.\n"
-          "Options: [--matrix gallery:NAME[:SIZE] | FILE]... [--type f64|f32] [--json]",
+          "Options: [--matrix gallery:NAME[:SIZE] | application:NAME[:SIZE] | FILE]...\n"
+          "         [--type f64|f32] [--json]",
           stream);
     print_choices(stream, "Operations", false);
     print_choices(stream, "Preconditioners", true);
@@ -38,61 +40,94 @@ void print_usage(FILE *stream)
     for (int64_t k = 0; strata_gallery_name(k) != NULL; k++) {
         fprintf(stream, " %s", strata_gallery_name(k));
     }
+    fputs("\nApplications:", stream);
+    for (int k = 0; application_name(k) != NULL; k++) {
+        fprintf(stream, " %s", application_name(k));
+    }
     fputc('\n', stream);
 }
 
 static bool choose_mode(bool preconds, Options *options)
 {
-    if (preconds != options->preconds && (options->preconds || options->chosen != 0)) {
-        return FAIL("--op does not go with --precond or --preconds");
+    const bool has_mode = options->preconds || options->chosen != 0 || options->skipped != 0;
+    if (preconds != options->preconds && has_mode) {
+        return FAIL("--op and --skip do not go with --precond or --preconds");
     }
     options->preconds = preconds;
     return true;
 }
 
-static bool choose(bool preconds, const char *name, Options *options)
+/* Adds the name's bit to a set. */
+static bool choose(bool preconds, const char *name, Options *options, uint64_t *set)
 {
     TRY(choose_mode(preconds, options));
     for (int k = 0; k < MAX_OPERATIONS && choice_name(preconds, k) != NULL; k++) {
         if (strcmp(name, choice_name(preconds, k)) == 0) {
-            options->chosen |= UINT64_C(1) << k;
+            *set |= UINT64_C(1) << k;
             return true;
         }
     }
     return FAIL("there is no %s \"%s\"", preconds ? "preconditioner" : "operation", name);
 }
 
-/* NAME or NAME:SIZE */
-static bool parse_gallery(const char *text, Source *source)
+/* Whether the text is NAME or NAME:SIZE. */
+static bool has_name(const char *text, const char *name)
 {
-    const size_t length = strcspn(text, ":");
-    for (int64_t k = 0; strata_gallery_name(k) != NULL; k++) {
-        const char *name = strata_gallery_name(k);
-        if (strlen(name) == length && strncmp(name, text, length) == 0) {
-            source->name = name;
-        }
-    }
-    if (source->name == NULL) {
-        return FAIL("the gallery has no problem \"%.*s\"", (int)length, text);
-    }
-    if (text[length] == '\0') {
+    return strcspn(text, ":") == strlen(name) && strncmp(text, name, strlen(name)) == 0;
+}
+
+static bool parse_size(const char *text, Source *source)
+{
+    const char *colon = strchr(text, ':');
+    if (colon == NULL) {
         return true;
     }
     char *end = NULL;
     errno = 0;
-    source->size = strtoll(&text[length + 1], &end, 10);
+    source->size = strtoll(colon + 1, &end, 10);
+    source->sized_name = text;
     if (errno != 0 || *end != '\0' || source->size <= 0) {
-        return FAIL("the size in \"gallery:%s\" is not a positive whole number", text);
+        return FAIL("the size in \"%s\" is not a positive whole number", text);
     }
     return true;
 }
 
+static bool parse_gallery(const char *text, Source *source)
+{
+    for (int64_t k = 0; strata_gallery_name(k) != NULL; k++) {
+        if (has_name(text, strata_gallery_name(k))) {
+            *source = (Source){.name = strata_gallery_name(k)};
+            return parse_size(text, source);
+        }
+    }
+    return FAIL("the gallery has no problem \"%.*s\"", (int)strcspn(text, ":"), text);
+}
+
+static bool parse_application(const char *text, Source *source)
+{
+    for (int k = 0; application_name(k) != NULL; k++) {
+        if (has_name(text, application_name(k))) {
+            *source = (Source){.name = application_name(k), .is_application = true};
+            TRY(parse_size(text, source));
+            if (source->size == application_full_size(k)) {
+                source->sized_name = NULL;
+            }
+            return true;
+        }
+    }
+    return FAIL("there is no application \"%.*s\"", (int)strcspn(text, ":"), text);
+}
+
 static bool add_source(const char *text, Options *options)
 {
-    static const char prefix[] = "gallery:";
+    static const char gallery[] = "gallery:";
+    static const char application[] = "application:";
     Source *source = &options->sources[options->source_count++];
-    if (strncmp(text, prefix, strlen(prefix)) == 0) {
-        return parse_gallery(text + strlen(prefix), source);
+    if (strncmp(text, gallery, strlen(gallery)) == 0) {
+        return parse_gallery(text + strlen(gallery), source);
+    }
+    if (strncmp(text, application, strlen(application)) == 0) {
+        return parse_application(text + strlen(application), source);
     }
     *source = (Source){.name = basename(text), .path = text};
     return true;
@@ -111,9 +146,11 @@ static bool take_option(int option, const char *argument, Options *options)
 {
     switch (option) {
     case 'o':
-        return choose(false, argument, options);
+        return choose(false, argument, options, &options->chosen);
+    case 's':
+        return choose(false, argument, options, &options->skipped);
     case 'p':
-        return choose(true, argument, options);
+        return choose(true, argument, options, &options->chosen);
     case 'P':
         return choose_mode(true, options);
     case 'n':
@@ -137,15 +174,11 @@ static bool take_option(int option, const char *argument, Options *options)
 bool options_parse(int argc, char **argv, Options *options)
 {
     static const struct option known[] = {
-        {"op", required_argument, NULL, 'o'},
-        {"matrix", required_argument, NULL, 'm'},
-        {"type", required_argument, NULL, 't'},
-        {"json", no_argument, NULL, 'j'},
-        {"precond", required_argument, NULL, 'p'},
-        {"preconds", no_argument, NULL, 'P'},
-        {"no-peer", no_argument, NULL, 'n'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
+        {"op", required_argument, NULL, 'o'},     {"skip", required_argument, NULL, 's'},
+        {"matrix", required_argument, NULL, 'm'}, {"type", required_argument, NULL, 't'},
+        {"json", no_argument, NULL, 'j'},         {"precond", required_argument, NULL, 'p'},
+        {"preconds", no_argument, NULL, 'P'},     {"no-peer", no_argument, NULL, 'n'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
     };
     *options = (Options){.sources = calloc((size_t)argc, sizeof(Source))};
     if (options->sources == NULL) {
@@ -161,5 +194,6 @@ bool options_parse(int argc, char **argv, Options *options)
     if (options->chosen == 0) {
         options->chosen = UINT64_MAX;
     }
+    options->chosen &= ~options->skipped;
     return true;
 }

@@ -10,7 +10,8 @@ enum { MAX_OPERATIONS = 64 };
 
 typedef struct {
     uint64_t chosen; /* Bit k stands for operations[k], or with `preconds` for configurations[k]. */
-    Source *sources; /* The caller frees them, even after a failure. */
+    uint64_t skipped; /* Likewise. They are not among the chosen. */
+    Source *sources;  /* The caller frees them, even after a failure. */
     int source_count;
     strata_type type;
     bool preconds; /* Measure the table of preconditioners, and no operation. */

@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "core/compare.h"
 #include "json.h"
 #include "ops/operations.h"
 
@@ -9,19 +10,56 @@
 static const char *const verdict_labels[] = {
     [COUNTED] = "", [LEFT_OUT] = "left out: ", [WRONG] = "WRONG: "};
 
-void print_heading(const Device *device, bool preconds)
+static bool is_chosen(const Options *options, int k)
 {
-    printf("%s, %s. ", device->name, is_f64(device) ? "f64" : "f32");
-    if (preconds) {
-        printf("Strata's preconditioners.\n\n%-20s %-20s %-8s %10s %6s %10s %10s %10s %8s %10s\n",
+    return options->chosen >> k & 1;
+}
+
+void print_absent_peers(FILE *stream, const Device *device, const Options *options)
+{
+    for (int k = 0; !options->preconds && !options->no_peer && operations[k] != NULL; k++) {
+        const char *absence = peer_absence(device, operations[k]);
+        if (is_chosen(options, k) && absence != NULL) {
+            fprintf(stream, "%s has no peer: %s.\n", operations[k]->name, absence);
+        }
+    }
+}
+
+static void print_peers(const Device *device, const Options *options)
+{
+    bool has_usual = false;
+    bool has_other = false;
+    for (int k = 0; operations[k] != NULL; k++) {
+        const OptionalPeer *peer = operations[k]->optional_peer;
+        has_usual |= is_chosen(options, k) && peer == NULL;
+        has_other |= is_chosen(options, k) && peer != NULL;
+        if (is_chosen(options, k) && peer != NULL && peer->absence(device) == NULL) {
+            printf("The peer of %s is %s.\n", operations[k]->name, peer->name);
+        }
+    }
+    print_absent_peers(stdout, device, options);
+    if (has_usual) {
+        printf("%s cuSPARSE and cuBLAS, in solvers that keep their scalars on the host.\n",
+               has_other ? "The peer of the others is" : "The peer is");
+    }
+}
+
+void print_heading(const Device *device, const Options *options)
+{
+    printf("%s, %s.", device->name, is_f64(device) ? "f64" : "f32");
+    if (options->preconds) {
+        printf(" Strata's preconditioners.\n\n%-20s %-20s %-8s %10s %6s %10s %10s %10s %8s %10s\n",
                "precond", "matrix", "method", "set-up ms", "iters", "solve ms", "total ms",
                "update ms", "error", "MB");
         return;
     }
-    puts(
-        "Strata against cuSPARSE and cuBLAS; the peer's solvers keep their scalars on the host.\n");
-    printf("%-14s %-20s %10s %10s %9s %8s %10s %10s %6s %8s\n", "op", "matrix", "strata ms",
-           "peer ms", "speed-up", "error", "strata MB", "peer MB", "iters", "peer its");
+    puts(options->no_peer ? " Strata alone." : "");
+    if (!options->no_peer) {
+        print_peers(device, options);
+    }
+    printf("\n%-16s %-20s %10s %10s %9s %8s %10s %10s %10s %6s %8s\n", "op", "matrix", "strata ms",
+           "peer ms", "speed-up", "error", "strata MB", "peer MB", "matrix MB", "iters",
+           "peer its");
 }
 
 /* A missing figure is NaN, or a negative count. */
@@ -46,14 +84,18 @@ static void print_error_and_bytes(const Row *row)
 
 static void print_operation_cells(const Row *row)
 {
-    printf("%-14s %-20s", row->operation, row->matrix);
+    printf("%-16s %-20s", row->operation, row->matrix);
     print_cell(10, 4, row->strata_ms);
     print_cell(10, 4, row->peer_ms);
     print_cell(9, 2, row->peer_ms / row->strata_ms);
     print_error_and_bytes(row);
     print_cell(10, 1, (double)row->peer_bytes / 1e6);
+    print_cell(10, 1, (double)row->matrix_bytes / 1e6);
     print_cell(6, 0, (double)row->iterations);
     print_cell(8, 0, (double)row->peer_iterations);
+    if (row->peer_settings != NULL) {
+        printf("  %s", row->peer_settings);
+    }
 }
 
 static void print_precond_cells(const Row *row)
@@ -90,6 +132,9 @@ static void print_peer_figures(JsonObject *object, const Row *row)
         json_count(object, "iterations", row->iterations);
         json_count(object, "peer_iterations", row->peer_iterations);
     }
+    if (row->peer_settings != NULL) {
+        json_text(object, "peer_settings", row->peer_settings);
+    }
 }
 
 static void print_precond_figures(JsonObject *object, const Row *row)
@@ -115,6 +160,8 @@ void print_json_row(const Device *device, const Row *row)
     } else {
         print_precond_figures(&object, row);
     }
+    json_count(&object, "rows", row->rows);
+    json_count(&object, "matrix_bytes", row->matrix_bytes);
     if (row->verdict != COUNTED) {
         char note[sizeof "left out: " + sizeof row->note];
         snprintf(note, sizeof note, "%s%s", verdict_labels[row->verdict], row->note);
@@ -125,7 +172,7 @@ void print_json_row(const Device *device, const Row *row)
 
 void tally_add(Tally *tally, const Row *row)
 {
-    if (row->verdict == COUNTED) {
+    if (row->verdict == COUNTED && !isnan(row->peer_ms)) {
         tally->rows++;
         tally->log_speedups += log(row->peer_ms / row->strata_ms);
     }
@@ -133,11 +180,16 @@ void tally_add(Tally *tally, const Row *row)
 
 void print_means(const Tally *tallies)
 {
-    printf("\n%-14s %8s %24s\n", "op", "matrices", "geometric-mean speed-up");
+    bool has_heading = false;
     for (int k = 0; operations[k] != NULL; k++) {
-        if (tallies[k].rows > 0) {
-            printf("%-14s %8d %24.2f\n", operations[k]->name, tallies[k].rows,
-                   exp(tallies[k].log_speedups / tallies[k].rows));
+        if (tallies[k].rows == 0) {
+            continue;
         }
+        if (!has_heading) {
+            printf("\n%-16s %8s %24s\n", "op", "matrices", "geometric-mean speed-up");
+            has_heading = true;
+        }
+        printf("%-16s %8d %24.2f\n", operations[k]->name, tallies[k].rows,
+               exp(tallies[k].log_speedups / tallies[k].rows));
     }
 }

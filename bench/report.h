@@ -3,14 +3,18 @@
 #define BENCH_REPORT_H
 
 #include "core/operation.h"
+#include "options.h"
 
-/* The counted rows of one operation. */
+/* The rows of one operation that have a speed-up. */
 typedef struct {
     int rows;
     double log_speedups;
 } Tally;
 
-void print_heading(const Device *device, bool preconds);
+/* A line for each chosen operation whose peer cannot run. The heading includes them. */
+void print_absent_peers(FILE *stream, const Device *device, const Options *options);
+
+void print_heading(const Device *device, const Options *options);
 void print_table_row(const Row *row);
 void print_json_row(const Device *device, const Row *row);
 

@@ -62,11 +62,16 @@ static bool measure_sensitivity(const Run *peer, double *sensitivity)
     return measured;
 }
 
+/* Then it is stable, and has no bad pivot. */
+static bool is_from_gallery(const Problem *problem)
+{
+    return problem->source.path == NULL && !problem->source.is_application;
+}
+
 bool check_inverse_outputs(const Run *strata, const Run *peer, Row *row)
 {
     TRY(check_outputs(strata, peer, row));
-    /* Every gallery problem is stable. */
-    if (peer == NULL || row->verdict != WRONG || peer->problem->source.path == NULL) {
+    if (peer == NULL || row->verdict != WRONG || is_from_gallery(peer->problem)) {
         return true;
     }
     double sensitivity = NAN;
@@ -86,20 +91,27 @@ static void check(const Run *strata, const Run *peer, Row *row)
     }
 }
 
+static PeerRecord run_peer(Run *peer)
+{
+    if (!run_measure(peer, peer->operation->peer)) {
+        return (PeerRecord){.outcome = FAILED, .failure = *latest_failure()};
+    }
+    return (PeerRecord){.outcome = MEASURED,
+                        .ms = peer->ms,
+                        .bytes = peer->scope.device_bytes + peer->pool_bytes,
+                        .iterations = peer->iterations,
+                        .settings = peer->settings};
+}
+
 static bool measure_peer(Run *peer, PeerRecord *figures)
 {
     const Side *side = peer->operation->peer;
     PeerRecord *kept = side->record == NULL ? NULL : side->record(peer);
-    if (kept != NULL && kept->ms > 0) {
-        *figures = *kept;
-        return true;
-    }
-    TRY(run_measure(peer, side));
-    *figures = (PeerRecord){peer->ms, peer->scope.device_bytes, peer->iterations};
+    *figures = kept != NULL && kept->outcome != NOT_RUN ? *kept : run_peer(peer);
     if (kept != NULL) {
         *kept = *figures;
     }
-    return true;
+    return figures->outcome == MEASURED || FAIL("%s", figures->failure.cause);
 }
 
 /* Each variant is checked and released before the next starts, since one can fill the GPU. */
@@ -117,6 +129,7 @@ static void challenge(const Run *strata, bool once, Row *row)
             row->peer_ms = figures.ms;
             row->peer_bytes = figures.bytes;
             row->peer_iterations = figures.iterations;
+            row->peer_settings = figures.settings;
             check(strata, &peer, row);
         }
         run_release(&peer);
@@ -130,10 +143,18 @@ static void challenge(const Run *strata, bool once, Row *row)
     }
 }
 
+static const char *matrix_name(const Operation *operation, const Source *source)
+{
+    const bool with_size = source->is_application || operation->names_size;
+    return with_size && source->sized_name != NULL ? source->sized_name : source->name;
+}
+
 Row row_start(const Operation *operation, const Problem *problem)
 {
     Row row = {.operation = operation->name,
-               .matrix = problem->source.name,
+               .matrix = matrix_name(operation, &problem->source),
+               .rows = problem->a.csr.rows,
+               .matrix_bytes = problem_matrix_bytes(problem),
                .setup_ms = NAN,
                .update_ms = NAN,
                .solve_ms = NAN,
@@ -153,11 +174,16 @@ Row row_start(const Operation *operation, const Problem *problem)
 
 void row_judge_failure(Row *row, const Problem *problem)
 {
-    /* No gallery problem has a bad pivot, but any may pass the limit on fill. */
+    /* Any problem may pass the limit on fill. */
     const Failure *failure = latest_failure();
-    const bool breakdown = failure->status == STRATA_ERROR_PIVOT && problem->source.path != NULL;
+    const bool breakdown = failure->status == STRATA_ERROR_PIVOT && !is_from_gallery(problem);
     row_judge(row, breakdown || failure->status == STRATA_ERROR_OVERFLOW ? LEFT_OUT : WRONG, "%s",
               failure->cause);
+}
+
+const char *peer_absence(const Device *device, const Operation *operation)
+{
+    return operation->optional_peer == NULL ? NULL : operation->optional_peer->absence(device);
 }
 
 Row compare_sides(const Device *device, const Operation *operation, const Problem *problem,
@@ -173,7 +199,7 @@ Row compare_sides(const Device *device, const Operation *operation, const Proble
         row.strata_ms = strata.ms;
         row.strata_bytes = strata.strata_bytes;
         row.iterations = strata.iterations;
-        if (with_peer) {
+        if (with_peer && peer_absence(device, operation) == NULL) {
             challenge(&strata, once, &row);
         } else {
             check(&strata, NULL, &row);

@@ -1,11 +1,11 @@
 #include "core/device.h"
 
-static bool keep_freed_memory_in_pool(int device_number)
+static bool keep_freed_memory_in_pool(Device *device, int device_number)
 {
-    cudaMemPool_t pool = NULL;
     uint64_t threshold = UINT64_MAX;
-    TRY(cudaDeviceGetDefaultMemPool(&pool, device_number));
-    return SUCCEEDS(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+    TRY(cudaDeviceGetDefaultMemPool(&device->pool, device_number));
+    return SUCCEEDS(
+        cudaMemPoolSetAttribute(device->pool, cudaMemPoolAttrReleaseThreshold, &threshold));
 }
 
 static bool open_peer(Device *device)
@@ -33,7 +33,7 @@ bool device_open(Device *device, strata_type type)
     TRY(strata_context_create(&options, &device->context));
     TRY(strata_context_get_info(device->context, &info));
     device->name = info.device_name;
-    TRY(keep_freed_memory_in_pool((int)info.device));
+    TRY(keep_freed_memory_in_pool(device, (int)info.device));
     return open_peer(device);
 }
 
@@ -63,6 +63,20 @@ bool device_warm_pool(const Device *device, size_t bytes)
     TRY(cudaMallocAsync(&block, bytes < available / 2 ? bytes : available / 2, device->stream));
     TRY(cudaFreeAsync(block, device->stream));
     return SUCCEEDS(cudaStreamSynchronize(device->stream));
+}
+
+bool device_watch_pool(const Device *device, int64_t *used_bytes)
+{
+    uint64_t zero = 0;
+    TRY(cudaDeviceSynchronize());
+    TRY(cudaMemPoolSetAttribute(device->pool, cudaMemPoolAttrUsedMemHigh, &zero));
+    return SUCCEEDS(
+        cudaMemPoolGetAttribute(device->pool, cudaMemPoolAttrUsedMemCurrent, used_bytes));
+}
+
+bool device_pool_peak(const Device *device, int64_t *peak_bytes)
+{
+    return SUCCEEDS(cudaMemPoolGetAttribute(device->pool, cudaMemPoolAttrUsedMemHigh, peak_bytes));
 }
 
 bool device_transfer(const Device *device, void *target, const void *source, size_t bytes)

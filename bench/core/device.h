@@ -9,6 +9,7 @@
 typedef struct {
     const char *name;
     cudaStream_t stream;
+    cudaMemPool_t pool;
     cudaEvent_t start;
     cudaEvent_t stop;
     strata_context *context;
@@ -24,6 +25,11 @@ void device_close(Device *device);
 
 /* Grows the pool now, so that no timed allocation has to. */
 bool device_warm_pool(const Device *device, size_t bytes);
+
+/* For a library that allocates for itself. The first gives the pool's bytes in use, and the second
+ * the most that have been since. */
+bool device_watch_pool(const Device *device, int64_t *used_bytes);
+bool device_pool_peak(const Device *device, int64_t *peak_bytes);
 
 /* Copies between any two memories, and waits. */
 bool device_transfer(const Device *device, void *target, const void *source, size_t bytes);

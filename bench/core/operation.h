@@ -24,7 +24,9 @@ struct Run {
 
     double ms;
     int64_t strata_bytes; /* The most that the steps added to the context. */
+    int64_t pool_bytes;   /* The most that a peer took from the pool for itself, if it knows. */
     int64_t iterations;   /* -1 unless it is a solve. */
+    const char *settings; /* A peer may name its variant. */
 };
 
 typedef bool (*Step)(Run *run);
@@ -33,8 +35,10 @@ typedef struct {
     size_t state_bytes;
     int variants; /* The peer's settings to try, if there are several. The fastest counts. */
     Step prepare; /* Optional, and not timed. */
-    Step timed;   /* Repeated. What it puts in the scope is released between runs, untimed. */
-    Step finish;  /* Optional, and not timed: leaves a result for the check. */
+    Step renew;   /* Optional, and not timed: comes before each timed run. */
+    Step timed; /* Repeated. What it and `renew` put in the scope is released between runs, untimed.
+                 */
+    Step finish; /* Optional, and not timed: leaves a result for the check. */
     /* Optional, for a peer whose result the check does not read: where this run's figures are kept
      * for other operations, or NULL. */
     PeerRecord *(*record)(const Run *run);
@@ -46,6 +50,8 @@ typedef enum { COUNTED, LEFT_OUT, WRONG } Verdict;
 typedef struct {
     const char *operation;
     const char *matrix;
+    int64_t rows;
+    int64_t matrix_bytes;
     const char *method; /* This and the next three: only in the table of preconditioners. */
     double setup_ms;
     double update_ms;
@@ -57,18 +63,32 @@ typedef struct {
     int64_t peer_bytes;
     int64_t iterations;
     int64_t peer_iterations;
+    const char *peer_settings; /* Or NULL. */
     Verdict verdict;
     char note[512]; /* Why the row is not counted. */
 } Row;
 
+/* A peer other than cuSPARSE and cuBLAS, which a build may lack. */
+typedef struct {
+    const char *name;
+    const char *(*absence)(const Device *device); /* Why it cannot run, or NULL. */
+} OptionalPeer;
+
 struct Operation {
     const char *name;
     const char *const *problems; /* Gallery names up to a NULL, used if no matrix is named. */
+    bool on_applications;        /* The whole application suite is among its problems too. */
     Needs needs;
+    bool without_lower; /* Neither side reads the problem's lower triangle. */
+    bool names_size;    /* Its rows say NAME:SIZE for the gallery, as all do for an application. */
+    /* Which code runs depends on the problem, so no rehearsal can load it: a side's first run is
+     * a warm-up, however long it takes. */
+    bool warms_up_in_full;
     int width;            /* Columns of `input` and `output`; 0 for an operation without them. */
     const void *settings; /* For steps that several operations share. */
     const Side *strata;
     const Side *peer;
+    const OptionalPeer *optional_peer; /* NULL for cuSPARSE and cuBLAS. */
     /* Sets the row's error, and its verdict if that is not COUNTED. `peer` is NULL if it failed or
      * did not run. */
     bool (*check)(const Run *strata, const Run *peer, Row *row);

@@ -1,7 +1,10 @@
 #include "core/problem.h"
 
+#include "applications/applications.h"
 #include "core/vector.h"
 #include "peer/sparse.h"
+
+#include <inttypes.h>
 
 /* More than either side holds at once, in factors and in GMRES's basis. */
 enum { POOLED_MATRICES = 8, POOLED_VECTORS = 48 };
@@ -81,40 +84,112 @@ static bool extract_lower(Scope *scope, Scope *scratch, Problem *problem)
     return operand_borrow(scope, &problem->lower);
 }
 
-static bool load_matrix(Scope *scope, Source source, Operand *a)
+bool problem_add_lower(Scope *scope, Problem *problem)
+{
+    if (problem_lacks(problem, NEEDS_DIAGONAL) != NULL) {
+        return true;
+    }
+    Scope scratch = {.device = scope->device};
+    const bool extracted = extract_lower(scope, &scratch, problem);
+    scope_unwind(&scratch, 0);
+    return extracted;
+}
+
+static bool upload_values(Scope *scope, const double *host, int64_t count, void **values)
+{
+    TRY(scope_allocate(scope, value_bytes(scope->device, count), values));
+    return vector_upload((Space){scope->device, count}, host, *values);
+}
+
+static bool upload_matrix(Scope *scope, const Application *host, Operand *a)
+{
+    const int64_t nnz = host->offsets[host->rows];
+    void *offsets = NULL;
+    void *columns = NULL;
+    void *values = NULL;
+    TRY(upload_indices(scope, host->offsets, host->rows + 1, &offsets));
+    TRY(upload_indices(scope, host->columns, nnz, &columns));
+    TRY(upload_values(scope, host->values, nnz, &values));
+    a->csr = (strata_csr){.size = sizeof a->csr,
+                          .rows = host->rows,
+                          .cols = host->rows,
+                          .nnz = nnz,
+                          .row_offsets = offsets,
+                          .col_indices = columns,
+                          .values = values,
+                          .type = scope->device->type,
+                          .index = STRATA_I32,
+                          .memory = STRATA_DEVICE};
+    return operand_borrow(scope, a);
+}
+
+static bool upload_application(Scope *scope, const Application *host, Problem *problem)
+{
+    const int64_t nodes = host->rows / host->block_size;
+    TRY(upload_matrix(scope, host, &problem->a));
+    TRY(upload_values(scope, host->b, host->rows, &problem->b));
+    problem->facts.block_size = host->block_size > 1 ? host->block_size : 0;
+    return host->coordinates == NULL ||
+           upload_values(scope, host->coordinates, DIMENSIONS * nodes, &problem->facts.coordinates);
+}
+
+static bool load_application(Scope *scope, Problem *problem)
+{
+    const Source *source = &problem->source;
+    Application host;
+    const bool loaded =
+        application_create(source->name, source->size, 0, &host)
+            ? upload_application(scope, &host, problem)
+            : FAIL("%s cannot be made at size %" PRId64 ": it is below 2, or too large",
+                   source->name, source->size);
+    application_free(&host);
+    return loaded;
+}
+
+/* A file, or one of the gallery. */
+static bool load_through_strata(Scope *scope, Problem *problem)
 {
     const Device *device = scope->device;
-    if (source.path != NULL) {
-        TRY(strata_matrix_read(device->context, source.path, device->type, &a->matrix));
+    const Source *source = &problem->source;
+    Operand *a = &problem->a;
+    if (source->path != NULL) {
+        TRY(strata_matrix_read(device->context, source->path, device->type, &a->matrix));
     } else {
-        TRY(strata_gallery_create(device->context, source.name, source.size, device->type,
+        TRY(strata_gallery_create(device->context, source->name, source->size, device->type,
                                   &a->matrix));
     }
     scope_own(scope, a->matrix, release_matrix);
     a->csr = (strata_csr){.size = sizeof a->csr};
-    return SUCCEEDS(strata_matrix_view(a->matrix, &a->csr));
+    TRY(strata_matrix_view(a->matrix, &a->csr));
+    TRY(vector_zeros(scope, a->csr.rows, &problem->b));
+    return SUCCEEDS(strata_gallery_rhs(a->matrix, source->path == NULL ? source->name : NULL,
+                                       STRATA_DEVICE, problem->b));
 }
 
 bool problem_load(Scope *scope, Source source, Problem *problem)
 {
-    const Device *device = scope->device;
-    const strata_csr *a = &problem->a.csr;
     *problem = (Problem){.source = source, .properties = {.size = sizeof problem->properties}};
-    problem->peer_cg = scope_host(scope, sizeof *problem->peer_cg);
-    TRY(load_matrix(scope, source, &problem->a));
-    TRY(strata_matrix_inspect(problem->a.matrix, &problem->properties));
-    TRY(vector_zeros(scope, a->rows, &problem->b));
-    TRY(strata_gallery_rhs(problem->a.matrix, source.path == NULL ? source.name : NULL,
-                           STRATA_DEVICE, problem->b));
-    if (problem_lacks(problem, NEEDS_DIAGONAL) == NULL) {
-        Scope scratch = {.device = device};
-        const bool extracted = extract_lower(scope, &scratch, problem);
-        scope_unwind(&scratch, 0);
-        TRY(extracted);
+    problem->records = scope_host(scope, sizeof *problem->records);
+    if (source.is_application) {
+        TRY(load_application(scope, problem));
+    } else {
+        TRY(load_through_strata(scope, problem));
     }
-    const size_t matrix_bytes = value_bytes(device, a->nnz) + (size_t)a->nnz * sizeof(int32_t);
-    return device_warm_pool(device, POOLED_MATRICES * matrix_bytes +
-                                        POOLED_VECTORS * value_bytes(device, a->rows + 1));
+    return SUCCEEDS(strata_matrix_inspect(problem->a.matrix, &problem->properties));
+}
+
+int64_t problem_matrix_bytes(const Problem *problem)
+{
+    const strata_csr *a = &problem->a.csr;
+    const int64_t value = a->type == STRATA_F64 ? sizeof(double) : sizeof(float);
+    return a->nnz * value + (a->nnz + a->rows + 1) * (int64_t)sizeof(int32_t);
+}
+
+bool problem_warm_pool(const Device *device, const Problem *problem)
+{
+    const size_t vector_bytes = value_bytes(device, problem->a.csr.rows + 1);
+    return device_warm_pool(device, POOLED_MATRICES * (size_t)problem_matrix_bytes(problem) +
+                                        POOLED_VECTORS * vector_bytes);
 }
 
 const char *problem_lacks(const Problem *problem, Needs needs)

@@ -6,9 +6,11 @@
 
 /* Where a problem comes from. */
 typedef struct {
-    const char *name; /* The gallery's, or the file's base name. */
-    const char *path; /* NULL for the gallery. */
-    int64_t size;     /* The gallery's size; 0 for the benchmark's. */
+    const char *name;       /* The gallery's or the application's, or the file's base name. */
+    const char *sized_name; /* NAME:SIZE, or NULL at the benchmark's size. */
+    const char *path;       /* NULL unless it is a file. */
+    int64_t size;           /* 0 for the benchmark's. */
+    bool is_application;
 } Source;
 
 /* One set of device arrays, as Strata and as the peer take it. */
@@ -19,29 +21,53 @@ typedef struct {
 
 /* A peer's run that several operations are set against. */
 typedef struct {
-    double ms; /* 0 until it has been measured. */
+    enum { NOT_RUN, MEASURED, FAILED } outcome;
+    double ms;
     int64_t bytes;
     int64_t iterations;
+    const char *settings;
+    Failure failure;
 } PeerRecord;
 
+enum { BOOMERAMG_VARIANTS = 5 };
+
 typedef struct {
-    PeerRecord jacobi;
-    PeerRecord ic;
-} CgRecords;
+    PeerRecord cg_jacobi;
+    PeerRecord cg_ic;
+    PeerRecord boomeramg[BOOMERAMG_VARIANTS];
+} PeerRecords;
+
+enum { DIMENSIONS = 3 };
+
+/* What an application's user would know. None of it is stated on the problem's matrix. */
+typedef struct {
+    int32_t block_size; /* 0 for a scalar problem, and where it is not known. */
+    void *coordinates;  /* On the device: x, y and z for each node. Or NULL. */
+} ProblemFacts;
 
 typedef struct {
     Source source;
     Operand a;
-    Operand lower; /* With the diagonal. Only if A is square and stores all of that. */
+    Operand lower; /* With the diagonal. Only after problem_add_lower. */
     void *b;
     strata_matrix_properties properties;
-    CgRecords *peer_cg;
+    ProblemFacts facts;
+    PeerRecords *records;
 } Problem;
 
 /* What an operation asks of A. Each includes those before it. */
 typedef enum { NEEDS_ENTRIES, NEEDS_SQUARE, NEEDS_DIAGONAL, NEEDS_SYMMETRIC_POSITIVE } Needs;
 
 bool problem_load(Scope *scope, Source source, Problem *problem);
+
+/* Does nothing unless A is square and stores its whole diagonal. */
+bool problem_add_lower(Scope *scope, Problem *problem);
+
+/* Grows the pool by more than any operation on the problem holds. */
+bool problem_warm_pool(const Device *device, const Problem *problem);
+
+/* Those of A's three arrays. */
+int64_t problem_matrix_bytes(const Problem *problem);
 
 /* Why the problem falls short, or NULL. */
 const char *problem_lacks(const Problem *problem, Needs needs);

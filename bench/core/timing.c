@@ -30,14 +30,17 @@ void run_release(Run *run)
     scope_unwind(&run->operands, 0);
 }
 
-static bool sample(Run *run, Step timed, int prepared, double *ms)
+static bool sample(Run *run, const Side *side, int prepared, double *ms)
 {
     const Device *device = run->device;
     float elapsed = 0;
     scope_unwind(&run->scope, prepared);
+    if (side->renew != NULL) {
+        TRY(side->renew(run));
+    }
     TRY(cudaStreamSynchronize(device->stream));
     TRY(cudaEventRecord(device->start, device->stream));
-    TRY(timed(run));
+    TRY(side->timed(run));
     TRY(cudaEventRecord(device->stop, device->stream));
     TRY(cudaEventSynchronize(device->stop));
     TRY(cudaEventElapsedTime(&elapsed, device->start, device->stop));
@@ -52,17 +55,17 @@ static int compare_times(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static bool take_median(Run *run, Step timed)
+static bool take_median(Run *run, const Side *side)
 {
     const int prepared = run->scope.count;
-    TRY(sample(run, timed, prepared, &run->ms));
-    if (run->once || run->ms >= long_ms) {
+    TRY(sample(run, side, prepared, &run->ms));
+    if (run->once || (run->ms >= long_ms && !run->operation->warms_up_in_full)) {
         return true;
     }
     double samples[MAX_SAMPLES];
     int count = 0;
     for (double spent = 0; count < MAX_SAMPLES;) {
-        TRY(sample(run, timed, prepared, &samples[count]));
+        TRY(sample(run, side, prepared, &samples[count]));
         spent += samples[count++];
         if (spent >= sampling_ms && (count >= MIN_SHORT_SAMPLES || spent >= short_ms * count)) {
             break;
@@ -99,7 +102,7 @@ bool run_measure(Run *run, const Side *side)
     if (side->prepare != NULL) {
         TRY(side->prepare(run));
     }
-    TRY(take_median(run, side->timed));
+    TRY(take_median(run, side));
     TRY(strata_context_get_info(context, &after));
     run->strata_bytes = after.peak_bytes - before.current_bytes;
     if (side->finish != NULL) {

@@ -175,14 +175,20 @@ static bool check_results(const Run *strata, const Run *peer, Row *row)
     return true;
 }
 
-#define ALGEBRA_OPERATION(title, prepare, timed, variants, peer_prepare, peer_timed) \
+#define ALGEBRA_OPERATION(title, own_prepare, own_timed, peer_variants, peer_prepare, peer_timed) \
     {.name = (title), \
      .problems = suite, \
      .needs = NEEDS_SQUARE, \
      .width = 1, \
-     .strata = &(const Side){sizeof(State), 1, (prepare), (timed), apply_result, NULL}, \
-     .peer = &(const Side){sizeof(State), (variants), (peer_prepare), (peer_timed), \
-                           peer_apply_result, NULL}, \
+     .strata = &(const Side){.state_bytes = sizeof(State), \
+                             .prepare = (own_prepare), \
+                             .timed = (own_timed), \
+                             .finish = apply_result}, \
+     .peer = &(const Side){.state_bytes = sizeof(State), \
+                           .variants = (peer_variants), \
+                           .prepare = (peer_prepare), \
+                           .timed = (peer_timed), \
+                           .finish = peer_apply_result}, \
      .check = check_results}
 
 const Operation spgemm_operation =

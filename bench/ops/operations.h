@@ -32,6 +32,8 @@ extern const Operation bicgstab_ilu0_operation;
 extern const Operation gmres_ilu0_operation;
 extern const Operation auto_operation;
 extern const Operation cg_amg_operation;
+extern const Operation application_operation;
+extern const Operation application_bare_operation;
 
 /* Strata's set-up, for the operations that use a preconditioner. */
 bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind kind,

@@ -37,7 +37,7 @@ static Space space_of(const Run *run)
     return (Space){run->device, run->problem->a.csr.rows};
 }
 
-static double tolerance(const Run *run)
+double solve_tolerance(const Run *run)
 {
     return is_f64(run->device) ? 1e-8 : 1e-5;
 }
@@ -68,17 +68,18 @@ static void release_solver(void *solver)
     strata_solver_destroy(solver);
 }
 
-bool solve_with(Run *run, strata_precond *precond, strata_method method, int64_t max_iterations)
+bool solve_with(Run *run, strata_matrix *matrix, strata_precond *precond, strata_method method,
+                int64_t max_iterations)
 {
     const strata_solver_options options = {.size = sizeof options,
                                            .method = method,
-                                           .rtol = tolerance(run),
+                                           .rtol = solve_tolerance(run),
                                            .max_iterations = max_iterations};
     strata_solver *solver = NULL;
     strata_solve_report *report = run->state;
     report->size = sizeof *report;
-    TRY(strata_solver_create(run->problem->a.matrix, precond,
-                             method == STRATA_METHOD_AUTO ? NULL : &options, &solver));
+    TRY(strata_solver_create(matrix, precond, method == STRATA_METHOD_AUTO ? NULL : &options,
+                             &solver));
     scope_own(&run->scope, solver, release_solver);
     TRY(strata_solver_solve(solver, STRATA_DEVICE, run->problem->b, run->output, report));
     run->iterations = report->iterations;
@@ -93,7 +94,8 @@ static bool solve(Run *run)
     if (method->method != STRATA_METHOD_AUTO) {
         TRY(make_precond(&run->scope, run->problem->a.matrix, method->precond, NULL, &precond));
     }
-    return solve_with(run, precond, method->method, iteration_limit(method->precond));
+    return solve_with(run, run->problem->a.matrix, precond, method->method,
+                      iteration_limit(method->precond));
 }
 
 /* Where the peer has no such preconditioner as Strata's, its variants are Jacobi and IC(0). */
@@ -177,20 +179,30 @@ static bool peer_solve(Run *run)
         TRY(peer_factors_analyze_sweeps(&run->scope, run->input, run->output, &peer.factors));
     }
     TRY(vector_norm(peer.space, peer.b, &peer.target));
-    peer.target *= tolerance(run);
+    peer.target *= solve_tolerance(run);
     TRY(method_of(run)->peer_method(&peer));
     run->iterations = peer.iterations;
     return true;
 }
 
-static bool peer_confirm(Run *run)
+static bool confirm_residual(const Run *run, double slack)
 {
     double residual = NAN;
     TRY(true_residual(run, &residual));
-    if (!(residual <= (rival_converged(run) ? peer_slack : 1) * tolerance(run))) {
+    if (!(residual <= slack * solve_tolerance(run))) {
         return FAIL("its residual is %.1e after %" PRId64 " iterations", residual, run->iterations);
     }
     return true;
+}
+
+bool confirm_peer_solution(const Run *peer)
+{
+    return confirm_residual(peer, peer_slack);
+}
+
+static bool peer_confirm(Run *run)
+{
+    return confirm_residual(run, rival_converged(run) ? peer_slack : 1);
 }
 
 /* A second opinion follows other rules, so it neither reads nor makes a record. */
@@ -199,21 +211,21 @@ static PeerRecord *peer_record(const Run *run)
     if (method_of(run)->peer_method != peer_cg || !rival_converged(run)) {
         return NULL;
     }
-    CgRecords *records = run->problem->peer_cg;
-    return peer_kind(run) == STRATA_PRECOND_JACOBI ? &records->jacobi : &records->ic;
+    PeerRecords *records = run->problem->records;
+    return peer_kind(run) == STRATA_PRECOND_JACOBI ? &records->cg_jacobi : &records->cg_ic;
 }
 
 bool check_claim(const Run *strata, Row *row)
 {
     const strata_solve_report *report = strata->state;
     TRY(true_residual(strata, &row->error));
-    if (report->converged && !(row->error <= strata_slack * tolerance(strata))) {
+    if (report->converged && !(row->error <= strata_slack * solve_tolerance(strata))) {
         row_judge(row, WRONG, "the true residual misses the tolerance");
     }
     return true;
 }
 
-static bool check_residual(const Run *strata, const Run *peer, Row *row)
+bool check_residual(const Run *strata, const Run *peer, Row *row)
 {
     const strata_solve_report *report = strata->state;
     const char *reason = strata_reason_name(report->reason);
@@ -226,10 +238,17 @@ static bool check_residual(const Run *strata, const Run *peer, Row *row)
 }
 
 static const Side strata_side = {.state_bytes = sizeof(strata_solve_report), .timed = solve};
-static const Side peer_side = {sizeof(PeerChoices), 0,          peer_choose, peer_solve,
-                               peer_confirm,        peer_record};
-static const Side best_peer_side = {sizeof(PeerChoices), 2,          peer_choose, peer_solve,
-                                    peer_confirm,        peer_record};
+static const Side peer_side = {.state_bytes = sizeof(PeerChoices),
+                               .prepare = peer_choose,
+                               .timed = peer_solve,
+                               .finish = peer_confirm,
+                               .record = peer_record};
+static const Side best_peer_side = {.state_bytes = sizeof(PeerChoices),
+                                    .variants = 2,
+                                    .prepare = peer_choose,
+                                    .timed = peer_solve,
+                                    .finish = peer_confirm,
+                                    .record = peer_record};
 
 static const char *const hard_problems[] = {HARD_PROBLEMS, NULL};
 static const char *const symmetric_problems[] = {SUITE_PROBLEMS, HARD_PROBLEMS, NULL};

@@ -34,7 +34,8 @@ static bool set_up(Run *run)
 static bool solve(Run *run)
 {
     const State *state = run->state;
-    return solve_with(run, state->precond, method_for(run->problem), JACOBI_ITERATIONS);
+    return solve_with(run, run->problem->a.matrix, state->precond, method_for(run->problem),
+                      JACOBI_ITERATIONS);
 }
 
 static bool time_solve(Run *run, Row *row)
