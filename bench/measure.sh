@@ -18,8 +18,9 @@ measure() {
     "$programs/strata-bench" --json "${@:2}" >"$results/$1.jsonl"
 }
 
-measure f64
-measure f32 --type f32
+measure f64 --skip application --skip application-bare
+measure f32 --type f32 --skip application --skip application-bare
+measure applications --op application --op application-bare
 measure preconds --preconds
 measure preconds-real --preconds \
     "$matrices"/{nos2,bcsstk13,sts4098,bcsstk18,orsirr_1,sherman5,af23560}.mtx.gz
@@ -32,4 +33,5 @@ measure full-row --no-peer --op spmv --op spgemm --op spgemm-reuse --op add --op
 measure tenth --no-peer --op ilu0-setup --op ilu0-refactor --op ilu0-apply \
     gallery:{grid2d:648,grid3d-7:93,grid3d-27:60,mesh:60,powerlaw:52429,band:10000}
 "$programs/strata-crossover" >"$results/crossover.jsonl"
+"$programs/strata-time-loop" >"$results/time-loop.jsonl"
 "$programs/strata-files" "$scratch" >"$results/files.jsonl"

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import applications
 import tables
 from chart import Chart
 from results import ResultsError, Row, read
@@ -32,6 +33,8 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
             by_method(part("preconds") + part("preconds-real"), "bicgstab")
         ),
         "updates": lambda: tables.updates(part("preconds")),
+        "applications": lambda: applications.suite(part("applications")),
+        "time loop": lambda: applications.time_loop(part("time-loop")),
         "crossover": lambda: tables.crossover(part("crossover")),
         "files": lambda: tables.files(part("files")),
     }
