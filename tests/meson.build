@@ -7,6 +7,8 @@ test('settings command', python, args: ['-B', files('cli/settings_command.py'), 
      timeout: 300)
 test('solve command', python, args: ['-B', files('cli/solve_command.py'), strata_command],
      timeout: 300)
+test('facts command', python, args: ['-B', files('cli/facts_command.py'), strata_command],
+     timeout: 300)
 test('layers', python, args: ['-B', files('scripts/layers.py')])
 test('architectures', python, args: ['-B', files('scripts/architectures.py')])
 test('abi', python, args: [files('scripts/abi.py'), strata_shared], timeout: 120)
@@ -43,6 +45,7 @@ endif
 test_sources = files(
   'arguments/bad_algebra.c',
   'arguments/bad_contexts.c',
+  'arguments/bad_facts.c',
   'arguments/bad_files.c',
   'arguments/bad_matrices.c',
   'arguments/bad_preconds.c',
@@ -69,26 +72,33 @@ test_sources = files(
   'host/matrix/alignment.c',
   'host/matrix/bad_indices.c',
   'host/matrix/degenerate.c',
+  'host/matrix/facts.c',
   'host/matrix/index_forms.c',
   'host/matrix/large.c',
   'host/matrix/matrix.c',
   'host/matrix/spmm.c',
   'host/matrix/spmv.c',
+  'host/multigrid/applications.c',
   'host/multigrid/multigrid.c',
   'host/multigrid/multigrid_api.c',
   'host/multigrid/multigrid_inputs.c',
+  'host/multigrid/nodal.c',
   'host/precond/factor_options.c',
   'host/precond/pivots.c',
   'host/precond/repairs.c',
+  'host/precond/transposes.c',
   'host/settings/settings_text.c',
   'host/solver/real_matrices.c',
   'host/solver/solver.c',
   'host/solver/solver_cache.c',
   'host/solver/solver_callbacks.c',
   'host/solver/solver_choice.c',
+  'host/solver/solver_endings.c',
   'host/solver/solver_failures.c',
+  'host/solver/solver_loops.c',
   'host/solver/solver_ranks.c',
   'host/solver/solver_settings.c',
+  'host/solver/solver_singular.c',
   'host/solver/solver_verdict.c',
   'host/triangular/any_nan.c',
   'host/triangular/factorization.c',
@@ -97,6 +107,7 @@ test_sources = files(
   'host/triangular/repeats.c',
   'host/triangular/sweep.c',
   'out_of_memory/oom_algebra.c',
+  'out_of_memory/oom_facts.c',
   'out_of_memory/oom_matrices.c',
   'out_of_memory/oom_preconds.c',
   'out_of_memory/oom_solvers.c',
@@ -133,6 +144,7 @@ support_sources = files(
   'support/nans.c',
   'support/objects.c',
   'support/operators.c',
+  'support/physics.c',
   'support/products.c',
   'support/solving.c',
   'support/structures.c',
@@ -176,9 +188,9 @@ test_support = declare_dependency(
   include_directories: test_includes,
   compile_args: library_args,
   link_whole: static_library('test-support', support_sources, include_directories: test_includes,
-                             c_args: library_args, dependencies: [check, library_deps]),
+                             c_args: library_args, dependencies: [check, library_deps, applications_dep]),
   sources: watched_library,
-  dependencies: [check, library_deps],
+  dependencies: [check, library_deps, applications_dep],
 )
 
 test_program = executable('strata-tests', test_sources, dependencies: test_support)

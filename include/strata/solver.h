@@ -60,7 +60,8 @@ typedef struct strata_solver_options {
     double rtol;       /**< Default 1e-8, or 1e-5 in f32. To stop by `atol` alone, give DBL_MIN. */
     double atol;       /**< Default 0. */
     int64_t max_iterations; /**< Default 10000 + 20 sqrt(rows), for all methods tried together. */
-    int64_t restart;        /**< GMRES's basis size. Default 30, at most 1000. */
+    int64_t restart; /**< GMRES's basis size, at most 1000. Default 30, which the automatic choice
+                        may lengthen. */
     strata_monitor_fn monitor;
     strata_apply_fn precondition; /**< In place of a strata_precond. */
     void *user;                   /**< For `monitor` and `precondition`. */
@@ -91,6 +92,14 @@ typedef struct strata_solve_report {
     /** What finally ran, as text. A solver that is made from it skips the search. It names the
      *  preconditioner unless that, or A, is a callback. */
     const char *settings;
+    /** |D^-1 (b - A x)| / |D^-1 b|, where D holds each row's largest magnitude. Unlike the plain
+     *  residual, it does not overlook rows of small entries. D is the identity for a callback. */
+    double scaled_residual;
+    double null_share; /**< The share of |b| that lay in the stated null space, and was left out. */
+    /** Why x may not be what you want even if the solve converged, or "". */
+    const char *warning;
+    /** 1 if the solve failed and then found that A is singular, with b outside its range. */
+    int64_t is_inconsistent;
 } strata_solve_report;
 
 /** Makes a solver. Each solve uses the values that `matrix` and `precond` have by then; `precond`
@@ -133,11 +142,17 @@ STRATA_API strata_status strata_solver_create_matrix_free_from_settings(
 STRATA_API void strata_solver_destroy(strata_solver *solver);
 
 /** Solves A x = b and waits for the result. b and x must not overlap. Not converging is no error:
- *  the call returns STRATA_OK, and `report` says so. If a method overflows, or fails having lost
- *  ground, x is what it was at the start or at the last restart. With an automatic preconditioner
- *  that holds at the iteration limit too. */
+ *  the call returns STRATA_OK, and `report` says so. x is then the iterate with the least
+ *  residual, with two exceptions. A monitor's stop gives the last iterate. So does the iteration
+ *  limit for CG or MINRES with a preconditioner of your choice, unless they have lost a digit. */
 STRATA_API strata_status strata_solver_solve(strata_solver *solver, strata_memory memory,
                                              const void *b, void *x, strata_solve_report *report);
+
+/** Solves with the transpose of A, as for an adjoint, and the transpose of the same preconditioner.
+ *  The first such solve makes their transposed copies. Callbacks are refused. */
+STRATA_API strata_status strata_solver_solve_transposed(strata_solver *solver, strata_memory memory,
+                                                        const void *b, void *x,
+                                                        strata_solve_report *report);
 
 /** "auto", "cg", "bicgstab" and so on; NULL past the last method. */
 STRATA_API const char *strata_method_name(strata_method method);

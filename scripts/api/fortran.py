@@ -143,6 +143,8 @@ class Module:
         if isinstance(self.symbols.get(parameter.base), Struct):
             # Without `target`, gfortran assumes that the addresses in a struct are not kept.
             return f"{self.base_type(parameter)}, {attributes}, target :: {name}"
+        if parameter.base == "int64_t" and not parameter.const:  # A count that the call gives.
+            return f"{self.base_type(parameter)}, intent(out) :: {name}"
         untyped = {"void": "type(*)", "char": "character(kind=c_char)"}
         element = untyped.get(parameter.base) or self.base_type(parameter)
         return f"{element}, {attributes} :: {name}(*)"

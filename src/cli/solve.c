@@ -1,4 +1,5 @@
 /* strata solve: A x = b. */
+#include "facts.h"
 #include "history.h"
 #include "interrupt.h"
 #include "progress.h"
@@ -81,6 +82,7 @@ static Outcome solve_system(Solve *solve)
     STEP(check_outputs(invocation));
     clean_up_if_interrupted(invocation);
     STEP(system_load(invocation, &solve->system));
+    STEP(state_facts(invocation));
 
     progress_phase("setting up");
     const double start = milliseconds();
@@ -94,8 +96,9 @@ static Outcome solve_system(Solve *solve)
     CALL(status);
 
     progress_phase("solving");
-    CALL(strata_solver_solve(solve->solver, STRATA_DEVICE, solve->system.b, solve->system.x,
-                             &outcome->result));
+    const bool is_transposed = option_text(invocation, "transpose") != NULL;
+    CALL((is_transposed ? strata_solver_solve_transposed : strata_solver_solve)(
+        solve->solver, STRATA_DEVICE, solve->system.b, solve->system.x, &outcome->result));
     outcome->solve_ms = milliseconds() - start - outcome->setup_ms;
     return conclude(solve);
 }
@@ -117,6 +120,20 @@ static const Option solve_options[] = {
     {.name = "guess",
      .value = "FILE",
      .help = "The first x. Default: the matrix file's own, or 0."},
+    {.name = "transpose", .help = "Solve with the transpose of A."},
+    {.name = "block-size",
+     .value = "K",
+     .help = "Each K consecutive rows are one node's unknowns. Default: found from the pattern."},
+    {.name = "coordinates",
+     .value = "FILE",
+     .help = "A row for each node, in 2 or 3 columns. They give multigrid the rigid motions."},
+    {.name = "near-null",
+     .value = "FILE",
+     .help = "Up to 16 columns that A nearly annihilates, for multigrid to keep."},
+    {.name = "null-space",
+     .value = "FILE",
+     .help = "Up to 16 columns that A annihilates, or the word constant. They are projected out of "
+             "x and, if A is symmetric, out of b."},
     {.name = "out", .value = "FILE", .help = "Write x here, if the solve converges."},
     {.name = "keep-best", .help = "Write --out even if it does not. The exit status is still 1."},
     {.name = "history",

@@ -51,13 +51,19 @@ Outcome print_solve_report(const Invocation *invocation, const strata_csr *view,
     report_count(&report, "iterations", result->iterations);
     if (ran) {
         report_number(&report, "relative_residual", result->relative_residual);
+        report_number(&report, "scaled_residual", result->scaled_residual);
     } else {
         report_absent(&report, "relative_residual");
+        report_absent(&report, "scaled_residual");
+    }
+    if (option_text(invocation, "null-space") != NULL) {
+        report_number(&report, "null_share", result->null_share);
     }
     report_milliseconds(&report, "setup_ms", outcome->setup_ms);
     report_milliseconds(&report, "solve_ms", outcome->solve_ms);
     report_text(&report, "account", result->account);
     report_text(&report, "advice", result->converged ? NULL : result->advice);
+    report_text(&report, "warning", ran && result->warning[0] != '\0' ? result->warning : NULL);
     report_text(&report, "settings", result->settings);
     if (result->precond != NULL) {
         report_hierarchy(&report, result->precond);

@@ -10,6 +10,8 @@ typedef struct {
     unsigned long long negative;
     unsigned long long dominant; /* Diagonally, to within DOMINANCE_SLACK. */
     unsigned long long margins;  /* By how much, as shares of the diagonal in MARGIN_UNITs. */
+    unsigned long long zero_sum; /* Their entries sum to 0, to within the same slack. */
+    unsigned long long sums;     /* Their sums' sizes, likewise as shares, up to 1. */
     unsigned long long chained;  /* They store the entry just left of the diagonal. */
     unsigned long long squared_lengths;
 } RowCounts;
@@ -36,9 +38,9 @@ HOST_DEVICE bool differ_beyond_rounding(strata_type type, double value, double m
     return !(fabs(value - mirror) <= ASSEMBLY_ROUNDING_UNITS * machine_epsilon(type) * scale);
 }
 
-/* `magnitudes` is the sum of the row's, the diagonal's among them. */
+/* `sum` is that of the row's entries, and `magnitudes` that of their magnitudes. */
 HOST_DEVICE void count_row(RowCounts *counts, Csr csr, int32_t row, int32_t split, double diagonal,
-                           double magnitudes)
+                           double sum, double magnitudes)
 {
     const double margin = 2 - magnitudes / fabs(diagonal);
     const unsigned long long length = (unsigned long long)row_length(csr, row);
@@ -46,6 +48,9 @@ HOST_DEVICE void count_row(RowCounts *counts, Csr csr, int32_t row, int32_t spli
     counts->negative += diagonal < 0;
     counts->dominant += margin >= -DOMINANCE_SLACK;
     counts->margins += margin > 0 ? (unsigned long long)(margin / MARGIN_UNIT) : 0;
+    const double share = fmin(fabs(sum / diagonal), 1.0);
+    counts->zero_sum += share <= DOMINANCE_SLACK;
+    counts->sums += (unsigned long long)(share / MARGIN_UNIT);
     counts->chained += split > csr.offsets[row] && csr.columns[split - 1] == row - 1;
     counts->squared_lengths += length * length;
 }

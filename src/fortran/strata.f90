@@ -662,6 +662,95 @@ module strata
     end function
   end interface
 
+  ! ---- facts.h -----------------------------------------------------------------------------------
+  ! What you know about the problem behind a square matrix. Multigrid and the automatic choice
+  ! use it. Every fact is optional and outlasts updates of the values. A poor one costs
+  ! iterations, and never gives a wrong answer.
+  ! State the facts before making a preconditioner or a solver. Arrays have the matrix's value
+  ! type and no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it
+  ! as it was.
+
+  ! The most vectors in a null space, or near-null.
+  integer(c_int), parameter :: STRATA_MAX_NULL_VECTORS = 16
+
+  ! Each `block_size` consecutive rows are one node's unknowns.
+  interface
+    function strata_matrix_set_block_size(matrix, block_size) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int64_t), value :: block_size
+      integer(c_int) :: strata_matrix_set_block_size
+    end function
+  end interface
+
+  ! The block size that was stated, or that the coordinates imply, or else that the pattern
+  ! shows.
+  interface
+    function strata_matrix_get_block_size(matrix, block_size) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int64_t), intent(out) :: block_size
+      integer(c_int) :: strata_matrix_get_block_size
+    end function
+  end interface
+
+  ! A row for each node, in 2 or 3 columns. If a node has as many unknowns, they are taken for
+  ! its displacements, and the rigid motions become the near-null vectors.
+  interface
+    function strata_matrix_set_coordinates(matrix, memory, layout, nodes, dimensions, &
+        coordinates) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: nodes
+      integer(c_int64_t), value :: dimensions
+      type(*), intent(in) :: coordinates(*)
+      integer(c_int) :: strata_matrix_set_coordinates
+    end function
+  end interface
+
+  ! Columns that A nearly annihilates, in place of any rigid motions. Multigrid keeps them on
+  ! every level, and drops those that depend on the others.
+  interface
+    function strata_matrix_set_near_null(matrix, memory, layout, rows, count, vectors) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: rows
+      integer(c_int64_t), value :: count
+      type(*), intent(in) :: vectors(*)
+      integer(c_int) :: strata_matrix_set_near_null
+    end function
+  end interface
+
+  ! Columns that A annihilates, which is checked here and whenever a solve meets new values.
+  ! Solves project them out of x and, if A is symmetric, out of b. The verdict is then on the
+  ! projected b. Columns that depend on the others are dropped.
+  interface
+    function strata_matrix_set_null_space(matrix, memory, layout, rows, count, vectors) &
+        bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: rows
+      integer(c_int64_t), value :: count
+      type(*), intent(in) :: vectors(*)
+      integer(c_int) :: strata_matrix_set_null_space
+    end function
+  end interface
+
+  ! The same for the one vector of ones, as of a pressure in a closed box.
+  interface
+    function strata_matrix_set_constant_null_space(matrix) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int) :: strata_matrix_set_constant_null_space
+    end function
+  end interface
+
   ! ---- file.h ------------------------------------------------------------------------------------
   ! Matrix Market files. Results do not depend on the process's locale.
 
@@ -1123,7 +1212,8 @@ module strata
     real(c_double) :: atol = 0 ! Default 0.
     ! Default 10000 + 20 sqrt(rows), for all methods tried together.
     integer(c_int64_t) :: max_iterations = 0
-    integer(c_int64_t) :: restart = 0 ! GMRES's basis size. Default 30, at most 1000.
+    ! GMRES's basis size, at most 1000. Default 30, which the automatic choice may lengthen.
+    integer(c_int64_t) :: restart = 0
     type(c_funptr) :: monitor = c_null_funptr
     type(c_funptr) :: precondition = c_null_funptr ! In place of a strata_precond.
     type(c_ptr) :: user = c_null_ptr ! For `monitor` and `precondition`.
@@ -1136,7 +1226,7 @@ module strata
   ! How a solve went. The method and preconditioner are those of its last attempt. Its pointers
   ! last until the solver solves again or is destroyed.
   type, bind(c) :: strata_solve_report
-    integer(c_int64_t) :: size = 112
+    integer(c_int64_t) :: size = 144
     integer(c_int32_t) :: converged = 0 ! 1 or 0.
     integer(c_int) :: reason = 0 ! Why it ended.
     integer(c_int) :: method = 0 ! The method that ran; never AUTO.
@@ -1154,6 +1244,15 @@ module strata
     ! What finally ran, as text. A solver that is made from it skips the search. It names the
     ! preconditioner unless that, or A, is a callback.
     type(c_ptr) :: settings = c_null_ptr
+    ! |D^-1 (b - A x)| / |D^-1 b|, where D holds each row's largest magnitude. Unlike the plain
+    ! residual, it does not overlook rows of small entries. D is the identity for a callback.
+    real(c_double) :: scaled_residual = 0
+    ! The share of |b| that lay in the stated null space, and was left out.
+    real(c_double) :: null_share = 0
+    ! Why x may not be what you want even if the solve converged, or "".
+    type(c_ptr) :: warning = c_null_ptr
+    ! 1 if the solve failed and then found that A is singular, with b outside its range.
+    integer(c_int64_t) :: is_inconsistent = 0
   end type
 
   ! Makes a solver. Each solve uses the values that `matrix` and `precond` have by then;
@@ -1199,9 +1298,10 @@ module strata
   end interface
 
   ! Solves A x = b and waits for the result. b and x must not overlap. Not converging is no
-  ! error: the call returns STRATA_OK, and `report` says so. If a method overflows, or fails
-  ! having lost ground, x is what it was at the start or at the last restart. With an automatic
-  ! preconditioner that holds at the iteration limit too.
+  ! error: the call returns STRATA_OK, and `report` says so. x is then the iterate with the
+  ! least residual, with two exceptions. A monitor's stop gives the last iterate. So does the
+  ! iteration limit for CG or MINRES with a preconditioner of your choice, unless they have lost
+  ! a digit.
   interface
     function strata_solver_solve(solver, memory, b, x, report) bind(c)
       import
@@ -1211,6 +1311,20 @@ module strata
       type(*), intent(inout) :: x(*)
       type(strata_solve_report), intent(inout), target :: report
       integer(c_int) :: strata_solver_solve
+    end function
+  end interface
+
+  ! Solves with the transpose of A, as for an adjoint, and the transpose of the same
+  ! preconditioner. The first such solve makes their transposed copies. Callbacks are refused.
+  interface
+    function strata_solver_solve_transposed(solver, memory, b, x, report) bind(c)
+      import
+      type(strata_solver), value :: solver
+      integer(c_int), value :: memory
+      type(*), intent(in) :: b(*)
+      type(*), intent(inout) :: x(*)
+      type(strata_solve_report), intent(inout), target :: report
+      integer(c_int) :: strata_solver_solve_transposed
     end function
   end interface
 

@@ -26,9 +26,6 @@ TEST(making_a_preconditioner, EVERYWHERE)
     keep_precond(*precond);
 }
 
-#define NO_TRANSPOSE(variable) \
-    FAULT(variable, 1, .status = STRATA_ERROR_UNSUPPORTED, .words = "strata_matrix_transpose")
-
 TEST(the_options_of_a_cycle, EVERYWHERE)
 {
     const strata_matrix *matrix = make_matrix(matrix_t());
@@ -37,19 +34,13 @@ TEST(the_options_of_a_cycle, EVERYWHERE)
     strata_precond *made[2] = {NULL, NULL};
     options->degree = 100;
     REFUSES(strata_precond_create(matrix, STRATA_PRECOND_CHEBYSHEV, options, &made[0]),
-            TAG(options->degree, 100), WRONG(options->degree, (INT64_C(1) << 32) + 1, "is "),
-            NO_TRANSPOSE(options->transposed_use));
+            TAG(options->degree, 100), WRONG(options->degree, (INT64_C(1) << 32) + 1, "is "));
     options->degree = 0;
     REFUSES(strata_precond_create(matrix, STRATA_PRECOND_AMG, options, &made[1]),
             COUNT(options->unknowns_per_node),
-            MISFIT(options->unknowns_per_node, 2, "does not divide the 3 rows"),
-            NO_TRANSPOSE(options->transposed_use));
-    for (int k = 0; k < COUNT_OF(made); k++) {
-        void *x = DEVICE_VECTOR(1, 2, 3);
-        FAILS(strata_precond_apply(keep_precond(made[k]), STRATA_TRANSPOSED, x, x),
-              STRATA_ERROR_UNSUPPORTED, "strata_matrix_transpose");
-        ASSERT_VECTOR(x, 1, 2, 3);
-    }
+            MISFIT(options->unknowns_per_node, 2, "does not divide the 3 rows"));
+    keep_precond(made[0]);
+    keep_precond(made[1]);
 }
 
 #define OPTION(field, value, kinds) \

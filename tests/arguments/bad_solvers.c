@@ -93,6 +93,23 @@ TEST(solving, EVERYWHERE)
     ck_assert(report->converged && report->iterations == 0);
 }
 
+TEST(solving_with_the_transpose, EVERYWHERE)
+{
+    strata_matrix *matrix = make_matrix(matrix_t());
+    strata_solver *solver = make_solver(matrix, NULL, (strata_solver_options){0});
+    strata_solver *with_callback = make_solver(
+        matrix, NULL, (strata_solver_options){.precondition = apply_user_matrix, .user = matrix});
+    strata_memory memory = STRATA_DEVICE;
+    void *b = device_room(VECTOR(2, 4, 10), 3);
+    void *x = device_nans(3);
+    strata_solve_report *report = BLANK(strata_solve_report);
+    REFUSES(strata_solver_solve_transposed(solver, memory, b, x, report), GIVEN(solver),
+            FAULT(solver, with_callback, .status = STRATA_ERROR_UNSUPPORTED, .words = "callback"),
+            TAG(memory, STRATA_DEVICE), DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b),
+            GIVEN(report), SIZED(report));
+    ASSERT_CLOSE(to_host(x, 3), VECTOR(1, 2, 3), 3, default_rtol());
+}
+
 TEST_EACH(the_largest_options_are_taken, EVERYWHERE, ALL_METHODS)
 {
     strata_solver_options options = any_method(run);

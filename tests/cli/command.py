@@ -24,8 +24,8 @@ TIMEOUT_S = 600
 
 SOLVE_KEYS = [
     "device", "rows", "nnz", "method", "precond", "fill", "shift", "inserted_diagonals",
-    "replaced_pivots", "converged", "reason", "iterations", "relative_residual", "setup_ms",
-    "solve_ms", "account", "advice", "settings",
+    "replaced_pivots", "converged", "reason", "iterations", "relative_residual",
+    "scaled_residual", "setup_ms", "solve_ms", "account", "advice", "warning", "settings",
 ]  # fmt: skip
 BANNER = "%%MatrixMarket matrix "
 TRIDIAGONAL = BANNER + "coordinate real symmetric\n3 3 5\n1 1 4\n2 1 -1\n2 2 4\n3 2 -1\n3 3 4\n"

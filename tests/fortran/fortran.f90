@@ -31,6 +31,7 @@ program test_module
   call strings()
   call triplets_and_buffers()
   call settings_as_text()
+  call facts()
   call callback()
   call strata_context_destroy(context)
 
@@ -106,6 +107,30 @@ contains
     call expect(strata_settings_check('rtl=1', normal_form) == STRATA_ERROR_ARGUMENT, 'a typo')
     call expect(index(strata_error_message(), 'nearest is rtol') > 0, 'its message')
     call strata_precond_destroy(m)
+    call strata_solver_destroy(solver)
+    call strata_matrix_destroy(a)
+  end subroutine
+
+  ! A = [1 -1; -1 1] has the constants for its null space.
+  subroutine facts()
+    integer(c_int32_t), target :: offsets(3) = [1, 3, 5], columns(4) = [1, 2, 1, 2]
+    real(c_double), target :: values(4) = [1, -1, -1, 1]
+    real(c_double) :: b(2) = [3, 1], x(2), points(2, 1) = 0
+    integer(c_int64_t) :: block_size
+    type(strata_matrix) :: a
+    type(strata_solver) :: solver
+    type(strata_solve_report) :: report
+    call expect(strata_matrix_create(context, strata_csr(rows=2, cols=2, nnz=4, &
+        row_offsets=c_loc(offsets), col_indices=c_loc(columns), values=c_loc(values)), a) == 0, 'A')
+    call expect(strata_matrix_set_coordinates(a, STRATA_HOST, STRATA_ROW_MAJOR, 1_c_int64_t, &
+        2_c_int64_t, points) == 0, 'coordinates')
+    call expect(strata_matrix_get_block_size(a, block_size) == 0, 'the block size')
+    call expect(block_size == 2, 'what the coordinates imply')
+    call expect(strata_matrix_set_constant_null_space(a) == 0, 'a null space')
+    call expect(strata_solver_create(a, strata_precond(), solver=solver) == 0, 'a solver')
+    call expect(strata_solver_solve_transposed(solver, STRATA_HOST, b, x, report) == 0, 'a solve')
+    call expect(all(abs(x - [0.5d0, -0.5d0]) < 1d-8), 'the projected solution')
+    call expect(index(strata_string(report%warning), 'null space') > 0, 'its warning')
     call strata_solver_destroy(solver)
     call strata_matrix_destroy(a)
   end subroutine

@@ -106,14 +106,10 @@ static PetscErrorCode break_and_mend(Run *run, PetscScalar diagonal, const char 
 static PetscErrorCode change_and_solve(Run *run)
 {
     PetscBool starts_badly = PETSC_FALSE;
-    PetscBool skips_transpose = PETSC_FALSE;
     PetscCall(PetscOptionsHasName(NULL, run->prefix, "-bad_start", &starts_badly));
-    PetscCall(PetscOptionsHasName(NULL, run->prefix, "-no_transpose", &skips_transpose));
     PetscCall(starts_badly ? break_and_mend(run, 4, (const char *[]){"start", "first"})
                            : solve(run, "first", KSPSolve));
-    if (!skips_transpose) {
-        PetscCall(solve(run, "transposed", KSPSolveTranspose));
-    }
+    PetscCall(solve(run, "transposed", KSPSolveTranspose));
 
     /* For a device matrix this changes the device's values alone. Without the scaling, PETSc would
      * not notice that a parallel matrix has changed. */

@@ -132,7 +132,7 @@ class Plugin(unittest.TestCase):
             self.assertIn("values copied" if name == "aij" else "values borrowed", text)
 
     def test_view_of_multigrid(self) -> None:
-        text = self.output(["-pc_type strata -pc_strata_type amg -no_transpose -ksp_view"])
+        text = self.output(["-pc_type strata -pc_strata_type amg -ksp_view"])
         self.assertRegex(text, r"levels: [2-9], operator complexity [12]\.")
 
     def test_a_bad_pivot_is_explained(self) -> None:
@@ -151,7 +151,7 @@ class Plugin(unittest.TestCase):
         settings += ["type chebyshev -pc_strata_degree 6", "type amg -mat_block_size 2"]
         settings += ["type amg -pc_strata_unknowns_per_node 2"]
         for name in MATRIX_TYPES:
-            common = f"-mat_type {name} -bad_start -no_transpose -pc_type strata"
+            common = f"-mat_type {name} -bad_start -pc_type strata"
             runs = self.solves([f"{common} -pc_strata_{each}" for each in settings], 2)
             for setting, solves in zip(settings, runs, strict=True):
                 with self.subTest(setting, matrix=name):
@@ -192,7 +192,6 @@ class Plugin(unittest.TestCase):
             "-pc_strata_type lu": "none jacobi ilu ic",
             "-pc_strata_pivot_threshold -1": "pivot_threshold is -1",
             "-pc_strata_fill 3 -pc_strata_fill_limit 2000": "fill_limit",
-            "-pc_strata_type amg": "multigrid has no transposed form",
             "-pc_strata_degree 2": "degree does not apply",
             "-pc_strata_settings precond.fil=1": "the nearest is precond.fill",
             "-pc_strata_settings rtol=1": "rtol is a solver's setting",

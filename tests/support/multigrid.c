@@ -23,7 +23,7 @@ int64_t cg_count(HostCsr csr, strata_precond *precond)
     return solution.report.iterations;
 }
 
-static double inner_product(const double *u, const double *v, int32_t n)
+double inner_product(const double *u, const double *v, int32_t n)
 {
     double sum = 0;
     for (int32_t k = 0; k < n; k++) {

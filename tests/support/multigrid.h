@@ -13,6 +13,8 @@ strata_multigrid_info summary_of(const strata_precond *precond);
 /* The iterations in which CG converges for b = A v, with v[i] = cos(i). */
 int64_t cg_count(HostCsr csr, strata_precond *precond);
 
+double inner_product(const double *u, const double *v, int32_t n);
+
 /* On random vectors, M^-1 is symmetric and positive. */
 void check_definite(strata_precond *precond, int32_t n);
 

@@ -33,6 +33,13 @@ strata_precond *make_precond_with(const strata_matrix *matrix, strata_precond_ki
     return precond;
 }
 
+strata_precond *precond_from(const strata_matrix *matrix, const char *settings)
+{
+    strata_precond *precond = NULL;
+    OK(strata_precond_create_from_settings(matrix, settings, &precond));
+    return keep_precond(precond);
+}
+
 strata_precond *analyze_precond(const strata_matrix *matrix, strata_precond_kind kind,
                                 strata_precond_options options)
 {

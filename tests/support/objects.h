@@ -13,6 +13,7 @@ strata_sweep *make_sweep(const strata_matrix *matrix, strata_triangle side,
 strata_precond *make_precond(const strata_matrix *matrix, strata_precond_kind kind);
 strata_precond *make_precond_with(const strata_matrix *matrix, strata_precond_kind kind,
                                   strata_precond_options options);
+strata_precond *precond_from(const strata_matrix *matrix, const char *settings);
 strata_precond *analyze_precond(const strata_matrix *matrix, strata_precond_kind kind,
                                 strata_precond_options options);
 strata_matrix *make_factor(strata_precond *precond, strata_triangle side);

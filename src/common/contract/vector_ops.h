@@ -26,11 +26,17 @@ HOST_DEVICE int64_t product_pieces(int32_t rows, int32_t entries)
     return ((int64_t)rows + entries) / LEAST_PRODUCT_PIECE + 1;
 }
 
+/* Elements from one vector of a basis to the next, so that each starts on a cache line. */
+HOST_DEVICE int64_t basis_stride(int32_t length)
+{
+    return ((int64_t)length + 63) / 64 * 64;
+}
+
 /* The vectors of one solve, and its scalars. */
 typedef struct {
     strata_type type;
     int32_t length;
-    int64_t stride;   /* Elements from one vector of a basis to the next. */
+    int64_t stride;   /* basis_stride(length) */
     void *correction; /* What the method has to add to x. */
     Recurrence *state;
     bool heeds_stop; /* Whether operations do nothing once the state has stopped. */
@@ -100,9 +106,10 @@ HOST_DEVICE int32_t basis_pass_sums(const BasisPass *pass)
 
 /* All but `norm_sums` only enqueue. */
 typedef struct VectorOps {
-    /* Gives the host what norm_from_sums takes. */
+    /* Gives the host what norm_from_sums takes, for x(i) / divisors(i). NULL divisors are ones. */
     strata_status (*norm_sums)(strata_context *context, strata_type type, int32_t length,
-                               const void *x, double *partials, double sums[NORM_SUMS]);
+                               const void *x, const void *divisors, double *partials,
+                               double sums[NORM_SUMS]);
     strata_status (*combine)(strata_context *context, const Space *space,
                              const Combination *combination);
     strata_status (*pass_basis)(strata_context *context, const Space *space, BasisPass pass);

@@ -62,6 +62,7 @@ typedef struct {
     int32_t iterations;
     int32_t stopped; /* Once set, steps and vector updates do nothing. */
     strata_reason reason;
+    int32_t best_iteration; /* The first with the least residual. */
     double residual;
     double least_residual;
 
@@ -97,7 +98,10 @@ HOST_DEVICE void recurrence_end_iteration(Recurrence *state, double residual)
 {
     state->iterations++;
     state->residual = residual;
-    state->least_residual = fmin(state->least_residual, residual);
+    if (residual < state->least_residual) {
+        state->least_residual = residual;
+        state->best_iteration = state->iterations;
+    }
     if (!isfinite(residual)) {
         recurrence_stop(state, STRATA_REASON_NON_FINITE);
     } else if (residual <= state->target) {

@@ -14,9 +14,6 @@
 
 /* A row whose other entries sum to less than this part of its diagonal needs no coarse level. */
 #define DOMINATED_PART 0.2
-/* The parts of a row's strongest coupling that make a link, and an entry of P. */
-#define STRONG_PART 0.25
-#define INTERPOLATED_PART 0.1
 
 enum { HUB_ENTRIES = 4096 };
 
@@ -65,9 +62,10 @@ HOST_DEVICE bool same_component(const Level *level, int32_t row, int32_t column)
     return level->components == NULL || level->components[row] == level->components[column];
 }
 
+/* A graph of strengths has no weights, and a positive diagonal. */
 HOST_DEVICE double diagonal_sign(const Level *level, int32_t row)
 {
-    return load(level->a.type, level->weights, row) < 0 ? -1 : 1;
+    return level->weights != NULL && load(level->a.type, level->weights, row) < 0 ? -1 : 1;
 }
 
 /* Positive for an entry that pulls two unknowns of one kind together: its sign is not the
@@ -76,6 +74,19 @@ HOST_DEVICE double coupling_of(const Level *level, int32_t row, double sign, uin
 {
     const double coupling = -sign * load(level->a.type, level->a.values, e);
     return same_component(level, row, level->a.csr.columns[e]) ? coupling : 0;
+}
+
+/* Whether a diagonal dominates so, judged by the row's scale and weight. */
+HOST_DEVICE bool outweighs_row(double scale, double weight)
+{
+    return (1 + DOMINATED_PART) * fabs(weight / scale) >= fabs(scale);
+}
+
+/* The weight sums the row of A, even where the level's matrix is A^T or A + A^T. */
+HOST_DEVICE bool is_dominated(const Level *level, int32_t row)
+{
+    return outweighs_row(load(level->a.type, level->scales, row),
+                         load(level->a.type, level->weights, row));
 }
 
 HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowTeam team)
@@ -94,7 +105,9 @@ HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowT
     strongest = number_of_key(team_max(team, key_of_number(strongest)));
     excess = team_sum(team, excess);
     if (leads_team(team)) {
-        store(a.type, work->strongest, team.row, excess > 0 ? strongest : 0);
+        const bool is_smoothed =
+            level->is_unsymmetric ? is_dominated(level, team.row) : !(excess > 0);
+        store(a.type, work->strongest, team.row, is_smoothed ? 0 : strongest);
     }
 }
 
@@ -110,7 +123,8 @@ HOST_DEVICE void find_links(const Level *level, const Coarsening *work, RowTeam 
         const int32_t column = a.csr.columns[e];
         const double other = load(a.type, work->strongest, column);
         const double coupling = coupling_of(level, team.row, sign, e);
-        const bool is_link = own > 0 && other > 0 && coupling > STRONG_PART * fmax(own, other);
+        const bool is_link =
+            own > 0 && other > 0 && coupling > work->strong_part * fmax(own, other);
         work->links[e] = is_link ? column : team.row;
         has_link |= is_link;
     }
@@ -171,9 +185,9 @@ HOST_DEVICE void join_aggregate(const Level *level, const Coarsening *work, RowT
 {
     const Csr a = level->a.csr;
     uint32_t label = work->nearby[team.row];
-    const double least =
-        label < ROOT_BIT ? STRONG_PART * load(level->a.type, work->strongest, team.row) : 0;
-    const RowTeam seekers = busy_if(team, least > 0);
+    const double strongest = label < ROOT_BIT ? load(level->a.type, work->strongest, team.row) : 0;
+    const double least = work->strong_part * strongest;
+    const RowTeam seekers = busy_if(team, strongest > 0);
     if (!all_teams_idle(seekers)) {
         const double sign = diagonal_sign(level, team.row);
         uint64_t best = 0;
@@ -218,7 +232,7 @@ HOST_DEVICE int32_t next_choice(const Level *level, const Coarsening *work, RowT
 {
     const Csr a = level->a.csr;
     const double sign = diagonal_sign(level, team.row);
-    const double least = INTERPOLATED_PART * load(level->a.type, work->strongest, team.row);
+    const double least = work->strong_part * load(level->a.type, work->strongest, team.row);
     uint64_t best = 0;
     for (uint32_t e = team_first(team, a), end = couplings_end(team, a); e < end; e += team.size) {
         const int32_t aggregate = level->aggregates[a.columns[e]];

@@ -3,11 +3,14 @@
 #define STRATA_COMMON_MULTIGRID_ROWS_H
 
 #include "common/multigrid/aggregation_rows.h"
+#include "common/multigrid/scaling_rows.h"
 
 /* P = (I - SMOOTHING_WEIGHT D^-1 A) T, where T copies each aggregate's value to its rows. That is
  * the textbook's 4/3 over an eigenvalue a little below 2. W in place of D^-1 would overshoot in a
  * row whose neighbours are much stiffer. */
 #define SMOOTHING_WEIGHT 0.75
+/* Without symmetry a column may be far heavier than its diagonal, so this times W is used. */
+#define UNSYMMETRIC_SMOOTHING_WEIGHT (4.0 / 3)
 
 /* A coarse diagonal is a sum in which large terms cancel. Its noise is this part of their size. */
 HOST_DEVICE double noise_part(strata_type type)
@@ -40,17 +43,25 @@ HOST_DEVICE void scale_diagonal(const Level *level, int32_t row)
     store(a.type, level->scales, row, is_good ? copysign(1 / sqrt(fabs(diagonal)), diagonal) : 0);
 }
 
-/* 1 / w(i) is the sum of |a(i,j)| sqrt(|a(i,i) / a(j,j)|). By Gershgorin's theorem no eigenvalue of
- * W A then exceeds 1, however the unknowns are scaled. */
-HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
+/* Without symmetry the scale is the row's own, which leaves the plain sum of magnitudes. */
+HOST_DEVICE double scaled_magnitudes(const Level *level, RowTeam team)
 {
     const Sparse a = level->a;
     double sum = 0;
     for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
          e += team.size) {
-        sum += fabs(load(a.type, a.values, e) * load(a.type, level->scales, a.csr.columns[e]));
+        const int32_t scaled_by = level->is_unsymmetric ? team.row : a.csr.columns[e];
+        sum += fabs(load(a.type, a.values, e) * load(a.type, level->scales, scaled_by));
     }
-    sum = team_sum(team, sum);
+    return team_sum(team, sum);
+}
+
+/* 1 / w(i) is the sum of |a(i,j)| sqrt(|a(i,i) / a(j,j)|). By Gershgorin's theorem no eigenvalue of
+ * W A then exceeds 1, however the unknowns are scaled. */
+HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
+{
+    const Sparse a = level->a;
+    const double sum = scaled_magnitudes(level, team);
     if (!leads_team(team)) {
         return;
     }
@@ -62,6 +73,19 @@ HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
                             : load(a.type, a.values, find_entry(a.csr, team.row, team.row));
     }
     store(a.type, level->weights, team.row, weight);
+}
+
+/* Here the level's matrix is A^T. A weight falls to its column's, if that is smaller. A row that
+ * depends on no other, such as the identity's, cannot make the smoother diverge, and keeps its own.
+ */
+HOST_DEVICE void weigh_column(const Level *level, RowTeam team)
+{
+    const strata_type type = level->a.type;
+    const double weight = load(type, level->scales, team.row) / scaled_magnitudes(level, team);
+    if (leads_team(team) && fabs(weight) < fabs(load(type, level->weights, team.row)) &&
+        rounded(type, weight) != 0 && !is_dominated(level, team.row)) {
+        store(type, level->weights, team.row, weight);
+    }
 }
 
 /* Couplings to aggregates outside the row of P count for the row's own, so P keeps constants
@@ -91,7 +115,9 @@ HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
     }
     const int32_t own = level->aggregates[team.row];
     const double scale = load(a.type, level->scales, team.row);
-    const double weight = SMOOTHING_WEIGHT * scale * fabs(scale);
+    const double weight = level->is_unsymmetric ? UNSYMMETRIC_SMOOTHING_WEIGHT *
+                                                      load(a.type, level->weights, team.row)
+                                                : SMOOTHING_WEIGHT * scale * fabs(scale);
     double own_value = 1 - fmax(weight * team_sum(team, total), 0.0);
     for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
         sums[k] = -weight * team_sum(team, sums[k]);
@@ -123,6 +149,19 @@ HOST_DEVICE void pass_row(RowPass pass, const RowWork *work, RowTeam team)
         break;
     case PASS_LIST:
         list_columns(level, coarsening, team.row);
+        break;
+    case PASS_CANDIDATE:
+        store(level->a.type, coarsening->by_row, team.row,
+              candidate_at(level, coarsening, team.row));
+        break;
+    case PASS_RANDOM:
+        store(level->a.type, coarsening->by_row, team.row, random_residual(level, team.row));
+        break;
+    case PASS_WEIGH_COLUMN:
+        weigh_column(level, team);
+        break;
+    case PASS_DEFECT:
+        find_defect(level, coarsening, team);
         break;
     case PASS_WEIGH:
         weigh_row(level, team);
@@ -165,9 +204,16 @@ HOST_DEVICE double rescaled_entry(Rescaling rescaling, int32_t row, int32_t entr
 
 HOST_DEVICE void weigh_right_side_row(RightSide side, int32_t row)
 {
-    const double weighted =
-        load(side.type, side.weights, row) * load(side.type, side.b.values, row * side.b.stride);
-    store(side.type, side.weighted, row, pivot_log_failed(*side.log) ? NAN : weighted);
+    const int32_t size = weights_size(side.weights);
+    const int64_t first = size > 1 ? row - row % size : row;
+    double sum = 0;
+    for (int32_t c = 0; c < size; c++) {
+        const double term = weight_at(side.type, side.weights, row, c) *
+                            load(side.type, side.b.values, (first + c) * side.b.stride);
+        sum = c > 0 ? sum + term : term;
+    }
+    store(side.type, side.weighted.values, row * side.weighted.stride,
+          side.log != NULL && pivot_log_failed(*side.log) ? NAN : sum);
 }
 
 HOST_DEVICE double sum_addends(const CycleStep *step, strata_type type, int32_t row)

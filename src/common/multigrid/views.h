@@ -3,6 +3,7 @@
 #define STRATA_COMMON_MULTIGRID_VIEWS_H
 
 #include "common/pivot.h"
+#include "common/scalar.h"
 #include "common/views.h"
 
 enum {
@@ -10,6 +11,36 @@ enum {
     PROLONGATOR_WIDTH = 5, /* The most aggregates that a row of P interpolates from. */
     NO_AGGREGATE = -1,
 };
+
+/* A matrix with a full block at each entry of a graph. Its values are in the order of its CSR form,
+ * so the cycle reads the same array. */
+typedef struct {
+    Csr graph;
+    int32_t height;
+    int32_t width;
+    void *values;
+} Blocks;
+
+/* A diagonal matrix, or a symmetric one of diagonal blocks. With neither, the identity. */
+typedef struct {
+    const void *diagonal; /* In the vectors' type. */
+    const double *blocks; /* `size` for each row. */
+    int32_t size;
+} Weights;
+
+HOST_DEVICE int32_t weights_size(Weights weights)
+{
+    return weights.blocks != NULL ? weights.size : 1;
+}
+
+/* Column c of the row's block. */
+HOST_DEVICE double weight_at(strata_type type, Weights weights, int64_t row, int32_t c)
+{
+    if (weights.blocks != NULL) {
+        return weights.blocks[row * weights.size + c];
+    }
+    return weights.diagonal != NULL ? load(type, weights.diagonal, row) : 1;
+}
 
 /* One level, as the set-up sees it. Arrays of values have A's type. */
 typedef struct {
@@ -19,14 +50,18 @@ typedef struct {
     void *scales;        /* 1 / sqrt(|a(i,i)|), with the sign of a(i,i). */
     void *noise;         /* The rounding error that a(i,i) may have gathered. */
     PivotLog *log;       /* On the finest level alone. A bad pivot is left in `weights`. */
+    bool is_unsymmetric; /* W then bounds the columns too, and R is smoothed with A^T. */
 
     int32_t *aggregates; /* Each row's row on the next level, or NO_AGGREGATE. */
     Sparse p;
 } Level;
 
-/* Scratch for finding a level's aggregates and the pattern of its P. */
+/* Scratch for finding a level's aggregates and the pattern of its P, and for other passes. */
 typedef struct {
     int32_t unknowns_per_node;
+    int32_t half_powers; /* Of 1 / |a(i,i)|, in a candidate for the near-null vector. */
+    void *by_row;        /* The result of a pass that gives one value for each row. */
+    double strong_part;  /* Of a row's strongest coupling, which makes a link or an entry of P. */
     void *strongest;  /* Each row's largest coupling; 0 for a row that is left to the smoother. */
     int32_t *links;   /* A's columns, with the row itself in place of each weak one. */
     uint32_t *labels; /* Passes read one of these two from neighbours, and write the other. */
@@ -46,8 +81,12 @@ typedef enum {
     PASS_COUNT_ROOT,
     PASS_NUMBER,
     PASS_LIST,
+    PASS_CANDIDATE,
+    PASS_RANDOM,
     /* These do. */
     PASS_WEIGH,
+    PASS_WEIGH_COLUMN,
+    PASS_DEFECT,
     PASS_STRONGEST,
     PASS_LINK,
     PASS_SPREAD,
@@ -80,14 +119,14 @@ typedef struct {
     int64_t stride;
 } Strided;
 
-/* weighted = W b, or NaN if the log records a failure. */
+/* weighted = weights b, or NaN if there is a log and it records a failure. */
 typedef struct {
     strata_type type;
     int32_t rows;
-    const void *weights;
+    Weights weights;
     const PivotLog *log;
     Strided b;
-    void *weighted;
+    Strided weighted;
 } RightSide;
 
 typedef struct {
@@ -102,6 +141,7 @@ typedef struct {
     strata_type type; /* The vectors'. The matrix may be narrower. */
     Sparse matrix;    /* With NULL columns, it is dense and by rows. */
     const struct SpmvPlan *plan;
+    Blocks blocks; /* The same matrix if it is made of them, or else zeros. */
     Multiple input;
     Multiple addends[STEP_ADDENDS];
     Strided result;

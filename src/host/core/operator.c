@@ -1,10 +1,5 @@
 #include "core/operator.h"
 
-strata_status operator_apply(const Operator *self, const void *x, void *y)
-{
-    return self->apply(self, STRATA_PLAIN, (Columns){1, dense_vector(x), dense_vector(y)});
-}
-
 static strata_status apply_diagonal(const Operator *self, strata_op op, Columns columns)
 {
     (void)op;
@@ -20,7 +15,6 @@ Operator diagonal_operator(strata_context *context, strata_type type, int32_t ro
                       .type = type,
                       .rows = rows,
                       .apply = apply_diagonal,
-                      .has_transpose = true,
                       .is_capturable = true,
                       .is_diagonal = true,
                       .diagonal = diagonal};

@@ -15,6 +15,14 @@ typedef struct {
     Dense out;
 } Columns;
 
+enum { MAX_BASIS = 16 };
+
+/* A few vectors in device memory, a basis_stride apart. */
+typedef struct {
+    int32_t count;
+    const void *vectors;
+} Basis;
+
 typedef struct Operator Operator;
 
 struct Operator {
@@ -26,7 +34,6 @@ struct Operator {
     /* out = op(the operator) in */
     strata_status (*apply)(const Operator *self, strata_op op, Columns columns);
 
-    bool has_transpose;
     bool is_capturable; /* An apply only enqueues, and always the same launches. */
     bool varies;        /* It is not one fixed linear map, so the method must be flexible. */
 
@@ -36,16 +43,13 @@ struct Operator {
 
     /* The rest is for stored matrices, and NULL or 0 otherwise. */
 
-    /* y = A x, and then the step on y . dot_with, in one pass. */
-    strata_status (*apply_with_dot)(const Operator *self, const Space *space, const void *x,
-                                    void *y, const void *dot_with, Step step);
-    /* r = b - A x, in twice the working precision. */
-    strata_status (*residual)(const Operator *self, const void *b, const void *x, void *r);
+    /* y = op(A) x, and then the step on y . dot_with, in one pass. */
+    strata_status (*apply_with_dot)(const Operator *self, strata_op op, const Space *space,
+                                    const void *x, void *y, const void *dot_with, Step step);
+    /* r = b - op(A) x, in twice the working precision. It supplies the `a`. */
+    strata_status (*residual)(const Operator *self, strata_op op, Residual residual);
     int32_t entries;
 };
-
-/* y = (the operator) x, for one column. */
-strata_status operator_apply(const Operator *self, const void *x, void *y);
 
 /* `diagonal` is a vector in device memory, or NULL for the identity. */
 Operator diagonal_operator(strata_context *context, strata_type type, int32_t rows,

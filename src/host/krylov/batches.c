@@ -31,7 +31,7 @@ typedef struct Batches {
 
 strata_status batches_create(Krylov *krylov)
 {
-    const int64_t count = (int64_t)krylov->restart + 1;
+    const int64_t count = (int64_t)krylov->longest_restart + 1;
     krylov->batches = arena_host(&krylov->arena, sizeof(Batches) + sizeof(Slot) * (size_t)count);
     TRY(arena_status(&krylov->arena));
     krylov->batches->count = count;

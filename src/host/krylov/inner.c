@@ -12,7 +12,8 @@ static strata_status apply(const Operator *self, strata_op op, Columns columns)
                        .b = from_column(self->type, columns.in, j).values,
                        .x = from_column(self->type, columns.out, j).values,
                        .rtol = inner->rtol,
-                       .limit = inner->max_iterations};
+                       .limit = inner->max_iterations,
+                       .keeps_last = true};
         RunEnd end;
         TRY(solve_begin(&solve));
         TRY(solve_run(&solve, INFINITY, &end));

@@ -44,12 +44,14 @@ struct Krylov {
     strata_context *context;
     Operator a;
     Ranks ranks;
-    int32_t restart;
+    int32_t longest_restart;
     bool without_graphs;
     strata_monitor_fn monitor;
     void *monitor_user;
 
+    strata_op op; /* With which both operators are applied. */
     const KrylovMethod *method;
+    int32_t restart;
     const Operator *m;     /* M^-1 */
     double identity_scale; /* The power of two that stands in for an M^-1 that is the identity. */
 
@@ -57,7 +59,8 @@ struct Krylov {
     Space space;
     void *vectors;
     int64_t vector_count;
-    GmresState gmres; /* NULL until a method has a basis. */
+    GmresState gmres;
+    int32_t gmres_room; /* The longest restart that it has served. */
     struct Batches *batches;
 };
 

@@ -7,15 +7,20 @@ static const VectorOps *vector_ops(const Krylov *krylov)
     return krylov->context->backend->vector;
 }
 
-strata_status vector_norm(Krylov *krylov, const void *x, double *norm)
+strata_status scaled_norm(Krylov *krylov, const void *x, const void *divisors, double *norm)
 {
     const Space *space = &krylov->space;
     double sums[NORM_SUMS];
-    TRY(vector_ops(krylov)->norm_sums(krylov->context, space->type, space->length, x,
+    TRY(vector_ops(krylov)->norm_sums(krylov->context, space->type, space->length, x, divisors,
                                       space->partials, sums));
     TRY(ranks_sum(&krylov->ranks, sums, NORM_SUMS));
     *norm = norm_from_sums(sums);
     return STRATA_OK;
+}
+
+strata_status vector_norm(Krylov *krylov, const void *x, double *norm)
+{
+    return scaled_norm(krylov, x, NULL, norm);
 }
 
 strata_status take_step(const Cycle *cycle, Step step)
@@ -68,7 +73,8 @@ strata_status dots(const Cycle *cycle, const void *x, const void *first, int32_t
 /* A callback may fail on one rank alone. */
 static strata_status apply(Krylov *krylov, const Operator *applied, const void *x, void *y)
 {
-    const strata_status status = operator_apply(applied, x, y);
+    const strata_status status =
+        applied->apply(applied, krylov->op, (Columns){1, dense_vector(x), dense_vector(y)});
     return status == STRATA_ERROR_CALLBACK ? ranks_defer_failure(&krylov->ranks, status) : status;
 }
 
@@ -76,7 +82,7 @@ strata_status multiply(const Cycle *cycle, const void *x, void *y, const void *d
 {
     const Operator *a = &cycle->krylov->a;
     if (a->apply_with_dot != NULL) {
-        return a->apply_with_dot(a, &cycle->space, x, y, dot_with, step);
+        return a->apply_with_dot(a, cycle->krylov->op, &cycle->space, x, y, dot_with, step);
     }
     TRY(apply(cycle->krylov, a, x, y));
     return step != STEP_NONE ? dots(cycle, y, dot_with, 1, step) : STRATA_OK;
@@ -91,4 +97,36 @@ strata_status precondition(const Cycle *cycle, const void *r, void *z)
     return combine(cycle, (Combination){.out = z,
                                         .terms = {{krylov->identity_scale, NULL, r}},
                                         .term_scales = krylov->m->diagonal});
+}
+
+strata_status basis_products(Krylov *krylov, Basis basis, const void *x, double *products)
+{
+    const BasisPass pass = {
+        .w = (void *)x, .basis = basis.vectors, .count = basis.count, .step = STEP_DEFERRED};
+    TRY(vector_ops(krylov)->pass_basis(krylov->context, &krylov->space, pass));
+    TRY(host_copy(krylov->context, products, krylov->space.sums,
+                  sizeof(double) * (size_t)basis.count));
+    return ranks_sum(&krylov->ranks, products, basis.count);
+}
+
+strata_status add_basis(Krylov *krylov, Basis basis, const double *weights, void *x)
+{
+    double *sums = krylov->space.sums;
+    TRY(host_copy(krylov->context, sums, weights, sizeof(double) * (size_t)basis.count));
+    const BasisPass pass = {.w = x, .basis = basis.vectors, .count = basis.count, .weights = sums};
+    return vector_ops(krylov)->pass_basis(krylov->context, &krylov->space, pass);
+}
+
+/* The second pass removes what rounding left of a part that was far larger than the rest. */
+strata_status project_out(Krylov *krylov, Basis basis, void *x)
+{
+    for (int pass = 0; pass < 2 && basis.count > 0; pass++) {
+        double weights[MAX_BASIS];
+        TRY(basis_products(krylov, basis, x, weights));
+        for (int32_t j = 0; j < basis.count; j++) {
+            weights[j] = -weights[j];
+        }
+        TRY(add_basis(krylov, basis, weights, x));
+    }
+    return STRATA_OK;
 }

@@ -21,7 +21,19 @@ strata_status dots(const Cycle *cycle, const void *x, const void *first, int32_t
 /* Runs a step that takes no sums. */
 strata_status take_step(const Cycle *cycle, Step step);
 
-/* The 2-norm over all ranks. It waits for the result. */
+/* The rest are for work between cycles. They wait for the device, and sum over all ranks. */
+
+/* The 2-norm, and that of x(i) / divisors(i). */
 strata_status vector_norm(Krylov *krylov, const void *x, double *norm);
+strata_status scaled_norm(Krylov *krylov, const void *x, const void *divisors, double *norm);
+
+/* products = basis^T x */
+strata_status basis_products(Krylov *krylov, Basis basis, const void *x, double *products);
+
+/* x += basis weights */
+strata_status add_basis(Krylov *krylov, Basis basis, const double *weights, void *x);
+
+/* Takes the span of an orthonormal basis out of x. */
+strata_status project_out(Krylov *krylov, Basis basis, void *x);
 
 #endif

@@ -24,27 +24,51 @@ static strata_status subtract_product(Krylov *krylov, const void *b, const void 
 /* A product has an error of about epsilon |A| |x|, which for a huge x can cancel the residual by
  * chance. A callback's precision cannot be raised, but the chance does not repeat with a multiple
  * of x. */
-static strata_status confirm(Krylov *krylov, const void *b, double b_norm, const void *x,
-                             double target, double *norm)
+static strata_status confirm(const Solve *solve, const void *x, double *norm)
 {
+    Krylov *krylov = solve->krylov;
     const Cycle cycle = outside_cycle(krylov);
     void *scaled = work_vector(krylov, 1);
     TRY(combine(&cycle, (Combination){.out = scaled, .terms = {{probe_factor, NULL, x}}}));
     double second = 0;
-    TRY(subtract_product(krylov, b, scaled, probe_factor, &second));
-    const double least = honest_roundings * machine_epsilon(krylov->a.type) * b_norm;
-    *norm = second <= honest_ratio * fmax(target, least) ? *norm : second;
+    TRY(subtract_product(krylov, solve->b, scaled, probe_factor, &second));
+    const double least = honest_roundings * machine_epsilon(krylov->a.type) * solve->b_norm;
+    *norm = second <= honest_ratio * fmax(solve->target, least) ? *norm : second;
     return STRATA_OK;
 }
 
-strata_status find_true_residual(Krylov *krylov, const void *b, double b_norm, const void *x,
-                                 double target, double *norm)
+strata_status find_true_residual(const Solve *solve, const void *x, double *norm)
 {
+    Krylov *krylov = solve->krylov;
     const Operator *a = &krylov->a;
     if (a->residual != NULL) {
-        TRY(a->residual(a, b, x, work_vector(krylov, 0)));
+        TRY(a->residual(a, krylov->op,
+                        (Residual){.x = x,
+                                   .b = solve->b,
+                                   .r = work_vector(krylov, 0),
+                                   .maxima = work_vector(krylov, 1),
+                                   .ignores_rounding = solve->ignores_rounding}));
         return vector_norm(krylov, work_vector(krylov, 0), norm);
     }
-    TRY(subtract_product(krylov, b, x, 1, norm));
-    return *norm <= target ? confirm(krylov, b, b_norm, x, target, norm) : STRATA_OK;
+    TRY(subtract_product(krylov, solve->b, x, 1, norm));
+    return *norm <= solve->target ? confirm(solve, x, norm) : STRATA_OK;
+}
+
+strata_status find_scaled_residual(const Solve *solve, strata_reason reason, double *scaled)
+{
+    Krylov *krylov = solve->krylov;
+    if (krylov->a.residual == NULL || solve->residual == 0) {
+        *scaled = relative_residual(solve, solve->residual);
+        return STRATA_OK;
+    }
+    double of_r = 0;
+    double of_b = 0;
+    /* A run that iterates to convergence has just left both vectors. */
+    if (reason != STRATA_REASON_CONVERGED || solve->iterations == 0) {
+        TRY(find_true_residual(solve, solve->x, &of_r));
+    }
+    TRY(scaled_norm(krylov, work_vector(krylov, 0), work_vector(krylov, 1), &of_r));
+    TRY(scaled_norm(krylov, solve->b, work_vector(krylov, 1), &of_b));
+    *scaled = of_r == 0 ? 0 : of_r / of_b;
+    return STRATA_OK;
 }

@@ -2,11 +2,15 @@
 #ifndef STRATA_KRYLOV_RESIDUAL_H
 #define STRATA_KRYLOV_RESIDUAL_H
 
-#include "krylov/krylov.h"
+#include "krylov/solve.h"
 
-/* Leaves b - A x in work vector 0, and gives its norm. It may overwrite work vector 1. A norm that
- * is at most `target` is one that rounding has not faked. */
-strata_status find_true_residual(Krylov *krylov, const void *b, double b_norm, const void *x,
-                                 double target, double *norm);
+/* Leaves b - A x in work vector 0, and gives its norm. A norm that is at most the target is one
+ * that rounding has not faked. Work vector 1 is overwritten: with the rows' largest magnitudes, if
+ * A is stored. */
+strata_status find_true_residual(const Solve *solve, const void *x, double *norm);
+
+/* |D^-1 (b - A x)| / |D^-1 b| after a run that ended for this reason, where D holds those
+ * magnitudes. For a callback, D is the identity. */
+strata_status find_scaled_residual(const Solve *solve, strata_reason reason, double *scaled);
 
 #endif

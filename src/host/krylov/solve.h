@@ -5,7 +5,7 @@
 #define STRATA_KRYLOV_SOLVE_H
 
 #include "krylov/forecast.h"
-#include "krylov/krylov.h"
+#include "krylov/history.h"
 
 /* One solve, with b and x in device memory. The caller sets the first group of fields. */
 typedef struct {
@@ -17,6 +17,10 @@ typedef struct {
     double atol;
     int64_t limit;   /* On the iterations of all runs. If negative, solve_begin sets the default. */
     bool keeps_best; /* A cycle that raises the residual is taken back, even at the limit. */
+    bool keeps_last; /* A cycle that fails is not run again to its best iterate. */
+    bool ignores_rounding;  /* As in Residual. */
+    Basis null_space;       /* Orthonormal. It is projected out of x. */
+    const History *history; /* For the first guess, or NULL. */
 
     double b_norm;
     double target;

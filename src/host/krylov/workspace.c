@@ -3,19 +3,16 @@
 #include "core/transfer.h"
 #include "krylov/batches.h"
 
-/* Elements: every work vector starts on a cache line. */
-enum { VECTOR_ALIGNMENT = 64 };
-
 strata_status workspace_create(Krylov *krylov)
 {
     Arena *arena = &krylov->arena;
     arena->context = krylov->context;
     const Operator *a = &krylov->a;
     Space *space = &krylov->space;
-    const int64_t sums = krylov->restart + NORM_SUMS;
+    const int64_t sums = krylov->longest_restart + MAX_BASIS;
     space->type = a->type;
     space->length = a->rows;
-    space->stride = ((int64_t)a->rows + VECTOR_ALIGNMENT - 1) / VECTOR_ALIGNMENT * VECTOR_ALIGNMENT;
+    space->stride = basis_stride(a->rows);
     space->correction = arena_values(arena, a->type, a->rows);
     space->state = ARENA_ARRAY(arena, Recurrence, 1);
     space->sums = ARENA_ARRAY(arena, double, sums);
@@ -44,13 +41,15 @@ static strata_status allocate_zeros(Krylov *krylov, size_t bytes, void **memory)
     return device_fill(krylov->context, *memory, 0, bytes);
 }
 
-static strata_status allocate_hessenberg(Krylov *krylov)
+static strata_status allocate_hessenberg(Krylov *krylov, int64_t restart)
 {
-    const int64_t restart = krylov->restart;
     const int64_t triangle = (restart + 1) * restart / 2;
     void *memory = NULL;
     TRY(allocate_zeros(krylov, sizeof(double) * (size_t)(triangle + 4 * restart + 1), &memory));
+    batches_forget(krylov);
+    arena_free(&krylov->arena, krylov->gmres.factor);
     double *all = memory;
+    krylov->gmres_room = (int32_t)restart;
     krylov->gmres = (GmresState){.factor = all,
                                  .cosines = all + triangle,
                                  .sines = all + triangle + restart,
@@ -71,23 +70,33 @@ static strata_status allocate_vectors(Krylov *krylov, int64_t count)
     return STRATA_OK;
 }
 
-strata_status workspace_select(Krylov *krylov, const KrylovMethod *method, const Operator *m)
+strata_status workspace_select(Krylov *krylov, const KrylovMethod *method, int32_t restart,
+                               const Operator *m)
 {
-    if (method == krylov->method && m == krylov->m) {
+    if (method == krylov->method && restart == krylov->restart && m == krylov->m) {
         return STRATA_OK;
     }
-    if (method->bases > 0 && krylov->gmres.factor == NULL) {
-        TRY(allocate_hessenberg(krylov));
+    if (method->bases > 0 && restart > krylov->gmres_room) {
+        TRY(allocate_hessenberg(krylov, restart));
     }
-    const int64_t count = method->work_vectors + (int64_t)method->bases * krylov->restart;
+    const int64_t count = method->work_vectors + (int64_t)method->bases * restart;
     if (count > krylov->vector_count) {
         TRY(allocate_vectors(krylov, count));
     }
     batches_forget(krylov);
     krylov->method = method;
+    krylov->restart = restart;
     krylov->m = m;
     krylov->identity_scale = 1;
     return STRATA_OK;
+}
+
+void workspace_select_op(Krylov *krylov, strata_op op)
+{
+    if (op != krylov->op) {
+        batches_forget(krylov);
+        krylov->op = op;
+    }
 }
 
 /* Its graphs must go, as another operator may come to have its address. */

@@ -11,7 +11,7 @@ static strata_status inspect(const strata_matrix *matrix, Arena *scratch,
     double *partials = ARENA_ARRAY(scratch, double, partials_needed(NORM_SUMS));
     TRY(arena_status(scratch));
     double sums[NORM_SUMS];
-    TRY(context->backend->vector->norm_sums(context, matrix->type, csr.nnz, matrix->values,
+    TRY(context->backend->vector->norm_sums(context, matrix->type, csr.nnz, matrix->values, NULL,
                                             partials, sums));
     properties->frobenius_norm = norm_from_sums(sums);
 

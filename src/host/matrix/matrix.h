@@ -25,6 +25,21 @@ typedef struct {
     const int32_t *sources;  /* For a gather or a factor: where each value is in A. */
 } Derivation;
 
+/* Doubles in device memory, row by row, with no magnitude above 1. NULL if none were given. */
+typedef struct {
+    int32_t rows;
+    int32_t columns;
+    const double *values;
+} Table;
+
+/* What the user has stated: strata/facts.h. */
+typedef struct {
+    int32_t block_size; /* Or 0. */
+    Table coordinates;  /* Centred, and all scaled alike. */
+    Table near_null;
+    Basis null_space; /* Orthonormal, in the matrix's type. */
+} Facts;
+
 struct strata_matrix {
     strata_context *context;
     int64_t references;
@@ -35,7 +50,7 @@ struct strata_matrix {
 
     void *values; /* Never written if borrowed. */
     bool borrowed;
-    int64_t version; /* Counts changes of the values. */
+    int64_t version; /* Counts changes of the values and of the null space. */
 
     int64_t input_count; /* What strata_matrix_update takes, */
     ValueMap input_map;  /* and how that becomes `values`. */
@@ -43,6 +58,7 @@ struct strata_matrix {
     void *transposed_values; /* By matrix_prepare_transposed. */
     bool update_was_captured;
 
+    Facts facts;
     Derivation derivation;
     bool keeps_diagonal; /* When entries are dropped: it is a factor, or was dropped from one. */
 };

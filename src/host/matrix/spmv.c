@@ -83,19 +83,24 @@ static strata_status apply_operator(const Operator *self, strata_op op, Columns 
                                  .y = columns.out});
 }
 
-static strata_status apply_with_dot(const Operator *self, const Space *space, const void *x,
-                                    void *y, const void *dot_with, Step step)
+static strata_status apply_with_dot(const Operator *self, strata_op op, const Space *space,
+                                    const void *x, void *y, const void *dot_with, Step step)
 {
-    const strata_matrix *matrix = self->state;
-    const Spmv product = {matrix->type, matrix->pattern->csr, matrix->values, 1, x, 0, y};
-    return self->context->backend->vector->multiply(
-        self->context, space, matrix->pattern->spmv_plan, &product, dot_with, step);
+    const Pattern *pattern = NULL;
+    Spmv product = {.type = self->type, .alpha = 1, .x = x, .y = y};
+    TRY(choose_copy(self->state, op, &pattern, &product.values));
+    product.csr = pattern->csr;
+    return self->context->backend->vector->multiply(self->context, space, pattern->spmv_plan,
+                                                    &product, dot_with, step);
 }
 
-static strata_status find_residual(const Operator *self, const void *b, const void *x, void *r)
+static strata_status find_residual(const Operator *self, strata_op op, Residual residual)
 {
-    return self->context->backend->vector->residual(self->context,
-                                                    (Residual){sparse_of(self->state), x, b, r});
+    const Pattern *pattern = NULL;
+    const void *values = NULL;
+    TRY(choose_copy(self->state, op, &pattern, &values));
+    residual.a = (Sparse){self->type, pattern->csr, (void *)values};
+    return self->context->backend->vector->residual(self->context, residual);
 }
 
 Operator matrix_operator(strata_matrix *matrix)
@@ -105,7 +110,6 @@ Operator matrix_operator(strata_matrix *matrix)
                       .rows = matrix->pattern->csr.rows,
                       .state = matrix,
                       .apply = apply_operator,
-                      .has_transpose = true,
                       .is_capturable = true,
                       .apply_with_dot = apply_with_dot,
                       .residual = find_residual,

@@ -1,176 +1,130 @@
 #include "multigrid/aggregation.h"
 
 #include "core/builder.h"
+#include "multigrid/aggregates.h"
 #include "multigrid/galerkin.h"
 
-/* Rounds of Luby's algorithm. A fixed number needs no wait for the device. The few candidates that
- * outlast them join an aggregate like any other row. */
-enum { LUBY_ROUNDS = 10 };
-
-/* The first brings in rows two links from a root, and the second those that hang on them. */
-enum { JOINS = 2 };
-
-/* A level that keeps more than this part of the rows is not worth its cost. */
-static const double most_rows_part = 0.8;
-
-/* On a mesh, a row's neighbours share their aggregates, and A P is little larger than A. Where it
- * is this many times larger, as on a random graph, smoothing P would fill the coarse level. */
-enum { MOST_AP_GROWTH = 2 };
-
 typedef struct {
-    strata_context *context;
     GridLevel fine; /* As it will be if a level is added below it. */
-    Coarsening work;
-    int32_t coarse_rows;
+    Aggregates aggregates;
 
     Arena scratch;
-    Arena aggregates; /* What lasts if there is a new level, */
-    Arena products;   /* and what also goes if P is made again. */
+    Arena lasting;  /* What lasts if there is a new level, */
+    Arena products; /* and what also goes if P is made again. */
 } Aggregation;
 
-static strata_status pass(const Aggregation *aggregation, RowPass kind)
+static strata_status interpolate(strata_context *context, const GridLevel *fine)
 {
-    return level_pass(aggregation->context, kind, &aggregation->fine.view, &aggregation->work);
+    const Level mirrored = level_mirrored(fine);
+    TRY(level_pass(context, PASS_INTERPOLATE, &fine->view, NULL));
+    return fine->view.is_unsymmetric ? level_pass(context, PASS_INTERPOLATE, &mirrored, NULL)
+                                     : STRATA_OK;
 }
 
-/* Leaves each row's root in `nearby`. */
-static strata_status find_roots(Aggregation *aggregation)
+static strata_status make_coarse_matrix(void *state, int32_t width, int64_t most_entries)
 {
-    Coarsening *work = &aggregation->work;
-    TRY(pass(aggregation, PASS_STRONGEST));
-    TRY(pass(aggregation, PASS_LINK));
-    TRY(pass(aggregation, PASS_SPREAD));
-    for (int round = 0; round < LUBY_ROUNDS; round++) {
-        TRY(pass(aggregation, PASS_ELECT));
-        TRY(pass(aggregation, PASS_SPREAD));
+    Aggregation *aggregation = state;
+    Arena *arena = &aggregation->products;
+    GridLevel *fine = &aggregation->fine;
+    arena_release(arena, STRATA_OK);
+    TRY(aggregates_choose_pattern(&aggregation->aggregates, arena, width));
+    fine->view.aggregates = aggregation->aggregates.view.aggregates;
+    fine->view.p = aggregation->aggregates.view.p;
+    if (fine->view.is_unsymmetric) {
+        fine->q_values = arena_values(arena, fine->view.p.type, fine->view.p.csr.nnz);
+        TRY(arena_status(arena));
     }
-    for (int join = 0; join < JOINS; join++) {
-        TRY(pass(aggregation, PASS_JOIN));
-        uint32_t *joined = work->labels;
-        work->labels = work->nearby;
-        work->nearby = joined;
-    }
+    TRY(interpolate(arena->context, fine));
+    return galerkin_create(arena, fine, MOST_AP_GROWTH * (int64_t)fine->view.a.csr.nnz,
+                           most_entries);
+}
+
+/* Two rows belong together if either depends on the other, so the strengths are A + A^T. */
+static strata_status add_transpose(Arena *scratch, const GridLevel *fine, Sparse *sum)
+{
+    const Sparse a = fine->view.a;
+    const Operands operands = {0.5, a, 0.5, fine->a_transposed.matrix};
+    CsrBuilder builder;
+    const void *plan = NULL;
+    TRY(builder_begin(scratch, scratch, a.type, a.csr.rows, a.csr.cols, &builder));
+    TRY(scratch->context->backend->algebra->sum->form(&operands, true, &builder, &plan));
+    *sum = builder.matrix;
     return STRATA_OK;
 }
 
-static strata_status find_aggregates(Aggregation *aggregation)
-{
-    Level *level = &aggregation->fine.view;
-    Coarsening *work = &aggregation->work;
-    Arena *scratch = &aggregation->scratch;
-    const Csr a = level->a.csr;
-    work->strongest = arena_values(scratch, level->a.type, a.rows);
-    work->links = ARENA_ARRAY(scratch, int32_t, a.nnz);
-    work->labels = ARENA_ARRAY(scratch, uint32_t, a.rows);
-    work->nearby = ARENA_ARRAY(scratch, uint32_t, a.rows);
-    work->numbers = ARENA_ARRAY(scratch, int32_t, (size_t)a.rows + 1);
-    TRY(arena_status(scratch));
-    TRY(find_roots(aggregation));
-    arena_free(scratch, work->links);
-    TRY(pass(aggregation, PASS_COUNT_ROOT));
-    TRY(aggregation->context->backend->multigrid->scan(scratch->context, work->numbers, a.rows,
-                                                       &aggregation->coarse_rows));
-
-    Arena *arena = &aggregation->aggregates;
-    level->aggregates = ARENA_ARRAY(arena, int32_t, a.rows);
-    if (level->components != NULL) {
-        work->coarse_components = ARENA_ARRAY(arena, int32_t, aggregation->coarse_rows);
-    }
-    TRY(arena_status(arena));
-    return pass(aggregation, PASS_NUMBER);
-}
-
-static strata_status make_prolongator(Aggregation *aggregation, int32_t width)
-{
-    Level *level = &aggregation->fine.view;
-    Coarsening *work = &aggregation->work;
-    const int32_t rows = level->a.csr.rows;
-    CsrBuilder p;
-    TRY(builder_begin(&aggregation->products, &aggregation->products, level->a.type, rows,
-                      aggregation->coarse_rows, &p));
-    work->width = width;
-    work->offsets = p.offsets;
-    work->choices = ARENA_ARRAY(&aggregation->scratch, int32_t, (size_t)rows *PROLONGATOR_WIDTH);
-    TRY(arena_status(&aggregation->scratch));
-    TRY(pass(aggregation, PASS_CHOOSE));
-    int32_t nnz = 0;
-    TRY(aggregation->context->backend->multigrid->scan(aggregation->scratch.context, p.offsets,
-                                                       rows, &nnz));
-    TRY(builder_allocate(&p, nnz, "nnz"));
-    work->columns = p.columns;
-    TRY(pass(aggregation, PASS_LIST));
-    arena_free(&aggregation->scratch, work->choices);
-    level->p = p.matrix;
-    return pass(aggregation, PASS_INTERPOLATE);
-}
-
-static strata_status make_coarse_matrix(Aggregation *aggregation, int32_t width,
-                                        int64_t most_entries)
-{
-    GridLevel *fine = &aggregation->fine;
-    arena_release(&aggregation->products, STRATA_OK);
-    TRY(make_prolongator(aggregation, width));
-    return galerkin_create(&aggregation->products, fine,
-                           MOST_AP_GROWTH * (int64_t)fine->view.a.csr.nnz, most_entries);
-}
-
-/* Leaves `coarse` alone if no level is worth having. */
-static strata_status aggregate(Aggregation *aggregation, int64_t most_entries, Level *coarse)
+static strata_status aggregate(Aggregation *aggregation, int64_t most_entries, GridLevel *coarse)
 {
     const GridLevel *fine = &aggregation->fine;
-    TRY(find_aggregates(aggregation));
-    if (aggregation->coarse_rows == 0 ||
-        aggregation->coarse_rows > most_rows_part * fine->view.a.csr.rows) {
+    Aggregates *aggregates = &aggregation->aggregates;
+    if (fine->view.is_unsymmetric) {
+        TRY(add_transpose(&aggregation->scratch, fine, &aggregates->view.a));
+    }
+    TRY(aggregates_find(aggregates, &aggregation->lasting));
+    if (!is_coarse_enough(aggregates->count, fine->view.a.csr.rows)) {
         return STRATA_OK;
     }
-    /* A smoothed P must leave entries for the levels below. A plain one adds no fill. */
-    strata_status status = make_coarse_matrix(aggregation, PROLONGATOR_WIDTH, most_entries * 2 / 3);
-    if (status == STRATA_ERROR_OVERFLOW) {
-        status = make_coarse_matrix(aggregation, 1, most_entries);
-    }
-    if (status == STRATA_OK) {
-        *coarse = (Level){.a = fine->rap.matrix,
-                          .components = aggregation->work.coarse_components,
-                          .noise = fine->coarse_noise};
-    }
-    return status == STRATA_ERROR_OVERFLOW ? STRATA_OK : status;
+    TRY(make_smoothed_or_plain(make_coarse_matrix, aggregation, most_entries));
+    coarse->view = (Level){.a = fine->rap.matrix,
+                           .components = aggregates->work.coarse_components,
+                           .noise = fine->coarse_noise,
+                           .is_unsymmetric = fine->view.is_unsymmetric};
+    return STRATA_OK;
 }
 
-static strata_status coarsen(Arena *arena, GridLevel *fine, int64_t most_entries, Level *coarse)
+static strata_status coarsen(Arena *arena, const CoarseningRule *rule, GridLevel *fine,
+                             int64_t most_entries, GridLevel *coarse)
 {
     const Arena empty = {.context = arena->context};
-    Aggregation aggregation = {.context = arena->context,
-                               .fine = *fine,
-                               .scratch = empty,
-                               .aggregates = empty,
-                               .products = empty};
-    *coarse = (Level){0};
+    Aggregation aggregation = {
+        .fine = *fine, .scratch = empty, .lasting = empty, .products = empty};
+    aggregation.aggregates = (Aggregates){
+        .scratch = &aggregation.scratch, .view = fine->view, .work.strong_part = rule->strength};
     const strata_status status = aggregate(&aggregation, most_entries, coarse);
-    if (coarse->a.csr.rows > 0) {
+    if (coarse->view.a.csr.rows > 0) {
         *fine = aggregation.fine;
-        arena_keep(arena, &aggregation.aggregates, STRATA_OK);
+        arena_keep(arena, &aggregation.lasting, STRATA_OK);
         arena_keep(arena, &aggregation.products, STRATA_OK);
     }
     arena_release(&aggregation.products, status);
-    arena_release(&aggregation.aggregates, status);
-    return arena_release(&aggregation.scratch, status);
+    arena_release(&aggregation.lasting, status);
+    return arena_release(&aggregation.scratch,
+                         status != STRATA_ERROR_OVERFLOW ? status : STRATA_OK);
 }
 
 /* Each of a node's unknowns is coarsened apart from the others. */
-static strata_status label_components(Arena *arena, GridLevel *finest, int32_t block_size)
+static strata_status label_components(Arena *arena, const CoarseningRule *rule, GridLevel *finest)
 {
-    if (block_size == 1) {
+    if (rule->block_size == 1) {
         return STRATA_OK;
     }
     finest->view.components = ARENA_ARRAY(arena, int32_t, finest->view.a.csr.rows);
     TRY(arena_status(arena));
     return level_pass(arena->context, PASS_COMPONENT, &finest->view,
-                      &(Coarsening){.unknowns_per_node = block_size});
+                      &(Coarsening){.unknowns_per_node = rule->block_size});
 }
 
-static strata_status interpolate(strata_context *context, const GridLevel *fine)
+static strata_status update(strata_context *context, const GridLevel *fine)
 {
-    return level_pass(context, PASS_INTERPOLATE, &fine->view, NULL);
+    TRY(interpolate(context, fine));
+    return galerkin_update(context, fine);
 }
 
-const Coarsener smoothed_aggregation = {label_components, coarsen, interpolate};
+static strata_status create_copies(Arena *arena, GridLevel *fine, strata_type stored)
+{
+    TRY(level_create_weighted(arena, fine, stored));
+    TRY(cycle_matrix_create(arena, fine->view.p, stored, false, fine->q_values,
+                            &fine->prolongator));
+    return cycle_matrix_create(arena, fine->r.matrix, stored, false, fine->ap.matrix.values,
+                               &fine->restrictor);
+}
+
+static strata_status load_copies(strata_context *context, const GridLevel *fine)
+{
+    TRY(level_load_weighted(context, fine));
+    TRY(cycle_matrix_load(context, NULL, fine->view.p, NULL, fine->prolongator));
+    return cycle_matrix_load(context, fine[1].view.weights, fine->r.matrix, fine->view.weights,
+                             fine->restrictor);
+}
+
+const Coarsener smoothed_aggregation = {label_components, coarsen, update, create_copies,
+                                        load_copies};

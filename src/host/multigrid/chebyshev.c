@@ -30,5 +30,5 @@ static Multiple smooth(const Smoother *self, StepList *list, const GridLevel *le
 
 Smoother chebyshev_smoother(int32_t iterations, double lowest)
 {
-    return (Smoother){smooth, iterations, lowest};
+    return (Smoother){.smooth = smooth, .iterations = iterations, .lowest = lowest};
 }

@@ -1,31 +1,24 @@
 #include "multigrid/galerkin.h"
 
-#include "common/contract/pattern_ops.h"
 #include "core/builder.h"
 
-/* Takes R's values from P, and the noise down a level. */
+/* Takes R's values from P or Q, and the noise down a level. */
 static strata_status load_restrictor(strata_context *context, const GridLevel *level)
 {
-    const ValueOps *ops = context->backend->values;
-    const Sparse r = level->r;
-    TRY(ops->gather(context, r.type, (ValueMap){.sources = level->r_sources}, r.csr.nnz,
-                    level->view.p.values, r.values));
+    const Sparse r = level->r.matrix;
+    TRY(transpose_load(context, level->view.is_unsymmetric ? level->q_values : level->view.p.values,
+                       level->r));
     const Spmv noise = {r.type, r.csr, r.values, 1, level->view.noise, 0, level->coarse_noise};
-    return ops->spmv(context, level->restrictor.plan, &noise);
+    return context->backend->values->spmv(context, level->restrictor.plan, &noise);
 }
 
 static strata_status create_restrictor(Arena *arena, GridLevel *level)
 {
-    const Backend *backend = arena->context->backend;
     const Sparse p = level->view.p;
-    level->r_sources = ARENA_ARRAY(arena, int32_t, p.csr.nnz);
-    TRY(arena_status(arena));
-    TRY(backend->pattern->transpose(arena, p.csr, &level->r.csr, level->r_sources));
-    TRY(backend->values->plan_spmv(arena, level->r.csr, &level->restrictor.plan));
-    level->r.type = p.type;
-    level->r.values = arena_values(arena, p.type, p.csr.nnz);
     level->coarse_noise = arena_values(arena, p.type, p.csr.cols);
-    TRY(arena_status(arena));
+    TRY(transpose_create(arena, p, &level->r));
+    TRY(arena->context->backend->values->plan_spmv(arena, level->r.matrix.csr,
+                                                   &level->restrictor.plan));
     return load_restrictor(arena->context, level);
 }
 
@@ -46,7 +39,7 @@ strata_status galerkin_create(Arena *arena, GridLevel *level, int64_t most_in_ap
 {
     TRY(multiply(arena, level->view.a, level->view.p, most_in_ap, &level->ap));
     TRY(create_restrictor(arena, level));
-    return multiply(arena, level->r, level->ap.matrix, most_in_rap, &level->rap);
+    return multiply(arena, level->r.matrix, level->ap.matrix, most_in_rap, &level->rap);
 }
 
 static strata_status refill(strata_context *context, Sparse left, Sparse right,
@@ -61,5 +54,5 @@ strata_status galerkin_update(strata_context *context, const GridLevel *level)
 {
     TRY(refill(context, level->view.a, level->view.p, level->ap));
     TRY(load_restrictor(context, level));
-    return refill(context, level->r, level->ap.matrix, level->rap);
+    return refill(context, level->r.matrix, level->ap.matrix, level->rap);
 }

@@ -1,4 +1,4 @@
-/* The Galerkin coarse matrix, R A P with R = P^T. */
+/* The Galerkin coarse matrix, R A P with R = P^T, or without symmetry R = Q^T. */
 #ifndef STRATA_MULTIGRID_GALERKIN_H
 #define STRATA_MULTIGRID_GALERKIN_H
 

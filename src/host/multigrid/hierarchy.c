@@ -1,21 +1,11 @@
 #include "multigrid/hierarchy.h"
 
-#include "multigrid/galerkin.h"
-
 /* The coarse levels may have this many times A's entries in all, or enough for a dense level. */
 static const double coarse_entries_part = 1.49;
-
-/* Besides the smoothers: the residual, the restriction and the prolongation. */
-enum { TRANSFER_STEPS = 3 };
 
 static GridLevel *last_level(Hierarchy *hierarchy)
 {
     return &hierarchy->levels[hierarchy->count - 1];
-}
-
-static const Smoother *smoother_of(const Hierarchy *hierarchy, int32_t level)
-{
-    return level == 0 ? &hierarchy->method.finest_smoother : &hierarchy->method.coarse_smoother;
 }
 
 strata_status hierarchy_begin(Hierarchy *hierarchy, Arena *arena, const strata_matrix *matrix,
@@ -25,10 +15,10 @@ strata_status hierarchy_begin(Hierarchy *hierarchy, Arena *arena, const strata_m
     hierarchy->arena = arena;
     hierarchy->method = method;
     hierarchy->count = 1;
-    const Level finest = {.a = a, .noise = arena_values(arena, a.type, a.csr.rows), .log = log};
-    TRY(level_create(arena, finest, hierarchy->levels));
-    hierarchy->levels[0].weighted.plan = matrix->pattern->spmv_plan;
-    return STRATA_OK;
+    hierarchy->levels[0] =
+        (GridLevel){.view = {.a = a, .noise = arena_values(arena, a.type, a.csr.rows), .log = log},
+                    .a_plan = matrix->pattern->spmv_plan};
+    return level_create(arena, hierarchy->levels);
 }
 
 static bool is_small_enough(Hierarchy *hierarchy)
@@ -36,77 +26,55 @@ static bool is_small_enough(Hierarchy *hierarchy)
     return last_level(hierarchy)->view.a.csr.rows <= hierarchy->method.coarsest->most_rows;
 }
 
+strata_status hierarchy_balance(Hierarchy *hierarchy)
+{
+    Arena *arena = hierarchy->arena;
+    GridLevel *finest = hierarchy->levels;
+    if (is_small_enough(hierarchy)) {
+        return STRATA_OK;
+    }
+    if (!hierarchy->method.rule.is_symmetric) {
+        TRY(level_keep_transpose(arena, finest));
+        TRY(level_weigh(arena->context, finest));
+    }
+    TRY(balance_choose(arena, finest, &hierarchy->balance));
+    TRY(balance_apply(arena->context, &hierarchy->balance, finest));
+    return hierarchy->balance.values != NULL ? level_weigh(arena->context, finest) : STRATA_OK;
+}
+
 strata_status hierarchy_coarsen(Hierarchy *hierarchy)
 {
     Arena *arena = hierarchy->arena;
     const Coarsener *coarsener = hierarchy->method.coarsener;
-    TRY(coarsener->begin(arena, hierarchy->levels, hierarchy->method.block_size));
+    const CoarseningRule *rule = &hierarchy->method.rule;
+    if (!is_small_enough(hierarchy)) {
+        TRY(coarsener->begin(arena, rule, hierarchy->levels));
+    }
     int64_t budget = (int64_t)fmax(coarse_entries_part * hierarchy->levels[0].view.a.csr.nnz,
                                    DENSE_ROWS * DENSE_ROWS);
     while (!is_small_enough(hierarchy) && hierarchy->count < STRATA_MULTIGRID_MAX_LEVELS) {
-        Level coarse;
-        TRY(coarsener->coarsen(arena, last_level(hierarchy), budget, &coarse));
-        if (coarse.a.csr.rows == 0) {
+        GridLevel *coarse = last_level(hierarchy) + 1;
+        TRY(coarsener->coarsen(arena, rule, last_level(hierarchy), budget, coarse));
+        if (coarse->view.a.csr.rows == 0) {
             break;
         }
-        budget -= coarse.a.csr.nnz;
-        TRY(level_create(arena, coarse, &hierarchy->levels[hierarchy->count++]));
-        TRY(level_weigh(arena->context, last_level(hierarchy)));
+        hierarchy->count++;
+        budget -= coarse->view.a.csr.nnz;
+        TRY(level_create(arena, coarse));
+        TRY(level_weigh(arena->context, coarse));
     }
     return STRATA_OK;
 }
 
-/* Smooths, and gives the next level its right side. */
-static Multiple go_down(Hierarchy *hierarchy, int32_t k)
+static strata_status create_smoothers(Hierarchy *hierarchy)
 {
-    const GridLevel *level = &hierarchy->levels[k];
-    const Smoother *smoother = smoother_of(hierarchy, k);
-    const Multiple x = smoother->smooth(smoother, &hierarchy->cycle, level, (Multiple){0});
-    const void *residual = append_residual(&hierarchy->cycle, level, 1, x)->result.values;
-    append_product(&hierarchy->cycle, level[1].right_side, 1, level->restrictor, whole(residual));
-    return x;
-}
-
-/* Corrects x by the next level's solution, and smooths as on the way down. */
-static Multiple go_up(Hierarchy *hierarchy, int32_t k, Multiple x, Multiple correction)
-{
-    const GridLevel *level = &hierarchy->levels[k];
-    const Smoother *smoother = smoother_of(hierarchy, k);
-    add_multiple(
-        append_product(&hierarchy->cycle, level->iterates[0], 1, level->prolongator, correction), 1,
-        x);
-    return smoother->smooth(smoother, &hierarchy->cycle, level, whole(level->iterates[0]));
-}
-
-static void write_v_cycle(Hierarchy *hierarchy)
-{
-    Multiple smoothed[STRATA_MULTIGRID_MAX_LEVELS];
-    int32_t k = 0;
-    for (; k + 1 < hierarchy->count; k++) {
-        smoothed[k] = go_down(hierarchy, k);
-    }
-    Multiple x = hierarchy->coarsest->solve(&hierarchy->cycle, &hierarchy->levels[k],
-                                            smoother_of(hierarchy, k));
-    while (k-- > 0) {
-        x = go_up(hierarchy, k, smoothed[k], x);
-    }
-}
-
-/* The last step writes the caller's x, so one iteration on the finest level needs one iterate. */
-static strata_status allocate_cycle(Hierarchy *hierarchy)
-{
-    size_t steps = 0;
-    for (int32_t k = 0; k < hierarchy->count; k++) {
-        const Sparse a = hierarchy->levels[k].view.a;
-        const int32_t iterations = smoother_of(hierarchy, k)->iterations;
-        steps += 2 * (size_t)iterations + TRANSFER_STEPS;
-        if (k > 0 || iterations > 1) {
-            hierarchy->levels[k].iterates[1] = arena_values(hierarchy->arena, a.type, a.csr.rows);
+    for (int32_t k = 0; k < hierarchy->count - is_small_enough(hierarchy); k++) {
+        const Smoother *smoother = smoother_of(&hierarchy->method, k);
+        if (smoother->create != NULL) {
+            TRY(smoother->create(smoother, hierarchy->arena, &hierarchy->levels[k]));
         }
     }
-    hierarchy->cycle = (StepList){.type = hierarchy->levels[0].view.a.type,
-                                  .steps = arena_host(hierarchy->arena, sizeof(CycleStep) * steps)};
-    return arena_status(hierarchy->arena);
+    return STRATA_OK;
 }
 
 strata_status hierarchy_finish(Hierarchy *hierarchy)
@@ -114,14 +82,30 @@ strata_status hierarchy_finish(Hierarchy *hierarchy)
     Arena *arena = hierarchy->arena;
     const MultigridMethod *method = &hierarchy->method;
     for (GridLevel *level = hierarchy->levels; level < last_level(hierarchy); level++) {
-        TRY(level_create_weighted(arena, level, method->stored));
-        TRY(cycle_matrix_create(arena, level->view.p, method->stored, false, &level->prolongator));
-        TRY(cycle_matrix_create(arena, level->r, method->stored, false, &level->restrictor));
+        TRY(method->coarsener->create_copies(arena, level, method->stored));
     }
-    hierarchy->coarsest = is_small_enough(hierarchy) ? method->coarsest : method->fallback;
-    TRY(hierarchy->coarsest->create(arena, last_level(hierarchy), method->stored));
-    TRY(allocate_cycle(hierarchy));
-    write_v_cycle(hierarchy);
+    const Balance *balance = &hierarchy->balance;
+    hierarchy->cycle = (GridCycle){
+        .method = method,
+        .coarsest = is_small_enough(hierarchy) ? method->coarsest : method->fallback,
+        .levels = hierarchy->levels,
+        .count = hierarchy->count,
+        .entry_scales = balance->values != NULL ? (Weights){.diagonal = balance->entry_weights}
+                                                : level_weights(hierarchy->levels),
+        .exit_scales.diagonal = balance->right_half_powers > 0 ? balance->right : NULL};
+    TRY(hierarchy->cycle.coarsest->create(arena, last_level(hierarchy), method->stored));
+    TRY(create_smoothers(hierarchy));
+    return cycle_create(arena, &hierarchy->cycle);
+}
+
+strata_status hierarchy_prepare_transposed(Hierarchy *hierarchy)
+{
+    Arena added = {.context = hierarchy->arena->context};
+    TransposedCycle transposed;
+    TRY(context_allow_late_transpose(added.context, hierarchy->update_was_captured));
+    TRY(arena_keep(hierarchy->arena, &added,
+                   transposed_cycle_create(&added, &hierarchy->cycle, &transposed)));
+    hierarchy->transposed = transposed;
     return STRATA_OK;
 }
 
@@ -129,45 +113,42 @@ strata_status hierarchy_load(const Hierarchy *hierarchy)
 {
     strata_context *context = hierarchy->arena->context;
     const GridLevel *last = &hierarchy->levels[hierarchy->count - 1];
-    for (const GridLevel *level = hierarchy->levels; level < last; level++) {
-        TRY(level_load_weighted(context, level));
-        TRY(cycle_matrix_load(context, NULL, level->view.p, NULL, level->prolongator));
-        TRY(cycle_matrix_load(context, level[1].view.weights, level->r, level->view.weights,
-                              level->restrictor));
+    for (int32_t k = 0; k < hierarchy->count; k++) {
+        if (hierarchy->levels[k].smoothing_inverse != NULL) {
+            TRY(smoother_of(&hierarchy->method, k)->load(&hierarchy->levels[k]));
+        }
     }
-    return hierarchy->coarsest->load(context, last);
+    for (const GridLevel *level = hierarchy->levels; level < last; level++) {
+        TRY(hierarchy->method.coarsener->load_copies(context, level));
+    }
+    TRY(hierarchy->cycle.coarsest->load(context, last));
+    TRY(balance_load(context, &hierarchy->balance, hierarchy->levels));
+    return transposed_cycle_load(context, &hierarchy->transposed);
 }
 
 strata_status hierarchy_update(Hierarchy *hierarchy, const void *values)
 {
     strata_context *context = hierarchy->arena->context;
+    hierarchy->update_was_captured |= context_is_capturing(context);
     hierarchy->levels[0].view.a.values = (void *)values;
+    TRY(balance_apply(context, &hierarchy->balance, hierarchy->levels));
     for (const GridLevel *level = hierarchy->levels; level < last_level(hierarchy); level++) {
         TRY(level_weigh(context, level));
-        TRY(hierarchy->method.coarsener->interpolate(context, level));
-        TRY(galerkin_update(context, level));
+        TRY(hierarchy->method.coarsener->update(context, level));
     }
     TRY(level_weigh(context, last_level(hierarchy)));
     return hierarchy_load(hierarchy);
 }
 
-strata_status hierarchy_apply(Hierarchy *hierarchy, Columns columns)
+strata_status hierarchy_apply(Hierarchy *hierarchy, strata_op op, Columns columns)
 {
     strata_context *context = hierarchy->arena->context;
-    const MultigridOps *ops = context->backend->multigrid;
-    const Level *finest = &hierarchy->levels[0].view;
-    const StepList *cycle = &hierarchy->cycle;
-    for (int32_t j = 0; j < columns.count && finest->a.csr.rows > 0; j++) {
-        const Dense b = from_column(cycle->type, columns.in, j);
-        const Dense x = from_column(cycle->type, columns.out, j);
-        TRY(ops->weigh_right_side(context, (RightSide){cycle->type,
-                                                       finest->a.csr.rows,
-                                                       finest->weights,
-                                                       finest->log,
-                                                       {b.values, b.row_stride},
-                                                       hierarchy->levels[0].right_side}));
-        cycle->steps[cycle->count - 1].result = (Strided){x.values, x.row_stride};
-        TRY(ops->take_steps(context, cycle->steps, cycle->count));
+    if (op == STRATA_PLAIN) {
+        return cycle_apply(context, &hierarchy->cycle, columns);
     }
-    return STRATA_OK;
+    if (hierarchy->transposed.cycle.count == 0) {
+        TRY(hierarchy_prepare_transposed(hierarchy));
+        TRY(transposed_cycle_load(context, &hierarchy->transposed));
+    }
+    return cycle_apply(context, &hierarchy->transposed.cycle, columns);
 }

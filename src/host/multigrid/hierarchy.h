@@ -1,13 +1,10 @@
-/* The levels of a matrix, and the V-cycle over them. On each level but the last:
- *
- *     x = smooth(0);  x += P (the next level's solution for R (b - A x));  x = smooth(x)
- *
- * With one level, the cycle is the smoother alone. */
+/* The levels of a matrix, from their set-up to the cycle over them. */
 #ifndef STRATA_MULTIGRID_HIERARCHY_H
 #define STRATA_MULTIGRID_HIERARCHY_H
 
 #include "matrix/matrix.h"
-#include "multigrid/parts.h"
+#include "multigrid/balance.h"
+#include "multigrid/transposed.h"
 
 #include <strata/multigrid.h>
 
@@ -16,13 +13,18 @@ typedef struct {
     MultigridMethod method;
     int32_t count;
     GridLevel levels[STRATA_MULTIGRID_MAX_LEVELS];
-    const CoarsestSolver *coarsest;
-    StepList cycle;
+    Balance balance;
+    GridCycle cycle;
+    TransposedCycle transposed; /* With no levels until it is prepared. */
+    bool update_was_captured;
 } Hierarchy;
 
 /* Starts with the matrix as the one level. Bad diagonal entries go to `log`. */
 strata_status hierarchy_begin(Hierarchy *hierarchy, Arena *arena, const strata_matrix *matrix,
                               MultigridMethod method, PivotLog *log);
+
+/* Readies a first level whose weights are known for scalar aggregation: balance.h. */
+strata_status hierarchy_balance(Hierarchy *hierarchy);
 
 /* Adds levels, with their values, below a first one whose weights are known. */
 strata_status hierarchy_coarsen(Hierarchy *hierarchy);
@@ -30,7 +32,10 @@ strata_status hierarchy_coarsen(Hierarchy *hierarchy);
 /* Makes room for the cycle's matrices, and writes out its steps, once the levels are known. */
 strata_status hierarchy_finish(Hierarchy *hierarchy);
 
-/* The rest only enqueue. */
+/* After that. Its values come with the next load. */
+strata_status hierarchy_prepare_transposed(Hierarchy *hierarchy);
+
+/* The rest only enqueue, but for a first transposed apply that was not prepared. */
 
 /* Fills the cycle's matrices from the levels, whose values may be lost to them. */
 strata_status hierarchy_load(const Hierarchy *hierarchy);
@@ -39,6 +44,6 @@ strata_status hierarchy_load(const Hierarchy *hierarchy);
 strata_status hierarchy_update(Hierarchy *hierarchy, const void *values);
 
 /* One cycle for each column, which may be in place. */
-strata_status hierarchy_apply(Hierarchy *hierarchy, Columns columns);
+strata_status hierarchy_apply(Hierarchy *hierarchy, strata_op op, Columns columns);
 
 #endif

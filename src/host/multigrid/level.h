@@ -1,18 +1,20 @@
 /* One level of a hierarchy: its matrices, and the copies of them that the cycle reads.
  *
- * The cycle works on W A x = W b, where W is the level's diagonal of weights. So its matrices have
- * no unit and fit in f32, no eigenvalue of W A exceeds 1, and no launch depends on A's values. */
+ * The cycle works on W A x = W b, where W is the level's weights, a diagonal or diagonal blocks. So
+ * its matrices have no unit and fit in f32, no eigenvalue of W A exceeds 1, and no launch depends
+ * on A's values. */
 #ifndef STRATA_MULTIGRID_LEVEL_H
 #define STRATA_MULTIGRID_LEVEL_H
 
 #include "common/contract/multigrid_ops.h"
 #include "core/arena.h"
-#include "core/context.h"
+#include "core/operator.h"
 
 /* A matrix as the cycle reads it. */
 typedef struct {
     Sparse matrix;
     const SpmvPlan *plan;
+    Blocks blocks; /* As in CycleStep. */
 } CycleMatrix;
 
 /* A sparse product, with the plan that computes its values again. */
@@ -21,26 +23,55 @@ typedef struct {
     const void *plan;
 } PlannedProduct;
 
+/* A transpose, with where each of its entries is in the original. */
 typedef struct {
-    Level view;         /* A, P and the weights, as the kernels take them. */
-    Sparse r;           /* P^T, */
-    int32_t *r_sources; /* and where each of its entries is in P. */
+    Sparse matrix;
+    int32_t *sources;
+} Transpose;
+
+typedef struct {
+    Level view;             /* A, P and the weights, as the kernels take them. */
+    const SpmvPlan *a_plan; /* NULL until one is needed. */
+    Weights block_weights;  /* If it has blocks, they are W in place of the view's weights. */
+    Transpose a_transposed; /* These two only if the view is unsymmetric. */
+    void *q_values;         /* Of Q, which is P as A^T would make it. */
+    Transpose r;            /* P^T, or Q^T. */
     void *coarse_noise;
     PlannedProduct ap;  /* A P */
     PlannedProduct rap; /* R A P, the next level's A. */
 
-    CycleMatrix weighted;    /* W A. The coarsest solver may keep something else here. */
-    CycleMatrix prolongator; /* P */
-    CycleMatrix restrictor;  /* The next level's W, times R W^-1. */
-    void *solver_state;      /* The coarsest solver's own. */
+    CycleMatrix weighted;              /* W A. The coarsest solver may keep something else here. */
+    CycleMatrix prolongator;           /* P */
+    CycleMatrix restrictor;            /* The next level's W, times R W^-1. */
+    const Operator *smoothing_inverse; /* For a smoother that has one, about (W A)^-1. */
+    void *coarsener_state;
+    void *solver_state; /* The coarsest solver's own. */
 
     /* Between cycles, the set-up keeps its noise and its scales in the first two. */
     void *right_side;
     void *iterates[2];
 } GridLevel;
 
-/* Starts a level from A and its noise. */
-strata_status level_create(Arena *arena, Level view, GridLevel *level);
+static inline Weights level_weights(const GridLevel *level)
+{
+    return level->block_weights.blocks != NULL ? level->block_weights
+                                               : (Weights){.diagonal = level->view.weights};
+}
+
+/* Completes a level whose view has its A and its noise. */
+strata_status level_create(Arena *arena, GridLevel *level);
+
+/* Marks the view as unsymmetric, and makes room for A^T. */
+strata_status level_keep_transpose(Arena *arena, GridLevel *level);
+
+/* The view with A^T and Q in place of A and P. */
+Level level_mirrored(const GridLevel *level);
+
+/* The pattern, with room for the values. */
+strata_status transpose_create(Arena *arena, Sparse source, Transpose *transpose);
+
+/* Only enqueues. */
+strata_status transpose_load(strata_context *context, const void *values, Transpose transpose);
 
 /* One pass over the rows. `coarsening` is NULL for those of the numeric phase. Only enqueues. */
 strata_status level_pass(strata_context *context, RowPass pass, const Level *view,
@@ -50,9 +81,10 @@ strata_status level_pass(strata_context *context, RowPass pass, const Level *vie
 strata_status level_weigh(strata_context *context, const GridLevel *level);
 
 /* Makes room for the cycle's copy of a matrix. The copy takes the source's place if it can, unless
- * the source is the caller's own A. */
+ * the source is the caller's own A. Otherwise it takes `spare`, unless that is NULL: an array of at
+ * least the source's size that is idle between numeric phases. */
 strata_status cycle_matrix_create(Arena *arena, Sparse source, strata_type stored, bool is_callers,
-                                  CycleMatrix *copy);
+                                  void *spare, CycleMatrix *copy);
 
 /* copy = diag(row_weights) source diag(column_weights)^-1, where NULL is the identity. Only
  * enqueues. */

@@ -5,15 +5,31 @@
 
 #include "multigrid/steps.h"
 
+/* What coarsening is told of the problem. */
+typedef struct {
+    int32_t block_size; /* The consecutive rows of one node of the finest level. */
+    double strength;    /* The part of a row's strongest coupling that makes a link. */
+    bool is_symmetric;
+    bool allows_block_weights; /* The smoother can work with them. */
+    int32_t vector_count;
+    const double *vectors; /* The near-null vectors by rows or, if `is_rigid`, the coordinates. */
+    bool is_rigid;
+} CoarseningRule;
+
 /* Makes the next level from one whose weights are known. */
 typedef struct {
-    /* Prepares the finest level, whose nodes each have so many consecutive rows. */
-    strata_status (*begin)(Arena *arena, GridLevel *finest, int32_t block_size);
-    /* Sets the level's P and its Galerkin products, and describes the coarse level. It leaves
-     * `coarse` with no rows if none of at most `most_entries` is worth having. */
-    strata_status (*coarsen)(Arena *arena, GridLevel *fine, int64_t most_entries, Level *coarse);
-    /* P's values again, for new values of A. Only enqueues. */
-    strata_status (*interpolate)(strata_context *context, const GridLevel *fine);
+    /* Prepares the finest level. */
+    strata_status (*begin)(Arena *arena, const CoarseningRule *rule, GridLevel *finest);
+    /* Sets the level's P and R, and starts the coarse level with its A and its noise. It leaves
+     * `coarse` alone if none of at most `most_entries` is worth having. */
+    strata_status (*coarsen)(Arena *arena, const CoarseningRule *rule, GridLevel *fine,
+                             int64_t most_entries, GridLevel *coarse);
+    /* All their values again, for new values and weights. Only enqueues. */
+    strata_status (*update)(strata_context *context, const GridLevel *fine);
+    /* Makes room for the three matrices that the cycle reads on a level that has one below it. */
+    strata_status (*create_copies)(Arena *arena, GridLevel *fine, strata_type stored);
+    /* Fills them, once the level below has its weights. Only enqueues. */
+    strata_status (*load_copies)(strata_context *context, const GridLevel *fine);
 } Coarsener;
 
 /* Damps the error that the coarse levels cannot represent. */
@@ -23,6 +39,12 @@ typedef struct Smoother {
                        Multiple x);
     int32_t iterations;
     double lowest; /* The least eigenvalue of W A that it is meant to damp. */
+
+    /* For one that gives each level a `smoothing_inverse`, and otherwise NULL. */
+    strata_status (*create)(const struct Smoother *self, Arena *arena, GridLevel *level);
+    /* Takes in the level's values. Only enqueues. */
+    strata_status (*load)(const GridLevel *level);
+    void *state;
 } Smoother;
 
 /* Solves on the last level, exactly or not. */
@@ -41,7 +63,8 @@ typedef struct {
     Smoother coarse_smoother;
     const CoarsestSolver *coarsest; /* Coarsening ends once a level is small enough for it. */
     const CoarsestSolver *fallback; /* For a last level that is not. */
-    int32_t block_size;
+    CoarseningRule rule;
+    bool is_w_cycle;
     strata_type stored; /* The type of the cycle's matrices. */
 } MultigridMethod;
 

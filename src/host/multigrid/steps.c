@@ -21,6 +21,7 @@ CycleStep *append_product(StepList *list, void *result, double factor, CycleMatr
     *step = (CycleStep){.type = list->type,
                         .matrix = matrix.matrix,
                         .plan = matrix.plan,
+                        .blocks = matrix.blocks,
                         .input = {factor * x.factor, x.vector},
                         .result = {result, 1}};
     return step;
@@ -32,4 +33,43 @@ CycleStep *append_residual(StepList *list, const GridLevel *level, double factor
     CycleStep *step = append_product(list, result, -factor, level->weighted, x);
     add_multiple(step, factor, whole(level->right_side));
     return step;
+}
+
+Multiple append_correction(StepList *list, const GridLevel *level, Multiple x)
+{
+    void *result =
+        x.vector != NULL ? append_residual(list, level, 1, x)->result.values : level->iterates[0];
+    list->corrections[list->correction_count++] =
+        (Correction){list->count, level->smoothing_inverse,
+                     x.vector != NULL ? result : level->right_side, x, result};
+    return whole(result);
+}
+
+static strata_status correct(strata_op op, const Correction *correction)
+{
+    const Operator *inverse = correction->inverse;
+    void *result = correction->result;
+    TRY(inverse->apply(inverse, op,
+                       (Columns){1, dense_vector(correction->residual), dense_vector(result)}));
+    if (correction->x.vector == NULL) {
+        return STRATA_OK;
+    }
+    const Space space = {.type = inverse->type, .length = inverse->rows};
+    const Combination sum = {
+        .out = result,
+        .terms = {{1, NULL, result}, {correction->x.factor, NULL, correction->x.vector}}};
+    return inverse->context->backend->vector->combine(inverse->context, &space, &sum);
+}
+
+strata_status take_steps(strata_context *context, const StepList *list)
+{
+    const MultigridOps *ops = context->backend->multigrid;
+    int32_t done = 0;
+    for (int32_t k = 0; k < list->correction_count; k++) {
+        const Correction *correction = &list->corrections[k];
+        TRY(ops->take_steps(context, list->steps + done, correction->steps_before - done));
+        TRY(correct(list->op, correction));
+        done = correction->steps_before;
+    }
+    return ops->take_steps(context, list->steps + done, list->count - done);
 }

@@ -6,10 +6,22 @@
 
 #include "multigrid/level.h"
 
+/* result = x + inverse residual, where the result may be the residual. */
+typedef struct {
+    int32_t steps_before;
+    const Operator *inverse;
+    const void *residual;
+    Multiple x;
+    void *result;
+} Correction;
+
 typedef struct {
     strata_type type; /* The vectors'. */
+    strata_op op;     /* With which the corrections apply their inverses. */
     int32_t count;
     CycleStep *steps;
+    int32_t correction_count; /* They come between the steps. */
+    Correction *corrections;
 } StepList;
 
 static inline Multiple whole(const void *vector)
@@ -23,6 +35,12 @@ CycleStep *append_product(StepList *list, void *result, double factor, CycleMatr
 
 /* Appends factor (W b - W A x), into the level's iterate that is not x. */
 CycleStep *append_residual(StepList *list, const GridLevel *level, double factor, Multiple x);
+
+/* Appends x + the level's `smoothing_inverse` (W b - W A x), and gives that. */
+Multiple append_correction(StepList *list, const GridLevel *level, Multiple x);
+
+/* Only enqueues. */
+strata_status take_steps(strata_context *context, const StepList *list);
 
 /* Adds to a step's result. */
 void add_multiple(CycleStep *step, double factor, Multiple multiple);

@@ -45,10 +45,11 @@ static const struct {
 typedef struct {
     double rows;
     double entries;
-    double levels;        /* Of its lower triangle, roughly. */
-    double length_spread; /* The mean square of the row lengths over their squared mean. */
-    double margin;        /* The mean share of a diagonal entry that the rest of its row leaves. */
-    bool dominant;
+    double levels;         /* Of its lower triangle, roughly. */
+    double length_spread;  /* The mean square of the row lengths over their squared mean. */
+    double margin;         /* The mean share of a diagonal entry that the rest of its row leaves. */
+    double zero_sum_share; /* Of the rows. */
+    bool is_diffusive;     /* Constants, or the stated vectors, are near-null. */
 } MatrixProfile;
 
 /* A preconditioner takes least_iterations + (Jacobi's iterations) / gain. */

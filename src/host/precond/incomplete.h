@@ -21,8 +21,8 @@ PrecondCost incomplete_cost(MatrixProfile matrix, const PrecondSettings *setting
 
 /* The fields of such a kind's PrecondKind. */
 #define INCOMPLETE_KIND \
-    .state_bytes = sizeof(Incomplete), .has_transpose = true, .update = incomplete_update, \
-    .apply = incomplete_apply, .update_with_retries = pivots_grow_shift, .check = pivots_check, \
+    .state_bytes = sizeof(Incomplete), .update = incomplete_update, .apply = incomplete_apply, \
+    .update_with_retries = pivots_grow_shift, .check = pivots_check, \
     .reconfigure = pivots_reconfigure, .release = incomplete_release, .cost = incomplete_cost
 
 #endif

@@ -10,7 +10,6 @@
 /* The device is current in every call. */
 typedef struct {
     size_t state_bytes;
-    bool has_transpose;
     bool analysis_reads_values; /* It then includes a numeric phase, and can go stale. */
     bool accepts_indefinite;    /* It goes through negative pivots, at which CG and MINRES stop. */
     bool may_be_indefinite;     /* If CG finds it so, A need not be. */
@@ -48,6 +47,8 @@ struct strata_precond {
     strata_type type;
     int32_t base;
 
+    /* During the analysis, those of the matrix if a solver has measured them; or NULL. */
+    const struct ValueStatistics *statistics;
     bool has_values;
     Operator inverse; /* M^-1 */
     void *state;      /* The kind's own: `state_bytes` of host memory, at first zeros. */

@@ -11,6 +11,13 @@ strata_status multilevel_begin(strata_precond *precond, const strata_matrix *mat
     return STRATA_OK;
 }
 
+strata_status multilevel_finish(strata_precond *precond)
+{
+    TRY(hierarchy_finish(hierarchy_of(precond)));
+    return precond->settings.transposed_use ? hierarchy_prepare_transposed(hierarchy_of(precond))
+                                            : STRATA_OK;
+}
+
 strata_status multilevel_update(strata_precond *precond, const strata_matrix *matrix)
 {
     PivotRule unused;
@@ -20,6 +27,5 @@ strata_status multilevel_update(strata_precond *precond, const strata_matrix *ma
 
 strata_status multilevel_apply(strata_precond *precond, strata_op op, Columns columns)
 {
-    (void)op;
-    return hierarchy_apply(hierarchy_of(precond), columns);
+    return hierarchy_apply(hierarchy_of(precond), op, columns);
 }

@@ -14,6 +14,9 @@ typedef struct {
 strata_status multilevel_begin(strata_precond *precond, const strata_matrix *matrix,
                                MultigridMethod method);
 
+/* Ends it, once the levels are known. */
+strata_status multilevel_finish(strata_precond *precond);
+
 strata_status multilevel_update(strata_precond *precond, const strata_matrix *matrix);
 strata_status multilevel_apply(strata_precond *precond, strata_op op, Columns columns);
 

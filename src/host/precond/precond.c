@@ -26,22 +26,8 @@ static strata_status apply_kind(const Operator *self, strata_op op, Columns colu
     return precond->kind->apply(precond, op, columns);
 }
 
-static strata_status require_transpose(const strata_precond *precond)
-{
-    if (!precond->kind->has_transpose) {
-        return FAIL(STRATA_ERROR_UNSUPPORTED,
-                    "%s has no transposed form; for a symmetric matrix use the plain one, and for "
-                    "another make a second preconditioner from strata_matrix_transpose",
-                    precond_title(precond->settings.kind));
-    }
-    return STRATA_OK;
-}
-
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
-    if (precond->settings.transposed_use) {
-        TRY(require_transpose(precond));
-    }
     precond->state = arena_host(&precond->arena, precond->kind->state_bytes);
     TRY(arena_status(&precond->arena));
     precond->inverse = (Operator){.context = precond->context,
@@ -49,7 +35,6 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
                                   .rows = precond->pattern->csr.rows,
                                   .state = precond,
                                   .apply = apply_kind,
-                                  .has_transpose = precond->kind->has_transpose,
                                   .is_capturable = true};
     precond->has_values = precond->kind->analysis_reads_values;
     return precond->kind->analyze(precond, matrix);
@@ -66,7 +51,7 @@ static strata_status keep_if_ok(strata_precond **precond, strata_status status)
 }
 
 strata_status precond_analyze(const strata_matrix *matrix, const PrecondSettings *settings,
-                              strata_precond **precond)
+                              const struct ValueStatistics *statistics, strata_precond **precond)
 {
     TRACE("precond analyze");
     strata_context *context = matrix->context;
@@ -82,6 +67,7 @@ strata_status precond_analyze(const strata_matrix *matrix, const PrecondSettings
         .pattern = pattern_retain(matrix->pattern),
         .type = matrix->type,
         .base = matrix->base,
+        .statistics = statistics,
     };
     return keep_if_ok(precond, ON_DEVICE(context, analyze(*precond, matrix)));
 }
@@ -102,7 +88,7 @@ strata_status strata_precond_analyze(const strata_matrix *matrix, strata_precond
     TRY(READ_STRUCT(options, &given));
     PrecondSettings settings;
     TRY(settings_from_precond_options(kind, &given, &settings));
-    return precond_analyze(matrix, &settings, precond);
+    return precond_analyze(matrix, &settings, NULL, precond);
 }
 
 strata_status precond_take_first_values(strata_precond *precond, const strata_matrix *matrix)
@@ -126,7 +112,7 @@ strata_status strata_precond_create_from_settings(const strata_matrix *matrix, c
     TRY(precond_settings_parse(settings, &parsed));
     REQUIRE(parsed.kind != AUTO,
             "settings must name a kind, such as precond=ilu; only a solver can choose one");
-    TRY(precond_analyze(matrix, &parsed, precond));
+    TRY(precond_analyze(matrix, &parsed, NULL, precond));
     return keep_if_ok(precond, precond_take_first_values(*precond, matrix));
 }
 
@@ -234,9 +220,6 @@ strata_status strata_precond_apply_block(strata_precond *precond, strata_op op,
     TRY(check_in_place_pair(
         precond->context, precond->type, (BlockArgument){"b", b, layout, inverse->rows, width, ldb},
         (BlockArgument){"x", x, layout, inverse->rows, width, ldx}, &columns.in, &columns.out));
-    if (op == STRATA_TRANSPOSED) {
-        TRY(require_transpose(precond));
-    }
     return ON_DEVICE(precond->context, inverse->apply(inverse, op, columns));
 }
 

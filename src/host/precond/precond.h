@@ -8,7 +8,7 @@ const PrecondKind *precond_kind(const PrecondSettings *settings);
 
 /* strata_precond_analyze, for checked settings and a square matrix. */
 strata_status precond_analyze(const strata_matrix *matrix, const PrecondSettings *settings,
-                              strata_precond **precond);
+                              const struct ValueStatistics *statistics, strata_precond **precond);
 
 /* The numeric phase that follows an analysis, unless that included one. */
 strata_status precond_take_first_values(strata_precond *precond, const strata_matrix *matrix);

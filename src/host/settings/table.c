@@ -33,6 +33,18 @@ static const char *method_name(int64_t method)
     return (uint64_t)method < sizeof methods / sizeof *methods ? methods[method] : NULL;
 }
 
+static const char *smoother_name(int64_t smoother)
+{
+    static const char *const names[] = {"jacobi", "chebyshev", "ilu"};
+    return (uint64_t)smoother < sizeof names / sizeof *names ? names[smoother] : NULL;
+}
+
+static const char *cycle_name(int64_t cycle)
+{
+    static const char *const names[] = {"v", "w"};
+    return (uint64_t)cycle < sizeof names / sizeof *names ? names[cycle] : NULL;
+}
+
 #define KEY(field) #field, offsetof(Settings, field)
 
 #define FLAG STRATA_SETTING_FLAG, 0, 1, NULL, "true or false", 0, "false"
@@ -60,11 +72,16 @@ static const Setting table[] = {
      "Stop also once the norm of b - A x is at most atol."},
     {KEY(max_iterations), COUNT_FROM(0), DEFAULT_AUTO, ALL,
      "Give up after so many, over all attempts. auto is 10000 + 20 sqrt(rows)."},
-    /* One thread rotates the Hessenberg matrix, which sets the limit. */
     {KEY(restart), COUNT_IN(1, 1000), DEFAULT(30), "auto gmres fgmres",
-     "The size of GMRES's basis."},
+     "The size of GMRES's basis. If neither it nor the method is given, it is lengthened before "
+     "giving up."},
     {KEY(use_guess), FLAG, ALL,
      "Start from the x that is passed in, and not from 0."},
+    {KEY(guess_history), COUNT_IN(0, 16), DEFAULT(0), ALL,
+     "Keep so many earlier solutions, and start from their best combination. Each takes two vectors."},
+    {KEY(scaled_stop), FLAG, ALL,
+     "Go on past convergence while the scaled residual gives cause for a warning, as an automatic "
+     "preconditioner always does."},
     {KEY(without_graphs), FLAG, ALL,
      "Launch each kernel, and capture no CUDA graph. The result is the same."},
 
@@ -82,7 +99,18 @@ static const Setting table[] = {
     {KEY(precond.degree), COUNT_IN(1, 100), DEFAULT(3), "chebyshev",
      "The polynomial's degree, which is its products with A."},
     {KEY(precond.unknowns_per_node), COUNT_IN(1, 2147483647), DEFAULT_AUTO, "amg",
-     "So many consecutive rows are one node's unknowns. auto is 1, or in PETSc the block size."},
+     "So many consecutive rows are one node's unknowns. auto is the matrix's block size."},
+    {KEY(precond.strength), NUMBER_IN(0, 1), DEFAULT_AUTO, "amg",
+     "A coupling over this share of its row's strongest may join two rows. auto is 0.35, or with "
+     "near-null vectors 0.08."},
+    {KEY(precond.smoother), CHOICE(smoother_name, "one of: auto jacobi chebyshev ilu"),
+     DEFAULT_AUTO, "amg",
+     "The smoother. auto is chebyshev if A is symmetric, and otherwise jacobi."},
+    {KEY(precond.smoother_degree), COUNT_IN(1, 20), DEFAULT_AUTO, "amg",
+     "Its iterations before and after each coarse correction. auto is 1 on the finest level and 2 "
+     "below it, or 1 for ilu."},
+    {KEY(precond.cycle), CHOICE(cycle_name, "one of: v w"), CYCLE_V, "v", "amg",
+     "A W-cycle visits each coarser level twice as often. It takes fewer iterations, and longer ones."},
     {KEY(precond.store_f32), FLAG, FACTORIZATIONS " chebyshev amg",
      "Keep the entries that an apply reads in f32. Vectors and sums keep A's type."},
     {KEY(precond.relative_shift), NUMBER, DEFAULT(0), PIVOTED,
@@ -120,6 +148,11 @@ const Setting *setting_named(const char *key)
         }
     }
     return NULL;
+}
+
+bool setting_was_spelled(const Settings *settings, const char *key)
+{
+    return (settings->spelled >> (setting_named(key) - table) & 1) != 0;
 }
 
 double setting_get(const Settings *settings, const Setting *setting)

@@ -13,6 +13,9 @@
 /* The value "auto", for a setting whose default depends on the problem. */
 enum { AUTO = -1 };
 
+enum { SMOOTHER_JACOBI, SMOOTHER_CHEBYSHEV, SMOOTHER_ILU };
+enum { CYCLE_V, CYCLE_W };
+
 /* A flag is a bool, a number a double, and a count or a choice an int64_t. */
 typedef struct {
     int64_t kind; /* A strata_precond_kind, or AUTO. */
@@ -22,6 +25,10 @@ typedef struct {
     int64_t sweeps;
     int64_t degree;
     int64_t unknowns_per_node;
+    double strength;
+    int64_t smoother;
+    int64_t smoother_degree;
+    int64_t cycle;
     bool store_f32;
     double absolute_shift;
     double relative_shift;
@@ -40,6 +47,8 @@ typedef struct {
     int64_t max_iterations;
     int64_t restart;
     bool use_guess;
+    int64_t guess_history;
+    bool scaled_stop;
     bool without_graphs;
     PrecondSettings precond;
     uint64_t spelled; /* A bit for each row of the table that a text has given. */
@@ -59,11 +68,16 @@ typedef struct {
     const char *help;
 } Setting;
 
+enum { LONGEST_RESTART = 1000 }; /* One thread rotates the Hessenberg matrix. */
+
 enum { MAX_SETTINGS = 64 }; /* The bits of `spelled`. */
 
 /* NULL past the last, and for an unknown key. */
 const Setting *setting_at(int64_t index);
 const Setting *setting_named(const char *key);
+
+/* Whether a text has given it. */
+bool setting_was_spelled(const Settings *settings, const char *key);
 
 /* Every type of value passes as a double. */
 double setting_get(const Settings *settings, const Setting *setting);

@@ -24,7 +24,7 @@ void settings_write(const Settings *settings, SettingsText *written)
     const Setting *setting = NULL;
     for (int64_t k = 0; (setting = setting_at(k)) != NULL; k++) {
         const double value = setting_get(settings, setting);
-        const bool was_spelled = (settings->spelled >> k & 1) != 0;
+        const bool was_spelled = setting_was_spelled(settings, setting->key);
         if ((value != setting->initial || was_spelled) && setting_applies(setting, settings)) {
             used += (size_t)snprintf(written->text + used, sizeof written->text - used, "%s%s=%s",
                                      used > 0 ? " " : "", setting->key,

@@ -27,10 +27,15 @@ void account_begin(Account *account, const char *findings)
     }
 }
 
+void account_note(Account *account, const char *text)
+{
+    say(account, "%s%s", account->text[0] != '\0' ? "; " : "", text);
+}
+
 static void name_attempt(Account *account, strata_method method, strata_precond_kind kind,
                          int64_t fill)
 {
-    say(account, "%s%s", account->text[0] != '\0' ? "; " : "", strata_method_name(method));
+    account_note(account, strata_method_name(method));
     if (kind != STRATA_PRECOND_NONE) {
         say(account, " with %s", strata_precond_kind_name(kind));
     }
@@ -103,3 +108,17 @@ const char *advice_after(RunEnd end, strata_type type, bool chose)
                      : "try a stronger preconditioner, another method, or the automatic choice";
     }
 }
+
+const char advice_if_inconsistent[] =
+    "b is inconsistent: A is singular to within rounding, and no x meets the tolerance; correct b "
+    "or, if A is symmetric, state its null space to have that part of b left out";
+
+const char *warning_of_scaled_residual(bool converged)
+{
+    return converged ? "the scaled residual is over 1000 times the tolerance, so rows of small "
+                       "entries may be unsolved; set scaled_stop, or scale the rows alike"
+                     : "the scaled residual is over 1000 times the tolerance";
+}
+
+const char warning_of_null_share[] =
+    "more of b than the tolerance lay in the null space, and was left out";

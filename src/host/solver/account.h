@@ -7,7 +7,7 @@
 
 /* Room for every attempt. More would be cut off. */
 typedef struct {
-    char text[2048];
+    char text[4096];
 } Account;
 
 /* `findings` may be NULL. */
@@ -20,7 +20,14 @@ void account_refusal(Account *account, const Attempt *attempt, strata_status cau
 void account_run(Account *account, const Solve *solve, const strata_solve_report *report,
                  RunEnd end);
 
+/* Appends a clause. */
+void account_note(Account *account, const char *text);
+
 /* `chose` tells whether the solver was free to choose its preconditioner. */
 const char *advice_after(RunEnd end, strata_type type, bool chose);
+extern const char advice_if_inconsistent[];
+
+const char *warning_of_scaled_residual(bool converged);
+extern const char warning_of_null_share[];
 
 #endif

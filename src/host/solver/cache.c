@@ -8,10 +8,19 @@ enum { MOST_IDLE_SOLVES = 8 };
 
 /* Where multigrid does well. */
 static const double good_iterations_per_digit = 2;
-/* Right sides differ in their rate of convergence, but seldom by this factor. */
-static const double stale_slowdown = 2;
-/* A new analysis costs less than this many iterations more than an update does. */
-static const double analysis_iterations = 15;
+/* Right sides differ in their rate of convergence, so only a slowdown past this counts as waste. */
+static const double usual_slowdown = 1.15;
+/* A new analysis costs about this many iterations more than an update does. It is made once the old
+ * one has wasted as many, which takes at most twice the time of the best choice in hindsight. */
+static const double analysis_iterations = 8;
+/* With no new values no update is due, and the same solve may be wanted again with the same result.
+ * So a new analysis then waits for this many slow runs. */
+enum { LEAST_SLOW_RUNS = 3 };
+
+static bool is_stale(const CachedPrecond *item)
+{
+    return item->wasted_iterations > analysis_iterations;
+}
 
 bool is_refusal(strata_status status)
 {
@@ -36,7 +45,7 @@ static strata_status take_values(const PrecondCache *cache, CachedPrecond *item)
         return strata_precond_update(item->precond, cache->matrix);
     }
     item->analysis_epoch = cache->epoch;
-    TRY(precond_analyze(cache->matrix, &item->settings, &item->precond));
+    TRY(precond_analyze(cache->matrix, &item->settings, cache->statistics, &item->precond));
     return precond_take_first_values(item->precond, cache->matrix);
 }
 
@@ -50,7 +59,7 @@ static strata_status repair(const PrecondCache *cache, const CachedPrecond *item
 
 static strata_status refresh(const PrecondCache *cache, CachedPrecond *item, const Attempt *attempt)
 {
-    if (item->is_stale) {
+    if (is_stale(item)) {
         discard(cache, item);
     }
     strata_status status = take_values(cache, item);
@@ -79,7 +88,9 @@ strata_status cache_prepare(PrecondCache *cache, const Attempt *attempt, strata_
 {
     CachedPrecond *item = find_or_add(cache, &attempt->precond);
     const bool is_hopeless = item->refusal != STRATA_OK && item->refusal != STRATA_ERROR_PIVOT;
-    if (item->epoch != cache->epoch && !is_hopeless) {
+    const bool is_overdue =
+        is_stale(item) && item->slow_runs >= LEAST_SLOW_RUNS && item->last_wanted != cache->solves;
+    if ((item->epoch != cache->epoch || is_overdue) && !is_hopeless) {
         TRY(refresh(cache, item, attempt));
     }
     item->last_wanted = cache->solves;
@@ -101,7 +112,10 @@ static void judge_analysis(CachedPrecond *item, int64_t epoch, const Solve *solv
     }
     const double expected =
         fmax(item->first_iterations_per_digit, good_iterations_per_digit) * digits;
-    item->is_stale |= needed > fmax(stale_slowdown * expected, expected + analysis_iterations);
+    if (needed > usual_slowdown * expected) {
+        item->wasted_iterations += needed - usual_slowdown * expected;
+        item->slow_runs++;
+    }
 }
 
 void cache_note_run(PrecondCache *cache, const strata_precond *precond, const Solve *solve,
@@ -116,6 +130,16 @@ void cache_note_run(PrecondCache *cache, const strata_precond *precond, const So
             judge_analysis(item, cache->epoch, solve, first_residual, end);
         }
     }
+}
+
+bool cache_has_stale(const PrecondCache *cache)
+{
+    for (int k = 0; k < cache->count; k++) {
+        if (is_stale(&cache->items[k])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void cache_end_solve(PrecondCache *cache, const strata_precond *kept, bool ran_out_of_attempts)

@@ -17,14 +17,16 @@ typedef struct {
     /* An analysis that read the values, as multigrid's does, can go stale as they change. */
     int64_t analysis_epoch;
     double first_iterations_per_digit; /* The most, with the values that it read. */
-    bool is_stale;
+    double wasted_iterations;          /* Beyond that rate, by all runs with other values. */
+    int slow_runs;                     /* Those that wasted any. */
 } CachedPrecond;
 
-/* The owner sets the first three fields. */
+/* The owner sets the first four fields. */
 typedef struct {
     const strata_matrix *matrix;
-    Krylov *krylov;          /* It is told of each preconditioner that goes. */
-    bool remembers_refusals; /* Otherwise each is met again, with its message. */
+    const ValueStatistics *statistics; /* Of its present values, or NULL. */
+    Krylov *krylov;                    /* It is told of each preconditioner that goes. */
+    bool remembers_refusals;           /* Otherwise each is met again, with its message. */
 
     int64_t epoch; /* From 1. The owner raises it whenever the values may have changed. */
     int64_t solves;
@@ -42,6 +44,8 @@ strata_status cache_prepare(PrecondCache *cache, const Attempt *attempt, strata_
  */
 void cache_note_run(PrecondCache *cache, const strata_precond *precond, const Solve *solve,
                     double first_residual, RunEnd end);
+
+bool cache_has_stale(const PrecondCache *cache);
 
 /* Frees what is unlikely to be wanted again, but never `kept`. */
 void cache_end_solve(PrecondCache *cache, const strata_precond *kept, bool ran_out_of_attempts);

@@ -17,10 +17,14 @@ enum {
     FIXED_PRECOND = 1 << 6,    /* The caller has named or given M. */
     /* A may be definite, being symmetric with a diagonal of one sign, and the caller allows CG. */
     TRY_CG = 1 << 7,
-    /* The dominance is so slight that Jacobi is predicted to lose to multigrid. */
-    JACOBI_TOO_SLOW = 1 << 8,
+    /* Multigrid can know the near-null vectors: A is dominant, or most rows sum to zero, as in
+     * diffusion and in elasticity, or the caller has stated them. */
+    DIFFUSIVE = 1 << 8,
+    /* The rows' sums are so small that Jacobi is predicted to lose to multigrid. */
+    JACOBI_TOO_SLOW = 1 << 9,
 };
 
+#define AMG "precond=amg precond.store_f32=true"
 #define ILU "precond=ilu precond.insert_diagonal=true"
 #define REPLACE_SMALL_PIVOTS "precond.relative_threshold=1e-4"
 
@@ -35,23 +39,22 @@ static const struct {
     const char *repair;
 } rules[] = {
     // clang-format off
-    /* Start with what needs no set-up. Without dominance multigrid will do little, so a long run
-     * is likely, and a polynomial of degree 3 needs only a third of the dot products. */
-    {TRY_CG | DOMINANT,    JACOBI_TOO_SLOW,  "method=cg precond=jacobi", NULL},
-    {TRY_CG | SMALL,       DOMINANT,         "method=cg precond=chebyshev", NULL},
-    {TRY_CG,               DOMINANT | SMALL, "method=cg precond=jacobi", NULL},
+    /* Start with what needs no set-up. Where multigrid will do little a long run is likely, and a
+     * polynomial of degree 3 needs only a third of the dot products. */
+    {TRY_CG | DIFFUSIVE, JACOBI_TOO_SLOW,   "method=cg precond=jacobi", NULL},
+    {TRY_CG | SMALL,     DIFFUSIVE,         "method=cg precond=chebyshev", NULL},
+    {TRY_CG,             DIFFUSIVE | SMALL, "method=cg precond=jacobi", NULL},
 
-    /* Dominant matrices come from diffusion, which multigrid is made for. */
-    {TRY_CG | DOMINANT,    0,                "method=cg precond=amg", NULL},
-    {TRY_CG | POSITIVE,    0,                "method=cg precond=ic precond.grow_shift=true", NULL},
-    {TRY_CG,               DOMINANT,         "method=cg precond=amg", NULL},
-    {JACOBI_TOO_SLOW,      0,                "method=cg precond=jacobi", NULL},
+    {TRY_CG | DIFFUSIVE, 0,                 "method=cg " AMG, NULL},
+    {TRY_CG | POSITIVE,  0,                 "method=cg precond=ic precond.grow_shift=true", NULL},
+    {TRY_CG,             DIFFUSIVE,         "method=cg " AMG, NULL},
+    {TRY_CG | JACOBI_TOO_SLOW, 0,           "method=cg precond=jacobi", NULL},
 
     /* With M fixed, this is the next best thing to CG. It stops if M does not suit it. */
     {SYMMETRIC | FIXED_PRECOND, 0, "method=minres", NULL},
 
-    {DOMINANT, TRY_CG | SYMMETRIC_METHOD, "method=bicgstab precond=jacobi", NULL},
-    {DOMINANT, TRY_CG | SYMMETRIC_METHOD, "method=bicgstab precond=amg", NULL},
+    {DIFFUSIVE, TRY_CG | SYMMETRIC_METHOD | JACOBI_TOO_SLOW, "method=bicgstab precond=jacobi", NULL},
+    {DIFFUSIVE, TRY_CG | SYMMETRIC_METHOD,                   "method=bicgstab " AMG, NULL},
 
     /* For any matrix: more and more fill, with the method whose residual never grows. */
     {0, SYMMETRIC_METHOD, "method=bicgstab " ILU,                REPLACE_SMALL_PIVOTS},
@@ -70,6 +73,9 @@ static const struct {
 /* A few rows, at a boundary or a constraint, do not change what kind of matrix it is. */
 static const double dominant_share = 0.95;
 
+/* On a small mesh, many rows lie beside a boundary. */
+static const double zero_sum_share = 0.5;
+
 enum { SMALL_ENTRIES = 1000000 };
 
 /* A rough right side can lose five or six digits before the slow convergence begins. */
@@ -79,6 +85,12 @@ static const double tight_tolerance = 1e-7;
 static const double highest_threshold = 1000;
 /* CG will converge, so it is given longer: half of the least default iteration limit. */
 static const double highest_cg_threshold = 5000;
+
+bool attempts_are_alike(const Attempt *first, const Attempt *second)
+{
+    return first->method == second->method &&
+           precond_settings_equal(&first->precond, &second->precond);
+}
 
 bool precond_is_automatic(Constraints constraints)
 {
@@ -113,13 +125,13 @@ static strata_status add_attempt(Constraints constraints, const char *text, cons
     const Attempt attempt = {
         .method =
             (strata_method)(named->method != STRATA_METHOD_AUTO ? named->method : chosen.method),
+        .restart = (int32_t)named->restart,
         .precond = is_automatic ? chosen.precond : named->precond,
         .repair = is_automatic ? repair : NULL,
         .switch_threshold = INFINITY};
     for (const Attempt *earlier = plan->attempts; earlier < plan->attempts + plan->count;
          earlier++) {
-        if (earlier->method == attempt.method &&
-            precond_settings_equal(&earlier->precond, &attempt.precond)) {
+        if (attempts_are_alike(earlier, &attempt)) {
             return STRATA_OK;
         }
     }
@@ -174,14 +186,17 @@ static strata_status apply_rules(Constraints constraints, MatrixProfile profile,
     return STRATA_OK;
 }
 
-static unsigned facts_of_matrix(Csr csr, const ValueStatistics *statistics)
+static unsigned facts_of_matrix(Csr csr, bool has_near_null, const ValueStatistics *statistics)
 {
     const double rows = csr.rows;
     const bool symmetric = !statistics->asymmetric_past_rounding;
     const bool positive = (double)statistics->rows.positive == rows;
     const bool one_sign = positive || (double)statistics->rows.negative == rows;
+    const bool dominant = (double)statistics->rows.dominant >= dominant_share * rows;
+    const bool diffusive = dominant || has_near_null ||
+                           (one_sign && (double)statistics->rows.zero_sum >= zero_sum_share * rows);
     return (symmetric ? SYMMETRIC : 0U) | (positive ? POSITIVE : 0U) | (one_sign ? ONE_SIGN : 0U) |
-           ((double)statistics->rows.dominant >= dominant_share * rows ? DOMINANT : 0U) |
+           (dominant ? DOMINANT : 0U) | (diffusive ? DIFFUSIVE : 0U) |
            (csr.nnz < SMALL_ENTRIES ? SMALL : 0U);
 }
 
@@ -212,7 +227,7 @@ static bool try_multigrid_first(Constraints constraints, MatrixProfile profile, 
     const Settings *settings = constraints.settings;
     const bool has_far_to_go =
         !settings->use_guess && settings->atol == 0 && settings->rtol <= tight_tolerance;
-    return (facts & (TRY_CG | DOMINANT | FIXED_PRECOND)) == (TRY_CG | DOMINANT) && has_far_to_go &&
+    return (facts & (DIFFUSIVE | FIXED_PRECOND)) == DIFFUSIVE && has_far_to_go &&
            least_jacobi_iterations(profile, settings->rtol) > plan->attempts[0].switch_threshold;
 }
 
@@ -229,6 +244,9 @@ static const char *findings_of(unsigned measured, bool jacobi_too_slow)
     if (!(measured & ONE_SIGN)) {
         return "symmetric, but not definite";
     }
+    if ((measured & (DIFFUSIVE | DOMINANT)) == DIFFUSIVE) {
+        return "symmetric, with known near-null vectors";
+    }
     if (jacobi_too_slow) {
         return "symmetric, and too weakly dominant for jacobi";
     }
@@ -239,18 +257,21 @@ static const char *findings_of(unsigned measured, bool jacobi_too_slow)
 strata_status choose_plan(Constraints constraints, const ValueStatistics *statistics, Plan *plan)
 {
     plan->count = 0;
+    plan->nature = 0;
     if (!choice_needs_statistics(constraints) || statistics->non_finite) {
         plan->findings = statistics->non_finite ? "not finite" : NULL;
         return add_attempt(
             constraints, constraints.precond_varies ? "method=fgmres" : "method=gmres precond=none",
             NULL, plan);
     }
-    const unsigned measured = facts_of_matrix(*constraints.pattern, statistics);
+    const unsigned measured =
+        facts_of_matrix(*constraints.pattern, constraints.has_near_null, statistics);
     const unsigned facts = constrain(measured, constraints);
     const MatrixProfile profile =
-        matrix_profile(*constraints.pattern, statistics->rows, facts & DOMINANT);
+        matrix_profile(*constraints.pattern, statistics->rows, facts & DOMINANT, facts & DIFFUSIVE);
     TRY(apply_rules(constraints, profile, facts, plan));
     const bool jacobi_too_slow = try_multigrid_first(constraints, profile, facts, plan);
+    plan->nature = measured;
     plan->findings = findings_of(measured, jacobi_too_slow);
     return jacobi_too_slow ? apply_rules(constraints, profile, facts | JACOBI_TOO_SLOW, plan)
                            : STRATA_OK;

@@ -11,12 +11,14 @@ typedef struct {
     const Settings *settings;             /* With a definite rtol. */
     const Csr *pattern;                   /* NULL if the caller applies A. */
     const PrecondSettings *given_precond; /* Those of the caller's own handle, or NULL. */
+    bool has_near_null;                   /* The matrix's facts give such vectors. */
     bool precond_varies;                  /* As a callback for M^-1 may. */
 } Constraints;
 
 /* A method with a preconditioner. */
 typedef struct {
     strata_method method;
+    int32_t restart;
     PrecondSettings precond; /* Its kind is AUTO for the caller's own handle or callback. */
     const char *repair;      /* Settings to add after a bad pivot, or NULL. */
     bool has_set_up;         /* Of a size that takes time and memory. */
@@ -30,9 +32,13 @@ enum { MAX_ATTEMPTS = 16 };
 
 typedef struct {
     const char *findings; /* What about the matrix decided, or NULL if nothing was left open. */
+    unsigned nature;      /* The same for any two matrices that are alike in what was measured. */
     int count;
     Attempt attempts[MAX_ATTEMPTS];
 } Plan;
+
+/* Whether they have the same method and preconditioner. */
+bool attempts_are_alike(const Attempt *first, const Attempt *second);
 
 bool precond_is_automatic(Constraints constraints);
 

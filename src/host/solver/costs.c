@@ -2,18 +2,19 @@
 
 /* Each row that depends on the one before it adds a level, so the mean run of such rows bounds the
  * levels from below. Meshes have more, about their diameter times half a row. */
-MatrixProfile matrix_profile(Csr csr, RowCounts counts, bool dominant)
+MatrixProfile matrix_profile(Csr csr, RowCounts counts, bool dominant, bool is_diffusive)
 {
     const double rows = fmax(csr.rows, 1);
     const double entries = fmax(csr.nnz, 1);
     const double mean_run = rows / fmax(rows - (double)counts.chained, 1);
-    return (MatrixProfile){.rows = rows,
-                           .entries = entries,
-                           .levels = fmin(rows, fmax(mean_run, cbrt(rows) * entries / rows / 2)),
-                           .length_spread =
-                               (double)counts.squared_lengths * rows / (entries * entries),
-                           .margin = fmax((double)counts.margins / rows, 1) * MARGIN_UNIT,
-                           .dominant = dominant};
+    return (MatrixProfile){
+        .rows = rows,
+        .entries = entries,
+        .levels = fmin(rows, fmax(mean_run, cbrt(rows) * entries / rows / 2)),
+        .length_spread = (double)counts.squared_lengths * rows / (entries * entries),
+        .margin = fmax((double)(dominant ? counts.margins : counts.sums) / rows, 1) * MARGIN_UNIT,
+        .zero_sum_share = (double)counts.zero_sum / rows,
+        .is_diffusive = is_diffusive};
 }
 
 double iteration_cost(MatrixProfile matrix, SolverCost solver)
@@ -36,9 +37,19 @@ double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCos
     return saving > 0 ? outlay / saving : INFINITY;
 }
 
+/* A mesh has even rows, and all but those at its boundary sum to zero. */
+static const double mesh_length_spread = 1.5;
+static const double mesh_zero_sum_share = 0.75;
+
 /* The spectrum of D^-1 A reaches from 2 down to about the margin, or below it. CG's bound is
- * sqrt(condition) log(2 / rtol) / 2 iterations, and it takes some two thirds of that. */
+ * sqrt(condition) log(2 / rtol) / 2 iterations, and it takes some two thirds of that. On a mesh it
+ * must also carry the boundary's values across, which takes twice its width in the best case, a
+ * cube.
+ */
 double least_jacobi_iterations(MatrixProfile matrix, double rtol)
 {
-    return fmin(sqrt(2 / matrix.margin) * log(2 / fmax(rtol, DBL_EPSILON)) / 3, matrix.rows);
+    const double bound = sqrt(2 / matrix.margin) * log(2 / fmax(rtol, DBL_EPSILON)) / 3;
+    const bool is_mesh =
+        matrix.length_spread < mesh_length_spread && matrix.zero_sum_share > mesh_zero_sum_share;
+    return fmin(fmax(bound, is_mesh ? 2 * cbrt(matrix.rows) : 0), matrix.rows);
 }

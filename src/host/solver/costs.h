@@ -7,7 +7,7 @@
 #include "krylov/krylov.h"
 #include "precond/costs.h"
 
-MatrixProfile matrix_profile(Csr csr, RowCounts counts, bool dominant);
+MatrixProfile matrix_profile(Csr csr, RowCounts counts, bool dominant, bool is_diffusive);
 
 typedef struct {
     const KrylovMethod *method;

@@ -2,13 +2,15 @@
 #include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
+#include "krylov/workspace.h"
 #include "settings/parse.h"
 #include "settings/structs.h"
-#include "solver/search.h"
+#include "solver/verdict.h"
 
 struct strata_solver {
     Arena arena;
     Search search;
+    Verdict verdict;
     Callback apply;
     Callback precondition;
     void *staged_b; /* These two by the first solve from host memory. */
@@ -65,6 +67,15 @@ static strata_status check_precond(const Request *request)
     return STRATA_OK;
 }
 
+/* Ranks could not agree on whether they all have the memory for a longer one. */
+static int32_t longest_restart(const Request *request)
+{
+    const Settings *settings = &request->settings;
+    const bool is_free = settings->method == STRATA_METHOD_AUTO && request->options.restart == 0 &&
+                         !setting_was_spelled(settings, "restart") && request->callers.sum == NULL;
+    return is_free ? LONGEST_RESTART : (int32_t)settings->restart;
+}
+
 static void fill_in(strata_solver *solver, const Request *request)
 {
     strata_context *context = request->context;
@@ -90,7 +101,7 @@ static void fill_in(strata_solver *solver, const Request *request)
                           ? matrix_operator(request->matrix)
                           : callback_operator(context, request->type, rows, &solver->apply),
                  .ranks = {.sum = request->callers.sum, .user = request->callers.user},
-                 .restart = (int32_t)request->settings.restart,
+                 .longest_restart = longest_restart(request),
                  .without_graphs = request->settings.without_graphs,
                  .monitor = options->monitor,
                  .monitor_user = options->user};
@@ -201,25 +212,26 @@ static strata_status stage_vectors(strata_solver *solver, const void *b, const v
                                              : STRATA_OK;
 }
 
-static strata_status solve(strata_solver *solver, strata_memory memory, const void *b, void *x,
-                           strata_solve_report *report)
+static strata_status solve(strata_solver *solver, strata_op op, strata_memory memory, const void *b,
+                           void *x, strata_solve_report *report)
 {
     TRACE("solve");
     strata_context *context = solver->arena.context;
     Search *search = &solver->search;
     TRY(context_refuse_capture(context, "a solve"));
     search->krylov.ranks.failure = STRATA_OK;
+    workspace_select_op(&search->krylov, op);
     if (memory == STRATA_DEVICE) {
-        TRY(search_solve(search, b, x, report));
+        TRY(verdict_solve(&solver->verdict, search, b, x, report));
         return strata_context_synchronize(context);
     }
     TRY(ranks_defer_failure(&search->krylov.ranks, stage_vectors(solver, b, x)));
-    TRY(search_solve(search, solver->staged_b, solver->staged_x, report));
+    TRY(verdict_solve(&solver->verdict, search, solver->staged_b, solver->staged_x, report));
     return host_copy(context, x, solver->staged_x, vector_bytes(&search->krylov));
 }
 
-strata_status strata_solver_solve(strata_solver *solver, strata_memory memory, const void *b,
-                                  void *x, strata_solve_report *report)
+static strata_status check_and_solve(strata_solver *solver, strata_op op, strata_memory memory,
+                                     const void *b, void *x, strata_solve_report *report)
 {
     /* A report that is used again must not carry an earlier success through a failure. */
     strata_solve_report result = {0};
@@ -229,6 +241,24 @@ strata_status strata_solver_solve(strata_solver *solver, strata_memory memory, c
     TRY(check_values(a->context, memory, a->type, b, a->rows, "b"));
     TRY(check_values(a->context, memory, a->type, x, a->rows, "x"));
     TRY(check_apart(a->type, vector_argument("b", b, a->rows), vector_argument("x", x, a->rows)));
-    TRY(ON_DEVICE(a->context, solve(solver, memory, b, x, &result)));
+    if (op == STRATA_TRANSPOSED &&
+        (solver->search.matrix == NULL || solver->search.given_inverse.varies)) {
+        return FAIL(STRATA_ERROR_UNSUPPORTED,
+                    "a callback has no transposed form; make a second solver, "
+                    "with callbacks that apply the transposes");
+    }
+    TRY(ON_DEVICE(a->context, solve(solver, op, memory, b, x, &result)));
     return WRITE_STRUCT(report, &result);
+}
+
+strata_status strata_solver_solve(strata_solver *solver, strata_memory memory, const void *b,
+                                  void *x, strata_solve_report *report)
+{
+    return check_and_solve(solver, STRATA_PLAIN, memory, b, x, report);
+}
+
+strata_status strata_solver_solve_transposed(strata_solver *solver, strata_memory memory,
+                                             const void *b, void *x, strata_solve_report *report)
+{
+    return check_and_solve(solver, STRATA_TRANSPOSED, memory, b, x, report);
 }

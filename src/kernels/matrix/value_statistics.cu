@@ -13,6 +13,7 @@ constexpr int long_row = 256;
 
 template <typename T>
 struct RowShare {
+    double sum = 0;
     double magnitudes = 0;
     bool finite = true;
 
@@ -20,6 +21,7 @@ struct RowShare {
     {
 #pragma unroll 4
         for (int64_t e = int64_t{span.begin} + first; e < span.end; e += stride) {
+            sum += values[e];
             magnitudes += Scalar<T>::magnitude(values[e]);
             finite &= isfinite(values[e]);
         }
@@ -44,17 +46,20 @@ __global__ void measure_rows(Csr csr, const T *values, ValueStatistics *statisti
         const bool is_long = span_length(span) > long_row;
         RowShare<T> share;
         share.add(values, is_long ? Span{} : span, member, lanes_per_row);
+        double sum = warp_sum(share.sum, lanes_per_row);
         double magnitudes = warp_sum(share.magnitudes, lanes_per_row);
         for (unsigned waiting = __ballot_sync(all_lanes, is_long && member == 0); waiting != 0;
              waiting &= waiting - 1) {
             const int owner = lowest_lane(waiting);
-            share.magnitudes = 0;
+            share.sum = share.magnitudes = 0;
             share.add(values,
                       {__shfl_sync(all_lanes, span.begin, owner),
                        __shfl_sync(all_lanes, span.end, owner)},
                       lane_id(), WARP);
-            const double total = warp_sum(share.magnitudes);
-            magnitudes = lane_id() == owner ? total : magnitudes;
+            const double whole_sum = warp_sum(share.sum);
+            const double whole_magnitudes = warp_sum(share.magnitudes);
+            sum = lane_id() == owner ? whole_sum : sum;
+            magnitudes = lane_id() == owner ? whole_magnitudes : magnitudes;
         }
         if (!share.finite) {
             statistics->non_finite = 1;
@@ -64,13 +69,15 @@ __global__ void measure_rows(Csr csr, const T *values, ValueStatistics *statisti
             const int32_t split = lower_bound(csr.columns, span.begin, span.end, index);
             const double diagonal =
                 split < span.end && csr.columns[split] == row ? values[split] : 0;
-            count_row(&own, csr, index, split, diagonal, magnitudes);
+            count_row(&own, csr, index, split, diagonal, sum, magnitudes);
         }
     }
     add_to_total(&statistics->rows.positive, own.positive);
     add_to_total(&statistics->rows.negative, own.negative);
     add_to_total(&statistics->rows.dominant, own.dominant);
     add_to_total(&statistics->rows.margins, own.margins);
+    add_to_total(&statistics->rows.zero_sum, own.zero_sum);
+    add_to_total(&statistics->rows.sums, own.sums);
     add_to_total(&statistics->rows.chained, own.chained);
     add_to_total(&statistics->rows.squared_lengths, own.squared_lengths);
 }

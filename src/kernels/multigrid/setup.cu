@@ -2,6 +2,7 @@
 #include "kernels/multigrid/multigrid.h"
 
 #include "common/multigrid/rows.h"
+#include "kernels/common/for_each.cuh"
 #include "kernels/common/row_teams.cuh"
 #include "kernels/spmv/chunks.cuh"
 
@@ -92,6 +93,11 @@ cudaError_t launch_row_pass(cudaStream_t stream, RowPass pass, const RowWork *wo
 {
     return dispatch(work->level.a.type,
                     [&](auto t) { return row_pass<decltype(t)>(stream, pass, *work); });
+}
+
+cudaError_t launch_find_weight_scale(cudaStream_t stream, LanczosLog *log)
+{
+    return for_each(stream, 1, [=] __device__(int /*only*/) { find_weight_scale(log); });
 }
 
 cudaError_t launch_rescale(cudaStream_t stream, Rescaling rescaling)

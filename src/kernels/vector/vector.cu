@@ -8,10 +8,12 @@ namespace
 static_assert(max_striding_blocks <= MAX_PARTIALS);
 
 template <typename T>
-__global__ void norm_kernel(int32_t length, const void *x, double *partials)
+__global__ void norm_kernel(int32_t length, const T *x, const T *divisors, double *partials)
 {
     double sums[NORM_SUMS] = {};
-    for_own_share(length, [&](int32_t i) { norm_add(sums, static_cast<const T *>(x)[i]); });
+    for_own_share(length, [&](int32_t i) {
+        norm_add(sums, divisors != nullptr ? double{x[i]} / divisors[i] : x[i]);
+    });
     const double total = block_totals(sums);
     if (thread_in_block() < NORM_SUMS) {
         partials[partials_needed(thread_in_block()) + blockIdx.x] = total;
@@ -44,11 +46,13 @@ cudaError_t scale_rows(cudaStream_t stream, int32_t rows, int32_t columns, const
 } // namespace
 
 cudaError_t launch_norm(cudaStream_t stream, strata_type type, int32_t length, const void *x,
-                        double *partials, double *sums)
+                        const void *divisors, double *partials, double *sums)
 {
     const Grid grid = striding_grid(length);
     TRY_LAUNCH(dispatch(type, [&](auto t) {
-        return launch(norm_kernel<decltype(t)>, grid, stream, length, x, partials);
+        using T = decltype(t);
+        return launch(norm_kernel<T>, grid, stream, length, static_cast<const T *>(x),
+                      static_cast<const T *>(divisors), partials);
     }));
     return launch(finish_norm, {1}, stream, partials, static_cast<int>(grid.blocks), sums);
 }

@@ -7,7 +7,7 @@
 
 /* Leaves the NORM_SUMS accumulators in `sums`. */
 LAUNCHER launch_norm(cudaStream_t stream, strata_type type, int32_t length, const void *x,
-                     double *partials, double *sums);
+                     const void *divisors, double *partials, double *sums);
 LAUNCHER launch_combine(cudaStream_t stream, int processors, const Space *space,
                         const Combination *combination);
 LAUNCHER launch_basis_pass(cudaStream_t stream, int processors, const Space *space, BasisPass pass);

@@ -14,10 +14,10 @@ static void release_krylov(void *krylov)
 static Krylov *make_krylov(strata_matrix *a, strata_method method, const Operator *m)
 {
     Krylov *krylov = HOST_ARRAY(Krylov, 1);
-    *krylov = (Krylov){.context = fixture.context, .a = matrix_operator(a), .restart = 30};
+    *krylov = (Krylov){.context = fixture.context, .a = matrix_operator(a), .longest_restart = 30};
     defer(release_krylov, krylov);
     OK(workspace_create(krylov));
-    OK(workspace_select(krylov, krylov_method(method), m));
+    OK(workspace_select(krylov, krylov_method(method), 30, m));
     return krylov;
 }
 

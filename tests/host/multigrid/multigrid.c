@@ -130,7 +130,10 @@ TEST(the_unknowns_of_a_node_are_kept_apart, EVERYWHERE)
     const strata_precond_options options = {.unknowns_per_node = 2};
     strata_precond *apart = make_precond_with(make_matrix(csr), STRATA_PRECOND_AMG, options);
     check_definite(apart, csr.rows);
-    ck_assert_int_le(3 * cg_count(csr, apart), 2 * cg_count(csr, multigrid_of(csr)));
+    strata_precond *mixed =
+        precond_from(make_matrix(csr), "precond=amg precond.unknowns_per_node=1");
+    ck_assert_int_le(3 * cg_count(csr, apart), 2 * cg_count(csr, mixed));
+    ASSERT_EQUAL(cg_count(csr, multigrid_of(csr)), cg_count(csr, apart));
 }
 
 TEST(an_update_keeps_the_levels_and_follows_the_values, EVERYWHERE)

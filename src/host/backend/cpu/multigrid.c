@@ -1,5 +1,6 @@
 #include "backend/cpu/cpu.h"
 #include "common/contract/multigrid_ops.h"
+#include "common/multigrid/node_items.h"
 #include "common/multigrid/rows.h"
 
 static strata_status pass_over_rows(strata_context *context, RowPass pass, const RowWork *work)
@@ -7,6 +8,15 @@ static strata_status pass_over_rows(strata_context *context, RowPass pass, const
     (void)context;
     for (int32_t row = 0; row < work->level.a.csr.rows; row++) {
         pass_row(pass, work, team_of_one(row));
+    }
+    return STRATA_OK;
+}
+
+static strata_status pass_nodes(strata_context *context, NodePass pass, const NodeWork *work)
+{
+    (void)context;
+    for (int64_t item = 0, items = node_items(pass, work); item < items; item++) {
+        pass_item(pass, work, item);
     }
     return STRATA_OK;
 }
@@ -21,6 +31,13 @@ static strata_status scan(strata_context *context, int32_t *counts, int32_t rows
         *total += count;
     }
     counts[rows] = *total;
+    return STRATA_OK;
+}
+
+static strata_status scale_from_log(strata_context *context, LanczosLog *log)
+{
+    (void)context;
+    find_weight_scale(log);
     return STRATA_OK;
 }
 
@@ -109,7 +126,9 @@ static strata_status take_steps(strata_context *context, const CycleStep *steps,
 
 const MultigridOps cpu_multigrid_ops = {
     .pass = pass_over_rows,
+    .pass_nodes = pass_nodes,
     .scan = scan,
+    .find_weight_scale = scale_from_log,
     .rescale = rescale,
     .invert = invert,
     .weigh_right_side = weigh_right_side,

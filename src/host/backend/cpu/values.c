@@ -59,13 +59,15 @@ static strata_status measure_values(strata_context *context, strata_type type, C
     (void)context;
     *statistics = (ValueStatistics){0};
     for (int32_t row = 0; row < csr.rows; row++) {
+        double sum = 0;
         double magnitudes = 0;
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            sum += load(type, values, e);
             magnitudes += fabs(load(type, values, e));
             statistics->non_finite |= !isfinite(load(type, values, e));
         }
         const int32_t split = lower_bound(csr.columns, csr.offsets[row], csr.offsets[row + 1], row);
-        count_row(&statistics->rows, csr, row, split, diagonal_at(type, csr, values, row),
+        count_row(&statistics->rows, csr, row, split, diagonal_at(type, csr, values, row), sum,
                   magnitudes);
         if (csr.rows == csr.cols && !statistics->asymmetric_past_rounding) {
             measure_symmetry(type, csr, values, row, statistics);

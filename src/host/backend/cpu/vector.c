@@ -2,13 +2,19 @@
 
 #include <string.h>
 
+static double scale_at(strata_type type, const void *scales, int32_t i)
+{
+    return scales != NULL ? load(type, scales, i) : 1;
+}
+
 static strata_status norm_sums(strata_context *context, strata_type type, int32_t length,
-                               const void *x, double *partials, double sums[NORM_SUMS])
+                               const void *x, const void *divisors, double *partials,
+                               double sums[NORM_SUMS])
 {
     (void)context;
     partials[NORM_SMALL] = partials[NORM_MEDIUM] = partials[NORM_LARGE] = 0;
     for (int32_t i = 0; i < length; i++) {
-        norm_add(partials, load(type, x, i));
+        norm_add(partials, load(type, x, i) / scale_at(type, divisors, i));
     }
     memcpy(sums, partials, NORM_SUMS * sizeof *sums);
     return STRATA_OK;
@@ -17,13 +23,10 @@ static strata_status norm_sums(strata_context *context, strata_type type, int32_
 static strata_status take_step(strata_context *context, const Space *space, Step step)
 {
     (void)context;
-    recurrence_step(space->state, step, space->sums, 0, 1);
+    if (step != STEP_NONE) {
+        recurrence_step(space->state, step, space->sums, 0, 1);
+    }
     return STRATA_OK;
-}
-
-static double scale_at(strata_type type, const void *scales, int32_t i)
-{
-    return scales != NULL ? load(type, scales, i) : 1;
 }
 
 static double dot(const Space *space, const void *x, const void *scales, const void *y)

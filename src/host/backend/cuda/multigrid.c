@@ -7,9 +7,21 @@ static strata_status pass_over_rows(strata_context *context, RowPass pass, const
     return CUDA(launch_row_pass(context->stream, pass, work));
 }
 
+static strata_status pass_nodes(strata_context *context, NodePass pass, const NodeWork *work)
+{
+    return pass == NODES_MULTIPLY && suits_block_product(work->left, work->right)
+               ? CUDA(launch_block_product(context->stream, work))
+               : CUDA(launch_node_pass(context->stream, pass, work));
+}
+
 static strata_status scan(strata_context *context, int32_t *counts, int32_t rows, int32_t *total)
 {
     return scan_to_offsets(context, counts, rows, "the size of a multigrid level", total);
+}
+
+static strata_status scale_from_log(strata_context *context, LanczosLog *log)
+{
+    return CUDA(launch_find_weight_scale(context->stream, log));
 }
 
 static strata_status rescale(strata_context *context, Rescaling rescaling)
@@ -43,12 +55,18 @@ static int32_t count_small_steps(const CycleStep *steps, int32_t count)
     return small;
 }
 
+static strata_status take_large_step(strata_context *context, const CycleStep *step)
+{
+    return suits_block_step(step->blocks) ? CUDA(launch_block_step(context->stream, step))
+                                          : CUDA(launch_step(context->stream, step));
+}
+
 static strata_status take_steps(strata_context *context, const CycleStep *steps, int32_t count)
 {
     for (int32_t k = 0; k < count;) {
         const int32_t small = count_small_steps(steps + k, count - k);
         TRY(small > 0 ? CUDA(launch_small_steps(context->stream, steps + k, small))
-                      : CUDA(launch_step(context->stream, steps + k)));
+                      : take_large_step(context, steps + k));
         k += small > 0 ? small : 1;
     }
     return STRATA_OK;
@@ -56,7 +74,9 @@ static strata_status take_steps(strata_context *context, const CycleStep *steps,
 
 const MultigridOps cuda_multigrid_ops = {
     .pass = pass_over_rows,
+    .pass_nodes = pass_nodes,
     .scan = scan,
+    .find_weight_scale = scale_from_log,
     .rescale = rescale,
     .invert = invert,
     .weigh_right_side = weigh_right_side,

@@ -3,9 +3,10 @@
 #include "backend/cuda/cuda.h"
 
 static strata_status norm_sums(strata_context *context, strata_type type, int32_t length,
-                               const void *x, double *partials, double sums[NORM_SUMS])
+                               const void *x, const void *divisors, double *partials,
+                               double sums[NORM_SUMS])
 {
-    TRY(CUDA(launch_norm(context->stream, type, length, x, partials, context->mailbox)));
+    TRY(CUDA(launch_norm(context->stream, type, length, x, divisors, partials, context->mailbox)));
     return host_copy(context, sums, context->mailbox, NORM_SUMS * sizeof *sums);
 }
 

@@ -1,47 +1,124 @@
-/* Algebraic multigrid: M^-1 is one V-cycle, with smoothed aggregation as its coarsener, Chebyshev
- * iteration as its smoother, and a dense inverse on its coarsest level. */
+/* Algebraic multigrid: M^-1 is one cycle of smoothed aggregation, with a dense inverse on its
+ * coarsest level. This file picks the coarsener and the smoother for the matrix. */
+#include "common/statistics.h"
 #include "core/arguments.h"
+#include "matrix/facts.h"
 #include "multigrid/aggregation.h"
 #include "multigrid/chebyshev.h"
 #include "multigrid/coarsest.h"
+#include "multigrid/jacobi.h"
+#include "multigrid/nodal.h"
+#include "precond/ilu_smoother.h"
 #include "precond/multilevel.h"
 
 #include <inttypes.h>
 
-/* A second iteration on the finest level costs more than it saves. Below, it is cheap, and keeps
- * the count of cycles from growing with the levels. */
-enum { FINEST_ITERATIONS = 1, COARSE_ITERATIONS = 2 };
-
 /* The coarse levels take care of the eigenvalues of W A below this. */
 static const double lowest_smoothed = 0.15;
 
-/* Without diagonal dominance, constants are seldom what the smoother leaves, and little is gained.
- */
-static const double gain_if_dominant = 100;
+/* A stretched bilinear element's corner couplings are just over a quarter of its strongest. */
+static const double scalar_strength = 0.35;
+/* The norms of a node's blocks differ more, though all belong to one stiff body. */
+static const double nodal_strength = 0.08;
+
+/* Where constants are not what the smoother leaves, little is gained. */
+static const double gain_if_diffusive = 100;
 static const double gain_otherwise = 3;
 static const double least_iterations = 13;
+
+typedef struct {
+    Multilevel multilevel;
+    IluSmoothing ilu;
+} Amg;
+
+/* A second iteration on the finest level costs more than it saves. Below, it is cheap, and keeps
+ * the count of cycles from growing with the levels. */
+static Smoother choose_smoother(strata_precond *precond, bool is_symmetric, bool is_finest)
+{
+    const PrecondSettings *settings = &precond->settings;
+    const int64_t usual = is_symmetric ? SMOOTHER_CHEBYSHEV : SMOOTHER_JACOBI;
+    const int64_t kind = settings->smoother != AUTO ? settings->smoother : usual;
+    const int64_t usual_degree = is_finest || kind == SMOOTHER_ILU ? 1 : 2;
+    const int32_t degree =
+        (int32_t)(settings->smoother_degree != AUTO ? settings->smoother_degree : usual_degree);
+    if (kind == SMOOTHER_ILU) {
+        IluSmoothing *smoothing = &((Amg *)precond->state)->ilu;
+        smoothing->transposed_use = settings->transposed_use;
+        return ilu_smoother(degree, smoothing);
+    }
+    return kind == SMOOTHER_JACOBI ? jacobi_smoother(degree)
+                                   : chebyshev_smoother(degree, lowest_smoothed);
+}
+
+static strata_status find_rule(const strata_precond *precond, const strata_matrix *matrix,
+                               CoarseningRule *rule)
+{
+    const int64_t stated = precond->settings.unknowns_per_node;
+    const Csr csr = matrix->pattern->csr;
+    REQUIRE(stated == AUTO || csr.rows % stated == 0,
+            "unknowns_per_node is %" PRId64 ", which does not divide the %d rows", stated,
+            csr.rows);
+    *rule = (CoarseningRule){.block_size = (int32_t)stated};
+    if (stated == AUTO) {
+        TRY(matrix_block_size(matrix, &rule->block_size));
+    }
+    ValueStatistics statistics =
+        precond->statistics != NULL ? *precond->statistics : (ValueStatistics){0};
+    if (precond->statistics == NULL) {
+        TRY(precond->context->backend->values->measure(precond->context, matrix->type, csr,
+                                                       matrix->values, &statistics));
+    }
+    rule->is_symmetric = !statistics.asymmetric_past_rounding;
+    rule->allows_block_weights = precond->settings.smoother != SMOOTHER_ILU;
+
+    const Facts *facts = &matrix->facts;
+    rule->is_rigid = facts->near_null.values == NULL && has_rigid_motions(matrix, rule->block_size);
+    rule->vectors = rule->is_rigid ? facts->coordinates.values : facts->near_null.values;
+    rule->vector_count =
+        rule->is_rigid ? rule->block_size * (rule->block_size + 1) / 2 : facts->near_null.columns;
+    return STRATA_OK;
+}
+
+static strata_status coarsen_with(strata_precond *precond, const Coarsener *coarsener,
+                                  double usual_strength)
+{
+    Hierarchy *hierarchy = hierarchy_of(precond);
+    const double stated = precond->settings.strength;
+    hierarchy->method.coarsener = coarsener;
+    hierarchy->method.rule.strength = stated != AUTO ? stated : usual_strength;
+    return hierarchy_coarsen(hierarchy);
+}
 
 /* The levels follow from the values, so this is a numeric phase too. */
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
-    const int64_t stated = precond->settings.unknowns_per_node;
-    const int32_t rows = matrix->pattern->csr.rows;
-    REQUIRE(stated == AUTO || rows % stated == 0,
-            "unknowns_per_node is %" PRId64 ", which does not divide the %d rows", stated, rows);
+    CoarseningRule rule;
+    TRY(find_rule(precond, matrix, &rule));
     const MultigridMethod method = {
-        .coarsener = &smoothed_aggregation,
-        .finest_smoother = chebyshev_smoother(FINEST_ITERATIONS, lowest_smoothed),
-        .coarse_smoother = chebyshev_smoother(COARSE_ITERATIONS, lowest_smoothed),
+        .finest_smoother = choose_smoother(precond, rule.is_symmetric, true),
+        .coarse_smoother = choose_smoother(precond, rule.is_symmetric, false),
         .coarsest = &dense_inverse,
         .fallback = &two_smoothings,
-        .block_size = stated == AUTO ? 1 : (int32_t)stated};
+        .rule = rule,
+        .is_w_cycle = precond->settings.cycle == CYCLE_W};
     TRY(multilevel_begin(precond, matrix, method));
     Hierarchy *hierarchy = hierarchy_of(precond);
     TRY(level_weigh(precond->context, hierarchy->levels));
     TRY(pivots_check(precond, &(strata_pivot_report){0}));
-    TRY(hierarchy_coarsen(hierarchy));
-    TRY(hierarchy_finish(hierarchy));
+    if (rule.vectors != NULL) {
+        TRY(coarsen_with(precond, &nodal_aggregation, nodal_strength));
+    }
+    if (hierarchy->count == 1) {
+        TRY(hierarchy_balance(hierarchy));
+        TRY(coarsen_with(precond, &smoothed_aggregation, scalar_strength));
+    }
+    TRY(multilevel_finish(precond));
     return hierarchy_load(hierarchy);
+}
+
+static void release(strata_precond *precond)
+{
+    ilu_smoothing_release(&((Amg *)precond->state)->ilu);
 }
 
 /* Uneven rows fill the coarse levels. */
@@ -55,18 +132,19 @@ static PrecondCost cost(MatrixProfile matrix, const PrecondSettings *settings)
     return (PrecondCost){.set_up = costs.multigrid_set_up +
                                    costs.multigrid_set_up_products * product * fill,
                          .apply = costs.multigrid_apply + passes * fill,
-                         .gain = matrix.dominant ? gain_if_dominant : gain_otherwise,
+                         .gain = matrix.is_diffusive ? gain_if_diffusive : gain_otherwise,
                          .least_iterations = least_iterations};
 }
 
 const PrecondKind amg_kind = {
-    .state_bytes = sizeof(Multilevel),
+    .state_bytes = sizeof(Amg),
     .analysis_reads_values = true,
     .may_be_indefinite = true,
     .analyze = analyze,
     .update = multilevel_update,
     .apply = multilevel_apply,
     .check = pivots_check,
+    .release = release,
     .cost = cost,
 };
 

@@ -14,7 +14,7 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
     const MultigridMethod method = {.finest_smoother = chebyshev_smoother(iterations, lowest),
                                     .coarsest = &one_smoothing};
     TRY(multilevel_begin(precond, matrix, method));
-    return hierarchy_finish(hierarchy_of(precond));
+    return multilevel_finish(precond);
 }
 
 /* Weighting the right side counts as one more product. */

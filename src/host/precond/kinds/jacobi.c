@@ -35,7 +35,6 @@ static strata_status update(strata_precond *precond, const strata_matrix *matrix
 
 const PrecondKind jacobi_kind = {
     .state_bytes = sizeof(Jacobi),
-    .has_transpose = true,
     .analyze = analyze,
     .update = update,
     .check = pivots_check,

@@ -8,4 +8,4 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
     return STRATA_OK;
 }
 
-const PrecondKind none_kind = {.has_transpose = true, .analyze = analyze};
+const PrecondKind none_kind = {.analyze = analyze};

@@ -1,0 +1,46 @@
+/* What you know about the problem behind a square matrix. Multigrid and the automatic choice use
+ * it. Every fact is optional and outlasts updates of the values. A poor one costs iterations, and
+ * never gives a wrong answer.
+ *
+ * State the facts before making a preconditioner or a solver. Arrays have the matrix's value type
+ * and no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it as it was.
+ */
+#ifndef STRATA_FACTS_H
+#define STRATA_FACTS_H
+
+#include <strata/matrix.h>
+
+/** The most vectors in a null space, or near-null. */
+#define STRATA_MAX_NULL_VECTORS 16
+
+/** Each `block_size` consecutive rows are one node's unknowns. */
+STRATA_API strata_status strata_matrix_set_block_size(strata_matrix *matrix, int64_t block_size);
+
+/** The block size that was stated, or that the coordinates imply, or else that the pattern shows.
+ */
+STRATA_API strata_status strata_matrix_get_block_size(const strata_matrix *matrix,
+                                                      int64_t *block_size);
+
+/** A row for each node, in 2 or 3 columns. If a node has as many unknowns, they are taken for its
+ *  displacements, and the rigid motions become the near-null vectors. */
+STRATA_API strata_status strata_matrix_set_coordinates(strata_matrix *matrix, strata_memory memory,
+                                                       strata_layout layout, int64_t nodes,
+                                                       int64_t dimensions, const void *coordinates);
+
+/** Columns that A nearly annihilates, in place of any rigid motions. Multigrid keeps them on every
+ *  level, and drops those that depend on the others. */
+STRATA_API strata_status strata_matrix_set_near_null(strata_matrix *matrix, strata_memory memory,
+                                                     strata_layout layout, int64_t rows,
+                                                     int64_t count, const void *vectors);
+
+/** Columns that A annihilates, which is checked here and whenever a solve meets new values. Solves
+ *  project them out of x and, if A is symmetric, out of b. The verdict is then on the projected b.
+ *  Columns that depend on the others are dropped. */
+STRATA_API strata_status strata_matrix_set_null_space(strata_matrix *matrix, strata_memory memory,
+                                                      strata_layout layout, int64_t rows,
+                                                      int64_t count, const void *vectors);
+
+/** The same for the one vector of ones, as of a pressure in a closed box. */
+STRATA_API strata_status strata_matrix_set_constant_null_space(strata_matrix *matrix);
+
+#endif

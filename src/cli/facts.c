@@ -1,0 +1,111 @@
+#include "facts.h"
+
+#include "progress.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef strata_status (*Setter)(strata_matrix *matrix, strata_memory memory, strata_layout layout,
+                                int64_t rows, int64_t columns, const void *values);
+
+typedef struct {
+    const char *option;
+    Setter set;
+    int64_t most_columns;
+} Fact;
+
+/* A file of columns, in either Matrix Market format. */
+typedef struct {
+    strata_context *host;
+    strata_matrix *sparse;
+    char *values;
+} Columns;
+
+static void fill_dense(strata_csr sparse, char *dense)
+{
+    const size_t bytes = (size_t)strata_type_bytes(sparse.type);
+    const int32_t *offsets = sparse.row_offsets;
+    const int32_t *columns = sparse.col_indices;
+    for (int64_t row = 0; row < sparse.rows; row++) {
+        for (int32_t e = offsets[row]; e < offsets[row + 1]; e++) {
+            memcpy(dense + bytes * (size_t)(row * sparse.cols + columns[e]),
+                   (const char *)sparse.values + bytes * (size_t)e, bytes);
+        }
+    }
+}
+
+/* A file that is too wide to be the columns, and short enough to be their transpose, is that. */
+static Outcome state_from(const Invocation *invocation, Fact fact, const char *path, Columns *file)
+{
+    const strata_context_options options = {.size = sizeof options, .backend = STRATA_BACKEND_CPU};
+    strata_csr view = {.size = sizeof view};
+    strata_csr system = {.size = sizeof system};
+    CALL(strata_context_create(&options, &file->host));
+    CALL(strata_matrix_read(file->host, input_path(path), invocation->type, &file->sparse));
+    CALL(strata_matrix_view(file->sparse, &view));
+    CALL(strata_matrix_view(invocation->matrices[0], &system));
+    const bool is_transposed =
+        view.cols > fact.most_columns || (view.cols == system.rows && view.rows < view.cols);
+    const int64_t rows = is_transposed ? view.cols : view.rows;
+    const int64_t columns = is_transposed ? view.rows : view.cols;
+    if (columns < 1 || columns > fact.most_columns || rows < 1 || rows > system.rows) {
+        return COMPLAIN(BAD_INPUT,
+                        "--%s %s is %" PRId64 " by %" PRId64 ", but the matrix has %" PRId64
+                        " rows, and the most columns are %" PRId64,
+                        fact.option, path, view.rows, view.cols, system.rows, fact.most_columns);
+    }
+    file->values = calloc((size_t)(rows * columns), (size_t)strata_type_bytes(view.type));
+    if (file->values == NULL) {
+        return COMPLAIN(NOT_SOLVED, "out of host memory for %s", path);
+    }
+    fill_dense(view, file->values);
+    const strata_status status = fact.set(invocation->matrices[0], STRATA_HOST,
+                                          is_transposed ? STRATA_COLUMN_MAJOR : STRATA_ROW_MAJOR,
+                                          rows, columns, file->values);
+    if (status == STRATA_ERROR_ARGUMENT) {
+        return COMPLAIN(BAD_INPUT, "--%s %s: %s", fact.option, path, strata_error_message());
+    }
+    return outcome_of(status);
+}
+
+static Outcome state_columns(const Invocation *invocation, Fact fact)
+{
+    const char *path = option_text(invocation, fact.option);
+    if (path == NULL) {
+        return SUCCEEDED;
+    }
+    progress_phase("reading the facts");
+    Columns file = {0};
+    const Outcome outcome = state_from(invocation, fact, path, &file);
+    free(file.values);
+    strata_matrix_destroy(file.sparse);
+    strata_context_destroy(file.host);
+    return outcome;
+}
+
+static Outcome state_block_size(const Invocation *invocation)
+{
+    const char *text = option_text(invocation, "block-size");
+    int64_t size = 0;
+    if (text != NULL && !parse_count(text, &size)) {
+        return COMPLAIN(BAD_INPUT, "--block-size is \"%s\"; it must be a whole number, at least 1",
+                        text);
+    }
+    return outcome_of(strata_matrix_set_block_size(invocation->matrices[0], size));
+}
+
+Outcome state_facts(const Invocation *invocation)
+{
+    STEP(state_block_size(invocation));
+    STEP(state_columns(invocation, (Fact){"coordinates", strata_matrix_set_coordinates, 3}));
+    STEP(state_columns(invocation,
+                       (Fact){"near-null", strata_matrix_set_near_null, STRATA_MAX_NULL_VECTORS}));
+    const char *null_space = option_text(invocation, "null-space");
+    if (null_space != NULL && strcasecmp(null_space, "constant") == 0) {
+        return outcome_of(strata_matrix_set_constant_null_space(invocation->matrices[0]));
+    }
+    return state_columns(
+        invocation, (Fact){"null-space", strata_matrix_set_null_space, STRATA_MAX_NULL_VECTORS});
+}

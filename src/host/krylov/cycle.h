@@ -1,0 +1,27 @@
+/* One cycle of a method: from the true residual to the next x. */
+#ifndef STRATA_KRYLOV_CYCLE_H
+#define STRATA_KRYLOV_CYCLE_H
+
+#include "krylov/solve.h"
+
+/* The cycles that one method makes with one M. */
+typedef struct {
+    Solve *solve;
+    double switch_threshold;
+    int64_t first_iteration;
+    double least_residual;
+    Forecast forecast;
+    bool too_slow;
+    bool retrying;  /* The recursive residual has met the target before. */
+    bool has_scale; /* choose_identity_scale has run. */
+} Run;
+
+/* Leaves the next x where the correction was. A cycle that is cut short from outside ends as if at
+ * its limit. One that fails gives its best iterate. */
+strata_status run_cycle(Run *run, strata_reason *reason);
+
+/* These two take a residual at the solve's present count. */
+strata_status tell_monitor(Solve *solve, double residual);
+void update_forecast(Run *run, double residual);
+
+#endif

@@ -1,0 +1,149 @@
+/* Stating the block size, the coordinates and the near-null vectors. */
+#include "matrix/facts.h"
+
+#include "common/gram.h"
+#include "core/arguments.h"
+#include "matrix/block_size.h"
+#include "matrix/given_columns.h"
+
+#include <inttypes.h>
+#include <strata/facts.h>
+
+enum { MOST_DIMENSIONS = 3 };
+
+static strata_status check_nodes(const strata_matrix *matrix, int64_t nodes, int64_t block_size)
+{
+    const int32_t rows = matrix->pattern->csr.rows;
+    REQUIRE(nodes == 0 || block_size == 0 || nodes * block_size == rows,
+            "there are coordinates for %" PRId64 " nodes, but the %d rows make %" PRId64
+            " with a block size of %" PRId64,
+            nodes, rows, rows / block_size, block_size);
+    return STRATA_OK;
+}
+
+strata_status strata_matrix_set_block_size(strata_matrix *matrix, int64_t block_size)
+{
+    TRY(matrix_require_square(matrix, "a block size"));
+    TRY(check_count(block_size, "block_size"));
+    const int32_t rows = matrix->pattern->csr.rows;
+    REQUIRE(block_size == 0 || rows % block_size == 0,
+            "block_size is %" PRId64 ", which does not divide the %d rows", block_size, rows);
+    TRY(check_nodes(matrix, matrix->facts.coordinates.rows, block_size));
+    matrix->facts.block_size = (int32_t)block_size;
+    return STRATA_OK;
+}
+
+strata_status matrix_block_size(const strata_matrix *matrix, int32_t *block_size)
+{
+    const Facts *facts = &matrix->facts;
+    const Csr csr = matrix->pattern->csr;
+    *block_size =
+        facts->coordinates.rows > 0 ? csr.rows / facts->coordinates.rows : facts->block_size;
+    return *block_size > 0 ? STRATA_OK : find_block_size(matrix->context, csr, block_size);
+}
+
+strata_status strata_matrix_get_block_size(const strata_matrix *matrix, int64_t *block_size)
+{
+    TRY(matrix_require_square(matrix, "a block size"));
+    REQUIRE_GIVEN(block_size);
+    int32_t found = 0;
+    TRY(ON_DEVICE(matrix->context, matrix_block_size(matrix, &found)));
+    *block_size = found;
+    return STRATA_OK;
+}
+
+/* Rotations about a far origin would be all but translations. */
+static int64_t centre(double *points, int64_t nodes, int64_t dimensions)
+{
+    double middle[MOST_DIMENSIONS] = {0};
+    double radius = DBL_MIN;
+    for (int64_t axis = 0; axis < dimensions; axis++) {
+        double least = INFINITY;
+        double most = -INFINITY;
+        for (int64_t node = 0; node < nodes; node++) {
+            least = fmin(least, points[node * dimensions + axis]);
+            most = fmax(most, points[node * dimensions + axis]);
+        }
+        middle[axis] = least / 2 + most / 2;
+        radius = fmax(radius, most / 2 - least / 2);
+    }
+    for (int64_t k = 0; k < nodes * dimensions; k++) {
+        points[k] = (points[k] - middle[k % dimensions]) / radius;
+    }
+    return dimensions;
+}
+
+/* Each vector that is kept makes every coarse node larger. */
+static int64_t drop_dependent(double *table, int64_t rows, int64_t columns)
+{
+    double gram[STRATA_MAX_NULL_VECTORS * STRATA_MAX_NULL_VECTORS] = {0};
+    normalize_columns(table, rows, columns);
+    for (const double *row = table; row < table + rows * columns; row += columns) {
+        for (int64_t i = 0; i < columns; i++) {
+            for (int64_t j = i; j < columns; j++) {
+                gram[i * columns + j] += row[i] * row[j];
+            }
+        }
+    }
+    factor_gram(gram, (int32_t)columns);
+    int64_t kept = 0;
+    for (int64_t row = 0; row < rows && columns > 0; row++) {
+        for (int64_t j = 0; j < columns; j++) {
+            table[kept] = table[row * columns + j];
+            kept += gram[j * columns + j] > 0;
+        }
+    }
+    return rows > 0 ? kept / rows : 0;
+}
+
+/* Changes a table in place, and gives the columns that are left. */
+typedef int64_t (*Preparation)(double *table, int64_t rows, int64_t columns);
+
+static strata_status take_table(Arena *scratch, strata_matrix *matrix, GivenColumns given,
+                                Preparation prepare, Table *table)
+{
+    double *host = NULL;
+    TRY(read_given_columns(scratch, matrix, given, &host));
+    given.columns = prepare(host, given.rows, given.columns);
+    const void *values = table->values;
+    TRY(replace_fact(matrix, host, sizeof(double) * (size_t)(given.rows * given.columns), &values));
+    *table =
+        values != NULL ? (Table){(int32_t)given.rows, (int32_t)given.columns, values} : (Table){0};
+    return STRATA_OK;
+}
+
+static strata_status set_table(strata_matrix *matrix, GivenColumns given, Preparation prepare,
+                               Table *table)
+{
+    Arena scratch = {.context = matrix->context};
+    return ON_DEVICE(matrix->context,
+                     arena_release(&scratch, take_table(&scratch, matrix, given, prepare, table)));
+}
+
+strata_status strata_matrix_set_coordinates(strata_matrix *matrix, strata_memory memory,
+                                            strata_layout layout, int64_t nodes, int64_t dimensions,
+                                            const void *coordinates)
+{
+    TRY(matrix_require_square(matrix, "a set of coordinates"));
+    TRY(check_count(nodes, "nodes"));
+    const int32_t rows = matrix->pattern->csr.rows;
+    REQUIRE(nodes == 0 || dimensions == 2 || dimensions == MOST_DIMENSIONS,
+            "dimensions is %" PRId64 ", but coordinates have 2 or 3 columns", dimensions);
+    TRY(check_nodes(matrix, nodes, matrix->facts.block_size));
+    REQUIRE(nodes == 0 || (nodes <= rows && rows % nodes == 0),
+            "there are coordinates for %" PRId64 " nodes, which cannot share the %d rows equally",
+            nodes, rows);
+    const GivenColumns given = {"coordinates", memory, layout, nodes, nodes > 0 ? dimensions : 0,
+                                coordinates};
+    return set_table(matrix, given, centre, &matrix->facts.coordinates);
+}
+
+strata_status strata_matrix_set_near_null(strata_matrix *matrix, strata_memory memory,
+                                          strata_layout layout, int64_t rows, int64_t count,
+                                          const void *vectors)
+{
+    TRY(matrix_require_square(matrix, "a near-null vector"));
+    const GivenColumns given = {"vectors", memory, layout, rows, count, vectors};
+    TRY(check_given_vectors(matrix, given));
+    return set_table(matrix, given, drop_dependent, &matrix->facts.near_null);
+}

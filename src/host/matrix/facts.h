@@ -1,0 +1,25 @@
+/* What follows from the facts that the user has stated on a matrix. */
+#ifndef STRATA_MATRIX_FACTS_H
+#define STRATA_MATRIX_FACTS_H
+
+#include "matrix/matrix.h"
+
+/* As strata_matrix_get_block_size. */
+strata_status matrix_block_size(const strata_matrix *matrix, int32_t *block_size);
+
+/* Whether the coordinates give the rigid motions of nodes of this size. */
+static inline bool has_rigid_motions(const strata_matrix *matrix, int32_t block_size)
+{
+    const Table coordinates = matrix->facts.coordinates;
+    return coordinates.values != NULL && coordinates.columns == block_size &&
+           (int64_t)coordinates.rows * block_size == matrix->pattern->csr.rows;
+}
+
+/* Whether there are near-null vectors, stated or implied. */
+static inline bool has_near_null(const strata_matrix *matrix)
+{
+    return matrix->facts.near_null.values != NULL ||
+           has_rigid_motions(matrix, matrix->facts.coordinates.columns);
+}
+
+#endif

@@ -1,0 +1,82 @@
+#include "multigrid/blocks.h"
+
+#include "core/builder.h"
+
+strata_status node_pass(strata_context *context, NodePass pass, const NodeWork *work)
+{
+    return context->backend->multigrid->pass_nodes(context, pass, work);
+}
+
+strata_status blocks_find_graph(Arena *arena, NodeLevel *level)
+{
+    strata_context *context = arena->context;
+    const int32_t nodes = level->a.csr.rows / level->blocks.height;
+    NodeWork work = {.level = *level, .offsets = ARENA_ARRAY(arena, int32_t, (size_t)nodes + 1)};
+    TRY(arena_status(arena));
+    TRY(node_pass(context, NODES_COUNT, &work));
+    int32_t nnz = 0;
+    TRY(context->backend->multigrid->scan(context, work.offsets, nodes, &nnz));
+    work.columns = ARENA_ARRAY(arena, int32_t, nnz);
+    TRY(arena_status(arena));
+    level->blocks.graph = (Csr){nodes, nodes, nnz, work.offsets, work.columns};
+    return node_pass(context, NODES_LIST, &work);
+}
+
+strata_status blocks_allocate(Arena *arena, strata_type type, int64_t most_entries, Blocks *blocks)
+{
+    if (blocks_entries(*blocks) > most_entries || blocks_entries(*blocks) > INT32_MAX) {
+        return FAIL(STRATA_ERROR_OVERFLOW, "a matrix of blocks is past its limit");
+    }
+    blocks->values = arena_values(arena, type, blocks_entries(*blocks));
+    return arena_status(arena);
+}
+
+static strata_status multiply_graphs(Arena *arena, Arena *scratch, const Operands *operands,
+                                     int64_t most_blocks, Csr *graph)
+{
+    CsrBuilder builder;
+    const void *plan = NULL;
+    TRY(builder_begin(arena, scratch, operands->a.type, operands->a.csr.rows, operands->b.csr.cols,
+                      &builder));
+    builder.most_entries = most_blocks > 0 ? most_blocks : 1;
+    TRY(arena->context->backend->algebra->product->form(operands, false, &builder, &plan));
+    *graph = builder.matrix.csr;
+    return STRATA_OK;
+}
+
+strata_status blocks_plan_product(Arena *arena, strata_type type, Blocks left, Blocks right,
+                                  int64_t most_entries, Blocks *product)
+{
+    const Operands operands = {
+        .alpha = 1, .a = {type, left.graph, left.values}, .b = {type, right.graph, right.values}};
+    *product = (Blocks){.height = left.height, .width = right.width};
+    Arena scratch = {.context = arena->context};
+    TRY(arena_release(&scratch,
+                      multiply_graphs(arena, &scratch, &operands,
+                                      most_entries / left.height / right.width, &product->graph)));
+    return blocks_allocate(arena, type, most_entries, product);
+}
+
+strata_status blocks_multiply(strata_context *context, strata_type type, Blocks left, Blocks right,
+                              Blocks product)
+{
+    return node_pass(
+        context, NODES_MULTIPLY,
+        &(NodeWork){.level.type = type, .left = left, .right = right, .result = product});
+}
+
+strata_status blocks_expand(Arena *arena, strata_type type, Blocks blocks, Sparse *matrix)
+{
+    const int32_t rows = blocks.graph.rows * blocks.height;
+    const int32_t nnz = (int32_t)blocks_entries(blocks);
+    const NodeWork work = {.level.type = type,
+                           .result = blocks,
+                           .offsets = ARENA_ARRAY(arena, int32_t, (size_t)rows + 1),
+                           .columns = ARENA_ARRAY(arena, int32_t, nnz)};
+    TRY(arena_status(arena));
+    *matrix = (Sparse){type,
+                       {rows, blocks.graph.cols * blocks.width, nnz, work.offsets, work.columns},
+                       blocks.values};
+    TRY(node_pass(arena->context, NODES_OFFSETS, &work));
+    return node_pass(arena->context, NODES_EXPAND, &work);
+}

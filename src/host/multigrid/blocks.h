@@ -1,0 +1,33 @@
+/* Matrices of dense blocks. Their patterns are found on the graph of the nodes, which has a small
+ * part of their entries. */
+#ifndef STRATA_MULTIGRID_BLOCKS_H
+#define STRATA_MULTIGRID_BLOCKS_H
+
+#include "multigrid/level.h"
+
+/* Only enqueues. */
+strata_status node_pass(strata_context *context, NodePass pass, const NodeWork *work);
+
+/* The graph of the level's `blocks`, from its `a` and their height. */
+strata_status blocks_find_graph(Arena *arena, NodeLevel *level);
+
+static inline int64_t blocks_entries(Blocks blocks)
+{
+    return block_rows(blocks) * blocks.width;
+}
+
+/* Room for the values. More than `most_entries` of them is STRATA_ERROR_OVERFLOW. */
+strata_status blocks_allocate(Arena *arena, strata_type type, int64_t most_entries, Blocks *blocks);
+
+/* The pattern of a product and room for its values, with the same limit. */
+strata_status blocks_plan_product(Arena *arena, strata_type type, Blocks left, Blocks right,
+                                  int64_t most_entries, Blocks *product);
+
+/* Its values. Only enqueues. */
+strata_status blocks_multiply(strata_context *context, strata_type type, Blocks left, Blocks right,
+                              Blocks product);
+
+/* The CSR form, which shares the values. */
+strata_status blocks_expand(Arena *arena, strata_type type, Blocks blocks, Sparse *matrix);
+
+#endif

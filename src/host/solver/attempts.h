@@ -1,0 +1,41 @@
+/* One solve's way through its plan. Each attempt goes on from the x that the one before it left. */
+#ifndef STRATA_SOLVER_ATTEMPTS_H
+#define STRATA_SOLVER_ATTEMPTS_H
+
+#include "solver/search.h"
+
+/* An attempt that has run, and the figure by which it was picked. */
+typedef struct {
+    Attempt attempt; /* Its method is auto if none has been picked. */
+    double figure;
+    int64_t iterations;
+} Pick;
+
+typedef struct {
+    Search *search;
+    Solve solve;
+    strata_solve_report *report;
+    Plan order;
+    int index; /* In `order`, of the latest attempt that was taken from it. */
+
+    Attempt latest;
+    Settings ran;  /* The latest attempt's, */
+    RunEnd end;    /* and how it ended. */
+    int stagnated; /* Attempts that ended at the attainable accuracy. */
+
+    Pick cheapest;   /* To finish with, among those that were abandoned as too slow. */
+    Pick best;       /* By the digits that it gained, */
+    Pick best_gmres; /* and likewise among those that restart. */
+} Progress;
+
+/* Sets up the first attempt, and says in the report what it is. */
+strata_status attempts_begin(Progress *progress);
+
+/* From the residual in work vector 0 and the attempt that is set up, until the solve is settled or
+ * no attempt is left. */
+strata_status attempts_make(Progress *progress);
+
+/* Whether no further attempt should be made. */
+bool is_settled(const Progress *progress);
+
+#endif

@@ -1,0 +1,102 @@
+"""The facts that `strata solve` takes: python3 tests/cli/facts_command.py PROGRAM"""
+
+import math
+import sys
+import unittest
+from pathlib import Path
+
+from command import BANNER, DEVICE, CommandTest
+
+EDGE = 16
+POINTS = [(x, y) for y in range(EDGE) for x in range(EDGE)]
+
+
+def array(rows):
+    values = "".join(f"{row[j]}\n" for j in range(len(rows[0])) for row in rows)
+    return f"{BANNER}array real general\n{len(rows)} {len(rows[0])}\n{values}"
+
+
+def coordinate(rows, columns, entries):
+    lines = "".join(f"{i + 1} {j + 1} {value}\n" for i, j, value in entries)
+    return f"{BANNER}coordinate real general\n{rows} {columns} {len(entries)}\n{lines}"
+
+
+def truss():
+    """Springs between neighbouring points, with nothing to hold them."""
+    entries = []
+    for i, (x, y) in enumerate(POINTS):
+        for dx, dy in (1, 0), (0, 1), (1, 1), (-1, 1):
+            if 0 <= x + dx < EDGE and y + dy < EDGE:
+                j = i + dy * EDGE + dx
+                entries += [
+                    (2 * a + r, 2 * b + c, sign * (dx, dy)[r] * (dx, dy)[c])
+                    for a, b, sign in ((i, i, 1), (j, j, 1), (i, j, -1), (j, i, -1))
+                    for r in (0, 1)
+                    for c in (0, 1)
+                ]
+    return coordinate(2 * len(POINTS), 2 * len(POINTS), entries)
+
+
+MOTIONS = [row for x, y in POINTS for row in ((1, 0, -y), (0, 1, x))]
+
+
+class Facts(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.command = ["solve", self.save("a.mtx", truss()), "--precond", "amg"]
+
+    def test_coordinates_as_people_save_them(self):
+        sparse = [(i, j, v) for i, point in enumerate(POINTS) for j, v in enumerate(point) if v]
+        files = [
+            array(POINTS),
+            array(POINTS).upper().replace("\n", "\r\n\r\n"),
+            array(list(zip(*POINTS))),
+            coordinate(len(POINTS), 2, sparse),
+        ]
+        for value_type in "f64", "f32":
+            command = [*self.command, "--type", value_type]
+            bare = self.report(*command)
+            reports = [self.report(*command, "--coordinates", self.save("x.mtx", f)) for f in files]
+            self.assertLess(reports[0]["iterations"], bare["iterations"])
+            self.assertEqual(len({report["relative_residual"] for report in reports}), 1)
+
+    def test_near_null_vectors_do_as_coordinates_do(self):
+        given = self.report(*self.command, "--coordinates", self.save("x.mtx", array(POINTS)))
+        stated = ["--block-size", "2", "--near-null", self.save("v.mtx", array(MOTIONS))]
+        self.assert_fields(self.report(*self.command, *stated), amg_rows=given["amg_rows"])
+
+    def test_a_null_space_makes_an_inconsistent_system_solvable(self):
+        load = self.save("b.mtx", array([(1 + math.sin(i),) for i in range(len(MOTIONS))]))
+        command = ["solve", "a.mtx", "--rhs", load]
+        self.report(*command, status=1, cause="b is inconsistent")
+        report = self.report(*command, "--null-space", self.save("v.mtx", array(MOTIONS)))
+        self.assertAlmostEqual(report["null_share"], math.sqrt(2 / 3), places=2)
+        self.assertIn("null space", report["warning"])
+        self.assertIsNone(self.report("solve", "a.mtx", "--null-space", "Constant")["warning"])
+
+    def test_bad_facts_name_their_cause(self):
+        causes = {
+            ("--block-size", "3"): "does not divide the 512 rows",
+            ("--block-size", "1.5"): "whole number",
+            ("--coordinates", self.save("short.mtx", array(POINTS[1:]))): "255 nodes",
+            ("--coordinates", self.save("one.mtx", array([(1,)] * 256))): "2 or 3 columns",
+            ("--coordinates", self.save("nan.mtx", array([*POINTS[1:], (1, "nan")]))): "row 256 ",
+            ("--near-null", self.save("wide.mtx", coordinate(512, 10**9, []))): "most columns",
+            ("--near-null", self.save("few.mtx", array(POINTS))): "256 for the vectors",
+            ("--null-space", self.save("e.mtx", coordinate(512, 2, [(0, 1, 1)]))): "vector 2 ",
+            ("--null-space", "absent.mtx"): "absent.mtx",
+        }
+        for options, cause in causes.items():
+            with self.subTest(options):
+                self.strata(*self.command, *options, "--device", DEVICE, status=2, cause=cause)
+
+    def test_the_transpose(self):
+        matrix = self.save("t.mtx", coordinate(2, 2, [(0, 0, 2), (1, 0, 3), (1, 1, 4)]))
+        files = [matrix, "--rhs", self.save("b.mtx", array([(8,), (8,)])), "--out", "x.mtx"]
+        self.report("solve", *files, "--transpose")
+        self.assert_solution((self.folder / "x.mtx").read_text(), [1, 2])
+
+
+if __name__ == "__main__":
+    CommandTest.program = str(Path(sys.argv.pop(1)).resolve())
+    unittest.main()

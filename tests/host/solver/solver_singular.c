@@ -1,0 +1,149 @@
+/* Singular systems: a stated null space, and a b outside the range. */
+#include "support/physics.h"
+
+#include <math.h>
+
+enum { EDGE = 40, CELLS = EDGE * EDGE };
+
+static double mean_of(const double *values, int32_t n)
+{
+    return inner_product(values, filled(1.0 / n, n), n);
+}
+
+/* Noise whose part along the constants is about `offset` of its norm. */
+static double *noise_with_mean(double offset)
+{
+    double *b = random_vector(CELLS);
+    const double shift = offset * norm2(b, CELLS) / EDGE - mean_of(b, CELLS);
+    for (int32_t row = 0; row < CELLS; row++) {
+        b[row] += shift;
+    }
+    return b;
+}
+
+static void check_called_inconsistent(Solution solution)
+{
+    const strata_solve_report report = solution.report;
+    ck_assert_msg(!report.converged && report.is_inconsistent &&
+                      strstr(report.account, "b is inconsistent") != NULL &&
+                      strstr(report.advice, "inconsistent") != NULL,
+                  "%s [%s]", report.account, description());
+}
+
+static const char *const solvers[] = {"", "method=cg precond=amg", "method=cg precond=jacobi",
+                                      "method=minres precond=none", "method=gmres precond=amg"};
+
+TEST_EACH(an_inconsistent_b_is_called_so_and_gets_the_least_residual, EVERYWHERE,
+          2 * COUNT_OF(solvers))
+{
+    const double offset = run % 2 == 0 ? 10 * default_rtol() : 0.1;
+    const HostCsr csr = neumann(EDGE, 1);
+    const double *b = noise_with_mean(offset);
+    const Solution solution =
+        solve(solver_from(make_matrix(csr), solvers[run / 2]), b, NULL, CELLS);
+    check_called_inconsistent(solution);
+    ck_assert_double_le(true_residual(csr, b, solution.x), 1.2 * offset);
+    ck_assert_double_eq_tol(solution.report.relative_residual / offset, 1, 0.2);
+}
+
+TEST_EACH(so_is_one_of_an_unsymmetric_matrix_or_of_a_loose_part, F64_ONLY, 4)
+{
+    const HostCsr matrices[] = {neumann(EDGE, 100), DENSE(2, 2, 1, 1, 3, 3), truss(16, false).csr,
+                                side_by_side(diffusion(EDGE, 1, 1), neumann(4, 1))};
+    const HostCsr csr = matrices[run];
+    double *b = random_vector(csr.rows);
+    b[csr.rows - 1] += 10;
+    check_called_inconsistent(solve(solver_from(make_matrix(csr), ""), b, NULL, csr.rows));
+}
+
+TEST_EACH(a_regular_matrix_that_fails_is_not, EVERYWHERE, 4)
+{
+    const char *const settings[] = {"method=cg precond=jacobi",
+                                    "method=gmres restart=1 precond=none", "rtol=1e-30",
+                                    "max_iterations=3 precond=none"};
+    const HostCsr csr = run < 2 ? tridiagonal(200, -1, 0.3, -1) : with_identity_rows(EDGE, 1e3);
+    const Solution solution = solve(solver_from(make_matrix(csr), settings[run]),
+                                    random_vector(csr.rows), NULL, csr.rows);
+    ck_assert_msg(!solution.report.converged && !solution.report.is_inconsistent, "%s",
+                  solution.report.account);
+}
+
+TEST_EACH(a_null_space_is_left_out_of_b_and_x, EVERYWHERE, 2 * COUNT_OF(solvers))
+{
+    const double offset = run % 2 == 0 ? 0 : 0.01;
+    const HostCsr csr = neumann(EDGE, 1);
+    strata_matrix *matrix = make_matrix(csr);
+    OK(strata_matrix_set_constant_null_space(matrix));
+    const double *b = noise_with_mean(offset);
+    const Solution solution = solve(solver_from(matrix, solvers[run / 2]), b, NULL, CELLS);
+    ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
+    ck_assert_double_le(fabs(mean_of(solution.x, CELLS)),
+                        fixture.tolerance * norm2(solution.x, CELLS));
+    ck_assert_double_eq_tol(solution.report.null_share, offset, 1e-5);
+    ck_assert_double_eq_tol(true_residual(csr, b, solution.x), offset, 2e-5);
+    ASSERT_EQUAL(strstr(solution.report.warning, "null space") != NULL, offset > 0);
+}
+
+TEST(a_b_that_is_all_null_gives_zero, EVERYWHERE)
+{
+    strata_matrix *matrix = make_matrix(neumann(30, 1));
+    OK(strata_matrix_set_constant_null_space(matrix));
+    const Solution solution = solve(solver_from(matrix, ""), filled(0.3, 900), NULL, 900);
+    ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
+    ck_assert_double_le(norm2(solution.x, 900), 1e3 * fixture.tolerance);
+    ck_assert_double_eq_tol(solution.report.null_share, 1, 1e-5);
+}
+
+TEST(without_symmetry_it_is_left_out_of_x_alone, F64_ONLY)
+{
+    const HostCsr csr = neumann(EDGE, 100);
+    strata_matrix *matrix = make_matrix(csr);
+    OK(strata_matrix_set_constant_null_space(matrix));
+    const double *x = noise_with_mean(0);
+    const Solution solution = solve(solver_from(matrix, "use_guess=true rtol=1e-12"),
+                                    host_product(csr, STRATA_PLAIN, x), filled(7, CELLS), CELLS);
+    ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
+    ASSERT_CLOSE(solution.x, x, CELLS, 1e-5);
+    ck_assert(solution.report.null_share == 0);
+}
+
+/* Each part's constants, their sum, and zeros. */
+TEST(several_vectors_may_depend_on_each_other, EVERYWHERE)
+{
+    const HostCsr csr = side_by_side(neumann(20, 1), neumann(10, 1));
+    double *vectors = filled(0, 4 * (int64_t)csr.rows);
+    for (int64_t row = 0; row < csr.rows; row++) {
+        vectors[4 * row + (row < 400 ? 0 : 3)] = 1e10;
+        vectors[4 * row + 1] = 1;
+    }
+    strata_matrix *matrix = make_matrix(csr);
+    OK(strata_matrix_set_null_space(matrix, STRATA_DEVICE, STRATA_ROW_MAJOR, csr.rows, 4,
+                                    to_device(vectors, 4 * (int64_t)csr.rows)));
+    const Solution solution =
+        solve(solver_from(matrix, ""), random_vector(csr.rows), NULL, csr.rows);
+    ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
+    ck_assert_double_le(fabs(mean_of(solution.x, 400)) + fabs(mean_of(solution.x + 400, 100)),
+                        10 * fixture.tolerance);
+}
+
+TEST(a_vector_that_is_not_null_is_refused_at_once_or_after_an_update, EVERYWHERE)
+{
+    const HostCsr csr = neumann(10, 1);
+    const HostCsr held = scaled_csr(csr, 1);
+    held.values[0] += 1;
+    strata_matrix *matrix = make_matrix(held);
+    REFUSED(strata_matrix_set_constant_null_space(matrix), "does not annihilate vector 0");
+    set_values(matrix, csr);
+    OK(strata_matrix_set_constant_null_space(matrix));
+    strata_solver *solver = solver_from(matrix, "");
+    ASSERT_REASON(solve(solver, cosines(100), NULL, 100), STRATA_REASON_CONVERGED);
+
+    set_values(matrix, held);
+    strata_solve_report report = {.size = sizeof report};
+    REFUSED(strata_solver_solve(solver, STRATA_DEVICE, to_device(cosines(100), 100),
+                                device_nans(100), &report),
+            "does not annihilate");
+    OK(strata_matrix_set_null_space(matrix, STRATA_HOST, STRATA_ROW_MAJOR, 0, 0, NULL));
+    ck_assert_double_le(true_residual(held, cosines(100), solve(solver, cosines(100), NULL, 100).x),
+                        2 * default_rtol());
+}
