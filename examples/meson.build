@@ -1,5 +1,5 @@
 # Each example fails unless it solves its problem.
-foreach name : ['solve', 'newton', 'assembly']
+foreach name : ['solve', 'newton', 'assembly', 'elasticity']
   test(name, executable(name, name + '.c', dependencies: [strata_dep, math]), suite: 'examples')
 endforeach
 

@@ -16,9 +16,9 @@ typedef enum strata_precond_kind {
     /** (D + L) D^-1 (D + U) with A's own strict triangles: elimination changes only the pivots D.
      *  It is symmetric if A is. */
     STRATA_PRECOND_DILU = 4,
-    /** M^-1 is a polynomial in A, once its rows are scaled. It has no transposed form. */
+    /** M^-1 is a polynomial in A, once its rows are scaled. */
     STRATA_PRECOND_CHEBYSHEV = 5,
-    /** One V-cycle of algebraic multigrid. It has no transposed form. Its analysis reads the values
+    /** One cycle of algebraic multigrid. Its analysis reads the values
      *  too, to choose the levels, and includes a first numeric phase. */
     STRATA_PRECOND_AMG = 6
 } strata_precond_kind;
@@ -59,7 +59,7 @@ typedef struct strata_precond_options {
     /** Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3. */
     int64_t degree;
     /** Multigrid: so many consecutive rows are the unknowns of one node, such as its displacements.
-     *  Each kind of unknown is coarsened apart from the others. Default: 1. */
+     *  Default: the matrix's block size. */
     int64_t unknowns_per_node;
 } strata_precond_options;
 

@@ -14,6 +14,8 @@ typedef struct {
     unsigned long long sums;     /* Their sums' sizes, likewise as shares, up to 1. */
     unsigned long long chained;  /* They store the entry just left of the diagonal. */
     unsigned long long squared_lengths;
+    unsigned long long
+        lopsided; /* Entries left of the diagonal less those right of it, wrapping. */
 } RowCounts;
 
 #define MARGIN_UNIT 0x1p-30
@@ -24,6 +26,7 @@ typedef struct ValueStatistics {
     int32_t asymmetric; /* Whether some a(i,j) differs from a(j,i). Only for square matrices. */
     int32_t asymmetric_past_rounding; /* By more than rounding in assembly would explain. */
     int32_t non_finite;
+    int32_t lacks_mirror; /* For the GPU: some entry right of the diagonal has none stored. */
     RowCounts rows;
 } ValueStatistics;
 
@@ -53,6 +56,8 @@ HOST_DEVICE void count_row(RowCounts *counts, Csr csr, int32_t row, int32_t spli
     counts->sums += (unsigned long long)(share / MARGIN_UNIT);
     counts->chained += split > csr.offsets[row] && csr.columns[split - 1] == row - 1;
     counts->squared_lengths += length * length;
+    const bool has_diagonal = split < csr.offsets[row + 1] && csr.columns[split] == row;
+    counts->lopsided += 2 * (unsigned long long)(split - csr.offsets[row]) + has_diagonal - length;
 }
 
 /* maxima[i] = the largest |a(i,j)|, or 1 for a row of zeros. */

@@ -853,10 +853,10 @@ module strata
     ! (D + L) D^-1 (D + U) with A's own strict triangles: elimination changes only the pivots D.
     ! It is symmetric if A is.
     enumerator :: STRATA_PRECOND_DILU = 4
-    ! M^-1 is a polynomial in A, once its rows are scaled. It has no transposed form.
+    ! M^-1 is a polynomial in A, once its rows are scaled.
     enumerator :: STRATA_PRECOND_CHEBYSHEV = 5
-    ! One V-cycle of algebraic multigrid. It has no transposed form. Its analysis reads the values
-    ! too, to choose the levels, and includes a first numeric phase.
+    ! One cycle of algebraic multigrid. Its analysis reads the values too, to choose the levels,
+    ! and includes a first numeric phase.
     enumerator :: STRATA_PRECOND_AMG = 6
   end enum
 
@@ -900,7 +900,7 @@ module strata
     ! Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3.
     integer(c_int64_t) :: degree = 0
     ! Multigrid: so many consecutive rows are the unknowns of one node, such as its displacements.
-    ! Each kind of unknown is coarsened apart from the others. Default: 1.
+    ! Default: the matrix's block size.
     integer(c_int64_t) :: unknowns_per_node = 0
   end type
 

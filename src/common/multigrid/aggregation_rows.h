@@ -111,13 +111,14 @@ HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowT
     }
 }
 
-/* Also makes every row with a link a candidate. */
+/* Each member moves its links up to its first places, so that the rounds need not read a long row's
+ * weak entries. Also makes every row with a link a candidate. */
 HOST_DEVICE void find_links(const Level *level, const Coarsening *work, RowTeam team)
 {
     const Sparse a = level->a;
     const double sign = diagonal_sign(level, team.row);
     const double own = load(a.type, work->strongest, team.row);
-    bool has_link = false;
+    uint32_t place = team_first(team, a.csr);
     for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
         const int32_t column = a.csr.columns[e];
@@ -125,26 +126,35 @@ HOST_DEVICE void find_links(const Level *level, const Coarsening *work, RowTeam 
         const double coupling = coupling_of(level, team.row, sign, e);
         const bool is_link =
             own > 0 && other > 0 && coupling > work->strong_part * fmax(own, other);
-        work->links[e] = is_link ? column : team.row;
-        has_link |= is_link;
+        if (is_link) {
+            work->links[place] = column;
+            place += team.size;
+        }
     }
-    const uint32_t priority = team_max(team, has_link) != 0 ? root_priority(team.row) : 0;
+    const uint32_t begin = (uint32_t)a.csr.offsets[team.row];
+    const uint32_t filled = (uint32_t)team_max(team, place - team.member);
+    const uint32_t end = filled < team_end(team, a.csr) ? filled : team_end(team, a.csr);
+    for (; place < end; place += team.size) {
+        work->links[place] = team.row;
+    }
+    const uint32_t priority = end > begin ? root_priority(team.row) : 0;
     if (leads_team(team)) {
+        work->link_ends[team.row] = end;
         const uint32_t label = is_hub(a.csr, team.row) ? root_label(team.row) : priority;
         work->labels[team.row] = label;
         work->nearby[team.row] = label;
     }
 }
 
-/* The largest label of a row and those linked to it. The diagonal stands for the row. */
-HOST_DEVICE uint32_t largest_linked(Csr a, const int32_t *links, const uint32_t *labels,
+/* The largest label of a row and those linked to it. */
+HOST_DEVICE uint32_t largest_linked(Csr a, const Coarsening *work, const uint32_t *labels,
                                     RowTeam team)
 {
-    uint32_t largest = 0;
-    for (uint32_t e = team_first(team, a), end = team_end(team, a); e < end;
-         e += TEAM_BATCH * team.size) {
+    uint32_t largest = labels[team.row];
+    for (uint32_t e = team_first(team, a), end = team.is_busy ? work->link_ends[team.row] : 0;
+         e < end; e += TEAM_BATCH * team.size) {
         for (uint32_t k = 0; k < TEAM_BATCH; k++) {
-            const uint32_t label = labels[links[batch_entry(team, e, k, end)]];
+            const uint32_t label = labels[work->links[batch_entry(team, e, k, end)]];
             largest = label > largest ? label : largest;
         }
     }
@@ -159,7 +169,7 @@ HOST_DEVICE void spread_labels(const Level *level, const Coarsening *work, RowTe
         return;
     }
     const uint32_t own = work->labels[team.row];
-    const uint32_t largest = largest_linked(level->a.csr, work->links, work->labels, team);
+    const uint32_t largest = largest_linked(level->a.csr, work, work->labels, team);
     if (leads_team(team)) {
         /* Where links go one way, a root may see another. */
         work->nearby[team.row] = own >= ROOT_BIT ? own : largest;
@@ -174,7 +184,7 @@ HOST_DEVICE void elect_root(const Level *level, const Coarsening *work, RowTeam 
     if (all_teams_idle(team)) {
         return;
     }
-    const uint32_t largest = largest_linked(level->a.csr, work->links, work->nearby, team);
+    const uint32_t largest = largest_linked(level->a.csr, work, work->nearby, team);
     if (leads_team(team) && (largest == own || largest >= ROOT_BIT)) {
         work->labels[team.row] = largest == own ? root_label(team.row) : 0;
     }

@@ -61,9 +61,12 @@ typedef struct {
     int32_t unknowns_per_node;
     int32_t half_powers; /* Of 1 / |a(i,i)|, in a candidate for the near-null vector. */
     void *by_row;        /* The result of a pass that gives one value for each row. */
+    Sparse ap;           /* A P, */
+    double gain;         /* and the gain of the smoothing step that is fused into it. */
     double strong_part;  /* Of a row's strongest coupling, which makes a link or an entry of P. */
-    void *strongest;  /* Each row's largest coupling; 0 for a row that is left to the smoother. */
-    int32_t *links;   /* A's columns, with the row itself in place of each weak one. */
+    void *strongest; /* Each row's largest coupling; 0 for a row that is left to the smoother. */
+    int32_t *links;  /* In the places of A's first entries: a row's links, and the row itself. */
+    uint32_t *link_ends;
     uint32_t *labels; /* Passes read one of these two from neighbours, and write the other. */
     uint32_t *nearby;
     int32_t *numbers; /* Of the aggregates, at their roots. */
@@ -83,6 +86,7 @@ typedef enum {
     PASS_LIST,
     PASS_CANDIDATE,
     PASS_RANDOM,
+    PASS_FUSE,
     /* These do. */
     PASS_WEIGH,
     PASS_WEIGH_COLUMN,

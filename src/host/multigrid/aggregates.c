@@ -42,6 +42,7 @@ strata_status aggregates_find(Aggregates *aggregates, Arena *arena)
     const Csr a = level->a.csr;
     work->strongest = arena_values(scratch, level->a.type, a.rows);
     work->links = ARENA_ARRAY(scratch, int32_t, a.nnz);
+    work->link_ends = ARENA_ARRAY(scratch, uint32_t, a.rows);
     work->labels = ARENA_ARRAY(scratch, uint32_t, a.rows);
     work->nearby = ARENA_ARRAY(scratch, uint32_t, a.rows);
     work->numbers = ARENA_ARRAY(scratch, int32_t, (size_t)a.rows + 1);

@@ -109,20 +109,38 @@ static strata_status update(strata_context *context, const GridLevel *fine)
     return galerkin_update(context, fine);
 }
 
-static strata_status create_copies(Arena *arena, GridLevel *fine, strata_type stored)
+/* A smoothing step after the correction e adds g (r - W A P e), where r is the residual before it.
+ * So the product A P, which is at hand, stands in for both P and A (Vassilevski and Yang 2014). */
+static strata_status create_copies(Arena *arena, GridLevel *fine, strata_type stored, double gain)
 {
-    TRY(level_create_weighted(arena, fine, stored));
-    TRY(cycle_matrix_create(arena, fine->view.p, stored, false, fine->q_values,
+    const Sparse a = fine->view.a;
+    const Sparse p = fine->view.p;
+    const Sparse ap = fine->ap.matrix;
+    const bool fuses = gain != 0 && ap.csr.nnz < (int64_t)a.csr.nnz + p.csr.nnz;
+    Spare of_transpose = spare_values(fine->a_transposed.matrix);
+    Spare of_products = spare_values(fuses ? p : ap);
+    fine->fused_gain = fuses ? gain : 0;
+    fine->weighted.plan = fine->a_plan;
+    TRY(cycle_matrix_create(arena, a, stored, fine->view.log != NULL, &of_transpose,
+                            &fine->weighted));
+    TRY(cycle_matrix_create(arena, fuses ? ap : p, stored, false, &of_transpose,
                             &fine->prolongator));
-    return cycle_matrix_create(arena, fine->r.matrix, stored, false, fine->ap.matrix.values,
+    return cycle_matrix_create(arena, fine->r.matrix, stored, false, &of_products,
                                &fine->restrictor);
 }
 
 static strata_status load_copies(strata_context *context, const GridLevel *fine)
 {
+    const Level *view = &fine->view;
     TRY(level_load_weighted(context, fine));
-    TRY(cycle_matrix_load(context, NULL, fine->view.p, NULL, fine->prolongator));
-    return cycle_matrix_load(context, fine[1].view.weights, fine->r.matrix, fine->view.weights,
+    if (fine->fused_gain != 0) {
+        TRY(level_pass(context, PASS_FUSE, view,
+                       &(Coarsening){.ap = fine->ap.matrix, .gain = fine->fused_gain}));
+        TRY(cycle_matrix_load(context, view->weights, fine->ap.matrix, NULL, fine->prolongator));
+    } else {
+        TRY(cycle_matrix_load(context, NULL, view->p, NULL, fine->prolongator));
+    }
+    return cycle_matrix_load(context, fine[1].view.weights, fine->r.matrix, view->weights,
                              fine->restrictor);
 }
 

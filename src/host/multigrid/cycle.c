@@ -12,25 +12,40 @@ static int32_t visits_to(const GridCycle *cycle, int32_t k)
     return cycle->method->is_w_cycle && is_revisited ? 2 : 1;
 }
 
-/* Improves x on level k. */
+/* All but the step that is fused into a transfer. */
+static Multiple smooth(GridCycle *cycle, int32_t k, bool leaves_out_last, Multiple x)
+{
+    Smoother smoother = *smoother_of(cycle->method, k);
+    smoother.iterations -= leaves_out_last;
+    return smoother.smooth(&smoother, &cycle->list, &cycle->levels[k], x);
+}
+
+/* Improves x on level k. The transposed cycle has the fused step in its restriction. */
 /* NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the levels. */
 static Multiple visit(GridCycle *cycle, int32_t k, Multiple x)
 {
     StepList *list = &cycle->list;
     const GridLevel *level = &cycle->levels[k];
-    const Smoother *smoother = smoother_of(cycle->method, k);
     if (k + 1 == cycle->count) {
-        return cycle->coarsest->solve(list, level, smoother);
+        return cycle->coarsest->solve(list, level, smoother_of(cycle->method, k));
     }
-    x = smoother->smooth(smoother, list, level, x);
-    const void *residual = append_residual(list, level, 1, x)->result.values;
-    append_product(list, level[1].right_side, 1, level->restrictor, whole(residual));
+    const double gain = level->fused_gain;
+    const bool fused_before = gain != 0 && cycle->op == STRATA_TRANSPOSED;
+    const bool fused_after = gain != 0 && cycle->op == STRATA_PLAIN;
+    x = smooth(cycle, k, fused_before, x);
+    const Multiple residual = whole(
+        x.vector != NULL ? append_residual(list, level, 1, x)->result.values : level->right_side);
+    append_product(list, level[1].right_side, fused_before ? -gain : 1, level->restrictor,
+                   residual);
     Multiple correction = {0};
     for (int32_t turn = 0; turn < visits_to(cycle, k + 1); turn++) {
         correction = visit(cycle, k + 1, correction);
     }
-    add_multiple(append_product(list, level->iterates[0], 1, level->prolongator, correction), 1, x);
-    return smoother->smooth(smoother, list, level, whole(level->iterates[0]));
+    CycleStep *step = append_product(list, level->iterates[0], fused_after ? -gain : 1,
+                                     level->prolongator, correction);
+    add_multiple(step, 1, x);
+    add_multiple(step, gain, residual);
+    return smooth(cycle, k, fused_after, whole(level->iterates[0]));
 }
 
 strata_status cycle_create(Arena *arena, GridCycle *cycle)

@@ -81,8 +81,9 @@ strata_status hierarchy_finish(Hierarchy *hierarchy)
 {
     Arena *arena = hierarchy->arena;
     const MultigridMethod *method = &hierarchy->method;
-    for (GridLevel *level = hierarchy->levels; level < last_level(hierarchy); level++) {
-        TRY(method->coarsener->create_copies(arena, level, method->stored));
+    for (int32_t k = 0; k + 1 < hierarchy->count; k++) {
+        TRY(method->coarsener->create_copies(arena, &hierarchy->levels[k], method->stored,
+                                             last_gain(smoother_of(method, k))));
     }
     const Balance *balance = &hierarchy->balance;
     hierarchy->cycle = (GridCycle){

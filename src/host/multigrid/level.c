@@ -81,12 +81,18 @@ strata_status level_weigh(strata_context *context, const GridLevel *level)
 }
 
 strata_status cycle_matrix_create(Arena *arena, Sparse source, strata_type stored, bool is_callers,
-                                  void *spare, CycleMatrix *copy)
+                                  Spare *spare, CycleMatrix *copy)
 {
     copy->matrix = source;
     if (is_callers || source.type != stored) {
         copy->matrix.type = stored;
-        copy->matrix.values = spare != NULL ? spare : arena_values(arena, stored, source.csr.nnz);
+        const size_t bytes = value_bytes(stored, source.csr.nnz);
+        if (bytes > 0 && bytes <= spare->bytes) {
+            spare->bytes -= bytes;
+            copy->matrix.values = spare->start + spare->bytes;
+        } else {
+            copy->matrix.values = arena_bytes(arena, bytes);
+        }
         TRY(arena_status(arena));
     }
     return copy->plan != NULL
@@ -109,8 +115,8 @@ strata_status cycle_matrix_load(strata_context *context, const void *row_weights
 strata_status level_create_weighted(Arena *arena, GridLevel *level, strata_type stored)
 {
     level->weighted.plan = level->a_plan;
-    return cycle_matrix_create(arena, level->view.a, stored, level->view.log != NULL,
-                               level->a_transposed.matrix.values, &level->weighted);
+    return cycle_matrix_create(arena, level->view.a, stored, level->view.log != NULL, &(Spare){0},
+                               &level->weighted);
 }
 
 strata_status level_load_weighted(strata_context *context, const GridLevel *level)

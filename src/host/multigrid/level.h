@@ -40,8 +40,9 @@ typedef struct {
     PlannedProduct ap;  /* A P */
     PlannedProduct rap; /* R A P, the next level's A. */
 
-    CycleMatrix weighted;              /* W A. The coarsest solver may keep something else here. */
-    CycleMatrix prolongator;           /* P */
+    CycleMatrix weighted;    /* W A. The coarsest solver may keep something else here. */
+    CycleMatrix prolongator; /* P or, with a fused gain g, W A P - P / g. */
+    double fused_gain;
     CycleMatrix restrictor;            /* The next level's W, times R W^-1. */
     const Operator *smoothing_inverse; /* For a smoother that has one, about (W A)^-1. */
     void *coarsener_state;
@@ -80,11 +81,22 @@ strata_status level_pass(strata_context *context, RowPass pass, const Level *vie
 /* Finds W. Only enqueues. */
 strata_status level_weigh(strata_context *context, const GridLevel *level);
 
+/* Memory that is idle between numeric phases. */
+typedef struct {
+    char *start;
+    size_t bytes;
+} Spare;
+
+static inline Spare spare_values(Sparse matrix)
+{
+    return (Spare){matrix.values,
+                   matrix.values != NULL ? value_bytes(matrix.type, matrix.csr.nnz) : 0};
+}
+
 /* Makes room for the cycle's copy of a matrix. The copy takes the source's place if it can, unless
- * the source is the caller's own A. Otherwise it takes `spare`, unless that is NULL: an array of at
- * least the source's size that is idle between numeric phases. */
+ * the source is the caller's own A. Otherwise it takes a part of `spare`, if there is room. */
 strata_status cycle_matrix_create(Arena *arena, Sparse source, strata_type stored, bool is_callers,
-                                  void *spare, CycleMatrix *copy);
+                                  Spare *spare, CycleMatrix *copy);
 
 /* copy = diag(row_weights) source diag(column_weights)^-1, where NULL is the identity. Only
  * enqueues. */

@@ -247,8 +247,9 @@ static strata_status create_copy(Arena *arena, Blocks blocks, strata_type stored
                : arena->context->backend->values->plan_spmv(arena, copy->matrix.csr, &copy->plan);
 }
 
-static strata_status create_copies(Arena *arena, GridLevel *fine, strata_type stored)
+static strata_status create_copies(Arena *arena, GridLevel *fine, strata_type stored, double gain)
 {
+    (void)gain; /* The blocks of A P have nearly as many entries as those of A and P. */
     const Nodal *nodal = fine->coarsener_state;
     if (!nodal->is_padded) {
         fine->weighted = (CycleMatrix){.matrix = fine->view.a, .plan = fine->a_plan};

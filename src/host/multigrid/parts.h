@@ -26,8 +26,9 @@ typedef struct {
                              int64_t most_entries, GridLevel *coarse);
     /* All their values again, for new values and weights. Only enqueues. */
     strata_status (*update)(strata_context *context, const GridLevel *fine);
-    /* Makes room for the three matrices that the cycle reads on a level that has one below it. */
-    strata_status (*create_copies)(Arena *arena, GridLevel *fine, strata_type stored);
+    /* Makes room for the three matrices that the cycle reads on a level that has one below it. It
+     * may fuse a smoothing step of this gain into the prolongator, unless the gain is 0. */
+    strata_status (*create_copies)(Arena *arena, GridLevel *fine, strata_type stored, double gain);
     /* Fills them, once the level below has its weights. Only enqueues. */
     strata_status (*load_copies)(strata_context *context, const GridLevel *fine);
 } Coarsener;
@@ -38,7 +39,8 @@ typedef struct Smoother {
     Multiple (*smooth)(const struct Smoother *self, StepList *list, const GridLevel *level,
                        Multiple x);
     int32_t iterations;
-    double lowest; /* The least eigenvalue of W A that it is meant to damp. */
+    double lowest;   /* The least eigenvalue of W A that it is meant to damp. */
+    double gains[2]; /* If it is Richardson's steps, theirs by turns. Otherwise zeros. */
 
     /* For one that gives each level a `smoothing_inverse`, and otherwise NULL. */
     strata_status (*create)(const struct Smoother *self, Arena *arena, GridLevel *level);
@@ -46,6 +48,11 @@ typedef struct Smoother {
     strata_status (*load)(const GridLevel *level);
     void *state;
 } Smoother;
+
+static inline double last_gain(const Smoother *smoother)
+{
+    return smoother->gains[(smoother->iterations - 1) % 2];
+}
 
 /* Solves on the last level, exactly or not. */
 typedef struct {

@@ -80,26 +80,26 @@ __global__ void measure_rows(Csr csr, const T *values, ValueStatistics *statisti
     add_to_total(&statistics->rows.sums, own.sums);
     add_to_total(&statistics->rows.chained, own.chained);
     add_to_total(&statistics->rows.squared_lengths, own.squared_lengths);
+    add_to_total(&statistics->rows.lopsided, own.lopsided);
 }
 
 template <typename T>
-cudaError_t measure_values(cudaStream_t stream, strata_type type, Csr csr, const void *given,
-                           ValueStatistics *statistics)
+cudaError_t compare_triangle(cudaStream_t stream, Csr csr, const T *values, strata_triangle side,
+                             ValueStatistics *statistics)
 {
-    const auto *values = static_cast<const T *>(given);
-    TRY_LAUNCH(launch(measure_rows<T>, striding_grid(std::max(csr.rows, csr.nnz)), stream, csr,
-                      values, statistics));
-    if (csr.rows != csr.cols) {
-        return cudaSuccess;
-    }
+    constexpr strata_type type = Scalar<T>::tag;
     return for_each_entry(stream, csr, [=] __device__(int32_t row, int32_t e) {
         const int32_t column = csr.columns[e];
         // Once that much is known, the searches can stop.
-        if (column == row || statistics->asymmetric_past_rounding) {
+        if ((side == STRATA_UPPER ? column <= row : column >= row) ||
+            statistics->asymmetric_past_rounding) {
             return;
         }
-        const T mirror =
-            Scalar<T>::conjugate(value_or_zero<T>(values, find_mirror(csr, row, column)));
+        const int32_t place = find_mirror(csr, row, column);
+        if (place < 0) {
+            statistics->lacks_mirror = 1;
+        }
+        const T mirror = Scalar<T>::conjugate(value_or_zero<T>(values, place));
         if (values[e] != mirror) {
             statistics->asymmetric = 1;
             if (differ_beyond_rounding(type, values[e], mirror, diagonal_at(csr, values, row),
@@ -124,7 +124,18 @@ cudaError_t launch_measure_values(cudaStream_t stream, strata_type type, Csr csr
                                   const void *values, ValueStatistics *statistics)
 {
     return dispatch(type, [&](auto t) {
-        return measure_values<decltype(t)>(stream, type, csr, values, statistics);
+        using T = decltype(t);
+        return launch(measure_rows<T>, striding_grid(std::max(csr.rows, csr.nnz)), stream, csr,
+                      static_cast<const T *>(values), statistics);
+    });
+}
+
+cudaError_t launch_compare_triangle(cudaStream_t stream, Sparse a, strata_triangle side,
+                                    ValueStatistics *statistics)
+{
+    return dispatch(a.type, [&](auto t) {
+        return compare_triangle(stream, a.csr, static_cast<const decltype(t) *>(a.values), side,
+                                statistics);
     });
 }
 

@@ -38,7 +38,11 @@ template <typename T>
 cudaError_t row_pass(cudaStream_t stream, RowPass pass, const RowWork &work)
 {
     const Csr csr = work.level.a.csr;
-    const int team_bits = pass >= PASS_WEIGH ? team_bits_for(csr, resident_threads) : 0;
+    int team_bits = pass >= PASS_WEIGH ? team_bits_for(csr, resident_threads) : 0;
+    // Luby's rounds read only the links, which are few in a long row.
+    if ((pass == PASS_SPREAD || pass == PASS_ELECT) && csr.rows > resident_threads) {
+        team_bits = std::max(team_bits - 1, 0);
+    }
     return launch(pass_kernels<T>(std::make_index_sequence<PASS_KINDS>{})[pass],
                   {divide_up(int64_t{csr.rows} << team_bits, block_threads)}, stream, work,
                   team_bits);

@@ -22,6 +22,18 @@ static strata_status measure_values(strata_context *context, strata_type type, C
 {
     TRY(mailbox_zero(context));
     TRY(CUDA(launch_measure_values(context->stream, type, csr, values, context->mailbox)));
+    if (csr.rows != csr.cols) {
+        return MAILBOX_READ(context, statistics);
+    }
+    const Sparse a = {type, csr, (void *)values};
+    TRY(CUDA(launch_compare_triangle(context->stream, a, STRATA_UPPER, context->mailbox)));
+    TRY(MAILBOX_READ(context, statistics));
+    /* In a symmetric pattern, that has seen the lower triangle too. */
+    if (statistics->asymmetric_past_rounding ||
+        (!statistics->lacks_mirror && statistics->rows.lopsided == 0)) {
+        return STRATA_OK;
+    }
+    TRY(CUDA(launch_compare_triangle(context->stream, a, STRATA_LOWER, context->mailbox)));
     return MAILBOX_READ(context, statistics);
 }
 

@@ -6,8 +6,8 @@
 #include "multigrid/aggregation.h"
 #include "multigrid/chebyshev.h"
 #include "multigrid/coarsest.h"
-#include "multigrid/jacobi.h"
 #include "multigrid/nodal.h"
+#include "multigrid/richardson.h"
 #include "precond/ilu_smoother.h"
 #include "precond/multilevel.h"
 
@@ -46,8 +46,11 @@ static Smoother choose_smoother(strata_precond *precond, bool is_symmetric, bool
         smoothing->transposed_use = settings->transposed_use;
         return ilu_smoother(degree, smoothing);
     }
-    return kind == SMOOTHER_JACOBI ? jacobi_smoother(degree)
-                                   : chebyshev_smoother(degree, lowest_smoothed);
+    if (kind == SMOOTHER_JACOBI) {
+        return jacobi_smoother(degree);
+    }
+    return degree <= 2 ? short_chebyshev_smoother(degree, lowest_smoothed)
+                       : chebyshev_smoother(degree, lowest_smoothed);
 }
 
 static strata_status find_rule(const strata_precond *precond, const strata_matrix *matrix,
