@@ -30,6 +30,12 @@ typedef struct ValueStatistics {
     RowCounts rows;
 } ValueStatistics;
 
+/* A few rows, at a boundary or a constraint, do not change what kind of matrix it is. */
+HOST_DEVICE bool is_dominant(const ValueStatistics *statistics, int32_t rows)
+{
+    return (double)statistics->rows.dominant >= 0.95 * rows;
+}
+
 /* What adding up a few dozen contributions in another order can change. */
 #define ASSEMBLY_ROUNDING_UNITS 64.0
 

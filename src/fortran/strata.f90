@@ -664,7 +664,7 @@ module strata
 
   ! ---- facts.h -----------------------------------------------------------------------------------
   ! What you know about the problem behind a square matrix. Multigrid and the automatic choice
-  ! use it. Every fact is optional and outlasts updates of the values. A poor one costs
+  ! use it. Every fact is optional and outlasts updates of the values. A poor hint costs
   ! iterations, and never gives a wrong answer.
   ! State the facts before making a preconditioner or a solver. Arrays have the matrix's value
   ! type and no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it

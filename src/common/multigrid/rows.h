@@ -130,19 +130,6 @@ HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
     }
 }
 
-/* A P - W^-1 P / gain, in place. A's diagonal puts each entry of P in A P too. */
-HOST_DEVICE void fuse_prolongator(const Level *level, const Coarsening *work, int32_t row)
-{
-    const strata_type type = level->a.type;
-    const Csr p = level->p.csr;
-    const double weight = work->gain * load(type, level->weights, row);
-    for (int32_t e = p.offsets[row]; e < p.offsets[row + 1]; e++) {
-        const int32_t entry = find_entry(work->ap.csr, row, p.columns[e]);
-        store(type, work->ap.values, entry,
-              load(type, work->ap.values, entry) - load(type, level->p.values, e) / weight);
-    }
-}
-
 HOST_DEVICE void pass_row(RowPass pass, const RowWork *work, RowTeam team)
 {
     const Level *level = &work->level;
@@ -169,9 +156,6 @@ HOST_DEVICE void pass_row(RowPass pass, const RowWork *work, RowTeam team)
         break;
     case PASS_RANDOM:
         store(level->a.type, coarsening->by_row, team.row, random_residual(level, team.row));
-        break;
-    case PASS_FUSE:
-        fuse_prolongator(level, coarsening, team.row);
         break;
     case PASS_WEIGH_COLUMN:
         weigh_column(level, team);
@@ -215,7 +199,12 @@ HOST_DEVICE double rescaled_entry(Rescaling rescaling, int32_t row, int32_t entr
     if (rescaling.column_weights != NULL) {
         factor /= load(matrix.type, rescaling.column_weights, matrix.csr.columns[entry]);
     }
-    return factor * load(matrix.type, matrix.values, entry);
+    const double value = factor * load(matrix.type, matrix.values, entry);
+    if (rescaling.addend.values == NULL) {
+        return value;
+    }
+    const int32_t place = find_entry(rescaling.addend.csr, row, matrix.csr.columns[entry]);
+    return value + rescaling.factor * load_or_zero(matrix.type, rescaling.addend.values, place);
 }
 
 HOST_DEVICE void weigh_right_side_row(RightSide side, int32_t row)

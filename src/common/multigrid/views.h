@@ -61,8 +61,6 @@ typedef struct {
     int32_t unknowns_per_node;
     int32_t half_powers; /* Of 1 / |a(i,i)|, in a candidate for the near-null vector. */
     void *by_row;        /* The result of a pass that gives one value for each row. */
-    Sparse ap;           /* A P, */
-    double gain;         /* and the gain of the smoothing step that is fused into it. */
     double strong_part;  /* Of a row's strongest coupling, which makes a link or an entry of P. */
     void *strongest; /* Each row's largest coupling; 0 for a row that is left to the smoother. */
     int32_t *links;  /* In the places of A's first entries: a row's links, and the row itself. */
@@ -86,7 +84,6 @@ typedef enum {
     PASS_LIST,
     PASS_CANDIDATE,
     PASS_RANDOM,
-    PASS_FUSE,
     /* These do. */
     PASS_WEIGH,
     PASS_WEIGH_COLUMN,
@@ -107,7 +104,8 @@ typedef struct {
 } RowWork;
 
 /* stored(i,j) = row_weights[i] matrix(i,j) / column_weights[j], which may be in place. NULL weights
- * are ones. */
+ * are ones. If there is an addend, its entries times `factor` are then added. They are among the
+ * matrix's. */
 typedef struct {
     Sparse matrix;
     const struct SpmvPlan *plan;
@@ -115,6 +113,8 @@ typedef struct {
     const void *column_weights;
     strata_type stored_type;
     void *stored;
+    double factor;
+    Sparse addend;
 } Rescaling;
 
 /* A vector with one value in every `stride`. */

@@ -6,8 +6,9 @@
 #include "krylov/workspace.h"
 
 /* With D the rows' largest magnitudes, the terms of A^T y have the size of D y. They have cancelled
- * if they leave this many roundings. */
-static const double null_roundings = 64;
+ * if they leave this many roundings of A and y, or of an assembly in f64. */
+static const double stored_roundings = 4;
+static const double assembly_roundings = 64;
 
 /* If y keeps less than this part of r, it is on its way to 0, and so r was in A's range. */
 static const double least_part = 1e-3;
@@ -16,104 +17,132 @@ static const double least_part = 1e-3;
 enum { RUNS = 2 };
 
 typedef struct {
-    Solve solve; /* Its x is y. */
-    void *r;
-    void *maxima;
-} Witness;
+    Solve *failed;
+    strata_op transposed;
+    Solve reduced; /* For b less its parts along the null vectors so far. */
+    void *maxima;  /* D */
+    int32_t count;
+    void *null_vectors[MAX_BASIS]; /* Of A^T, orthonormal. */
+    double least_residual;         /* The norm of those parts, which no x changes. */
+} Diagnosis;
 
-static strata_status size_of_terms(const Witness *witness, double *size)
+static strata_status size_of_terms(const Diagnosis *diagnosis, const void *y, double *size)
 {
-    Krylov *krylov = witness->solve.krylov;
+    Krylov *krylov = diagnosis->failed->krylov;
     const Cycle cycle = outside_cycle(krylov);
     void *scaled = work_vector(krylov, 1);
-    TRY(combine(&cycle, (Combination){.out = scaled,
-                                      .terms = {{1, NULL, witness->solve.x}},
-                                      .term_scales = witness->maxima}));
+    TRY(combine(
+        &cycle,
+        (Combination){.out = scaled, .terms = {{1, NULL, y}}, .term_scales = diagnosis->maxima}));
     return vector_norm(krylov, scaled, size);
 }
 
-static strata_status find_null_vector(Witness *witness, bool *found)
+static strata_status make_null(const Diagnosis *diagnosis, void *y, bool *found)
 {
-    Solve *solve = &witness->solve;
-    const double rounding = null_roundings * machine_epsilon(solve->krylov->space.type);
+    Krylov *krylov = diagnosis->failed->krylov;
+    Solve solve = {.krylov = krylov, .x = y, .limit = diagnosis->reduced.limit, .keeps_best = true};
+    const double rounding = fmax(stored_roundings * machine_epsilon(krylov->space.type),
+                                 assembly_roundings * DBL_EPSILON);
     double first_size = 0;
-    TRY(size_of_terms(witness, &first_size));
+    TRY(size_of_terms(diagnosis, y, &first_size));
     double size = first_size;
     for (int run = 0; run < RUNS && !*found && size > least_part * first_size; run++) {
-        RunEnd end;
-        solve->target = rounding * size / 2;
-        TRY(solve_resume(solve));
-        TRY(solve_run(solve, (double)solve->limit, &end));
-        TRY(size_of_terms(witness, &size));
-        *found = size > least_part * first_size && solve->residual <= rounding * size;
+        solve.target = rounding * size / 2;
+        TRY(solve_resume(&solve));
+        TRY(solve_run(&solve, (double)solve.limit, &(RunEnd){0}));
+        for (int32_t j = 0; j < diagnosis->count; j++) {
+            TRY(project_out(krylov, (Basis){1, diagnosis->null_vectors[j]}, y));
+        }
+        TRY(solve_resume(&solve));
+        TRY(size_of_terms(diagnosis, y, &size));
+        *found = size > least_part * first_size && solve.residual <= rounding * size;
     }
     return STRATA_OK;
 }
 
-/* b - part y is consistent. Its residual is at right angles to y, so it need not be much below
- * `least`, the residual along y. */
-static strata_status solve_least_squares(Solve *failed, const Witness *witness, double part,
-                                         double least)
+/* From the reduced system's residual. */
+static strata_status add_null_vector(Arena *scratch, Diagnosis *diagnosis, bool *found)
 {
-    Krylov *krylov = failed->krylov;
+    Solve *reduced = &diagnosis->reduced;
+    Krylov *krylov = reduced->krylov;
+    const strata_op op = krylov->op;
+    void *y = arena_bytes(scratch, vector_bytes(krylov));
+    TRY(arena_status(scratch));
+    TRY(solve_resume(reduced));
+    TRY(device_copy(krylov->context, y, work_vector(krylov, 0), vector_bytes(krylov)));
+    TRY(device_copy(krylov->context, diagnosis->maxima, work_vector(krylov, 1),
+                    vector_bytes(krylov)));
+    workspace_select_op(krylov, diagnosis->transposed);
+    const strata_status status = make_null(diagnosis, y, found);
+    workspace_select_op(krylov, op);
+    if (status != STRATA_OK || !*found) {
+        return status;
+    }
     const Cycle cycle = outside_cycle(krylov);
-    void *y = witness->solve.x;
-    Solve solve = {.krylov = krylov,
-                   .b = y,
-                   .x = witness->r,
-                   .target = least / 10,
-                   .limit = witness->solve.limit,
-                   .keeps_best = true,
-                   .null_space = failed->null_space};
-    TRY(combine(&cycle,
-                (Combination){.out = y, .terms = {{1, NULL, failed->b}, {-part, NULL, y}}}));
-    TRY(device_fill(krylov->context, solve.x, 0, vector_bytes(krylov)));
-    TRY(solve_resume(&solve));
-    TRY(solve_run(&solve, (double)solve.limit, &(RunEnd){0}));
+    double norm = 0;
+    double part = 0;
+    TRY(vector_norm(krylov, y, &norm));
+    TRY(combine(&cycle, (Combination){.out = y, .terms = {{1 / norm, NULL, y}}}));
+    TRY(basis_products(krylov, (Basis){1, y}, reduced->b, &part));
+    diagnosis->null_vectors[diagnosis->count++] = y;
+    diagnosis->least_residual = hypot(diagnosis->least_residual, part);
+    return project_out(krylov, (Basis){1, y}, (void *)reduced->b);
+}
+
+/* From 0, as the failed x may have a huge null part. This residual is at right angles to the least
+ * one, so it need not be far below it. */
+static strata_status solve_reduced(Diagnosis *diagnosis)
+{
+    Solve *failed = diagnosis->failed;
+    Solve *reduced = &diagnosis->reduced;
+    Krylov *krylov = failed->krylov;
+    reduced->target = diagnosis->least_residual / 10;
+    reduced->iterations = 0;
+    TRY(device_fill(krylov->context, reduced->x, 0, vector_bytes(krylov)));
+    TRY(solve_resume(reduced));
+    TRY(solve_run(reduced, (double)reduced->limit, &(RunEnd){0}));
     double residual = 0;
-    TRY(find_true_residual(failed, solve.x, &residual));
+    TRY(find_true_residual(failed, reduced->x, &residual));
     if (!(residual < failed->residual)) {
         return STRATA_OK;
     }
     failed->residual = residual;
-    return device_copy(krylov->context, failed->x, solve.x, vector_bytes(krylov));
+    return device_copy(krylov->context, failed->x, reduced->x, vector_bytes(krylov));
 }
 
-/* No x changes the residual's part along y. */
-static strata_status seek(Arena *scratch, Solve *failed, strata_op transposed, int64_t limit,
-                          bool *is_inconsistent)
+static strata_status diagnose(Arena *scratch, Diagnosis *diagnosis, bool *is_inconsistent)
 {
-    Krylov *krylov = failed->krylov;
-    const size_t bytes = vector_bytes(krylov);
-    Witness witness = {
-        {.krylov = krylov, .x = arena_bytes(scratch, bytes), .limit = limit, .keeps_best = true},
-        arena_bytes(scratch, bytes),
-        arena_bytes(scratch, bytes)};
+    const Solve *failed = diagnosis->failed;
+    Solve *reduced = &diagnosis->reduced;
+    const size_t bytes = vector_bytes(failed->krylov);
+    void *b = arena_bytes(scratch, bytes);
+    reduced->b = b;
+    reduced->x = arena_bytes(scratch, bytes);
+    diagnosis->maxima = arena_bytes(scratch, bytes);
     TRY(arena_status(scratch));
-    void *y = witness.solve.x;
-    double norm = 0;
-    TRY(find_true_residual(failed, failed->x, &norm));
-    TRY(device_copy(krylov->context, witness.r, work_vector(krylov, 0), bytes));
-    TRY(device_copy(krylov->context, y, witness.r, bytes));
-    TRY(device_copy(krylov->context, witness.maxima, work_vector(krylov, 1), bytes));
-    const strata_op op = krylov->op;
-    workspace_select_op(krylov, transposed);
-    bool found = false;
-    const strata_status status = find_null_vector(&witness, &found);
-    workspace_select_op(krylov, op);
-    TRY(status);
-    double product = 0;
-    TRY(vector_norm(krylov, y, &norm));
-    TRY(basis_products(krylov, (Basis){1, y}, witness.r, &product));
-    *is_inconsistent = found && fabs(product) / norm > failed->target;
-    return *is_inconsistent
-               ? solve_least_squares(failed, &witness, product / norm / norm, fabs(product) / norm)
-               : STRATA_OK;
+    TRY(device_copy(scratch->context, b, failed->b, bytes));
+    TRY(device_copy(scratch->context, reduced->x, failed->x, bytes));
+    do {
+        bool found = false;
+        TRY(add_null_vector(scratch, diagnosis, &found));
+        *is_inconsistent = diagnosis->least_residual > failed->target;
+        if (!found) {
+            break;
+        }
+        TRY(solve_reduced(diagnosis));
+    } while (reduced->residual > reduced->target && diagnosis->count < MAX_BASIS);
+    return STRATA_OK;
 }
 
 strata_status find_inconsistency(Solve *failed, strata_op transposed, int64_t limit,
                                  bool *is_inconsistent)
 {
     Arena scratch = {.context = failed->krylov->context};
-    return arena_release(&scratch, seek(&scratch, failed, transposed, limit, is_inconsistent));
+    Diagnosis diagnosis = {.failed = failed,
+                           .transposed = transposed,
+                           .reduced = {.krylov = failed->krylov,
+                                       .limit = limit,
+                                       .keeps_best = true,
+                                       .null_space = failed->null_space}};
+    return arena_release(&scratch, diagnose(&scratch, &diagnosis, is_inconsistent));
 }

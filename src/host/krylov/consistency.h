@@ -7,8 +7,8 @@
 #include "krylov/solve.h"
 
 /* For a stored A. It runs the selected method and M, with `transposed` in place of the solve's own
- * op, for at most `limit` iterations. The answer is true only if it finds a y. It then solves once
- * more, without b's part along y, which gives the least residual if there is no other y. */
+ * op, for at most `limit` iterations. The answer is true only if it finds a y. It then solves again
+ * without b's part along y, and so on for further y, which brings x to the least residual. */
 strata_status find_inconsistency(Solve *failed, strata_op transposed, int64_t limit,
                                  bool *is_inconsistent);
 

@@ -7,96 +7,112 @@
 
 _Static_assert(STRATA_MAX_NULL_VECTORS <= MAX_BASIS, "a null space is a Basis");
 
-/* A file may keep only six or seven digits of A or of a vector. So a vector is null if A, with its
- * rows scaled to 1, leaves this part of it, and is dependent if the others do. */
-static const double negligible_part = 1e-5;
+/* A file may keep only seven digits of A or of a vector. So a vector is null if A, with its rows
+ * scaled to 1, leaves this part of it. */
+static const double negligible_part = 1e-6;
 
-strata_status check_null_space(const strata_matrix *matrix, Basis basis, NullCheckScratch scratch)
+/* If the other vectors leave less than this part of one, that may be the noise of its last digits,
+ * or a rotation about a far origin. Whether A annihilates it tells which. */
+static const double doubtful_part = 1e-5;
+
+static strata_status find_defect(const strata_matrix *matrix, const void *vector,
+                                 NullCheckScratch scratch, double *defect)
 {
     strata_context *context = matrix->context;
     const VectorOps *ops = context->backend->vector;
     const Sparse a = sparse_of(matrix);
+    double sums[NORM_SUMS];
+    TRY(ops->residual(
+        context, (Residual){.a = a, .x = vector, .r = scratch.product, .maxima = scratch.maxima}));
+    TRY(ops->norm_sums(context, a.type, a.csr.rows, scratch.product, scratch.maxima,
+                       scratch.partials, sums));
+    *defect = norm_from_sums(sums);
+    return STRATA_OK;
+}
+
+/* A NaN in A is the solve's to report. */
+static strata_status require_null(const strata_matrix *matrix, int32_t index, double defect)
+{
+    REQUIRE(!(defect > negligible_part),
+            "A does not annihilate vector %d of the null space: with its rows scaled to 1, it "
+            "leaves %.2g of it; state it as a near-null vector instead",
+            index + matrix->base, defect);
+    return STRATA_OK;
+}
+
+strata_status check_null_space(const strata_matrix *matrix, Basis basis, NullCheckScratch scratch)
+{
+    const size_t bytes = value_bytes(matrix->type, basis_stride(matrix->pattern->csr.rows));
     for (int32_t j = 0; j < basis.count; j++) {
-        const char *vector =
-            (const char *)basis.vectors + value_bytes(a.type, j * basis_stride(a.csr.rows));
-        double sums[NORM_SUMS];
-        TRY(ops->residual(
-            context,
-            (Residual){.a = a, .x = vector, .r = scratch.product, .maxima = scratch.maxima}));
-        TRY(ops->norm_sums(context, a.type, a.csr.rows, scratch.product, scratch.maxima,
-                           scratch.partials, sums));
-        /* A NaN in A is the solve's to report. */
-        REQUIRE(!(norm_from_sums(sums) > negligible_part),
-                "A does not annihilate vector %d of the null space: with its rows scaled to 1, it "
-                "leaves %.2g of it; state it as a near-null vector instead",
-                j + matrix->base, norm_from_sums(sums));
+        double defect = 0;
+        TRY(find_defect(matrix, (const char *)basis.vectors + bytes * (size_t)j, scratch, &defect));
+        TRY(require_null(matrix, j, defect));
     }
     return STRATA_OK;
 }
 
-/* Of two columns of a table. */
-static double dot(const double *x, const double *y, int64_t rows, int64_t columns)
+static double dot(const double *x, const double *y, int64_t rows)
 {
     double sum = 0;
-    for (int64_t k = 0; k < rows * columns; k += columns) {
+    for (int64_t k = 0; k < rows; k++) {
         sum += x[k] * y[k];
     }
     return sum;
 }
 
-/* Modified Gram-Schmidt, twice. A dependent column becomes zeros, and the result is false. */
-static bool orthonormalize_column(double *table, int64_t rows, int64_t columns, int64_t j)
+/* Modified Gram-Schmidt, twice, against the `count` columns before it. It gives the part of its
+ * length that was left. */
+static double orthonormalize(double *column, int64_t rows, int64_t count)
 {
-    double *column = table + j;
-    const double length = sqrt(dot(column, column, rows, columns));
-    for (int64_t turn = 0; turn < 2 * j; turn++) {
-        const double *earlier = table + turn % j;
-        const double part = dot(column, earlier, rows, columns);
-        for (int64_t k = 0; k < rows * columns; k += columns) {
+    const double length = sqrt(dot(column, column, rows));
+    for (int64_t turn = 0; turn < 2 * count; turn++) {
+        const double *earlier = column - (turn % count + 1) * rows;
+        const double part = dot(column, earlier, rows);
+        for (int64_t k = 0; k < rows; k++) {
             column[k] -= part * earlier[k];
         }
     }
-    const double rest = sqrt(dot(column, column, rows, columns));
-    const bool is_independent = rest > negligible_part * length;
-    for (int64_t k = 0; k < rows * columns; k += columns) {
-        column[k] = is_independent ? column[k] / rest : 0;
+    const double rest = sqrt(dot(column, column, rows));
+    for (int64_t k = 0; k < rows && rest > 0; k++) {
+        column[k] /= rest;
     }
-    return is_independent;
+    return rest > 0 ? rest / length : 0;
 }
 
-/* The check sees dependent columns too, as zeros, so that its message numbers them as the user
- * does.
- */
 static strata_status take_basis(Arena *scratch, strata_matrix *matrix, double *table, int32_t count)
 {
     const strata_type type = matrix->type;
-    const int32_t rows = matrix->pattern->csr.rows;
-    const int64_t stride = basis_stride(rows);
-    const size_t bytes = value_bytes(type, stride);
-    char *host = arena_host(scratch, bytes * (size_t)count);
-    void *vectors = arena_bytes(scratch, bytes * (size_t)count);
+    const int64_t rows = matrix->pattern->csr.rows;
+    const size_t bytes = value_bytes(type, basis_stride((int32_t)rows));
+    double *columns = arena_host(scratch, sizeof(double) * (size_t)(rows * count));
+    char *basis = arena_host(scratch, bytes * (size_t)count);
+    void *vector = arena_bytes(scratch, bytes);
     const NullCheckScratch check = {arena_bytes(scratch, bytes), arena_bytes(scratch, bytes),
                                     ARENA_ARRAY(scratch, double, partials_needed(NORM_SUMS))};
     TRY(arena_status(scratch));
-    bool is_independent[MAX_BASIS];
     normalize_columns(table, rows, count);
+    int32_t kept = 0;
     for (int32_t j = 0; j < count; j++) {
-        is_independent[j] = orthonormalize_column(table, rows, count, j);
+        double *column = columns + kept * rows;
+        char *typed = basis + bytes * (size_t)kept;
         for (int64_t row = 0; row < rows; row++) {
-            store(type, host, j * stride + row, table[row * count + j]);
+            column[row] = table[row * count + j];
+        }
+        const double part = orthonormalize(column, rows, kept);
+        for (int64_t row = 0; row < rows; row++) {
+            store(type, typed, row, column[row]);
+        }
+        double defect = 0;
+        TRY(host_copy(matrix->context, vector, typed, bytes));
+        TRY(find_defect(matrix, vector, check, &defect));
+        if (part > doubtful_part ||
+            (part > 4 * machine_epsilon(type) && defect <= negligible_part)) {
+            TRY(require_null(matrix, j, defect));
+            kept++;
         }
     }
-    TRY(host_copy(matrix->context, vectors, host, bytes * (size_t)count));
-    TRY(check_null_space(matrix, (Basis){count, vectors}, check));
-
-    size_t kept = 0;
-    for (int32_t j = 0; j < count; j++) {
-        if (is_independent[j]) {
-            memmove(host + bytes * kept++, host + bytes * (size_t)j, bytes);
-        }
-    }
-    TRY(replace_fact(matrix, host, bytes * kept, &matrix->facts.null_space.vectors));
-    matrix->facts.null_space.count = (int32_t)kept;
+    TRY(replace_fact(matrix, basis, bytes * (size_t)kept, &matrix->facts.null_space.vectors));
+    matrix->facts.null_space.count = kept;
     matrix->version++;
     return STRATA_OK;
 }

@@ -134,9 +134,10 @@ static strata_status load_copies(strata_context *context, const GridLevel *fine)
     const Level *view = &fine->view;
     TRY(level_load_weighted(context, fine));
     if (fine->fused_gain != 0) {
-        TRY(level_pass(context, PASS_FUSE, view,
-                       &(Coarsening){.ap = fine->ap.matrix, .gain = fine->fused_gain}));
-        TRY(cycle_matrix_load(context, view->weights, fine->ap.matrix, NULL, fine->prolongator));
+        const CycleMatrix copy = fine->prolongator;
+        TRY(context->backend->multigrid->rescale(
+            context, (Rescaling){fine->ap.matrix, copy.plan, view->weights, NULL, copy.matrix.type,
+                                 copy.matrix.values, -1 / fine->fused_gain, view->p}));
     } else {
         TRY(cycle_matrix_load(context, NULL, view->p, NULL, fine->prolongator));
     }

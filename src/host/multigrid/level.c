@@ -106,9 +106,13 @@ strata_status cycle_matrix_load(strata_context *context, const void *row_weights
     if (row_weights == NULL && copy.matrix.values == source.values) {
         return STRATA_OK;
     }
-    return context->backend->multigrid->rescale(
-        context, (Rescaling){source, copy.plan, row_weights, column_weights, copy.matrix.type,
-                             copy.matrix.values});
+    return context->backend->multigrid->rescale(context,
+                                                (Rescaling){.matrix = source,
+                                                            .plan = copy.plan,
+                                                            .row_weights = row_weights,
+                                                            .column_weights = column_weights,
+                                                            .stored_type = copy.matrix.type,
+                                                            .stored = copy.matrix.values});
 }
 
 /* Only the finest level has a log. */

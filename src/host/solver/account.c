@@ -110,8 +110,10 @@ const char *advice_after(RunEnd end, strata_type type, bool chose)
 }
 
 const char advice_if_inconsistent[] =
-    "b is inconsistent: A is singular to within rounding, and no x meets the tolerance; correct b "
-    "or, if A is symmetric, state its null space to have that part of b left out";
+    "b is inconsistent: A is singular to within the rounding of its type, and no x meets the "
+    "tolerance; correct b or, if A is symmetric, state its null space; if A is only "
+    "ill-conditioned, "
+    "it needs more digits, such as f64 has over f32";
 
 const char *warning_of_scaled_residual(bool converged)
 {

@@ -56,7 +56,7 @@ strata_status attempts_begin(Progress *progress)
 static void consider(const Progress *progress, double figure, Pick *pick)
 {
     if (figure <= pick->figure) {
-        *pick = (Pick){progress->latest, figure, progress->end.iterations};
+        *pick = (Pick){progress->latest, figure};
     }
 }
 
@@ -131,24 +131,23 @@ static bool may_be_inconsistent(const Progress *progress)
            !(end.at_attainable_accuracy && solve->residual < small);
 }
 
-/* With the attempt that did best. If that cannot be had, the question stays open. */
-static strata_status check_consistency(Progress *progress)
+/* If the attempt cannot be set up again, the question stays open. */
+static strata_status check_consistency(Progress *progress, const Attempt *attempt)
 {
     if (!may_be_inconsistent(progress)) {
         return STRATA_OK;
     }
     Search *search = progress->search;
-    const Pick *best = &progress->best;
     const strata_op op = search->krylov.op;
-    const bool is_symmetric = krylov_method(best->attempt.method)->needs_symmetry;
+    const bool is_symmetric = krylov_method(attempt->method)->needs_symmetry;
     const strata_op transposed =
         is_symmetric == (op == STRATA_PLAIN) ? STRATA_PLAIN : STRATA_TRANSPOSED;
     const int64_t limit =
-        (int64_t)fmin((double)(LEAST_NULL_SEARCH + NULL_SEARCH_FACTOR * best->iterations),
+        (int64_t)fmin((double)(LEAST_NULL_SEARCH + NULL_SEARCH_FACTOR * progress->solve.iterations),
                       (double)progress->solve.limit);
     strata_precond *reported = search->precond;
     bool is_inconsistent = false;
-    strata_status status = search_set_up(search, &best->attempt);
+    strata_status status = search_set_up(search, attempt);
     if (status == STRATA_OK) {
         status = find_inconsistency(&progress->solve, transposed, limit, &is_inconsistent);
     }
@@ -156,6 +155,12 @@ static strata_status check_consistency(Progress *progress)
     if (is_inconsistent) {
         progress->report->is_inconsistent = 1;
         account_note(&search->account, "A is singular, and b is inconsistent");
+    }
+    /* A system that was inconsistent by less than the tolerance has been solved on the way. */
+    if (progress->solve.residual <= progress->solve.target) {
+        progress->end = (RunEnd){.reason = STRATA_REASON_CONVERGED};
+        TRY(solve_resume(&progress->solve));
+        account_note(&search->account, "converged without the part of b that is outside the range");
     }
     return is_refusal(status) || status == STRATA_ERROR_OUT_OF_MEMORY ? STRATA_OK : status;
 }
@@ -169,7 +174,7 @@ static strata_status follow_plan(Progress *progress)
         const strata_reason reason = progress->end.reason;
         if (progress->latest.method == STRATA_METHOD_CG && *index + 1 < order->count &&
             (reason == STRATA_REASON_BREAKDOWN || reason == STRATA_REASON_INDEFINITE)) {
-            TRY(check_consistency(progress));
+            TRY(check_consistency(progress, &progress->latest));
         }
         if (is_settled(progress)) {
             break;
@@ -230,6 +235,6 @@ strata_status attempts_make(Progress *progress)
     TRY(run(progress));
     TRY(follow_plan(progress));
     TRY(return_to_cheapest(progress));
-    TRY(check_consistency(progress));
+    TRY(check_consistency(progress, &progress->best.attempt));
     return lengthen_restart(progress);
 }

@@ -8,7 +8,6 @@
 typedef struct {
     Attempt attempt; /* Its method is auto if none has been picked. */
     double figure;
-    int64_t iterations;
 } Pick;
 
 typedef struct {

@@ -132,10 +132,19 @@ void cache_note_run(PrecondCache *cache, const strata_precond *precond, const So
     }
 }
 
+void cache_outdate(PrecondCache *cache)
+{
+    for (CachedPrecond *item = cache->items; item < cache->items + cache->count; item++) {
+        if (item->precond != NULL && item->precond->kind->analysis_reads_values) {
+            item->wasted_iterations = INFINITY;
+        }
+    }
+}
+
 bool cache_has_stale(const PrecondCache *cache)
 {
     for (int k = 0; k < cache->count; k++) {
-        if (is_stale(&cache->items[k])) {
+        if (is_stale(&cache->items[k]) && cache->items[k].last_wanted == cache->solves) {
             return true;
         }
     }

@@ -45,6 +45,10 @@ strata_status cache_prepare(PrecondCache *cache, const Attempt *attempt, strata_
 void cache_note_run(PrecondCache *cache, const strata_precond *precond, const Solve *solve,
                     double first_residual, RunEnd end);
 
+/* Has every analysis that read the values made again with the next. */
+void cache_outdate(PrecondCache *cache);
+
+/* Whether the present solve has used one that has gone stale. */
 bool cache_has_stale(const PrecondCache *cache);
 
 /* Frees what is unlikely to be wanted again, but never `kept`. */

@@ -70,9 +70,6 @@ static const struct {
     // clang-format on
 };
 
-/* A few rows, at a boundary or a constraint, do not change what kind of matrix it is. */
-static const double dominant_share = 0.95;
-
 /* On a small mesh, many rows lie beside a boundary. */
 static const double zero_sum_share = 0.5;
 
@@ -192,7 +189,7 @@ static unsigned facts_of_matrix(Csr csr, bool has_near_null, const ValueStatisti
     const bool symmetric = !statistics->asymmetric_past_rounding;
     const bool positive = (double)statistics->rows.positive == rows;
     const bool one_sign = positive || (double)statistics->rows.negative == rows;
-    const bool dominant = (double)statistics->rows.dominant >= dominant_share * rows;
+    const bool dominant = is_dominant(statistics, csr.rows);
     const bool diffusive = dominant || has_near_null ||
                            (one_sign && (double)statistics->rows.zero_sum >= zero_sum_share * rows);
     return (symmetric ? SYMMETRIC : 0U) | (positive ? POSITIVE : 0U) | (one_sign ? ONE_SIGN : 0U) |
@@ -232,7 +229,7 @@ static bool try_multigrid_first(Constraints constraints, MatrixProfile profile, 
 }
 
 /* Only what was measured, whatever the caller's method assumes. */
-static const char *findings_of(unsigned measured, bool jacobi_too_slow)
+static const char *findings_of(unsigned measured, bool has_near_null, bool jacobi_too_slow)
 {
     if (!(measured & SYMMETRIC)) {
         if (jacobi_too_slow) {
@@ -245,7 +242,8 @@ static const char *findings_of(unsigned measured, bool jacobi_too_slow)
         return "symmetric, but not definite";
     }
     if ((measured & (DIFFUSIVE | DOMINANT)) == DIFFUSIVE) {
-        return "symmetric, with known near-null vectors";
+        return has_near_null ? "symmetric, with known near-null vectors"
+                             : "symmetric, with rows that sum to zero";
     }
     if (jacobi_too_slow) {
         return "symmetric, and too weakly dominant for jacobi";
@@ -272,7 +270,7 @@ strata_status choose_plan(Constraints constraints, const ValueStatistics *statis
     TRY(apply_rules(constraints, profile, facts, plan));
     const bool jacobi_too_slow = try_multigrid_first(constraints, profile, facts, plan);
     plan->nature = measured;
-    plan->findings = findings_of(measured, jacobi_too_slow);
+    plan->findings = findings_of(measured, constraints.has_near_null, jacobi_too_slow);
     return jacobi_too_slow ? apply_rules(constraints, profile, facts | JACOBI_TOO_SLOW, plan)
                            : STRATA_OK;
 }

@@ -45,6 +45,7 @@ static strata_status make_plan(Search *search)
     TRY(choose_plan(constraints, &search->statistics, &search->plan));
     if (search->plan.nature != nature) {
         search->winner.method = STRATA_METHOD_AUTO;
+        cache_outdate(&search->cache);
     }
     return STRATA_OK;
 }

@@ -86,6 +86,9 @@ static strata_status refine_small_rows(Progress *progress)
     solve->ignores_rounding = false;
     solve->target = target;
     TRY(solve_resume(solve));
+    if (progress->end.reason != STRATA_REASON_CONVERGED && solve->residual <= target) {
+        account_note(&progress->search->account, "the plain residual still meets the tolerance");
+    }
     progress->end = (RunEnd){.reason = solve->residual <= target ? STRATA_REASON_CONVERGED
                                                                  : STRATA_REASON_STAGNATION};
     return measure_scaled(progress);

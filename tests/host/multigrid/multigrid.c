@@ -176,3 +176,11 @@ TEST(the_real_matrices_take_half_of_jacobis_count, F64_ONLY | NEEDS_DATA)
     ASSERT_EQUAL(solved, 11);
     ck_assert_int_ge(halved, 8);
 }
+
+TEST(a_graph_with_a_pattern_of_blocks_is_coarsened_as_a_graph, F64_ONLY)
+{
+    const strata_matrix *matrix = make_matrix(gallery_csr("elastic3d", 8));
+    ASSERT_EQUAL(
+        summary_of(precond_from(matrix, "precond=amg")).nnz[1],
+        summary_of(precond_from(matrix, "precond=amg precond.unknowns_per_node=1")).nnz[1]);
+}

@@ -88,3 +88,15 @@ TEST(stale_levels_are_chosen_again_even_without_new_values, F64_ONLY)
         ASSERT_EQUAL(2 * solve(solver, b, NULL, turned.rows).report.iterations < stale, again == 3);
     }
 }
+
+TEST(levels_are_chosen_again_at_once_when_symmetry_is_lost, F64_ONLY)
+{
+    const HostCsr flow = physics("recirculating", 48, 0).csr;
+    const double *b = random_vector(flow.rows);
+    strata_matrix *matrix = make_matrix(diffusion(48, 1, 1));
+    strata_solver *solver = solver_from(matrix, "precond=amg");
+    solve(solver, b, NULL, flow.rows);
+    set_values(matrix, flow);
+    ASSERT_EQUAL(solve(solver, b, NULL, flow.rows).report.iterations,
+                 solve_well(matrix, "precond=amg", flow, b).report.iterations);
+}

@@ -56,6 +56,33 @@ TEST_EACH(so_is_one_of_an_unsymmetric_matrix_or_of_a_loose_part, F64_ONLY, 4)
     check_called_inconsistent(solve(solver_from(make_matrix(csr), ""), b, NULL, csr.rows));
 }
 
+TEST(several_null_vectors_are_all_found, F64_ONLY)
+{
+    const HostCsr csr = side_by_side(neumann(EDGE, 1), side_by_side(neumann(20, 1), neumann(9, 1)));
+    double *b = host_product(csr, STRATA_PLAIN, random_vector(csr.rows));
+    for (int32_t row = 0; row < csr.rows; row++) {
+        b[row] += row < CELLS ? 1e-3 : -1e-3;
+    }
+    const Solution solution = solve(solver_from(make_matrix(csr), ""), b, NULL, csr.rows);
+    check_called_inconsistent(solution);
+    ck_assert_double_le(solution.report.residual, 1.05e-3 * sqrt(csr.rows));
+}
+
+TEST(rotations_about_a_far_origin_are_not_taken_for_translations, F64_ONLY)
+{
+    const Physics body = truss(12, false);
+    const int64_t n = body.csr.rows;
+    double *motions = filled(0, 3 * n);
+    for (int64_t row = 0; row < n; row++) {
+        motions[3 * row + row % 2] = 1;
+        motions[3 * row + 2] = (row % 2 == 0 ? -1 : 1) * (1e7 + body.coordinates[row ^ 1]);
+    }
+    strata_matrix *matrix = make_matrix(body.csr);
+    OK(strata_matrix_set_null_space(matrix, STRATA_HOST, STRATA_ROW_MAJOR, n, 3, motions));
+    ASSERT_REASON(solve(solver_from(matrix, "rtol=1e-6"), random_vector(n), NULL, n),
+                  STRATA_REASON_CONVERGED);
+}
+
 TEST_EACH(a_regular_matrix_that_fails_is_not, EVERYWHERE, 4)
 {
     const char *const settings[] = {"method=cg precond=jacobi",

@@ -61,20 +61,24 @@ static strata_status find_rule(const strata_precond *precond, const strata_matri
     REQUIRE(stated == AUTO || csr.rows % stated == 0,
             "unknowns_per_node is %" PRId64 ", which does not divide the %d rows", stated,
             csr.rows);
-    *rule = (CoarseningRule){.block_size = (int32_t)stated};
-    if (stated == AUTO) {
-        TRY(matrix_block_size(matrix, &rule->block_size));
-    }
     ValueStatistics statistics =
         precond->statistics != NULL ? *precond->statistics : (ValueStatistics){0};
     if (precond->statistics == NULL) {
         TRY(precond->context->backend->values->measure(precond->context, matrix->type, csr,
                                                        matrix->values, &statistics));
     }
-    rule->is_symmetric = !statistics.asymmetric_past_rounding;
+    *rule = (CoarseningRule){.block_size = stated != AUTO ? (int32_t)stated : 1,
+                             .is_symmetric = !statistics.asymmetric_past_rounding};
+    /* A dominant matrix is a graph's, whatever blocks its pattern shows: its unknowns are all
+     * alike.
+     */
+    const Facts *facts = &matrix->facts;
+    if (stated == AUTO && (facts->block_size > 0 || facts->coordinates.rows > 0 ||
+                           has_near_null(matrix) || !is_dominant(&statistics, csr.rows))) {
+        TRY(matrix_block_size(matrix, &rule->block_size));
+    }
     rule->allows_block_weights = precond->settings.smoother != SMOOTHER_ILU;
 
-    const Facts *facts = &matrix->facts;
     rule->is_rigid = facts->near_null.values == NULL && has_rigid_motions(matrix, rule->block_size);
     rule->vectors = rule->is_rigid ? facts->coordinates.values : facts->near_null.values;
     rule->vector_count =
