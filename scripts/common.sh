@@ -21,6 +21,11 @@ want_build_tools() {
     want ninja-build hash ninja
     want pkg-config hash pkg-config
     want zlib1g-dev pkg-config --exists zlib
+    # The direct solver's orders are optional, so they are asked for only where they can be installed.
+    if hash apt-get 2>/dev/null && ((EUID == 0)) || sudo -n true 2>/dev/null; then
+        want libsuitesparse-dev test -f /usr/include/suitesparse/amd.h
+        want libscotch-dev test -f /usr/include/scotch/scotch.h
+    fi
 }
 
 want_test_tools() {

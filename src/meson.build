@@ -8,6 +8,23 @@ gpu_sources = []
 bundled_libraries = []
 static_link_args = ['-lm', '-lpthread', '-l:libz.so.1', '-l:libstdc++.so.6']
 
+# Debian keeps each header in a folder of its own.
+foreach package : [['amd', 'amd.h', 'suitesparse', 'amd_order'],
+                   ['scotch', 'scotch.h', 'scotch', 'SCOTCH_contextBindGraph']]
+  found = cc.find_library(package[0], required: get_option(package[0]))
+  folder = import('fs').is_dir('/usr/include' / package[2]) ? ['-isystem/usr/include' / package[2]] : []
+  companions = package[0] == 'scotch' ? [cc.find_library('scotcherr', required: false)] : []
+  usable = (found.found() and cc.has_header(package[1], args: folder)
+            and cc.has_function(package[3], dependencies: [found] + companions))
+  assert(usable or not get_option(package[0]).enabled(), package[0] + ' lacks its header, or is too old')
+  if usable
+    library_args += folder + ['-DSTRATA_WITH_' + package[0].to_upper()]
+    library_deps += [found] + companions
+    static_link_args += ['-l' + package[0]] + (companions.length() > 0 ? ['-lscotcherr'] : [])
+  endif
+  summary(package[0] == 'amd' ? 'Minimum degree (AMD)' : 'Nested dissection (Scotch)', usable, bool_yn: true)
+endforeach
+
 subdir('host')
 if with_cuda
   subdir('kernels')

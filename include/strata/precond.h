@@ -7,7 +7,7 @@
 /** A preconditioner: a snapshot of its matrix until its next update. */
 typedef struct strata_precond strata_precond;
 
-/** What M is. The factorizations never pivot, and keep the caller's ordering. */
+/** What M is. The incomplete factorizations never pivot. */
 typedef enum strata_precond_kind {
     STRATA_PRECOND_NONE = 0,   /**< The identity. */
     STRATA_PRECOND_JACOBI = 1, /**< The diagonal of A. */
@@ -20,7 +20,14 @@ typedef enum strata_precond_kind {
     STRATA_PRECOND_CHEBYSHEV = 5,
     /** One cycle of algebraic multigrid. Its analysis reads the values
      *  too, to choose the levels, and includes a first numeric phase. */
-    STRATA_PRECOND_AMG = 6
+    STRATA_PRECOND_AMG = 6,
+    /** The rest are complete factorizations, so that M is A to within rounding. Their analysis
+     * reads the values too, and includes a first numeric phase. This one is for a positive definite
+     * A, of which it reads the lower triangle. */
+    STRATA_PRECOND_CHOLESKY = 7,
+    STRATA_PRECOND_LDL = 8,    /**< L D L^T, for any symmetric A. It reads the lower triangle. */
+    STRATA_PRECOND_LU = 9,     /**< L U, for any A. */
+    STRATA_PRECOND_DIRECT = 10 /**< LDL if A is symmetric, and otherwise LU. */
 } strata_precond_kind;
 
 /** How to build M, and the uses to prepare for. An option that does not apply to the kind is an

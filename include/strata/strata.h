@@ -4,6 +4,7 @@
 
 #include <strata/algebra.h>
 #include <strata/context.h>
+#include <strata/direct.h>
 #include <strata/facts.h>
 #include <strata/file.h>
 #include <strata/gallery.h>

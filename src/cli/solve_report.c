@@ -33,6 +33,23 @@ static void report_hierarchy(Report *report, const strata_precond *precond)
     }
 }
 
+static void report_factors(Report *report, const strata_precond *precond)
+{
+    strata_direct_info info = {.size = sizeof info};
+    if (strata_direct_get_info(precond, &info) != STRATA_OK) {
+        return;
+    }
+    report_text(report, "factorization", strata_precond_kind_name(info.kind));
+    report_count(report, "factor_entries", info.entries);
+    report_number(report, "factor_flops", info.flops);
+    report_count(report, "factor_bytes", info.factor_bytes);
+    report_count(report, "factor_levels", info.levels);
+    if (info.negative_eigenvalues >= 0) {
+        report_count(report, "negative_eigenvalues", info.negative_eigenvalues);
+        report_flag(report, "inertia_is_sure", info.inertia_is_sure != 0);
+    }
+}
+
 Outcome print_solve_report(const Invocation *invocation, const strata_csr *view,
                            const SolveOutcome *outcome)
 {
@@ -67,6 +84,7 @@ Outcome print_solve_report(const Invocation *invocation, const strata_csr *view,
     report_text(&report, "settings", result->settings);
     if (result->precond != NULL) {
         report_hierarchy(&report, result->precond);
+        report_factors(&report, result->precond);
     }
     return report_end(&report);
 }

@@ -662,180 +662,6 @@ module strata
     end function
   end interface
 
-  ! ---- facts.h -----------------------------------------------------------------------------------
-  ! What you know about the problem behind a square matrix. Multigrid and the automatic choice
-  ! use it. Every fact is optional and outlasts updates of the values. A poor hint costs
-  ! iterations, and never gives a wrong answer.
-  ! State the facts before making a preconditioner or a solver. Arrays have the matrix's value
-  ! type and no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it
-  ! as it was.
-
-  ! The most vectors in a null space, or near-null.
-  integer(c_int), parameter :: STRATA_MAX_NULL_VECTORS = 16
-
-  ! Each `block_size` consecutive rows are one node's unknowns.
-  interface
-    function strata_matrix_set_block_size(matrix, block_size) bind(c)
-      import
-      type(strata_matrix), value :: matrix
-      integer(c_int64_t), value :: block_size
-      integer(c_int) :: strata_matrix_set_block_size
-    end function
-  end interface
-
-  ! The block size that was stated, or that the coordinates imply, or else that the pattern
-  ! shows.
-  interface
-    function strata_matrix_get_block_size(matrix, block_size) bind(c)
-      import
-      type(strata_matrix), value :: matrix
-      integer(c_int64_t), intent(out) :: block_size
-      integer(c_int) :: strata_matrix_get_block_size
-    end function
-  end interface
-
-  ! A row for each node, in 2 or 3 columns. If a node has as many unknowns, they are taken for
-  ! its displacements, and the rigid motions become the near-null vectors.
-  interface
-    function strata_matrix_set_coordinates(matrix, memory, layout, nodes, dimensions, &
-        coordinates) bind(c)
-      import
-      type(strata_matrix), value :: matrix
-      integer(c_int), value :: memory
-      integer(c_int), value :: layout
-      integer(c_int64_t), value :: nodes
-      integer(c_int64_t), value :: dimensions
-      type(*), intent(in) :: coordinates(*)
-      integer(c_int) :: strata_matrix_set_coordinates
-    end function
-  end interface
-
-  ! Columns that A nearly annihilates, in place of any rigid motions. Multigrid keeps them on
-  ! every level, and drops those that depend on the others.
-  interface
-    function strata_matrix_set_near_null(matrix, memory, layout, rows, count, vectors) bind(c)
-      import
-      type(strata_matrix), value :: matrix
-      integer(c_int), value :: memory
-      integer(c_int), value :: layout
-      integer(c_int64_t), value :: rows
-      integer(c_int64_t), value :: count
-      type(*), intent(in) :: vectors(*)
-      integer(c_int) :: strata_matrix_set_near_null
-    end function
-  end interface
-
-  ! Columns that A annihilates, which is checked here and whenever a solve meets new values.
-  ! Solves project them out of x and, if A is symmetric, out of b. The verdict is then on the
-  ! projected b. Columns that depend on the others are dropped.
-  interface
-    function strata_matrix_set_null_space(matrix, memory, layout, rows, count, vectors) &
-        bind(c)
-      import
-      type(strata_matrix), value :: matrix
-      integer(c_int), value :: memory
-      integer(c_int), value :: layout
-      integer(c_int64_t), value :: rows
-      integer(c_int64_t), value :: count
-      type(*), intent(in) :: vectors(*)
-      integer(c_int) :: strata_matrix_set_null_space
-    end function
-  end interface
-
-  ! The same for the one vector of ones, as of a pressure in a closed box.
-  interface
-    function strata_matrix_set_constant_null_space(matrix) bind(c)
-      import
-      type(strata_matrix), value :: matrix
-      integer(c_int) :: strata_matrix_set_constant_null_space
-    end function
-  end interface
-
-  ! ---- file.h ------------------------------------------------------------------------------------
-  ! Matrix Market files. Results do not depend on the process's locale.
-
-  ! How a file lists a matrix.
-  enum, bind(c)
-    enumerator :: STRATA_FILE_COORDINATE = 0 ! The stored entries.
-    enumerator :: STRATA_FILE_ARRAY = 1 ! Every element, column by column.
-  end enum
-
-  ! What a file holds for each entry.
-  enum, bind(c)
-    enumerator :: STRATA_FILE_REAL = 0
-    enumerator :: STRATA_FILE_INTEGER = 1
-    enumerator :: STRATA_FILE_PATTERN = 2 ! No value; each entry reads as 1.
-  end enum
-
-  ! Whether a file holds the whole matrix or one triangle of it.
-  enum, bind(c)
-    enumerator :: STRATA_FILE_GENERAL = 0
-    enumerator :: STRATA_FILE_SYMMETRIC = 1
-    enumerator :: STRATA_FILE_SKEW_SYMMETRIC = 2
-  end enum
-
-  ! The form of file to write. One that would change the matrix's values is refused, except that
-  ! STRATA_FILE_PATTERN leaves them out.
-  type, bind(c) :: strata_file_options
-    integer(c_int64_t) :: size = 24
-    integer(c_int) :: format = 0
-    integer(c_int) :: field = 0
-    integer(c_int) :: symmetry = 0
-    integer(c_int32_t) :: reserved = 0
-  end type
-
-  ! ---- gallery.h ---------------------------------------------------------------------------------
-  ! Generated test problems: the benchmark's, at any size.
-
-  ! ---- levels.h ----------------------------------------------------------------------------------
-  ! Level schedules: the rows of a triangle, grouped so that each depends only on earlier
-  ! groups.
-
-  ! A row's level is 0 if it stores no entry in the strict triangle, and otherwise one more than
-  ! the highest level among those entries' columns. Stored zeros count.
-  type, bind(c) :: strata_levels
-    type(c_ptr) :: address = c_null_ptr
-  end type
-
-  ! A schedule's read-only device arrays, which last as long as its handle. All count from 0.
-  type, bind(c) :: strata_levels_arrays
-    integer(c_int64_t) :: size = 48
-    integer(c_int64_t) :: rows = 0
-    integer(c_int64_t) :: count = 0 ! The number of levels.
-    type(c_ptr) :: level_ptrs = c_null_ptr ! count + 1 offsets into `level_rows`.
-    type(c_ptr) :: level_rows = c_null_ptr ! Every row, by level, ascending within a level.
-    type(c_ptr) :: row_levels = c_null_ptr ! The level of each row.
-  end type
-
-  ! Schedules one triangle of a square matrix, on its device.
-  interface
-    function strata_levels_create(matrix, triangle, levels) bind(c)
-      import
-      type(strata_matrix), value :: matrix
-      integer(c_int), value :: triangle
-      type(strata_levels), intent(out) :: levels
-      integer(c_int) :: strata_levels_create
-    end function
-  end interface
-
-  ! Frees a schedule.
-  interface
-    subroutine strata_levels_destroy(levels) bind(c)
-      import
-      type(strata_levels), value :: levels
-    end subroutine
-  end interface
-
-  ! Fills `view`. strata_buffer_copy brings its arrays to the host.
-  interface
-    function strata_levels_view(levels, view) bind(c)
-      import
-      type(strata_levels), value :: levels
-      type(strata_levels_arrays), intent(inout), target :: view
-      integer(c_int) :: strata_levels_view
-    end function
-  end interface
-
   ! ---- precond.h ---------------------------------------------------------------------------------
   ! Preconditioners, for Strata's solvers or the caller's own: x = op(M)^-1 b with M close to A.
 
@@ -844,7 +670,7 @@ module strata
     type(c_ptr) :: address = c_null_ptr
   end type
 
-  ! What M is. The factorizations never pivot, and keep the caller's ordering.
+  ! What M is. The incomplete factorizations never pivot.
   enum, bind(c)
     enumerator :: STRATA_PRECOND_NONE = 0 ! The identity.
     enumerator :: STRATA_PRECOND_JACOBI = 1 ! The diagonal of A.
@@ -858,6 +684,14 @@ module strata
     ! One cycle of algebraic multigrid. Its analysis reads the values too, to choose the levels,
     ! and includes a first numeric phase.
     enumerator :: STRATA_PRECOND_AMG = 6
+    ! The rest are complete factorizations, so that M is A to within rounding. Their analysis
+    ! reads the values too, and includes a first numeric phase. This one is for a positive
+    ! definite A, of which it reads the lower triangle.
+    enumerator :: STRATA_PRECOND_CHOLESKY = 7
+    ! L D L^T, for any symmetric A. It reads the lower triangle.
+    enumerator :: STRATA_PRECOND_LDL = 8
+    enumerator :: STRATA_PRECOND_LU = 9 ! L U, for any A.
+    enumerator :: STRATA_PRECOND_DIRECT = 10 ! LDL if A is symmetric, and otherwise LU.
   end enum
 
   ! How to build M, and the uses to prepare for. An option that does not apply to the kind is an
@@ -1049,6 +883,211 @@ module strata
       type(strata_matrix), value :: factor
       type(strata_precond), value :: precond
       integer(c_int) :: strata_matrix_refresh_factor
+    end function
+  end interface
+
+  ! ---- direct.h ----------------------------------------------------------------------------------
+  ! What a complete factorization costs, and what it found. The kinds CHOLESKY, LDL, LU and
+  ! DIRECT are made, updated and applied as any other preconditioner.
+
+  ! The size of a complete factorization, and for a symmetric one the signs of its pivots.
+  type, bind(c) :: strata_direct_info
+    integer(c_int64_t) :: size = 72
+    ! In the factors, with the zeros that fronts store: L and U, or L alone if it is symmetric.
+    integer(c_int64_t) :: entries = 0
+    real(c_double) :: flops = 0 ! Of one numeric phase.
+    integer(c_int64_t) :: factor_bytes = 0 ! Those of the factors,
+    integer(c_int64_t) :: bytes = 0 ! and all the device memory that it holds.
+    ! Of its tree. Each takes two launches, in a factorization or a solve.
+    integer(c_int64_t) :: levels = 0
+    ! The inertia of the latest numeric phase, or -1 for LU and in a prediction.
+    integer(c_int64_t) :: negative_eigenvalues = 0
+    integer(c_int64_t) :: positive_eigenvalues = 0
+    integer(c_int32_t) :: inertia_is_sure = 0 ! 1 if there is an inertia, and no pivot was replaced.
+    integer(c_int) :: kind = 0 ! CHOLESKY, LDL or LU; for DIRECT, the one that it picked.
+  end type
+
+  ! The same for a preconditioner of those kinds. It waits for the latest numeric phase.
+  interface
+    function strata_direct_get_info(precond, info) bind(c)
+      import
+      type(strata_precond), value :: precond
+      type(strata_direct_info), intent(inout), target :: info
+      integer(c_int) :: strata_direct_get_info
+    end function
+  end interface
+
+  ! ---- facts.h -----------------------------------------------------------------------------------
+  ! What you know about the problem behind a square matrix. Multigrid and the automatic choice
+  ! use it. Every fact is optional and outlasts updates of the values. A poor hint costs
+  ! iterations, and never gives a wrong answer.
+  ! State the facts before making a preconditioner or a solver. Arrays have the matrix's value
+  ! type and no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it
+  ! as it was.
+
+  ! The most vectors in a null space, or near-null.
+  integer(c_int), parameter :: STRATA_MAX_NULL_VECTORS = 16
+
+  ! Each `block_size` consecutive rows are one node's unknowns.
+  interface
+    function strata_matrix_set_block_size(matrix, block_size) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int64_t), value :: block_size
+      integer(c_int) :: strata_matrix_set_block_size
+    end function
+  end interface
+
+  ! The block size that was stated, or that the coordinates imply, or else that the pattern
+  ! shows.
+  interface
+    function strata_matrix_get_block_size(matrix, block_size) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int64_t), intent(out) :: block_size
+      integer(c_int) :: strata_matrix_get_block_size
+    end function
+  end interface
+
+  ! A row for each node, in 2 or 3 columns. If a node has as many unknowns, they are taken for
+  ! its displacements, and the rigid motions become the near-null vectors.
+  interface
+    function strata_matrix_set_coordinates(matrix, memory, layout, nodes, dimensions, &
+        coordinates) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: nodes
+      integer(c_int64_t), value :: dimensions
+      type(*), intent(in) :: coordinates(*)
+      integer(c_int) :: strata_matrix_set_coordinates
+    end function
+  end interface
+
+  ! Columns that A nearly annihilates, in place of any rigid motions. Multigrid keeps them on
+  ! every level, and drops those that depend on the others.
+  interface
+    function strata_matrix_set_near_null(matrix, memory, layout, rows, count, vectors) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: rows
+      integer(c_int64_t), value :: count
+      type(*), intent(in) :: vectors(*)
+      integer(c_int) :: strata_matrix_set_near_null
+    end function
+  end interface
+
+  ! Columns that A annihilates, which is checked here and whenever a solve meets new values.
+  ! Solves project them out of x and, if A is symmetric, out of b. The verdict is then on the
+  ! projected b. Columns that depend on the others are dropped.
+  interface
+    function strata_matrix_set_null_space(matrix, memory, layout, rows, count, vectors) &
+        bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: rows
+      integer(c_int64_t), value :: count
+      type(*), intent(in) :: vectors(*)
+      integer(c_int) :: strata_matrix_set_null_space
+    end function
+  end interface
+
+  ! The same for the one vector of ones, as of a pressure in a closed box.
+  interface
+    function strata_matrix_set_constant_null_space(matrix) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int) :: strata_matrix_set_constant_null_space
+    end function
+  end interface
+
+  ! ---- file.h ------------------------------------------------------------------------------------
+  ! Matrix Market files. Results do not depend on the process's locale.
+
+  ! How a file lists a matrix.
+  enum, bind(c)
+    enumerator :: STRATA_FILE_COORDINATE = 0 ! The stored entries.
+    enumerator :: STRATA_FILE_ARRAY = 1 ! Every element, column by column.
+  end enum
+
+  ! What a file holds for each entry.
+  enum, bind(c)
+    enumerator :: STRATA_FILE_REAL = 0
+    enumerator :: STRATA_FILE_INTEGER = 1
+    enumerator :: STRATA_FILE_PATTERN = 2 ! No value; each entry reads as 1.
+  end enum
+
+  ! Whether a file holds the whole matrix or one triangle of it.
+  enum, bind(c)
+    enumerator :: STRATA_FILE_GENERAL = 0
+    enumerator :: STRATA_FILE_SYMMETRIC = 1
+    enumerator :: STRATA_FILE_SKEW_SYMMETRIC = 2
+  end enum
+
+  ! The form of file to write. One that would change the matrix's values is refused, except that
+  ! STRATA_FILE_PATTERN leaves them out.
+  type, bind(c) :: strata_file_options
+    integer(c_int64_t) :: size = 24
+    integer(c_int) :: format = 0
+    integer(c_int) :: field = 0
+    integer(c_int) :: symmetry = 0
+    integer(c_int32_t) :: reserved = 0
+  end type
+
+  ! ---- gallery.h ---------------------------------------------------------------------------------
+  ! Generated test problems: the benchmark's, at any size.
+
+  ! ---- levels.h ----------------------------------------------------------------------------------
+  ! Level schedules: the rows of a triangle, grouped so that each depends only on earlier
+  ! groups.
+
+  ! A row's level is 0 if it stores no entry in the strict triangle, and otherwise one more than
+  ! the highest level among those entries' columns. Stored zeros count.
+  type, bind(c) :: strata_levels
+    type(c_ptr) :: address = c_null_ptr
+  end type
+
+  ! A schedule's read-only device arrays, which last as long as its handle. All count from 0.
+  type, bind(c) :: strata_levels_arrays
+    integer(c_int64_t) :: size = 48
+    integer(c_int64_t) :: rows = 0
+    integer(c_int64_t) :: count = 0 ! The number of levels.
+    type(c_ptr) :: level_ptrs = c_null_ptr ! count + 1 offsets into `level_rows`.
+    type(c_ptr) :: level_rows = c_null_ptr ! Every row, by level, ascending within a level.
+    type(c_ptr) :: row_levels = c_null_ptr ! The level of each row.
+  end type
+
+  ! Schedules one triangle of a square matrix, on its device.
+  interface
+    function strata_levels_create(matrix, triangle, levels) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: triangle
+      type(strata_levels), intent(out) :: levels
+      integer(c_int) :: strata_levels_create
+    end function
+  end interface
+
+  ! Frees a schedule.
+  interface
+    subroutine strata_levels_destroy(levels) bind(c)
+      import
+      type(strata_levels), value :: levels
+    end subroutine
+  end interface
+
+  ! Fills `view`. strata_buffer_copy brings its arrays to the host.
+  interface
+    function strata_levels_view(levels, view) bind(c)
+      import
+      type(strata_levels), value :: levels
+      type(strata_levels_arrays), intent(inout), target :: view
+      integer(c_int) :: strata_levels_view
     end function
   end interface
 
@@ -1486,6 +1525,58 @@ contains
     outcome = strata_string(in_c())
   end function
 
+  ! strata_precond_create from text, such as "precond=ilu precond.fill=2". It must name a kind.
+  function strata_precond_create_from_settings(matrix, settings, precond) result(outcome)
+    type(strata_matrix), value :: matrix
+    character(*), intent(in) :: settings
+    type(strata_precond), intent(out) :: precond
+    integer(c_int) :: outcome
+    interface
+      function in_c(matrix, settings, precond) bind(c, &
+          name='strata_precond_create_from_settings')
+        import
+        type(strata_matrix), value :: matrix
+        character(kind=c_char), intent(in) :: settings(*)
+        type(strata_precond), intent(out) :: precond
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(matrix, to_c(settings), precond)
+  end function
+
+  ! "none", "jacobi", "ilu", "ic" and so on; NULL past the last kind.
+  function strata_precond_kind_name(kind) result(outcome)
+    integer(c_int), value :: kind
+    character(:), allocatable :: outcome
+    interface
+      function in_c(kind) bind(c, name='strata_precond_kind_name')
+        import
+        integer(c_int), value :: kind
+        type(c_ptr) :: in_c
+      end function
+    end interface
+    outcome = strata_string(in_c(kind))
+  end function
+
+  ! Runs the analysis on the host alone, for settings such as "precond=lu", and allocates
+  ! nothing large. If the factors cannot fit the device, the figures are lower bounds.
+  function strata_direct_predict(matrix, settings, info) result(outcome)
+    type(strata_matrix), value :: matrix
+    character(*), intent(in) :: settings
+    type(strata_direct_info), intent(inout), target :: info
+    integer(c_int) :: outcome
+    interface
+      function in_c(matrix, settings, info) bind(c, name='strata_direct_predict')
+        import
+        type(strata_matrix), value :: matrix
+        character(kind=c_char), intent(in) :: settings(*)
+        type(strata_direct_info), intent(inout), target :: info
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(matrix, to_c(settings), info)
+  end function
+
   ! Reads a matrix from a file or a pipe, gzipped or not. Symmetry is expanded, repeated entries
   ! are summed, an array's zeros are not stored, and complex files are refused.
   function strata_matrix_read(context, path, type, matrix) result(outcome)
@@ -1654,39 +1745,6 @@ contains
     end interface
     if (present(name)) allocate(c_name, source=to_c(name))
     outcome = in_c(matrix, c_name, memory, b)
-  end function
-
-  ! strata_precond_create from text, such as "precond=ilu precond.fill=2". It must name a kind.
-  function strata_precond_create_from_settings(matrix, settings, precond) result(outcome)
-    type(strata_matrix), value :: matrix
-    character(*), intent(in) :: settings
-    type(strata_precond), intent(out) :: precond
-    integer(c_int) :: outcome
-    interface
-      function in_c(matrix, settings, precond) bind(c, &
-          name='strata_precond_create_from_settings')
-        import
-        type(strata_matrix), value :: matrix
-        character(kind=c_char), intent(in) :: settings(*)
-        type(strata_precond), intent(out) :: precond
-        integer(c_int) :: in_c
-      end function
-    end interface
-    outcome = in_c(matrix, to_c(settings), precond)
-  end function
-
-  ! "none", "jacobi", "ilu", "ic" and so on; NULL past the last kind.
-  function strata_precond_kind_name(kind) result(outcome)
-    integer(c_int), value :: kind
-    character(:), allocatable :: outcome
-    interface
-      function in_c(kind) bind(c, name='strata_precond_kind_name')
-        import
-        integer(c_int), value :: kind
-        type(c_ptr) :: in_c
-      end function
-    end interface
-    outcome = strata_string(in_c(kind))
   end function
 
   ! Checks a solver's settings before there is a matrix. `normal_form`, unless NULL, receives

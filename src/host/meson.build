@@ -10,12 +10,27 @@ host_sources = files(
   'core/ranks.c',
   'core/trace.c',
   'core/transfer.c',
+
+  'direct/analysis.c',
+  'direct/fronts.c',
+  'direct/multifrontal.c',
+  'direct/pivot_order.c',
+  'direct/schedule.c',
+  'direct/supernodes.c',
+  'direct/tree.c',
+
+  'ordering/adjacency.c',
+  'ordering/dissection.c',
+  'ordering/host_matrix.c',
+  'ordering/matching.c',
+  'ordering/minimum_degree.c',
   'core/version.c',
 
   'backend/open.c',
 
   'backend/cpu/algebra.c',
   'backend/cpu/backend.c',
+  'backend/cpu/direct.c',
   'backend/cpu/factor_pattern.c',
   'backend/cpu/factorization.c',
   'backend/cpu/jacobi_sweep.c',
@@ -110,6 +125,7 @@ host_sources = files(
   'multigrid/steps.c',
   'multigrid/transposed.c',
 
+  'precond/complete.c',
   'precond/ilu_smoother.c',
   'precond/incomplete.c',
   'precond/multilevel.c',
@@ -137,6 +153,7 @@ cuda_sources = files(
   'backend/cuda/algebra.c',
   'backend/cuda/backend.c',
   'backend/cuda/device.c',
+  'backend/cuda/direct.c',
   'backend/cuda/factor_pattern.c',
   'backend/cuda/factor_plan.c',
   'backend/cuda/graphs.c',

@@ -49,6 +49,8 @@ typedef struct {
     strata_status (*copy)(strata_context *context, void *target, const void *source, size_t bytes);
     strata_status (*fill)(strata_context *context, void *target, int byte, size_t bytes);
     strata_status (*synchronize)(strata_context *context);
+    /* All the memory that the device has, free or not. */
+    strata_status (*total_bytes)(strata_context *context, size_t *bytes);
     bool (*can_address)(strata_context *context, const void *pointer);
     bool (*is_capturing)(strata_context *context);
 } RuntimeOps;
@@ -67,6 +69,7 @@ typedef struct {
     const struct FactorOps *factor;
     const struct JacobiSweepOps *jacobi_sweep;
     const struct MultigridOps *multigrid;
+    const struct DirectOps *direct;
 } Backend;
 
 #endif

@@ -21,6 +21,9 @@ void *arena_values(Arena *arena, strata_type type, int64_t count);
 /* Zeroed host memory. */
 void *arena_host(Arena *arena, size_t bytes);
 
+#define HOST_ARRAY_IN(arena, Type, count) \
+    ((Type *)arena_host(arena, sizeof(Type) * (size_t)(count)))
+
 /* The first failure since the previous call. */
 strata_status arena_status(Arena *arena);
 

@@ -37,7 +37,8 @@ typedef struct {
     int32_t block_size; /* Or 0. */
     Table coordinates;  /* Centred, and all scaled alike. */
     Table near_null;
-    Basis null_space; /* Orthonormal, in the matrix's type. */
+    Basis null_space;     /* Orthonormal, in the matrix's type. */
+    const int32_t *order; /* Of elimination, in device memory, or NULL. */
 } Facts;
 
 struct strata_matrix {

@@ -23,6 +23,12 @@ static const struct {
     double multigrid_apply; /* The small levels. */
     double multigrid_apply_products;
     double multigrid_apply_vector_passes;
+
+    double complete_set_up;
+    double complete_set_up_per_entry; /* The analysis, on the host. */
+    double complete_set_up_per_squared_row;
+    double complete_apply;
+    double complete_apply_products;
 } costs = {
     .launch = 4,
     .byte = 1 / 2.8e6,
@@ -39,6 +45,12 @@ static const struct {
     .multigrid_apply = 60,
     .multigrid_apply_products = 2,
     .multigrid_apply_vector_passes = 40,
+
+    .complete_set_up = 1000,
+    .complete_set_up_per_entry = 0.2,
+    .complete_set_up_per_squared_row = 2e-6,
+    .complete_apply = 100,
+    .complete_apply_products = 30,
 };
 
 /* What the model knows of a matrix. */

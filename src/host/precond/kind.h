@@ -12,6 +12,7 @@ typedef struct {
     size_t state_bytes;
     bool analysis_reads_values; /* It then includes a numeric phase, and can go stale. */
     bool accepts_indefinite;    /* It goes through negative pivots, at which CG and MINRES stop. */
+    bool is_complete;           /* M is A, but for rounding and replaced pivots. */
     bool may_be_indefinite;     /* If CG finds it so, A need not be. */
 
     /* The symbolic phase, which makes every allocation. */

@@ -45,6 +45,18 @@ static const char *cycle_name(int64_t cycle)
     return (uint64_t)cycle < sizeof names / sizeof *names ? names[cycle] : NULL;
 }
 
+static const char *ordering_name(int64_t ordering)
+{
+    static const char *const names[] = {"natural", "amd", "dissection", "given"};
+    return (uint64_t)ordering < sizeof names / sizeof *names ? names[ordering] : NULL;
+}
+
+static const char *matching_name(int64_t matching)
+{
+    static const char *const names[] = {"none", "product"};
+    return (uint64_t)matching < sizeof names / sizeof *names ? names[matching] : NULL;
+}
+
 #define KEY(field) #field, offsetof(Settings, field)
 
 #define FLAG STRATA_SETTING_FLAG, 0, 1, NULL, "true or false", 0, "false"
@@ -60,6 +72,7 @@ static const char *cycle_name(int64_t cycle)
 
 #define ALL ""
 #define FACTORIZATIONS "ilu ic dilu"
+#define COMPLETE "cholesky ldl lu direct"
 #define PIVOTED "jacobi " FACTORIZATIONS
 
 // clang-format off
@@ -111,7 +124,17 @@ static const Setting table[] = {
      "below it, or 1 for ilu."},
     {KEY(precond.cycle), CHOICE(cycle_name, "one of: v w"), CYCLE_V, "v", "amg",
      "A W-cycle visits each coarser level twice as often. It takes fewer iterations, and longer ones."},
-    {KEY(precond.store_f32), FLAG, FACTORIZATIONS " chebyshev amg",
+    {KEY(precond.ordering), CHOICE(ordering_name, "one of: auto natural amd dissection given"),
+     DEFAULT_AUTO, "ilu ic " COMPLETE,
+     "The order of elimination. auto is natural for ilu and ic. For the others it is the one that is "
+     "given on the matrix, or else the cheaper of amd and dissection."},
+    {KEY(precond.matching), CHOICE(matching_name, "one of: auto none product"), DEFAULT_AUTO,
+     "ilu ic ldl lu direct",
+     "product scales A, and puts the entries with the largest product on its diagonal. auto is none "
+     "for ilu and ic, and otherwise product."},
+    {KEY(precond.refactorizations), COUNT_FROM(0), DEFAULT(0), COMPLETE,
+     "How many updates you expect. With many, a slower analysis pays."},
+    {KEY(precond.store_f32), FLAG, FACTORIZATIONS " chebyshev amg " COMPLETE,
      "Keep the entries that an apply reads in f32. Vectors and sums keep A's type."},
     {KEY(precond.relative_shift), NUMBER, DEFAULT(0), PIVOTED,
      "Build M from A plus this times its diagonal."},

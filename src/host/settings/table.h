@@ -15,6 +15,8 @@ enum { AUTO = -1 };
 
 enum { SMOOTHER_JACOBI, SMOOTHER_CHEBYSHEV, SMOOTHER_ILU };
 enum { CYCLE_V, CYCLE_W };
+enum { ORDERING_NATURAL, ORDERING_AMD, ORDERING_DISSECTION, ORDERING_GIVEN };
+enum { MATCHING_NONE, MATCHING_PRODUCT };
 
 /* A flag is a bool, a number a double, and a count or a choice an int64_t. */
 typedef struct {
@@ -29,6 +31,9 @@ typedef struct {
     int64_t smoother;
     int64_t smoother_degree;
     int64_t cycle;
+    int64_t ordering;
+    int64_t matching;
+    int64_t refactorizations;
     bool store_f32;
     double absolute_shift;
     double relative_shift;

@@ -22,6 +22,8 @@ enum {
     DIFFUSIVE = 1 << 8,
     /* The rows' sums are so small that Jacobi is predicted to lose to multigrid. */
     JACOBI_TOO_SLOW = 1 << 9,
+    HOLLOW = 1 << 10,           /* So much of the diagonal is zero that rows need exchanging. */
+    COMPLETE_PRECOND = 1 << 11, /* The caller's M is a complete factorization. */
 };
 
 #define AMG "precond=amg precond.store_f32=true"
@@ -39,6 +41,10 @@ static const struct {
     const char *repair;
 } rules[] = {
     // clang-format off
+    /* Flexible GMRES refines a direct solution with the fewest solves. */
+    {COMPLETE_PRECOND, 0,                   "method=fgmres", NULL},
+    {HOLLOW | SMALL, SYMMETRIC | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
+
     /* Start with what needs no set-up. Where multigrid will do little a long run is likely, and a
      * polynomial of degree 3 needs only a third of the dot products. */
     {TRY_CG | DIFFUSIVE, JACOBI_TOO_SLOW,   "method=cg precond=jacobi", NULL},
@@ -48,6 +54,7 @@ static const struct {
     {TRY_CG | DIFFUSIVE, 0,                 "method=cg " AMG, NULL},
     {TRY_CG | POSITIVE,  0,                 "method=cg precond=ic precond.grow_shift=true", NULL},
     {TRY_CG,             DIFFUSIVE,         "method=cg " AMG, NULL},
+    {TRY_CG,             0,                 "method=cg precond=direct", NULL},
     {TRY_CG | JACOBI_TOO_SLOW, 0,           "method=cg precond=jacobi", NULL},
 
     /* With M fixed, this is the next best thing to CG. It stops if M does not suit it. */
@@ -56,12 +63,16 @@ static const struct {
     {DIFFUSIVE, TRY_CG | SYMMETRIC_METHOD | JACOBI_TOO_SLOW, "method=bicgstab precond=jacobi", NULL},
     {DIFFUSIVE, TRY_CG | SYMMETRIC_METHOD,                   "method=bicgstab " AMG, NULL},
 
-    /* For any matrix: more and more fill, with the method whose residual never grows. */
+    /* For any matrix: more and more fill, with the method whose residual never grows. A small one
+     * is quicker to factor completely. */
     {0, SYMMETRIC_METHOD, "method=bicgstab " ILU,                REPLACE_SMALL_PIVOTS},
+    {SMALL, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=1", REPLACE_SMALL_PIVOTS},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=2", REPLACE_SMALL_PIVOTS},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=4", REPLACE_SMALL_PIVOTS},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=8", REPLACE_SMALL_PIVOTS},
+    {0,         SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
+    {SYMMETRIC, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=lu", NULL},
 
     /* The last resorts have no factors that could be unstable. */
     {SYMMETRIC | POSITIVE, 0,                "method=minres precond=jacobi", NULL},
@@ -72,6 +83,8 @@ static const struct {
 
 /* On a small mesh, many rows lie beside a boundary. */
 static const double zero_sum_share = 0.5;
+
+static const double hollow_share = 0.05;
 
 enum { SMALL_ENTRIES = 1000000 };
 
@@ -189,12 +202,13 @@ static unsigned facts_of_matrix(Csr csr, bool has_near_null, const ValueStatisti
     const bool symmetric = !statistics->asymmetric_past_rounding;
     const bool positive = (double)statistics->rows.positive == rows;
     const bool one_sign = positive || (double)statistics->rows.negative == rows;
+    const double zeros = rows - (double)(statistics->rows.positive + statistics->rows.negative);
     const bool dominant = is_dominant(statistics, csr.rows);
     const bool diffusive = dominant || has_near_null ||
                            (one_sign && (double)statistics->rows.zero_sum >= zero_sum_share * rows);
     return (symmetric ? SYMMETRIC : 0U) | (positive ? POSITIVE : 0U) | (one_sign ? ONE_SIGN : 0U) |
            (dominant ? DOMINANT : 0U) | (diffusive ? DIFFUSIVE : 0U) |
-           (csr.nnz < SMALL_ENTRIES ? SMALL : 0U);
+           (zeros > hollow_share * rows ? HOLLOW : 0U) | (csr.nnz < SMALL_ENTRIES ? SMALL : 0U);
 }
 
 /* Adds what the caller has decided to what was measured. */
@@ -205,7 +219,7 @@ static unsigned constrain(unsigned facts, Constraints constraints)
         const PrecondSettings *fixed = constraints.given_precond != NULL
                                            ? constraints.given_precond
                                            : &constraints.settings->precond;
-        facts |= FIXED_PRECOND;
+        facts |= FIXED_PRECOND | (precond_kind(fixed)->is_complete ? COMPLETE_PRECOND : 0U);
         /* An M that need not be definite, such as ILU, rules out CG and MINRES. */
         facts &= precond_kind(fixed)->accepts_indefinite ? ~(unsigned)SYMMETRIC : ~0U;
     }

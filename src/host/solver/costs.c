@@ -29,6 +29,10 @@ double iteration_cost(MatrixProfile matrix, SolverCost solver)
  *     n present = set_up + (least_iterations + n exchange_rate) next */
 double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCost next)
 {
+    /* Only failure is a reason to leave a complete factorization. */
+    if (isinf(present.precond.gain)) {
+        return INFINITY;
+    }
     const double next_iteration = iteration_cost(matrix, next);
     const double exchange_rate = present.precond.gain / next.precond.gain *
                                  present.method->work.products / next.method->work.products;

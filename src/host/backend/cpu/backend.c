@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static strata_status open_cpu(strata_context *context, int64_t device)
 {
@@ -52,6 +53,13 @@ static strata_status fill(strata_context *context, void *target, int byte, size_
     return STRATA_OK;
 }
 
+static strata_status total_bytes(strata_context *context, size_t *bytes)
+{
+    (void)context;
+    *bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    return STRATA_OK;
+}
+
 static bool can_address(strata_context *context, const void *pointer)
 {
     (void)context;
@@ -74,6 +82,7 @@ static const RuntimeOps runtime_ops = {
     .copy = copy,
     .fill = fill,
     .synchronize = do_nothing,
+    .total_bytes = total_bytes,
     .can_address = can_address,
     .is_capturing = is_capturing,
 };
@@ -88,6 +97,7 @@ const Backend cpu_backend = {
     .vector = &cpu_vector_ops,
     .algebra = &cpu_algebra_ops,
     .multigrid = &cpu_multigrid_ops,
+    .direct = &cpu_direct_ops,
     .factor = &cpu_factor_ops,
     .jacobi_sweep = &cpu_jacobi_sweep_ops,
 };

@@ -12,6 +12,7 @@ const Backend cuda_backend = {
     .vector = &cuda_vector_ops,
     .algebra = &cuda_algebra_ops,
     .multigrid = &cuda_multigrid_ops,
+    .direct = &cuda_direct_ops,
     .factor = &cuda_factor_ops,
     .jacobi_sweep = &cuda_jacobi_sweep_ops,
 };

@@ -85,6 +85,13 @@ static strata_status synchronize(strata_context *context)
     return CUDA(cudaStreamSynchronize(context->stream));
 }
 
+static strata_status total_bytes(strata_context *context, size_t *bytes)
+{
+    (void)context;
+    size_t free_bytes = 0;
+    return CUDA(cudaMemGetInfo(&free_bytes, bytes));
+}
+
 /* `devicePointer` is the address by which the current device reaches the memory, be it a peer's,
  * or NULL. With HMM or ATS it reaches ordinary host memory too. */
 static bool can_address(strata_context *context, const void *pointer)
@@ -108,6 +115,7 @@ const RuntimeOps cuda_runtime_ops = {
     .copy = copy,
     .fill = fill,
     .synchronize = synchronize,
+    .total_bytes = total_bytes,
     .can_address = can_address,
     .is_capturing = is_capturing,
 };

@@ -1,0 +1,33 @@
+/* What a complete factorization costs, and what it found. The kinds CHOLESKY, LDL, LU and DIRECT
+ * are made, updated and applied as any other preconditioner. */
+#ifndef STRATA_DIRECT_H
+#define STRATA_DIRECT_H
+
+#include <strata/precond.h>
+
+/** The size of a complete factorization, and for a symmetric one the signs of its pivots. */
+typedef struct strata_direct_info {
+    int64_t size;
+    /** In the factors, with the zeros that fronts store: L and U, or L alone if it is symmetric. */
+    int64_t entries;
+    double flops;         /**< Of one numeric phase. */
+    int64_t factor_bytes; /**< Those of the factors, */
+    int64_t bytes;        /**< and all the device memory that it holds. */
+    int64_t levels; /**< Of its tree. Each takes two launches, in a factorization or a solve. */
+    /** The inertia of the latest numeric phase, or -1 for LU and in a prediction. */
+    int64_t negative_eigenvalues;
+    int64_t positive_eigenvalues;
+    int32_t inertia_is_sure;  /**< 1 if there is an inertia, and no pivot was replaced. */
+    strata_precond_kind kind; /**< CHOLESKY, LDL or LU; for DIRECT, the one that it picked. */
+} strata_direct_info;
+
+/** Runs the analysis on the host alone, for settings such as "precond=lu", and allocates nothing
+ *  large. If the factors cannot fit the device, the figures are lower bounds. */
+STRATA_API strata_status strata_direct_predict(const strata_matrix *matrix, const char *settings,
+                                               strata_direct_info *info);
+
+/** The same for a preconditioner of those kinds. It waits for the latest numeric phase. */
+STRATA_API strata_status strata_direct_get_info(const strata_precond *precond,
+                                                strata_direct_info *info);
+
+#endif

@@ -1,0 +1,165 @@
+/* Plain descriptions of a multifrontal factorization, L D U, of A once it is permuted and scaled.
+ *
+ * A front is a dense matrix over its pivots, which are consecutive, and the rest of its rows:
+ *
+ *     [ F11 F12 ]  =  A's entries in the pivots' rows and columns + its children's updates
+ *     [ F21 F22 ]
+ *
+ * It factors F11, and hands its parent the update F22 - L21 D U12. It keeps two panels, with a
+ * column for each pivot. Their tops are inverses, so that a solve is products alone:
+ *
+ *     lower = [ I; F21 ] (D U11)^-1        upper = [ I; F12^T ] (L11 D)^-T
+ *
+ * With symmetry the two are one. */
+#ifndef STRATA_COMMON_DIRECT_VIEWS_H
+#define STRATA_COMMON_DIRECT_VIEWS_H
+
+#include "common/views.h"
+
+enum {
+    FRONT_PIVOTS = 32,  /* At most: a thread holds a panel's row in registers. */
+    FRONT_CHILDREN = 8, /* At most: a front with more has fronts of no pivots that sum them. */
+    PANEL_ROWS = 128,   /* In one task of each kind. */
+    UPDATE_TILE = 64,
+    SOLVE_ROWS = 128,
+};
+
+/* Dense matrices are by columns. */
+typedef struct {
+    int32_t first; /* Its first pivot. */
+    int32_t pivots;
+    int32_t rest;
+    int32_t child_count;
+    int64_t children; /* Each of these is where it starts in the Factors' array of that name. */
+    int64_t rows;     /* In `carries` too. */
+    int64_t panels;   /* The lower, the upper, and then A's part of F11. */
+    int64_t updates;  /* With symmetry, only the lower triangle, packed. */
+} Front;
+
+typedef struct {
+    int64_t maps; /* For each row of the parent, its place in the child's rest, or -1. */
+    int64_t rows;
+    int64_t updates;
+    int64_t rest;
+} Child;
+
+/* A thread block's part of a front: `count` tiles downwards from the one at (row, column). */
+typedef struct {
+    int32_t front;
+    int32_t row;
+    int32_t column;
+    int32_t count;
+} FrontTask;
+
+/* The outcome of a numeric phase. All zeros at its start. */
+typedef struct {
+    uint32_t failure; /* The complement of the first bad pivot's place, or 0. */
+    uint32_t replaced;
+    uint32_t negative;
+    uint32_t unused;
+} FrontLog;
+
+/* Row (or column) k of the permuted matrix is A's `order[k]`, times scales[order[k]]. */
+typedef struct {
+    const int32_t *order;
+    const double *scales;
+} Permutation;
+
+typedef enum { FACTOR_CHOLESKY, FACTOR_LDL, FACTOR_LU } FactorForm;
+
+typedef struct {
+    FactorForm form;
+    strata_type stored; /* Of the panels and the updates. Arithmetic is in double. */
+    Permutation of_rows;
+    Permutation of_columns;
+
+    const Front *fronts;
+    const Child *children;
+    const int32_t *maps;
+    const int32_t *rows;    /* Each front's rest, ascending. */
+    const int64_t *targets; /* Each of A's entries' place among the panels, or -1. */
+
+    void *panels;
+    void *updates;
+    double *pivots; /* D */
+    FrontLog *log;
+    uint64_t *sizes; /* By A's row: the bits of its largest scaled magnitude. */
+
+    /* For solves. */
+    double *solution;
+    double *carries;    /* What each front adds to the right side in its rest. */
+    uint32_t *arrivals; /* By front. Zero between solves. */
+} Factors;
+
+/* Tasks that are independent of each other. */
+typedef struct {
+    const FrontTask *tasks;
+    int32_t count;
+} TaskList;
+
+/* x = op(A)^-1 b, for one column. x may be b. */
+typedef struct {
+    strata_type type;
+    strata_op op;
+    Dense b;
+    Dense x;
+} FrontSolve;
+
+HOST_DEVICE int32_t panel_count(FactorForm form)
+{
+    return form == FACTOR_LU ? 2 : 1;
+}
+
+HOST_DEVICE int32_t front_height(const Front *front)
+{
+    return front->pivots + front->rest;
+}
+
+/* Where the lower panel (side 0) or the upper (side 1) starts. */
+HOST_DEVICE int64_t panel_start(FactorForm form, const Front *front, int32_t side)
+{
+    return front->panels +
+           (form == FACTOR_LU ? side : 0) * (int64_t)front_height(front) * front->pivots;
+}
+
+HOST_DEVICE int64_t block_start(FactorForm form, const Front *front)
+{
+    return front->panels + panel_count(form) * (int64_t)front_height(front) * front->pivots;
+}
+
+HOST_DEVICE int64_t update_entries(FactorForm form, int64_t rest)
+{
+    return form == FACTOR_LU ? rest * rest : rest * (rest + 1) / 2;
+}
+
+/* With symmetry, i >= j. */
+HOST_DEVICE int64_t update_place(FactorForm form, int64_t rest, int64_t i, int64_t j)
+{
+    return j * rest + i - (form == FACTOR_LU ? 0 : j * (j + 1) / 2);
+}
+
+/* A transposed solve exchanges the panels, and the permutations. */
+HOST_DEVICE int64_t solve_panel(const Factors *factors, const Front *front, strata_op op,
+                                int32_t side)
+{
+    return panel_start(factors->form, front, op == STRATA_PLAIN ? side : 1 - side);
+}
+
+HOST_DEVICE double right_side_at(const Factors *factors, const FrontSolve *solve, int32_t place)
+{
+    const Permutation in = solve->op == STRATA_PLAIN ? factors->of_rows : factors->of_columns;
+    const int32_t row = in.order[place];
+    return in.scales[row] * load(solve->type, solve->b.values, row * solve->b.row_stride);
+}
+
+HOST_DEVICE void deliver_unknown(const Factors *factors, const FrontSolve *solve, int32_t place,
+                                 double value)
+{
+    const Permutation out = solve->op == STRATA_PLAIN ? factors->of_columns : factors->of_rows;
+    const int32_t row = out.order[place];
+    factors->solution[place] = value;
+    store(solve->type, solve->x.values, row * solve->x.row_stride,
+          factors->log->failure != 0 ? NAN : out.scales[row] * value);
+}
+
+#endif

@@ -1,0 +1,178 @@
+/* From a matrix to the arrays of its factors on the device. */
+#include "core/transfer.h"
+#include "direct/multifrontal.h"
+
+#include <string.h>
+
+/* The arrays that the host makes are packed into one, for one allocation and one copy. Without its
+ * two sides it only adds up their bytes. */
+typedef struct {
+    char *host;
+    char *device;
+    size_t bytes;
+} Package;
+
+typedef struct {
+    PivotOrder pivots;
+    AssemblyTree tree;
+    FrontSchedule schedule;
+} Analysis;
+
+/* A NULL source leaves zeros. It gives the device's address. */
+static void *pack(Package *package, const void *source, size_t bytes)
+{
+    const size_t start = package->bytes;
+    package->bytes += (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t) * sizeof(max_align_t);
+    if (package->host == NULL) {
+        return NULL;
+    }
+    if (source != NULL) {
+        memcpy(package->host + start, source, bytes);
+    }
+    return package->device + start;
+}
+
+static void *host_side(const Package *package, const void *device)
+{
+    return package->host + ((const char *)device - package->device);
+}
+
+#define PACK(package, source, Type, count) \
+    ((Type *)pack(package, source, sizeof(Type) * (size_t)(count)))
+
+static void pack_analysis(Package *package, const Analysis *analysis, Multifrontal *solver)
+{
+    const AssemblyTree *tree = &analysis->tree;
+    const FrontSchedule *schedule = &analysis->schedule;
+    const Matching *matching = &analysis->pivots.matching;
+    const int32_t n = solver->rows;
+    Factors *factors = &solver->factors;
+    solver->tasks = PACK(package, schedule->tasks, FrontTask, task_count(schedule));
+    factors->of_rows.order = PACK(package, NULL, int32_t, n);
+    factors->of_rows.scales = PACK(package, matching->row_scales, double, n);
+    factors->of_columns.order = PACK(package, tree->order, int32_t, n);
+    factors->of_columns.scales = PACK(package, matching->column_scales, double, n);
+    factors->fronts = PACK(package, tree->fronts, Front, tree->count);
+    factors->children = PACK(package, schedule->children, Child, tree->count);
+    factors->maps = PACK(package, schedule->maps, int32_t, schedule->map_count);
+    factors->rows = PACK(package, tree->rows, int32_t, tree->row_count);
+    factors->targets = PACK(package, NULL, int64_t, analysis->pivots.pattern.nnz);
+    factors->arrivals = PACK(package, NULL, uint32_t, tree->count);
+}
+
+static size_t log_bytes(int32_t rows)
+{
+    return sizeof(FrontLog) + sizeof(uint64_t) * (size_t)rows;
+}
+
+static void measure(const Analysis *analysis, Multifrontal *solver)
+{
+    const FrontSchedule *schedule = &analysis->schedule;
+    const strata_type stored = solver->factors.stored;
+    Package package = {0};
+    pack_analysis(&package, analysis, solver);
+    strata_direct_info *info = &solver->info;
+    info->entries = schedule->factor_entries;
+    info->flops = schedule->flops;
+    info->levels = schedule->level_count;
+    info->factor_bytes = (int64_t)value_bytes(stored, schedule->panel_entries);
+    info->bytes =
+        info->factor_bytes +
+        (int64_t)(value_bytes(stored, schedule->update_entries) + package.bytes +
+                  log_bytes(solver->rows) +
+                  sizeof(double) * (size_t)(2 * (int64_t)solver->rows + analysis->tree.row_count));
+}
+
+static strata_status refuse_size(const Multifrontal *solver)
+{
+    return FAIL(STRATA_ERROR_OUT_OF_MEMORY,
+                "out of memory: the factorization needs %lld bytes or more, for %lld entries; try "
+                "precond.store_f32, precond.ordering=dissection, or an iterative method",
+                (long long)solver->info.bytes, (long long)solver->info.entries);
+}
+
+static strata_status allocate(Arena *arena, const Analysis *analysis, Multifrontal *solver,
+                              Package *package)
+{
+    Factors *factors = &solver->factors;
+    pack_analysis(package, analysis, solver);
+    factors->panels = arena_bytes(arena, (size_t)solver->info.factor_bytes);
+    factors->updates = arena_values(arena, factors->stored, analysis->schedule.update_entries);
+    factors->pivots = ARENA_ARRAY(arena, double, solver->rows);
+    factors->solution = ARENA_ARRAY(arena, double, solver->rows);
+    factors->carries = ARENA_ARRAY(arena, double, analysis->tree.row_count);
+    factors->log = arena_bytes(arena, log_bytes(solver->rows));
+    package->device = arena_bytes(arena, package->bytes);
+    const strata_status status = arena_status(arena);
+    TRY(status == STRATA_ERROR_OUT_OF_MEMORY ? refuse_size(solver) : status);
+    factors->sizes = (uint64_t *)(factors->log + 1);
+    return STRATA_OK;
+}
+
+static strata_status upload(Arena *arena, Arena *scratch, const Analysis *analysis,
+                            Multifrontal *solver)
+{
+    Package package = {0};
+    TRY(allocate(arena, analysis, solver, &package));
+    const size_t start_bytes =
+        sizeof(int64_t) * (TASK_KINDS * (size_t)analysis->schedule.level_count + 1);
+    int64_t *starts = arena_host(arena, start_bytes);
+    package = (Package){arena_host(scratch, package.bytes), package.device, 0};
+    TRY(arena_status(arena));
+    TRY(arena_status(scratch));
+    solver->starts = memcpy(starts, analysis->schedule.starts, start_bytes);
+    pack_analysis(&package, analysis, solver);
+    find_targets(&analysis->pivots, &analysis->tree, host_side(&package, solver->factors.targets));
+    int32_t *row_order = host_side(&package, solver->factors.of_rows.order);
+    for (int32_t row = 0; row < solver->rows; row++) {
+        row_order[analysis->tree.places[analysis->pivots.row_nodes[row]]] = row;
+    }
+    return host_copy(solver->context, package.device, package.host, package.bytes);
+}
+
+/* The column counts come in nearly linear time, and the fronts' rows do not. So factors that cannot
+ * fit are known by the first alone. */
+static strata_status analyze(Arena *arena, Arena *scratch, const strata_matrix *matrix,
+                             const PrecondSettings *settings, Multifrontal *solver)
+{
+    const FactorForm form = solver->factors.form;
+    Analysis analysis;
+    size_t capacity = 0;
+    TRY(pivot_order_choose(scratch, matrix, form, settings, &analysis.pivots));
+    TRY(solver->context->backend->runtime->total_bytes(solver->context, &capacity));
+    const EliminationTree *columns = &analysis.pivots.tree;
+    const double entries = panel_count(form) * (columns->entries - solver->rows) + solver->rows;
+    const double bytes = entries * (double)value_bytes(solver->factors.stored, 1);
+    solver->ordering = analysis.pivots.ordering;
+    solver->info.entries = (int64_t)entries;
+    solver->info.flops = panel_count(form) * columns->flops;
+    solver->info.bytes = solver->info.factor_bytes = (int64_t)fmin(bytes, 0x1p62);
+    if (bytes <= (double)capacity) {
+        TRY(fronts_create(scratch, &analysis.pivots, &analysis.tree));
+        TRY(schedule_create(scratch, form, &analysis.tree, &analysis.schedule));
+        measure(&analysis, solver);
+    }
+    if (arena == NULL) {
+        return STRATA_OK;
+    }
+    return bytes > (double)capacity || (size_t)solver->info.bytes > capacity
+               ? refuse_size(solver)
+               : upload(arena, scratch, &analysis, solver);
+}
+
+strata_status multifrontal_analyze(Arena *arena, const strata_matrix *matrix, FactorForm form,
+                                   const PrecondSettings *settings, Multifrontal *solver)
+{
+    const strata_type stored =
+        settings->store_f32 ? scalar_traits(matrix->type).storage : matrix->type;
+    *solver =
+        (Multifrontal){.context = matrix->context,
+                       .type = matrix->type,
+                       .rows = matrix->pattern->csr.rows,
+                       .factors = {.form = form, .stored = stored},
+                       .info = {.negative_eigenvalues = -1,
+                                .positive_eigenvalues = -1,
+                                .kind = (strata_precond_kind)(STRATA_PRECOND_CHOLESKY + form)}};
+    Arena scratch = {.context = matrix->context};
+    return arena_release(&scratch, analyze(arena, &scratch, matrix, settings, solver));
+}

@@ -1,0 +1,27 @@
+/* Which entries of A are the pivots, and in what order: a matching, and then an order with little
+ * fill. */
+#ifndef STRATA_DIRECT_PIVOT_ORDER_H
+#define STRATA_DIRECT_PIVOT_ORDER_H
+
+#include "common/direct/views.h"
+#include "direct/tree.h"
+#include "ordering/matching.h"
+#include "settings/table.h"
+
+/* The graph's nodes are A's columns. */
+typedef struct {
+    FactorForm form;
+    Csr pattern; /* A's, on the host. */
+    Matching matching;
+    int32_t *row_nodes; /* The column that each row has its pivot in. */
+    int32_t *twins;     /* For a node that is second in a 2 x 2 pivot the first, and for the rest
+                           themselves. */
+    Csr graph;
+    EliminationTree tree;
+    int64_t ordering; /* The one that was taken. */
+} PivotOrder;
+
+strata_status pivot_order_choose(Arena *scratch, const strata_matrix *matrix, FactorForm form,
+                                 const PrecondSettings *settings, PivotOrder *chosen);
+
+#endif

@@ -1,0 +1,229 @@
+#include "direct/schedule.h"
+
+/* A level's update tasks take several tiles each, once there would be more than fill a GPU several
+ * times over. */
+enum { AMPLE_TASKS = 4096 };
+
+typedef struct {
+    FactorForm form;
+    AssemblyTree *tree;
+    FrontSchedule *schedule;
+    int32_t *child_fronts; /* In the order of the schedule's children. */
+    int32_t *by_depth;     /* The fronts, from the roots down, */
+    int32_t *depth_starts; /* and where each depth starts. */
+} Layout;
+
+/* Both lists ascend, and the child's rows are among the parent's. */
+static void map_child(const AssemblyTree *tree, const Front *parent, const Front *child,
+                      int32_t *map)
+{
+    const int32_t *own = tree->rows + child->rows;
+    for (int32_t i = 0, next = 0; i < front_height(parent); i++) {
+        const int32_t row =
+            i < parent->pivots ? parent->first + i : tree->rows[parent->rows + i - parent->pivots];
+        map[i] = next < child->rest && own[next] == row ? next++ : -1;
+    }
+}
+
+static void list_children(const Layout *layout)
+{
+    const AssemblyTree *tree = layout->tree;
+    for (int32_t f = 0; f < tree->count; f++) {
+        if (tree->parents[f] >= 0) {
+            tree->fronts[tree->parents[f]].child_count++;
+        }
+    }
+    int64_t start = 0;
+    for (Front *front = tree->fronts; front < tree->fronts + tree->count; front++) {
+        front->children = start;
+        start += front->child_count;
+        layout->schedule->map_count += (int64_t)front->child_count * front_height(front);
+        front->child_count = 0;
+    }
+    for (int32_t f = 0; f < tree->count; f++) {
+        if (tree->parents[f] >= 0) {
+            Front *parent = &tree->fronts[tree->parents[f]];
+            layout->child_fronts[parent->children + parent->child_count++] = f;
+        }
+    }
+}
+
+static void search_by_depth(const Layout *layout)
+{
+    const AssemblyTree *tree = layout->tree;
+    int32_t end = 0;
+    for (int32_t f = 0; f < tree->count; f++) {
+        if (tree->parents[f] < 0) {
+            layout->by_depth[end++] = f;
+        }
+    }
+    for (int32_t next = 0; next < end;) {
+        const int32_t depth_end = layout->depth_starts[++layout->schedule->level_count] = end;
+        for (; next < depth_end; next++) {
+            const Front *front = &tree->fronts[layout->by_depth[next]];
+            for (int32_t k = 0; k < front->child_count; k++) {
+                layout->by_depth[end++] = layout->child_fronts[front->children + k];
+            }
+        }
+    }
+}
+
+static void place_panels(const Layout *layout)
+{
+    FrontSchedule *schedule = layout->schedule;
+    const int64_t panels = panel_count(layout->form);
+    for (int32_t k = layout->tree->count - 1; k >= 0; k--) {
+        Front *front = &layout->tree->fronts[layout->by_depth[k]];
+        const int64_t pivots = front->pivots;
+        const double height = front_height(front);
+        front->panels = schedule->panel_entries;
+        schedule->panel_entries = block_start(layout->form, front) + pivots * pivots;
+        schedule->factor_entries +=
+            update_entries(layout->form, pivots) + panels * pivots * front->rest;
+        schedule->flops += (double)panels * (pow(height, 3) - pow(front->rest, 3)) / 3;
+    }
+}
+
+/* Odd depths count back from the end, which is known only after a first pass. */
+static void place_updates(const Layout *layout)
+{
+    FrontSchedule *schedule = layout->schedule;
+    const int64_t room = schedule->update_entries;
+    int64_t above = 0;
+    for (int32_t depth = 0; depth < schedule->level_count; depth++) {
+        int64_t used = 0;
+        for (int32_t k = layout->depth_starts[depth]; k < layout->depth_starts[depth + 1]; k++) {
+            Front *front = &layout->tree->fronts[layout->by_depth[k]];
+            const int64_t entries = update_entries(layout->form, front->rest);
+            front->updates = depth % 2 == 0 ? used : room - used - entries;
+            used += entries;
+        }
+        schedule->update_entries =
+            above + used > schedule->update_entries ? above + used : schedule->update_entries;
+        above = used;
+    }
+}
+
+static void describe_children(const Layout *layout)
+{
+    const AssemblyTree *tree = layout->tree;
+    int64_t start = 0;
+    for (const Front *front = tree->fronts; front < tree->fronts + tree->count; front++) {
+        for (int64_t k = front->children; k < front->children + front->child_count; k++) {
+            const Front *child = &tree->fronts[layout->child_fronts[k]];
+            layout->schedule->children[k] =
+                (Child){start, child->rows, child->updates, child->rest};
+            map_child(tree, front, child, layout->schedule->maps + start);
+            start += front_height(front);
+        }
+    }
+}
+
+/* With no room for them yet, tasks are only counted. */
+static void add_task(FrontSchedule *schedule, int64_t *count, FrontTask task)
+{
+    if (schedule->tasks != NULL) {
+        schedule->tasks[*count] = task;
+    }
+    ++*count;
+}
+
+static void add_tasks(const Layout *layout, TaskKind kind, int32_t f, int32_t strip, int64_t *count)
+{
+    const Front *front = &layout->tree->fronts[f];
+    if (kind != UPDATE_TASKS) {
+        const int32_t panel_rows =
+            front->pivots > 0 ? panel_count(layout->form) * front_height(front) : 0;
+        const int32_t rows = kind == PANEL_TASKS ? panel_rows : front->rest + (front->rest == 0);
+        for (int32_t row = 0; row < rows; row += kind == PANEL_TASKS ? PANEL_ROWS : SOLVE_ROWS) {
+            add_task(layout->schedule, count, (FrontTask){f, row, 0, 1});
+        }
+        return;
+    }
+    for (int32_t column = 0; column < front->rest; column += UPDATE_TILE) {
+        for (int32_t row = layout->form == FACTOR_LU ? 0 : column; row < front->rest;
+             row += strip * UPDATE_TILE) {
+            const int32_t left = (front->rest - row + UPDATE_TILE - 1) / UPDATE_TILE;
+            add_task(layout->schedule, count,
+                     (FrontTask){f, row, column, left < strip ? left : strip});
+        }
+    }
+}
+
+static void list_tasks(const Layout *layout)
+{
+    FrontSchedule *schedule = layout->schedule;
+    int64_t count = 0;
+    int64_t *start = schedule->starts;
+    for (int32_t depth = schedule->level_count - 1; depth >= 0; depth--) {
+        const Span fronts = {layout->depth_starts[depth], layout->depth_starts[depth + 1]};
+        int64_t entries = 0;
+        for (int32_t k = fronts.begin; k < fronts.end; k++) {
+            entries += update_entries(layout->form, layout->tree->fronts[layout->by_depth[k]].rest);
+        }
+        const int32_t strip = (int32_t)(entries / UPDATE_TILE / UPDATE_TILE / AMPLE_TASKS) + 1;
+        for (TaskKind kind = PANEL_TASKS; kind < TASK_KINDS; kind++) {
+            for (int32_t k = fronts.begin; k < fronts.end; k++) {
+                add_tasks(layout, kind, layout->by_depth[k], strip, &count);
+            }
+            *++start = count;
+        }
+    }
+}
+
+strata_status schedule_create(Arena *scratch, FactorForm form, AssemblyTree *tree,
+                              FrontSchedule *schedule)
+{
+    *schedule = (FrontSchedule){.children = HOST_ARRAY_IN(scratch, Child, tree->count)};
+    const Layout layout = {form,
+                           tree,
+                           schedule,
+                           HOST_ARRAY_IN(scratch, int32_t, tree->count),
+                           HOST_ARRAY_IN(scratch, int32_t, tree->count),
+                           HOST_ARRAY_IN(scratch, int32_t, (size_t)tree->count + 1)};
+    TRY(arena_status(scratch));
+    list_children(&layout);
+    search_by_depth(&layout);
+    place_panels(&layout);
+    place_updates(&layout);
+    place_updates(&layout);
+    schedule->maps = HOST_ARRAY_IN(scratch, int32_t, schedule->map_count);
+    schedule->starts =
+        HOST_ARRAY_IN(scratch, int64_t, TASK_KINDS *(int64_t)schedule->level_count + 1);
+    TRY(arena_status(scratch));
+    describe_children(&layout);
+    list_tasks(&layout);
+    schedule->tasks = HOST_ARRAY_IN(scratch, FrontTask, task_count(schedule));
+    TRY(arena_status(scratch));
+    list_tasks(&layout);
+    return STRATA_OK;
+}
+
+static int64_t target_of(FactorForm form, const AssemblyTree *tree, int32_t i, int32_t j)
+{
+    const int32_t early = i < j ? i : j;
+    const int32_t late = i < j ? j : i;
+    const bool is_upper = form == FACTOR_LU && i < j;
+    const Front *front = &tree->fronts[tree->owners[early]];
+    const int64_t column = early - front->first;
+    if (late < front->first + front->pivots) {
+        const int64_t row = late - front->first;
+        return block_start(form, front) +
+               (is_upper ? row * front->pivots + column : column * front->pivots + row);
+    }
+    const int32_t row = front->pivots + lower_bound(tree->rows + front->rows, 0, front->rest, late);
+    return panel_start(form, front, is_upper) + column * front_height(front) + row;
+}
+
+void find_targets(const PivotOrder *pivots, const AssemblyTree *tree, int64_t *targets)
+{
+    const Csr csr = pivots->pattern;
+    for (int32_t row = 0; row < csr.rows; row++) {
+        const int32_t i = tree->places[pivots->row_nodes[row]];
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            const bool is_read = pivots->form == FACTOR_LU || csr.columns[e] <= row;
+            targets[e] =
+                is_read ? target_of(pivots->form, tree, i, tree->places[csr.columns[e]]) : -1;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+/* When each front is factored, and where its numbers go.
+ *
+ * A front's level is its depth, so all its children are in the level before. An update then lives
+ * for two levels, and levels take turns at the two ends of one array. */
+#ifndef STRATA_DIRECT_SCHEDULE_H
+#define STRATA_DIRECT_SCHEDULE_H
+
+#include "direct/fronts.h"
+
+typedef enum { PANEL_TASKS, UPDATE_TASKS, SOLVE_TASKS, TASK_KINDS } TaskKind;
+
+/* On the host. */
+typedef struct {
+    int32_t level_count; /* From the leaves up. */
+    int64_t *starts;     /* TASK_KINDS for each level, among the tasks, and their end. */
+    FrontTask *tasks;
+    Child *children;
+    int32_t *maps;
+    int64_t map_count;
+    int64_t panel_entries;
+    int64_t update_entries;
+
+    int64_t factor_entries; /* Without the spare corners of the panels. */
+    double flops;
+} FrontSchedule;
+
+static inline int64_t task_count(const FrontSchedule *schedule)
+{
+    return schedule->starts[(int64_t)TASK_KINDS * schedule->level_count];
+}
+
+/* It completes the tree's fronts. */
+strata_status schedule_create(Arena *scratch, FactorForm form, AssemblyTree *tree,
+                              FrontSchedule *schedule);
+
+/* As Factors has them. */
+void find_targets(const PivotOrder *pivots, const AssemblyTree *tree, int64_t *targets);
+
+#endif

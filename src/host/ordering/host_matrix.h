@@ -1,0 +1,27 @@
+/* A square matrix on the host, where matching and ordering run. */
+#ifndef STRATA_ORDERING_HOST_MATRIX_H
+#define STRATA_ORDERING_HOST_MATRIX_H
+
+#include "matrix/matrix.h"
+
+typedef struct {
+    Csr csr;
+    const double
+        *magnitudes; /* A NaN or an Inf counts as 1, and is the numeric phase's to report. */
+    int32_t base;
+} HostMatrix;
+
+strata_status host_matrix_fetch(Arena *scratch, const strata_matrix *matrix, HostMatrix *host);
+
+/* The symmetric matrix that has the same lower triangle. */
+strata_status host_matrix_mirror(Arena *scratch, HostMatrix lower, HostMatrix *whole);
+
+/* Turns `count` lengths, which start at offsets[1], into offsets. */
+static inline void accumulate_offsets(int32_t *offsets, int32_t count)
+{
+    for (int32_t k = 0; k < count; k++) {
+        offsets[k + 1] += offsets[k];
+    }
+}
+
+#endif

@@ -1,0 +1,138 @@
+#include "precond/complete.h"
+
+#include "common/statistics.h"
+#include "core/arguments.h"
+#include "core/transfer.h"
+#include "precond/precond.h"
+#include "settings/parse.h"
+
+static strata_status choose_form(const strata_matrix *matrix, int64_t kind,
+                                 const ValueStatistics *known, FactorForm *form)
+{
+    *form = (FactorForm)(kind - STRATA_PRECOND_CHOLESKY);
+    if (kind != STRATA_PRECOND_DIRECT) {
+        return STRATA_OK;
+    }
+    ValueStatistics statistics = known != NULL ? *known : (ValueStatistics){0};
+    if (known == NULL) {
+        TRY(matrix->context->backend->values->measure(
+            matrix->context, matrix->type, matrix->pattern->csr, matrix->values, &statistics));
+    }
+    *form = statistics.asymmetric_past_rounding ? FACTOR_LU : FACTOR_LDL;
+    return STRATA_OK;
+}
+
+strata_status complete_analyze(strata_precond *precond, const strata_matrix *matrix)
+{
+    FactorForm form = FACTOR_LU;
+    TRY(choose_form(matrix, precond->settings.kind, precond->statistics, &form));
+    TRY(multifrontal_analyze(&precond->arena, matrix, form, &precond->settings, precond->state));
+    TRY(complete_update(precond, matrix));
+    return complete_check(precond, &(strata_pivot_report){0});
+}
+
+strata_status complete_update(strata_precond *precond, const strata_matrix *matrix)
+{
+    return multifrontal_factor(precond->state, sparse_of(matrix));
+}
+
+strata_status complete_apply(strata_precond *precond, strata_op op, Columns columns)
+{
+    return multifrontal_solve(precond->state, op, columns);
+}
+
+/* In the caller's numbering and scale. */
+static strata_status report_failure(const strata_precond *precond, int32_t place,
+                                    strata_pivot_report *report)
+{
+    const Factors *factors = &((const Multifrontal *)precond->state)->factors;
+    int32_t row = 0;
+    int32_t column = 0;
+    double pivot = 0;
+    double scales[2] = {0};
+    TRY(host_copy(precond->context, &row, factors->of_rows.order + place, sizeof row));
+    TRY(host_copy(precond->context, &column, factors->of_columns.order + place, sizeof column));
+    TRY(host_copy(precond->context, &pivot, factors->pivots + place, sizeof pivot));
+    TRY(host_copy(precond->context, &scales[0], factors->of_rows.scales + row, sizeof *scales));
+    TRY(host_copy(precond->context, &scales[1], factors->of_columns.scales + column,
+                  sizeof *scales));
+    report->failed_row = row;
+    report->failed_pivot = pivot / scales[0] / scales[1];
+    const char *fault = pivot < 0 ? "negative" : "zero";
+    const char *cause = factors->form == FACTOR_CHOLESKY
+                            ? "the matrix is not positive definite, so use ldl"
+                            : "that row is all zeros";
+    if (!isfinite(pivot)) {
+        fault = "non-finite";
+        cause = "the matrix holds a NaN or an Inf, or the elimination overflowed";
+    }
+    return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row, "%s pivot in %s: %s met %g there; %s", fault,
+                       row_name(row, precond->base).text, precond_title(precond->settings.kind),
+                       report->failed_pivot, cause);
+}
+
+strata_status complete_check(strata_precond *precond, strata_pivot_report *report)
+{
+    const Multifrontal *solver = precond->state;
+    FrontLog log;
+    TRY(host_copy(precond->context, &log, solver->factors.log, sizeof log));
+    report->factor_nnz = solver->factors.form == FACTOR_LU
+                             ? solver->info.entries
+                             : 2 * solver->info.entries - solver->rows;
+    report->replaced_pivots = log.replaced;
+    return log.failure != 0 ? report_failure(precond, (int32_t)~log.failure, report) : STRATA_OK;
+}
+
+/* The fill is not known yet, so this takes a three-dimensional mesh's flops. */
+PrecondCost complete_cost(MatrixProfile matrix, const PrecondSettings *settings)
+{
+    (void)settings;
+    return (PrecondCost){
+        .set_up = costs.complete_set_up + costs.complete_set_up_per_entry * matrix.entries +
+                  costs.complete_set_up_per_squared_row * matrix.rows * matrix.rows,
+        .apply = costs.complete_apply + costs.complete_apply_products * product_cost(matrix),
+        .gain = INFINITY,
+        .least_iterations = 2};
+}
+
+strata_status strata_direct_get_info(const strata_precond *precond, strata_direct_info *info)
+{
+    REQUIRE_GIVEN(precond);
+    REQUIRE_GIVEN(info);
+    REQUIRE(precond->kind->is_complete, "precond is %s, which is no complete factorization",
+            precond_title(precond->settings.kind));
+    const Multifrontal *solver = precond->state;
+    strata_direct_info result = solver->info;
+    FrontLog log;
+    TRY(ON_DEVICE(precond->context,
+                  host_copy(precond->context, &log, solver->factors.log, sizeof log)));
+    if (solver->factors.form != FACTOR_LU && log.failure == 0) {
+        result.negative_eigenvalues = log.negative;
+        result.positive_eigenvalues = solver->rows - result.negative_eigenvalues;
+        result.inertia_is_sure = log.replaced == 0;
+    }
+    return WRITE_STRUCT(info, &result);
+}
+
+static strata_status predict(const strata_matrix *matrix, const PrecondSettings *settings,
+                             Multifrontal *solver)
+{
+    FactorForm form = FACTOR_LU;
+    TRY(choose_form(matrix, settings->kind, NULL, &form));
+    return multifrontal_analyze(NULL, matrix, form, settings, solver);
+}
+
+strata_status strata_direct_predict(const strata_matrix *matrix, const char *settings,
+                                    strata_direct_info *info)
+{
+    TRY(matrix_require_square(matrix, "a factorization"));
+    REQUIRE_GIVEN(settings);
+    REQUIRE_GIVEN(info);
+    PrecondSettings parsed = settings_default().precond;
+    TRY(precond_settings_parse(settings, &parsed));
+    REQUIRE(parsed.kind != AUTO && precond_kind(&parsed)->is_complete,
+            "settings must name cholesky, ldl, lu or direct as the precond");
+    Multifrontal solver;
+    TRY(ON_DEVICE(matrix->context, predict(matrix, &parsed, &solver)));
+    return WRITE_STRUCT(info, &solver.info);
+}

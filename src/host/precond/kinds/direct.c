@@ -1,0 +1,4 @@
+/* LDL if A is symmetric, and otherwise LU. On a definite matrix LDL does what Cholesky does. */
+#include "precond/complete.h"
+
+const PrecondKind direct_kind = {COMPLETE_KIND, .accepts_indefinite = true};
