@@ -134,6 +134,7 @@ support_sources = files(
   'support/blocks.c',
   'support/comparisons.c',
   'support/data.c',
+  'support/direct.c',
   'support/fixture.c',
   'support/harness.c',
   'support/heap.c',
@@ -150,6 +151,18 @@ support_sources = files(
   'support/structures.c',
   'support/variants.c',
 )
+
+if library_args.contains('-DSTRATA_WITH_AMD') and library_args.contains('-DSTRATA_WITH_SCOTCH')
+  test_sources += files(
+    'host/direct/direct.c',
+    'host/direct/direct_defaults.c',
+    'host/direct/direct_failures.c',
+    'out_of_memory/oom_direct.c',
+  )
+  test_sources += with_cuda ? files('host/backend/direct_graphs.c') : []
+else
+  warning('AMD or Scotch was not found, so the direct solver is not tested')
+endif
 
 if with_cuda
   test_sources += files(

@@ -19,10 +19,10 @@ TEST(making_a_preconditioner, EVERYWHERE)
     strata_precond_options *options = BLANK(strata_precond_options);
     strata_precond **precond = handle_place();
     REFUSES(strata_precond_create(matrix, kind, options, precond), SQUARE(matrix),
-            TAG(kind, STRATA_PRECOND_AMG), PRECOND_OPTIONS(options), RESULT(precond));
+            TAG(kind, STRATA_PRECOND_DIRECT), PRECOND_OPTIONS(options), RESULT(precond));
     keep_precond(*precond);
     REFUSES(strata_precond_analyze(matrix, kind, options, precond), SQUARE(matrix),
-            TAG(kind, STRATA_PRECOND_AMG), PRECOND_OPTIONS(options), RESULT(precond));
+            TAG(kind, STRATA_PRECOND_DIRECT), PRECOND_OPTIONS(options), RESULT(precond));
     keep_precond(*precond);
 }
 
@@ -57,11 +57,11 @@ TEST(an_option_is_for_some_kinds_and_refused_by_the_others, F64_ONLY)
         OPTION(relative_shift, 1, "jacobi ilu ic dilu"),
         OPTION(pivot_threshold, 1, "jacobi ilu ic dilu"),
         OPTION(insert_diagonal, 1, "jacobi ilu ic dilu"),
-        OPTION(block_width, 2, "none jacobi ilu ic dilu chebyshev amg"),
+        OPTION(block_width, 2, "none jacobi ilu ic dilu chebyshev amg cholesky ldl lu direct"),
         OPTION(fill, 1, "ilu ic"),
         OPTION(fill_limit, 9, "ilu ic"),
         OPTION(grow_shift, 1, "ilu ic dilu"),
-        OPTION(store_f32, 1, "ilu ic dilu chebyshev amg"),
+        OPTION(store_f32, 1, "ilu ic dilu chebyshev amg cholesky ldl lu direct"),
         OPTION(sweeps, 1, "ilu ic dilu"),
         OPTION(relaxation, 1, "dilu"),
         OPTION(degree, 1, "chebyshev"),
@@ -71,7 +71,7 @@ TEST(an_option_is_for_some_kinds_and_refused_by_the_others, F64_ONLY)
     for (int k = 0; k < COUNT_OF(scopes) * PRECOND_KINDS; k++) {
         const strata_precond_kind kind = (strata_precond_kind)(k % PRECOND_KINDS);
         const int option = k / PRECOND_KINDS;
-        char list[64];
+        char list[96];
         char word[32];
         char words[64];
         snprintf(list, sizeof list, " %s ", scopes[option].kinds);
@@ -182,4 +182,20 @@ TEST(describing_multigrid, EVERYWHERE)
             MISFIT(precond, make_precond(matrix, STRATA_PRECOND_CHEBYSHEV), "has no levels"),
             GIVEN(info), SIZED(info));
     ASSERT_EQUAL(info->levels, 1);
+}
+
+TEST(asking_about_a_complete_factorization, EVERYWHERE)
+{
+    const strata_matrix *matrix = make_matrix(matrix_t());
+    const char *settings = "precond=lu precond.ordering=natural";
+    strata_direct_info *info = BLANK(strata_direct_info);
+    REFUSES(strata_direct_predict(matrix, settings, info), SQUARE(matrix), GIVEN(settings),
+            MISFIT(settings, "precond=ilu", "must name cholesky"),
+            MISFIT(settings, "", "must name cholesky"),
+            MISFIT(settings, "precond=lu precond.ordering=given", "has no order"), GIVEN(info),
+            SIZED(info));
+    strata_precond *precond = precond_from(matrix, settings);
+    REFUSES(strata_direct_get_info(precond, info), GIVEN(precond),
+            MISFIT(precond, make_precond(matrix, STRATA_PRECOND_ILU), "no complete factorization"),
+            GIVEN(info), SIZED(info));
 }

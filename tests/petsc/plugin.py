@@ -189,7 +189,7 @@ class Plugin(unittest.TestCase):
     def test_refusals(self) -> None:
         causes = {
             "-mat_type baij": "Strata takes AIJ matrices, and this one is seqbaij",
-            "-pc_strata_type lu": "none jacobi ilu ic",
+            "-pc_strata_type qr": "none jacobi ilu ic",
             "-pc_strata_pivot_threshold -1": "pivot_threshold is -1",
             "-pc_strata_fill 3 -pc_strata_fill_limit 2000": "fill_limit",
             "-pc_strata_degree 2": "degree does not apply",

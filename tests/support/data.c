@@ -30,8 +30,13 @@ const char *data_path(const char *folder, const char *name, const char *suffix)
 
 Answers read_answers(const char *folder)
 {
+    return read_table(folder, "answers");
+}
+
+Answers read_table(const char *folder, const char *name)
+{
     char *text = HOST_ARRAY(char, TABLE_BYTES);
-    FILE *file = fopen(data_path(folder, "answers", ".tsv"), "r");
+    FILE *file = fopen(data_path(folder, name, ".tsv"), "r");
     ck_assert_ptr_nonnull(file);
     const size_t bytes = fread(text, 1, TABLE_BYTES, file);
     fclose(file);

@@ -17,6 +17,7 @@ typedef struct {
 } Answers;
 
 Answers read_answers(const char *folder);
+Answers read_table(const char *folder, const char *name);
 const char *answer_text(Answers answers, int row, const char *heading);
 
 /* False where the table has "-". */

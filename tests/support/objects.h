@@ -5,7 +5,7 @@
 
 #include "support/host_csr.h"
 
-enum { PRECOND_KINDS = STRATA_PRECOND_AMG + 1 };
+enum { ITERATIVE_KINDS = STRATA_PRECOND_AMG + 1, PRECOND_KINDS = STRATA_PRECOND_DIRECT + 1 };
 
 strata_levels_arrays make_levels(const strata_matrix *matrix, strata_triangle side);
 strata_sweep *make_sweep(const strata_matrix *matrix, strata_triangle side,

@@ -2,7 +2,8 @@
 #ifndef STRATA_KRYLOV_CYCLE_H
 #define STRATA_KRYLOV_CYCLE_H
 
-#include "krylov/solve.h"
+#include "krylov/forecast.h"
+#include "krylov/residual.h"
 
 /* The cycles that one method makes with one M. */
 typedef struct {

@@ -54,6 +54,11 @@ strata_status find_true_residual(const Solve *solve, const void *x, double *norm
     return *norm <= solve->target ? confirm(solve, x, norm) : STRATA_OK;
 }
 
+strata_status solve_resume(Solve *solve)
+{
+    return find_true_residual(solve, solve->x, &solve->residual);
+}
+
 strata_status find_scaled_residual(const Solve *solve, strata_reason reason, double *scaled)
 {
     Krylov *krylov = solve->krylov;

@@ -96,11 +96,6 @@ strata_status solve_run(Solve *solve, double switch_threshold, RunEnd *end)
     return STRATA_OK;
 }
 
-strata_status solve_resume(Solve *solve)
-{
-    return find_true_residual(solve, solve->x, &solve->residual);
-}
-
 /* All ranks need the same limit, and must all know if any has a monitor that may stop them. */
 static strata_status agree_across_ranks(Solve *solve)
 {

@@ -5,30 +5,7 @@
 #define STRATA_KRYLOV_SOLVE_H
 
 #include "krylov/forecast.h"
-#include "krylov/history.h"
-
-/* One solve, with b and x in device memory. The caller sets the first group of fields. */
-typedef struct {
-    Krylov *krylov;
-    const void *b;
-    void *x;
-    bool use_guess;
-    double rtol;
-    double atol;
-    int64_t limit;   /* On the iterations of all runs. If negative, solve_begin sets the default. */
-    bool keeps_best; /* A cycle that raises the residual is taken back, even at the limit. */
-    bool keeps_last; /* A cycle that fails is not run again to its best iterate. */
-    bool ignores_rounding;  /* As in Residual. */
-    Basis null_space;       /* Orthonormal. It is projected out of x. */
-    const History *history; /* For the first guess, or NULL. */
-
-    double b_norm;
-    double target;
-    double residual; /* The true one. */
-    int64_t iterations;
-    bool monitored; /* On any rank. */
-    bool halted;    /* By a monitor. */
-} Solve;
+#include "krylov/residual.h"
 
 /* How a run ended. */
 typedef struct {
@@ -44,9 +21,6 @@ typedef struct {
 /* Measures b and the first residual, which it leaves in work vector 0. */
 strata_status solve_begin(Solve *solve);
 
-/* Puts the residual there again, after a change of method or of M. */
-strata_status solve_resume(Solve *solve);
-
 /* Iterates from that residual until the solve converges or fails, or until a forecast finds that
  * more than `switch_threshold` iterations remain. */
 strata_status solve_run(Solve *solve, double switch_threshold, RunEnd *end);
@@ -55,11 +29,6 @@ strata_status solve_run(Solve *solve, double switch_threshold, RunEnd *end);
 static inline int64_t default_limit(double rows)
 {
     return 10000 + (int64_t)(20 * sqrt(rows));
-}
-
-static inline double relative_residual(const Solve *solve, double residual)
-{
-    return residual == 0 ? 0 : residual / solve->b_norm;
 }
 
 #endif

@@ -64,7 +64,10 @@ static strata_status report_failure(const strata_precond *precond, int32_t place
                             : "that row is all zeros";
     if (!isfinite(pivot)) {
         fault = "non-finite";
-        cause = "the matrix holds a NaN or an Inf, or the elimination overflowed";
+        cause = precond->was_updated && factors->form != FACTOR_CHOLESKY
+                    ? "unless the matrix holds a NaN or an Inf, its new values have spoiled the "
+                      "matching, so make the preconditioner again"
+                    : "the matrix holds a NaN or an Inf, or the elimination overflowed";
     }
     return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row, "%s pivot in %s: %s met %g there; %s", fault,
                        row_name(row, precond->base).text, precond_title(precond->settings.kind),

@@ -51,6 +51,7 @@ struct strata_precond {
     /* During the analysis, those of the matrix if a solver has measured them; or NULL. */
     const struct ValueStatistics *statistics;
     bool has_values;
+    bool was_updated; /* Since its analysis. */
     Operator inverse; /* M^-1 */
     void *state;      /* The kind's own: `state_bytes` of host memory, at first zeros. */
 };

@@ -139,7 +139,7 @@ static strata_status update(strata_precond *precond, const strata_matrix *matrix
     } else if (kind->update != NULL) {
         TRY(kind->update(precond, matrix));
     }
-    precond->has_values = true;
+    precond->has_values = precond->was_updated = true;
     return STRATA_OK;
 }
 

@@ -9,6 +9,7 @@
 enum { LEAST_TELLING_PART = 4 };
 /* A longer part is as near to its key as a word with one letter wrong in four. */
 static const double distance_of_a_part = 0.25;
+static const double prefix_distance = 0.1;
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -56,9 +57,11 @@ const char *nearest_key(const char *key, const Settings *settings)
     double least = INFINITY;
     const Setting *setting = NULL;
     for (int64_t k = 0; (setting = setting_at(k)) != NULL; k++) {
-        const double distance = edit_distance(key, setting->key) == 1
-                                    ? 0
-                                    : distance_between(last_part(key), last_part(setting->key));
+        double distance = distance_between(last_part(key), last_part(setting->key));
+        /* A word with no prefix is more likely to mean a key with none. */
+        distance +=
+            strchr(key, '.') == NULL && strchr(setting->key, '.') != NULL ? prefix_distance : 0;
+        distance = edit_distance(key, setting->key) == 1 ? 0 : distance;
         if (distance < least && (settings == NULL || setting_applies(setting, settings))) {
             nearest = setting->key;
             least = distance;

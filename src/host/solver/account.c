@@ -96,15 +96,15 @@ const char *advice_after(RunEnd end, strata_type type, bool chose)
     case STRATA_REASON_ITERATION_LIMIT:
         return "raise the iteration limit, or try a stronger preconditioner";
     case STRATA_REASON_INDEFINITE:
-        return "A or the preconditioner is indefinite or singular; try minres if only A is, or "
+        return "A or the preconditioner is not definite; try minres if only A is indefinite, or "
                "else gmres";
     case STRATA_REASON_NON_FINITE:
         return "look for a NaN or an infinity in A, b or the guess; if there is none, scale A";
     case STRATA_REASON_STOPPED:
         return "to go on, solve again with this x as the guess";
     default:
-        return chose ? "A may be singular, with b outside its range; if not, order its rows to put "
-                       "large entries on the diagonal, or use a direct solver"
+        return chose ? "every attempt failed; loosen the tolerance, or if the direct solver was "
+                       "not set up, name it to learn why"
                      : "try a stronger preconditioner, another method, or the automatic choice";
     }
 }
@@ -114,6 +114,10 @@ const char advice_if_inconsistent[] =
     "tolerance; correct b or, if A is symmetric, state its null space; if A is only "
     "ill-conditioned, "
     "it needs more digits, such as f64 has over f32";
+
+const char advice_if_spoiled[] = "new values seem to have spoiled the matching that the "
+                                 "factorization took from its first ones; make "
+                                 "the preconditioner again";
 
 const char *warning_of_scaled_residual(bool converged)
 {

@@ -26,6 +26,7 @@ void account_note(Account *account, const char *text);
 /* `chose` tells whether the solver was free to choose its preconditioner. */
 const char *advice_after(RunEnd end, strata_type type, bool chose);
 extern const char advice_if_inconsistent[];
+extern const char advice_if_spoiled[];
 
 const char *warning_of_scaled_residual(bool converged);
 extern const char warning_of_null_share[];

@@ -52,6 +52,11 @@ strata_status attempts_begin(Progress *progress)
                                describe(progress, &progress->order.attempts[progress->index]));
 }
 
+static bool may_be_spoiled(const strata_precond *precond)
+{
+    return precond != NULL && precond->kind->is_complete && precond->was_updated;
+}
+
 /* The least figure wins, and the later of equals. */
 static void consider(const Progress *progress, double figure, Pick *pick)
 {
@@ -60,8 +65,7 @@ static void consider(const Progress *progress, double figure, Pick *pick)
     }
 }
 
-/* Runs the attempt that is set up. */
-static strata_status run(Progress *progress)
+static strata_status run_once(Progress *progress)
 {
     Search *search = progress->search;
     Solve *solve = &progress->solve;
@@ -72,7 +76,7 @@ static strata_status run(Progress *progress)
     account_run(&search->account, solve, progress->report, end);
     cache_note_run(&search->cache, search->precond, solve, first_residual, end);
     progress->stagnated += end.at_attainable_accuracy;
-    if (end.too_slow && end.forecast <= (double)solve->limit) {
+    if (end.too_slow && end.forecast <= (double)solve->limit && !may_be_spoiled(search->precond)) {
         consider(progress, end.forecast * attempt->iteration_cost, &progress->cheapest);
     }
     consider(progress, solve->residual / first_residual, &progress->best);
@@ -81,6 +85,34 @@ static strata_status run(Progress *progress)
         consider(progress, solve->residual / first_residual, &progress->best_gmres);
     }
     return STRATA_OK;
+}
+
+/* Runs the attempt that is set up. A complete factorization takes its pivots from the values that
+ * it analysed, so if it fails with later ones, it is made again. */
+static strata_status run(Progress *progress)
+{
+    Search *search = progress->search;
+    TRY(run_once(progress));
+    const strata_precond *precond = search->precond;
+    if (is_settled(progress) || !may_be_spoiled(precond)) {
+        return STRATA_OK;
+    }
+    if (precond == search->given_precond) {
+        progress->has_spoiled_precond = true;
+        return STRATA_OK;
+    }
+    account_note(&search->account, "new values have spoiled its matching, so it matches again");
+    cache_discard(&search->cache, precond);
+    progress->report->precond = search->precond = NULL;
+    const strata_status status = search_set_up(search, &progress->latest);
+    if (search->chooses_precond && (is_refusal(status) || status == STRATA_ERROR_OUT_OF_MEMORY)) {
+        account_refusal(&search->account, &progress->latest, status);
+        return STRATA_OK;
+    }
+    TRY(status);
+    TRY(describe(progress, &progress->latest));
+    TRY(solve_resume(&progress->solve));
+    return run_once(progress);
 }
 
 static strata_status resume(Progress *progress, const Attempt *attempt)
@@ -203,7 +235,7 @@ static strata_status lengthen_restart(Progress *progress)
         attempt.restart = (int32_t)fmin(RESTART_GROWTH * attempt.restart, longest);
         attempt.switch_threshold = FORECAST_HORIZON * attempt.restart;
         const strata_status status = search_set_up(search, &attempt);
-        if (status == STRATA_ERROR_OUT_OF_MEMORY) {
+        if (status == STRATA_ERROR_OUT_OF_MEMORY || is_refusal(status)) {
             account_refusal(&search->account, &attempt, status);
             return STRATA_OK;
         }

@@ -18,9 +18,10 @@ typedef struct {
     int index; /* In `order`, of the latest attempt that was taken from it. */
 
     Attempt latest;
-    Settings ran;  /* The latest attempt's, */
-    RunEnd end;    /* and how it ended. */
-    int stagnated; /* Attempts that ended at the attainable accuracy. */
+    Settings ran;             /* The latest attempt's, */
+    RunEnd end;               /* and how it ended. */
+    bool has_spoiled_precond; /* The caller's own. */
+    int stagnated;            /* Attempts that ended at the attainable accuracy. */
 
     Pick cheapest;   /* To finish with, among those that were abandoned as too slow. */
     Pick best;       /* By the digits that it gained, */

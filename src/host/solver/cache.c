@@ -63,6 +63,11 @@ static strata_status refresh(const PrecondCache *cache, CachedPrecond *item, con
         discard(cache, item);
     }
     strata_status status = take_values(cache, item);
+    /* Pivots that were chosen for other values may be the cause. */
+    if (status == STRATA_ERROR_PIVOT && item->precond != NULL && item->precond->kind->is_complete) {
+        discard(cache, item);
+        status = take_values(cache, item);
+    }
     if (status == STRATA_ERROR_PIVOT && attempt->repair != NULL) {
         status = repair(cache, item, attempt->repair);
     }
@@ -137,6 +142,15 @@ void cache_outdate(PrecondCache *cache)
     for (CachedPrecond *item = cache->items; item < cache->items + cache->count; item++) {
         if (item->precond != NULL && item->precond->kind->analysis_reads_values) {
             item->wasted_iterations = INFINITY;
+        }
+    }
+}
+
+void cache_discard(PrecondCache *cache, const strata_precond *precond)
+{
+    for (CachedPrecond *item = cache->items; item < cache->items + cache->count; item++) {
+        if (item->precond == precond) {
+            discard(cache, item);
         }
     }
 }

@@ -48,6 +48,9 @@ void cache_note_run(PrecondCache *cache, const strata_precond *precond, const So
 /* Has every analysis that read the values made again with the next. */
 void cache_outdate(PrecondCache *cache);
 
+/* Frees a preconditioner, so that it is made afresh when it is next wanted. */
+void cache_discard(PrecondCache *cache, const strata_precond *precond);
+
 /* Whether the present solve has used one that has gone stale. */
 bool cache_has_stale(const PrecondCache *cache);
 

@@ -84,7 +84,9 @@ static const struct {
 /* On a small mesh, many rows lie beside a boundary. */
 static const double zero_sum_share = 0.5;
 
+/* ILU can make up for a few zeros on the diagonal, by replacing its pivots there. */
 static const double hollow_share = 0.05;
+enum { LEAST_HOLLOW_ROWS = 16 };
 
 enum { SMALL_ENTRIES = 1000000 };
 
@@ -208,7 +210,8 @@ static unsigned facts_of_matrix(Csr csr, bool has_near_null, const ValueStatisti
                            (one_sign && (double)statistics->rows.zero_sum >= zero_sum_share * rows);
     return (symmetric ? SYMMETRIC : 0U) | (positive ? POSITIVE : 0U) | (one_sign ? ONE_SIGN : 0U) |
            (dominant ? DOMINANT : 0U) | (diffusive ? DIFFUSIVE : 0U) |
-           (zeros > hollow_share * rows ? HOLLOW : 0U) | (csr.nnz < SMALL_ENTRIES ? SMALL : 0U);
+           (zeros > fmax(hollow_share * rows, LEAST_HOLLOW_ROWS) ? HOLLOW : 0U) |
+           (csr.nnz < SMALL_ENTRIES ? SMALL : 0U);
 }
 
 /* Adds what the caller has decided to what was measured. */

@@ -124,9 +124,12 @@ static void write_report(Verdict *verdict, Progress *progress)
     report->residual = solve->residual;
     report->relative_residual = relative_residual(solve, solve->residual);
     report->account = search->account.text;
-    report->advice = report->is_inconsistent ? advice_if_inconsistent
-                                             : advice_after(progress->end, search->krylov.a.type,
-                                                            search->chooses_precond);
+    report->advice = advice_after(progress->end, search->krylov.a.type, search->chooses_precond);
+    if (report->is_inconsistent) {
+        report->advice = advice_if_inconsistent;
+    } else if (progress->has_spoiled_precond && !report->converged) {
+        report->advice = advice_if_spoiled;
+    }
 
     account_begin(&verdict->warning, NULL);
     if (report->scaled_residual > warning_factor * tolerance_of(solve)) {

@@ -49,7 +49,7 @@ TEST_EACH(the_last_pivot_is_checked_and_the_handle_recovers, EVERYWHERE, 3)
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, VECTOR(3, 5), 2), 1, 2);
 }
 
-TEST_EACH(a_missing_diagonal_is_named_as_the_input_counts, EVERYWHERE, PRECOND_KINDS - 1)
+TEST_EACH(a_missing_diagonal_is_named_as_the_input_counts, EVERYWHERE, ITERATIVE_KINDS - 1)
 {
     strata_csr arrays = host_arrays(DENSE(2, 2, 2, 1, 1, 0));
     strata_precond *precond = NULL;

@@ -104,8 +104,8 @@ TEST_EACH(rows_of_small_entries_are_solved_or_warned_of, EVERYWHERE, 4)
 TEST_EACH(the_restart_is_lengthened_unless_it_or_the_method_is_given, F64_ONLY, 4)
 {
     enum { ROWS = 200 };
-    const char *const settings[] = {"precond=none", "", "precond=none restart=30",
-                                    "precond=none method=gmres"};
+    const char *const settings[] = {"precond=none", "precond=none rtol=1e-9",
+                                    "precond=none restart=30", "precond=none method=gmres"};
     HostCsr csr = empty_csr(ROWS, ROWS, ROWS);
     for (int32_t row = 0; row < ROWS; row++) {
         append_entry(&csr, (row + 1) % ROWS, 1);

@@ -1,0 +1,74 @@
+/* The direct solver as the automatic choice uses it. */
+#include "support/direct.h"
+
+#include "support/data.h"
+
+#include <math.h>
+
+TEST(rows_with_no_diagonal_go_to_the_direct_solver_at_once, EVERYWHERE)
+{
+    const HostCsr csr = with_rows_shuffled(gallery_csr("grid2d", 64));
+    const Solution solution =
+        solve_well(make_matrix(csr), "", csr, host_product(csr, STRATA_PLAIN, cosines(csr.rows)));
+    ck_assert_str_eq(solution.report.settings, "method=fgmres precond=direct");
+    ASSERT_EQUAL(solution.report.iterations, 1);
+}
+
+TEST(advice_does_not_call_a_regular_matrix_singular, EVERYWHERE)
+{
+    const HostCsr csr = with_rows_shuffled(gallery_csr("grid2d", 12));
+    const char *const settings[] = {"rtol=1e-30", "method=cg", "method=minres",
+                                    "precond=none restart=2"};
+    for (int k = 0; k < COUNT_OF(settings); k++) {
+        const Solution solution =
+            solve(solver_from(make_matrix(csr), settings[k]), cosines(144), NULL, 144);
+        ck_assert_msg(!solution.report.converged &&
+                          strstr(solution.report.advice, "singular") == NULL,
+                      "%s: %s", settings[k], solution.report.advice);
+    }
+}
+
+enum { TABLE_ROWS = 42 };
+
+/* NULL for a complex one. */
+static strata_matrix *read_real(Answers table, int row)
+{
+    ASSERT_EQUAL(table.rows, TABLE_ROWS);
+    const char *name = answer_text(table, row, "matrix");
+    describe("%s", name);
+    strata_matrix *matrix = NULL;
+    if (strcmp(answer_text(table, row, "field"), "real") == 0) {
+        OK(strata_matrix_read(fixture.context, data_path("matrices", name, ".mtx.gz"), STRATA_F64,
+                              &matrix));
+    }
+    return keep_matrix(matrix);
+}
+
+TEST_EACH(long_solves_of_every_regular_matrix_with_no_settings, NEEDS_DATA | F64_ONLY, TABLE_ROWS)
+{
+    strata_matrix *matrix = read_real(read_table("matrices", "complete"), run);
+    if (matrix != NULL) {
+        const HostCsr csr = read_back(matrix);
+        const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+        ck_assert_double_le(true_residual(csr, b, solve_well(matrix, "", csr, b).x), 1.01e-8);
+    }
+}
+
+TEST(ldl_is_sure_of_the_known_inertias, NEEDS_DATA | F64_ONLY)
+{
+    const Answers table = read_table("matrices", "complete");
+    int checked = 0;
+    for (int row = 0; row < table.rows; row++) {
+        double negative = 0;
+        const strata_matrix *matrix = answer_number(table, row, "negative_eigenvalues", &negative)
+                                          ? read_real(table, row)
+                                          : NULL;
+        if (matrix != NULL) {
+            const strata_direct_info info = factor_info(make_precond(matrix, STRATA_PRECOND_LDL));
+            ASSERT_EQUAL(info.negative_eigenvalues, negative);
+            ASSERT_EQUAL(info.inertia_is_sure, 1);
+            checked++;
+        }
+    }
+    ASSERT_EQUAL(checked, 7);
+}

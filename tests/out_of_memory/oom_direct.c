@@ -1,0 +1,21 @@
+/* The complete factorizations, with each allocation failing in turn. */
+#include "out_of_memory/shortage.h"
+#include "support/direct.h"
+
+TEST_EACH(a_complete_factorization, F64_ONLY, 3)
+{
+    const char *const settings[] = {"precond=direct", "precond=lu precond.ordering=dissection",
+                                    "precond=cholesky precond.refactorizations=100000"};
+    const HostCsr matrices[] = {saddle_point(6, 10), with_rows_shuffled(arrow(150, 1)),
+                                diffusion(8, 1, 1)};
+    const int32_t n = matrices[run].rows;
+    while (next_shortage()) {
+        const strata_matrix *matrix = make_matrix(matrices[run]);
+        strata_direct_info info = {.size = sizeof info};
+        ATTEMPT(strata_direct_predict(matrix, settings[run], &info));
+        strata_precond *precond = NULL;
+        ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, matrix,
+                        settings[run]);
+        note_values(precond_result(precond, STRATA_PLAIN, cosines(n), n), n);
+    }
+}

@@ -1,0 +1,73 @@
+#include "support/direct.h"
+
+#include <math.h>
+
+strata_direct_info factor_info(const strata_precond *precond)
+{
+    strata_direct_info info = {.size = sizeof info};
+    OK(strata_direct_get_info(precond, &info));
+    return info;
+}
+
+HostCsr with_rows_shuffled(HostCsr csr)
+{
+    int32_t *order = HOST_ARRAY(int32_t, csr.rows);
+    for (int32_t row = 0; row < csr.rows; row++) {
+        const int32_t other = random_below(row + 1);
+        order[row] = order[other];
+        order[other] = row;
+    }
+    HostCsr shuffled = empty_csr(csr.rows, csr.cols, csr.nnz);
+    for (int32_t row = 0; row < csr.rows; row++) {
+        for (int32_t e = csr.offsets[order[row]]; e < csr.offsets[order[row] + 1]; e++) {
+            append_entry(&shuffled, csr.columns[e], csr.values[e]);
+        }
+        end_row(&shuffled, row);
+    }
+    return shuffled;
+}
+
+HostCsr saddle_point(int32_t edge, int32_t constraints)
+{
+    const HostCsr grid = diffusion(edge, 1, 1);
+    const int32_t n = grid.rows + constraints;
+    HostCsr csr = empty_csr(n, n, grid.nnz + 6 * (int64_t)constraints);
+    for (int32_t row = 0; row < grid.rows; row++) {
+        for (int32_t e = grid.offsets[row]; e < grid.offsets[row + 1]; e++) {
+            append_entry(&csr, grid.columns[e], grid.values[e]);
+        }
+        if (row / 3 < constraints) {
+            append_entry(&csr, grid.rows + row / 3, row % 3 - 0.75);
+        }
+        end_row(&csr, row);
+    }
+    for (int32_t k = 0; k < 3 * constraints; k++) {
+        append_entry(&csr, k, k % 3 - 0.75);
+        if (k % 3 == 2) {
+            end_row(&csr, grid.rows + k / 3);
+        }
+    }
+    return csr;
+}
+
+HostCsr arrow(int32_t n, int32_t hubs)
+{
+    HostCsr csr = empty_csr(n, n, (2 * (int64_t)hubs + 1) * n);
+    for (int32_t row = 0; row < n; row++) {
+        for (int32_t column = 0; column < (row < hubs ? n : hubs); column++) {
+            append_entry(&csr, column, column == row ? n : cos((double)row + column));
+        }
+        if (row >= hubs) {
+            append_entry(&csr, row, hubs + 1);
+        }
+        end_row(&csr, row);
+    }
+    return csr;
+}
+
+void check_exact(strata_precond *precond, strata_op op, HostCsr csr, double slack)
+{
+    const double *b = host_product(csr, op, random_vector(csr.rows));
+    ASSERT_CLOSE(host_product(csr, op, precond_result(precond, op, b, csr.rows)), b, csr.rows,
+                 slack * fixture.tolerance);
+}
