@@ -4,6 +4,7 @@
 #include "ops/operations.h"
 #include "options.h"
 #include "peer/boomeramg.h"
+#include "peer/cudss_solver.h"
 #include "preconds/measure.h"
 #include "report.h"
 
@@ -64,6 +65,11 @@ static uint64_t chosen_where(const Options *options, bool (*test)(const Operatio
 static bool runs_on_applications(const Operation *operation)
 {
     return operation->on_applications;
+}
+
+static bool is_direct(const Operation *operation)
+{
+    return operation->is_direct;
 }
 
 static bool uses_lower(const Operation *operation)
@@ -162,6 +168,9 @@ static bool run_default_problems(Bench *bench)
             .name = application_name(k), .size = application_full_size(k), .is_application = true};
         TRY(run_problem(bench, source, chosen_where(options, runs_on_applications), false));
     }
+    for (int k = 0; options->type == STRATA_F64 && direct_problems[k].name != NULL; k++) {
+        TRY(run_problem(bench, direct_problems[k], chosen_where(options, is_direct), false));
+    }
     return true;
 }
 
@@ -206,6 +215,7 @@ int main(int argc, char **argv)
     } else {
         run_benchmark(&bench);
         boomeramg_close();
+        cudss_close();
         device_close(&bench.device);
     }
     free(bench.options.sources);

@@ -21,6 +21,9 @@ measure() {
 measure f64 --skip application --skip application-bare
 measure f32 --type f32 --skip application --skip application-bare
 measure applications --op application --op application-bare
+measure direct --op=direct-{setup,refactor,solve} --op=cholesky-{refactor,solve} \
+    gallery:{grid2d:256,grid2d:1024,grid3d-7:32,grid3d-7:64} application:recirculating \
+    "$matrices"/{OPF_3754,bloweya,af23560,bayer10,bcsstk25,c-39,circuit_3,memplus}.mtx.gz
 measure preconds --preconds
 measure preconds-real --preconds \
     "$matrices"/{nos2,bcsstk13,sts4098,bcsstk18,orsirr_1,sherman5,af23560}.mtx.gz

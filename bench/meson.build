@@ -33,6 +33,23 @@ if get_option('hypre') != ''
 endif
 summary('Benchmark against hypre', get_option('hypre') != '' ? get_option('hypre') : 'not built')
 
+cudss = []
+cudss_dirs = []
+if get_option('cudss') != ''
+  cudss_dirs = [get_option('cudss') / 'lib']
+  cudss_args = ['-isystem', get_option('cudss') / 'include']
+  # The Python package has no libcudss.so for the linker to find.
+  cudss_library = cudss_dirs[0] / 'libcudss.so.0'
+  if not (import('fs').is_file(cudss_library)
+          and cc.has_header_symbol('cudss.h', 'CUDSS_CONFIG_DETERMINISTIC_MODE', args: cudss_args,
+                                   dependencies: cudart))
+    error('there is no cuDSS 0.7 in @0@: see docs/benchmark.md'.format(get_option('cudss')))
+  endif
+  cudss = declare_dependency(compile_args: cudss_args + ['-DBENCH_WITH_CUDSS'],
+                             link_args: cudss_library)
+endif
+summary('Benchmark against cuDSS', get_option('cudss') != '' ? get_option('cudss') : 'not built')
+
 bench_sources = files(
   'main.c',
   'options.c',
@@ -48,6 +65,8 @@ bench_sources = files(
 
   'ops/algebra.c',
   'ops/application.c',
+  'ops/direct.c',
+  'ops/direct_peer.c',
   'ops/ilu0.c',
   'ops/operations.c',
   'ops/solve.c',
@@ -57,6 +76,7 @@ bench_sources = files(
 
   'peer/algebra.c',
   'peer/boomeramg.c',
+  'peer/cudss_solver.c',
   'peer/factors.c',
   'peer/krylov.c',
   'peer/sparse.c',
@@ -68,9 +88,10 @@ bench_sources = files(
 executable('strata-bench', bench_sources,
   # cuSPARSE has deprecated its incomplete factorizations, and offers no others.
   c_args: '-DDISABLE_CUSPARSE_DEPRECATED',
-  dependencies: [strata_dep, json_dep, math, applications_dep, hypre, cudart, cusparse, cublas],
+  dependencies: [strata_dep, json_dep, math, applications_dep, hypre, cudss, cudart, cusparse,
+                 cublas],
   # The second serves a copy of the program on a machine with another toolkit folder.
-  build_rpath: ':'.join(cuda_library_dirs + ['/usr/local/cuda/lib64']),
+  build_rpath: ':'.join(cuda_library_dirs + ['/usr/local/cuda/lib64'] + cudss_dirs),
   install: true,
-  install_rpath: ':'.join([program_rpath] + cuda_library_dirs),
+  install_rpath: ':'.join([program_rpath] + cuda_library_dirs + cudss_dirs),
 )

@@ -29,8 +29,8 @@ void print_usage(FILE *stream)
 {
     fputs("usage: strata-bench [--op NAME]... [--skip NAME]... [--no-peer] [OPTIONS]\n"
           "       strata-bench (--preconds | --precond NAME...) [OPTIONS]\n"
-          "Times Strata beside cuSPARSE or hypre, or Strata's preconditioners against each\n"
-          "other, and checks each result.\n"
+          "Times Strata beside cuSPARSE, hypre or cuDSS, or Strata's preconditioners against\n"
+          "each other, and checks each result.\n"
           "Options: [--matrix gallery:NAME[:SIZE] | application:NAME[:SIZE] | FILE]...\n"
           "         [--type f64|f32] [--json]",
           stream);
@@ -171,6 +171,16 @@ static bool take_option(int option, const char *argument, Options *options)
     }
 }
 
+/* All but the complete factorizations, which most of the gallery is too large for. */
+static uint64_t default_choice(bool preconds)
+{
+    uint64_t chosen = UINT64_MAX;
+    for (int k = 0; !preconds && k < MAX_OPERATIONS && operations[k] != NULL; k++) {
+        chosen &= ~((uint64_t)operations[k]->is_direct << k);
+    }
+    return chosen;
+}
+
 bool options_parse(int argc, char **argv, Options *options)
 {
     static const struct option known[] = {
@@ -192,7 +202,7 @@ bool options_parse(int argc, char **argv, Options *options)
         TRY(add_source(argv[k], options));
     }
     if (options->chosen == 0) {
-        options->chosen = UINT64_MAX;
+        options->chosen = default_choice(options->preconds);
     }
     options->chosen &= ~options->skipped;
     return true;

@@ -57,7 +57,7 @@ void print_heading(const Device *device, const Options *options)
     if (!options->no_peer) {
         print_peers(device, options);
     }
-    printf("\n%-16s %-20s %10s %10s %9s %8s %10s %10s %10s %6s %8s\n", "op", "matrix", "strata ms",
+    printf("\n%-17s %-20s %10s %10s %9s %8s %10s %10s %10s %6s %8s\n", "op", "matrix", "strata ms",
            "peer ms", "speed-up", "error", "strata MB", "peer MB", "matrix MB", "iters",
            "peer its");
 }
@@ -84,7 +84,7 @@ static void print_error_and_bytes(const Row *row)
 
 static void print_operation_cells(const Row *row)
 {
-    printf("%-16s %-20s", row->operation, row->matrix);
+    printf("%-17s %-20s", row->operation, row->matrix);
     print_cell(10, 4, row->strata_ms);
     print_cell(10, 4, row->peer_ms);
     print_cell(9, 2, row->peer_ms / row->strata_ms);
@@ -135,6 +135,17 @@ static void print_peer_figures(JsonObject *object, const Row *row)
     if (row->peer_settings != NULL) {
         json_text(object, "peer_settings", row->peer_settings);
     }
+    if (row->extra_key != NULL) {
+        json_number(object, row->extra_key, row->extra_ms, JSON_DIGITS);
+    }
+}
+
+static void print_factor_figures(JsonObject *object, const Row *row)
+{
+    json_number(object, "peer_error", row->peer_error, JSON_DIGITS);
+    json_count(object, "factor_entries", row->factors.entries);
+    json_number(object, "factor_flops", row->factors.flops, JSON_DIGITS);
+    json_count(object, "factor_levels", row->factors.levels);
 }
 
 static void print_precond_figures(JsonObject *object, const Row *row)
@@ -159,6 +170,9 @@ void print_json_row(const Device *device, const Row *row)
         print_peer_figures(&object, row);
     } else {
         print_precond_figures(&object, row);
+    }
+    if (row->factors.size > 0) {
+        print_factor_figures(&object, row);
     }
     json_count(&object, "rows", row->rows);
     json_count(&object, "matrix_bytes", row->matrix_bytes);
@@ -186,10 +200,10 @@ void print_means(const Tally *tallies)
             continue;
         }
         if (!has_heading) {
-            printf("\n%-16s %8s %24s\n", "op", "matrices", "geometric-mean speed-up");
+            printf("\n%-17s %8s %24s\n", "op", "matrices", "geometric-mean speed-up");
             has_heading = true;
         }
-        printf("%-16s %8d %24.2f\n", operations[k]->name, tallies[k].rows,
+        printf("%-17s %8d %24.2f\n", operations[k]->name, tallies[k].rows,
                exp(tallies[k].log_speedups / tallies[k].rows));
     }
 }

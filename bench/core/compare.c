@@ -143,6 +143,26 @@ static void challenge(const Run *strata, bool once, Row *row)
     }
 }
 
+/* Its failure does not touch the row's verdict. */
+static void time_extra_variant(const Run *strata, bool once, Row *row)
+{
+    const ExtraVariant *extra = strata->operation->extra;
+    if (extra == NULL) {
+        return;
+    }
+    Run peer = run_like(strata, extra->variant);
+    peer.rival = strata;
+    peer.once = once;
+    row->extra_key = extra->key;
+    if (run_measure(&peer, strata->operation->peer)) {
+        row->extra_ms = peer.ms;
+    } else {
+        fprintf(stderr, "strata-bench: %s on %s has no %s: %s\n", row->operation, row->matrix,
+                extra->key, latest_failure()->cause);
+    }
+    run_release(&peer);
+}
+
 static const char *matrix_name(const Operation *operation, const Source *source)
 {
     const bool with_size = source->is_application || operation->names_size;
@@ -161,6 +181,8 @@ Row row_start(const Operation *operation, const Problem *problem)
                .strata_ms = NAN,
                .peer_ms = NAN,
                .error = NAN,
+               .peer_error = NAN,
+               .extra_ms = NAN,
                .strata_bytes = -1,
                .peer_bytes = -1,
                .iterations = -1,
@@ -201,6 +223,7 @@ Row compare_sides(const Device *device, const Operation *operation, const Proble
         row.iterations = strata.iterations;
         if (with_peer && peer_absence(device, operation) == NULL) {
             challenge(&strata, once, &row);
+            time_extra_variant(&strata, once, &row);
         } else {
             check(&strata, NULL, &row);
         }

@@ -63,7 +63,11 @@ typedef struct {
     int64_t peer_bytes;
     int64_t iterations;
     int64_t peer_iterations;
-    const char *peer_settings; /* Or NULL. */
+    const char *peer_settings;  /* Or NULL. */
+    strata_direct_info factors; /* Its size is 0 unless they are complete. */
+    double peer_error;          /* The peer's true residual, beside complete factors. */
+    const char *extra_key;      /* Or NULL. */
+    double extra_ms;
     Verdict verdict;
     char note[512]; /* Why the row is not counted. */
 } Row;
@@ -74,10 +78,17 @@ typedef struct {
     const char *(*absence)(const Device *device); /* Why it cannot run, or NULL. */
 } OptionalPeer;
 
+/* A variant of the peer that is timed for the record, and never counts as the peer's figure. */
+typedef struct {
+    const char *key; /* Of its time, in JSON. */
+    int variant;
+} ExtraVariant;
+
 struct Operation {
     const char *name;
     const char *const *problems; /* Gallery names up to a NULL, used if no matrix is named. */
     bool on_applications;        /* The whole application suite is among its problems too. */
+    bool is_direct; /* It runs only if it is named, and its problems are `direct_problems`. */
     Needs needs;
     bool without_lower; /* Neither side reads the problem's lower triangle. */
     bool names_size;    /* Its rows say NAME:SIZE for the gallery, as all do for an application. */
@@ -89,6 +100,7 @@ struct Operation {
     const Side *strata;
     const Side *peer;
     const OptionalPeer *optional_peer; /* NULL for cuSPARSE and cuBLAS. */
+    const ExtraVariant *extra;         /* Or NULL. */
     /* Sets the row's error, and its verdict if that is not COUNTED. `peer` is NULL if it failed or
      * did not run. */
     bool (*check)(const Run *strata, const Run *peer, Row *row);

@@ -170,6 +170,8 @@ bool problem_load(Scope *scope, Source source, Problem *problem)
 {
     *problem = (Problem){.source = source, .properties = {.size = sizeof problem->properties}};
     problem->records = scope_host(scope, sizeof *problem->records);
+    problem->kept = scope_host(scope, sizeof *problem->kept);
+    problem->kept->scope = scope;
     if (source.is_application) {
         TRY(load_application(scope, problem));
     } else {

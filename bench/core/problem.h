@@ -37,6 +37,23 @@ typedef struct {
     PeerRecord boomeramg[BOOMERAMG_VARIANTS];
 } PeerRecords;
 
+typedef struct StrataFactors StrataFactors;
+typedef struct CudssFactors CudssFactors;
+
+/* Each is NULL until an operation needs it. */
+typedef struct {
+    StrataFactors *strata;
+    CudssFactors *cudss;
+    CudssFactors *deterministic_cudss;
+} KeptFactors;
+
+/* Complete factorizations, whose analyses take too long to repeat for each operation. */
+typedef struct {
+    Scope *scope; /* The problem's own. */
+    KeptFactors lu;
+    KeptFactors cholesky;
+} Kept;
+
 enum { DIMENSIONS = 3 };
 
 /* What an application's user would know. None of it is stated on the problem's matrix. */
@@ -53,6 +70,7 @@ typedef struct {
     strata_matrix_properties properties;
     ProblemFacts facts;
     PeerRecords *records;
+    Kept *kept;
 } Problem;
 
 /* What an operation asks of A. Each includes those before it. */

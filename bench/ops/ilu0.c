@@ -13,7 +13,7 @@ typedef struct {
     Operand changing;
 } Factors;
 
-static void release_precond(void *precond)
+void release_precond(void *precond)
 {
     strata_precond_destroy(precond);
 }

@@ -22,6 +22,11 @@ const Operation *const operations[] = {
     &cg_amg_operation,
     &application_operation,
     &application_bare_operation,
+    &direct_setup_operation,
+    &direct_refactor_operation,
+    &direct_solve_operation,
+    &cholesky_refactor_operation,
+    &cholesky_solve_operation,
     NULL,
 };
 

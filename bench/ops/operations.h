@@ -13,6 +13,9 @@
 extern const Operation *const operations[];
 extern const char *const suite[];
 
+/* Those of the complete factorizations, up to a NULL name. */
+extern const Source direct_problems[];
+
 extern const Operation spmv_operation;
 extern const Operation spmm8_operation;
 extern const Operation spmm32_operation;
@@ -34,9 +37,15 @@ extern const Operation auto_operation;
 extern const Operation cg_amg_operation;
 extern const Operation application_operation;
 extern const Operation application_bare_operation;
+extern const Operation direct_setup_operation;
+extern const Operation direct_refactor_operation;
+extern const Operation direct_solve_operation;
+extern const Operation cholesky_refactor_operation;
+extern const Operation cholesky_solve_operation;
 
 /* Strata's set-up, for the operations that use a preconditioner. */
 bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind kind,
                   const strata_precond_options *options, strata_precond **precond);
+void release_precond(void *precond);
 
 #endif

@@ -47,8 +47,7 @@ static int64_t iteration_limit(strata_precond_kind kind)
     return kind == STRATA_PRECOND_JACOBI ? JACOBI_ITERATIONS : FACTOR_ITERATIONS;
 }
 
-/* |b - A x| / |b|, by the peer's SpMV. */
-static bool true_residual(const Run *run, double *residual)
+bool true_residual(const Run *run, double *residual)
 {
     const Problem *problem = run->problem;
     Scope scope = {.device = run->device};

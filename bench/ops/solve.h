@@ -10,6 +10,9 @@ enum { JACOBI_ITERATIONS = 15000, FACTOR_ITERATIONS = 1500 };
 /* Relative to |b|. It is Strata's default for the value type. */
 double solve_tolerance(const Run *run);
 
+/* |b - A x| / |b| for the run's output, by cuSPARSE's SpMV. */
+bool true_residual(const Run *run, double *residual);
+
 /* Makes a solver and solves from a zero guess. The run's state must start with the report.
  * STRATA_METHOD_AUTO passes no options. */
 bool solve_with(Run *run, strata_matrix *matrix, strata_precond *precond, strata_method method,

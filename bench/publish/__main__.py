@@ -7,11 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import applications
+import direct
 import tables
 from chart import Chart
 from results import ResultsError, Row, read
 
 ROOT = Path(__file__).resolve().parents[2]
+OPTIONAL_PARTS = ("direct",)
 
 
 def by_method(rows: list[Row], method: str) -> list[Row]:
@@ -34,6 +36,7 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
         ),
         "updates": lambda: tables.updates(part("preconds")),
         "applications": lambda: applications.suite(part("applications")),
+        "direct": lambda: direct.table(part("direct")),
         "time loop": lambda: applications.time_loop(part("time-loop")),
         "crossover": lambda: tables.crossover(part("crossover")),
         "files": lambda: tables.files(part("files")),
@@ -44,7 +47,8 @@ def publish(results: Path, docs: Path) -> None:
     """Each table replaces what stands between <!-- table: NAME --> and <!-- end -->."""
 
     def part(name: str) -> list[Row]:
-        return read(results / f"{name}.jsonl")
+        path = results / f"{name}.jsonl"
+        return [] if name in OPTIONAL_PARTS and not path.exists() else read(path)
 
     page = re.sub(
         r"(<!-- table: (.*?) -->\n).*?(?=<!-- end -->)",
