@@ -3,6 +3,12 @@ foreach name : ['solve', 'newton', 'assembly', 'elasticity']
   test(name, executable(name, name + '.c', dependencies: [strata_dep, math]), suite: 'examples')
 endforeach
 
+if with_cuda
+  newton_graph = executable('newton_graph', 'newton_graph.c',
+                            dependencies: [strata_dep, math, cudart])
+  test('newton_graph', newton_graph, suite: 'examples')
+endif
+
 if with_cuda and cublas.found()
   own_loop = executable('own_loop', 'own_loop.c', dependencies: [strata_dep, math, cudart, cublas])
   test('own_loop', own_loop, suite: 'examples')
