@@ -2,8 +2,9 @@
  * it. Every fact is optional and outlasts updates of the values. A poor hint costs iterations, and
  * never gives a wrong answer.
  *
- * State the facts before making a preconditioner or a solver. Arrays have the matrix's value type
- * and no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it as it was.
+ * State the facts before making a preconditioner or a solver. Values have the matrix's type.
+ * Arrays have no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it as
+ * it was.
  */
 #ifndef STRATA_FACTS_H
 #define STRATA_FACTS_H
@@ -42,5 +43,12 @@ STRATA_API strata_status strata_matrix_set_null_space(strata_matrix *matrix, str
 
 /** The same for the one vector of ones, as of a pressure in a closed box. */
 STRATA_API strata_status strata_matrix_set_constant_null_space(strata_matrix *matrix);
+
+/** The order of elimination: unknown order[k] is the k-th, and each is there once. Complete
+ *  factorizations use it unless another is named, and ILU and IC with precond.ordering=given. A
+ *  NULL order withdraws it. */
+STRATA_API strata_status strata_matrix_set_order(strata_matrix *matrix, strata_index index,
+                                                 int32_t base, strata_memory memory,
+                                                 const void *order);
 
 #endif

@@ -7,7 +7,7 @@
 /** A preconditioner: a snapshot of its matrix until its next update. */
 typedef struct strata_precond strata_precond;
 
-/** What M is. The incomplete factorizations never pivot. */
+/** What M is. The incomplete factorizations never pivot as they eliminate. */
 typedef enum strata_precond_kind {
     STRATA_PRECOND_NONE = 0,   /**< The identity. */
     STRATA_PRECOND_JACOBI = 1, /**< The diagonal of A. */
@@ -97,7 +97,9 @@ STRATA_API strata_status strata_precond_create_from_settings(const strata_matrix
 
 /** The symbolic phase, which makes every allocation. A missing diagonal entry is an error, unless
  *  it is to be inserted. Multigrid apart, it reads only the pattern, and the result needs an update
- *  before it can be applied. */
+ *  before it can be applied. With precond.matching=product, which only settings text can ask for,
+ *  the analysis reads the values too, and every update keeps the matching and the scales that it
+ *  found. */
 STRATA_API strata_status strata_precond_analyze(const strata_matrix *matrix,
                                                 strata_precond_kind kind,
                                                 const strata_precond_options *options,
@@ -136,7 +138,7 @@ STRATA_API strata_status strata_precond_apply_block(strata_precond *precond, str
 
 /** Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit diagonal
  *  is implied, and U with its diagonal. IC has only L, with its diagonal. It fails if
- *  strata_precond_check would. */
+ *  strata_precond_check would, and for a factorization with an ordering or a matching. */
 STRATA_API strata_status strata_precond_extract_factor(strata_precond *precond,
                                                        strata_triangle triangle,
                                                        strata_matrix **factor);

@@ -11,6 +11,7 @@
 #include <strata/levels.h>
 #include <strata/matrix.h>
 #include <strata/multigrid.h>
+#include <strata/ordering.h>
 #include <strata/precond.h>
 #include <strata/settings.h>
 #include <strata/solver.h>

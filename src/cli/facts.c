@@ -3,6 +3,7 @@
 #include "progress.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -96,9 +97,52 @@ static Outcome state_block_size(const Invocation *invocation)
     return outcome_of(strata_matrix_set_block_size(invocation->matrices[0], size));
 }
 
+/* It is read in f64 whatever the matrix's type, as f32 cannot hold every row number. */
+static Outcome state_order_from(strata_matrix *matrix, const char *path, int64_t rows,
+                                double *numbers, int32_t *order)
+{
+    if (numbers == NULL || order == NULL) {
+        return COMPLAIN(NOT_SOLVED, "out of host memory for %s", path);
+    }
+    CALL(strata_vector_read(input_path(path), STRATA_F64, rows, numbers));
+    for (int64_t k = 0; k < rows; k++) {
+        if (!(numbers[k] >= 1 && numbers[k] <= (double)rows) || numbers[k] != floor(numbers[k])) {
+            return COMPLAIN(BAD_INPUT,
+                            "--order %s: entry %" PRId64
+                            " is %.15g, but must be a whole number from 1 to %" PRId64,
+                            path, k + 1, numbers[k], rows);
+        }
+        order[k] = (int32_t)numbers[k];
+    }
+    const strata_status status = strata_matrix_set_order(matrix, STRATA_I32, 1, STRATA_HOST, order);
+    if (status == STRATA_ERROR_ARGUMENT) {
+        return COMPLAIN(BAD_INPUT, "--order %s: %s", path, strata_error_message());
+    }
+    return outcome_of(status);
+}
+
+static Outcome state_order(const Invocation *invocation)
+{
+    const char *path = option_text(invocation, "order");
+    if (path == NULL) {
+        return SUCCEEDED;
+    }
+    progress_phase("reading the facts");
+    strata_csr system = {.size = sizeof system};
+    CALL(strata_matrix_view(invocation->matrices[0], &system));
+    double *numbers = calloc((size_t)system.rows + 1, sizeof *numbers);
+    int32_t *order = calloc((size_t)system.rows + 1, sizeof *order);
+    const Outcome outcome =
+        state_order_from(invocation->matrices[0], path, system.rows, numbers, order);
+    free(numbers);
+    free(order);
+    return outcome;
+}
+
 Outcome state_facts(const Invocation *invocation)
 {
     STEP(state_block_size(invocation));
+    STEP(state_order(invocation));
     STEP(state_columns(invocation, (Fact){"coordinates", strata_matrix_set_coordinates, 3}));
     STEP(state_columns(invocation,
                        (Fact){"near-null", strata_matrix_set_near_null, STRATA_MAX_NULL_VECTORS}));

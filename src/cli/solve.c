@@ -134,6 +134,10 @@ static const Option solve_options[] = {
      .value = "FILE",
      .help = "Up to 16 columns that A annihilates, or the word constant. They are projected out of "
              "x and, if A is symmetric, out of b."},
+    {.name = "order",
+     .value = "FILE",
+     .help = "The unknowns in their order of elimination, counting from 1. ilu and ic use it only "
+             "with --ordering given."},
     {.name = "out", .value = "FILE", .help = "Write x here, if the solve converges."},
     {.name = "keep-best", .help = "Write --out even if it does not. The exit status is still 1."},
     {.name = "history",

@@ -670,7 +670,7 @@ module strata
     type(c_ptr) :: address = c_null_ptr
   end type
 
-  ! What M is. The incomplete factorizations never pivot.
+  ! What M is. The incomplete factorizations never pivot as they eliminate.
   enum, bind(c)
     enumerator :: STRATA_PRECOND_NONE = 0 ! The identity.
     enumerator :: STRATA_PRECOND_JACOBI = 1 ! The diagonal of A.
@@ -768,7 +768,9 @@ module strata
 
   ! The symbolic phase, which makes every allocation. A missing diagonal entry is an error,
   ! unless it is to be inserted. Multigrid apart, it reads only the pattern, and the result
-  ! needs an update before it can be applied.
+  ! needs an update before it can be applied. With precond.matching=product, which only settings
+  ! text can ask for, the analysis reads the values too, and every update keeps the matching and
+  ! the scales that it found.
   interface
     function strata_precond_analyze(matrix, kind, options, precond) bind(c)
       import
@@ -863,7 +865,7 @@ module strata
 
   ! Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit
   ! diagonal is implied, and U with its diagonal. IC has only L, with its diagonal. It fails if
-  ! strata_precond_check would.
+  ! strata_precond_check would, and for a factorization with an ordering or a matching.
   interface
     function strata_precond_extract_factor(precond, triangle, factor) bind(c)
       import
@@ -921,9 +923,9 @@ module strata
   ! What you know about the problem behind a square matrix. Multigrid and the automatic choice
   ! use it. Every fact is optional and outlasts updates of the values. A poor hint costs
   ! iterations, and never gives a wrong answer.
-  ! State the facts before making a preconditioner or a solver. Arrays have the matrix's value
-  ! type and no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it
-  ! as it was.
+  ! State the facts before making a preconditioner or a solver. Values have the matrix's type.
+  ! Arrays have no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves
+  ! it as it was.
 
   ! The most vectors in a null space, or near-null.
   integer(c_int), parameter :: STRATA_MAX_NULL_VECTORS = 16
@@ -1003,6 +1005,21 @@ module strata
       import
       type(strata_matrix), value :: matrix
       integer(c_int) :: strata_matrix_set_constant_null_space
+    end function
+  end interface
+
+  ! The order of elimination: unknown order[k] is the k-th, and each is there once. Complete
+  ! factorizations use it unless another is named, and ILU and IC with precond.ordering=given. A
+  ! NULL order withdraws it.
+  interface
+    function strata_matrix_set_order(matrix, index, base, memory, order) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
+      integer(c_int), value :: memory
+      type(*), intent(in), optional :: order(*)
+      integer(c_int) :: strata_matrix_set_order
     end function
   end interface
 
@@ -1114,6 +1131,48 @@ module strata
       type(strata_precond), value :: precond
       type(strata_multigrid_info), intent(inout), target :: info
       integer(c_int) :: strata_multigrid_get_info
+    end function
+  end interface
+
+  ! ---- ordering.h --------------------------------------------------------------------------------
+  ! Permutations of a square matrix: one of its rows that makes the diagonal large, and one of
+  ! its unknowns that keeps the factors sparse. Preconditioners find and apply both themselves,
+  ! as `precond.matching` and `precond.ordering` ask; these calls are for your own use of them.
+  ! Both are found on the host, so the calls wait. The same matrix gives the same result.
+
+  ! The maximum-product matching: row order[j] goes with column j, and the product of those
+  ! entries' magnitudes is the largest there is. In diag(row_scales) A diag(column_scales) they
+  ! have magnitude 1, and no entry has more. The scales have A's type and numbering, and are cut
+  ! off near 1e-148 and 1e148, or 1e-19 and 1e19 in f32. A NULL output is skipped. Stored zeros
+  ! are never matched, and a structurally singular A is STRATA_ERROR_PIVOT at a row that is left
+  ! over.
+  interface
+    function strata_matrix_find_matching(a, index, base, memory, order, row_scales, &
+        column_scales) bind(c)
+      import
+      type(strata_matrix), value :: a
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
+      integer(c_int), value :: memory
+      type(*), intent(inout), optional :: order(*)
+      type(*), intent(inout), optional :: row_scales(*)
+      type(*), intent(inout), optional :: column_scales(*)
+      integer(c_int) :: strata_matrix_find_matching
+    end function
+  end interface
+
+  ! C(i, j) = A(order[i], j). `order` holds each row number once. strata_matrix_refresh is its
+  ! update.
+  interface
+    function strata_matrix_permute_rows(a, index, base, memory, order, c) bind(c)
+      import
+      type(strata_matrix), value :: a
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
+      integer(c_int), value :: memory
+      type(*), intent(in) :: order(*)
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_permute_rows
     end function
   end interface
 
@@ -1745,6 +1804,33 @@ contains
     end interface
     if (present(name)) allocate(c_name, source=to_c(name))
     outcome = in_c(matrix, c_name, memory, b)
+  end function
+
+  ! A fill-reducing order for the pattern of A + A^T, as strata_matrix_permute and
+  ! strata_matrix_set_order take it. `method` is "amd" or "dissection". One that the build lacks
+  ! is STRATA_ERROR_UNSUPPORTED.
+  function strata_matrix_find_order(a, method, index, base, memory, order) result(outcome)
+    type(strata_matrix), value :: a
+    character(*), intent(in) :: method
+    integer(c_int), value :: index
+    integer(c_int32_t), value :: base
+    integer(c_int), value :: memory
+    type(*), intent(inout) :: order(*)
+    integer(c_int) :: outcome
+    interface
+      function in_c(a, method, index, base, memory, order) bind(c, &
+          name='strata_matrix_find_order')
+        import
+        type(strata_matrix), value :: a
+        character(kind=c_char), intent(in) :: method(*)
+        integer(c_int), value :: index
+        integer(c_int32_t), value :: base
+        integer(c_int), value :: memory
+        type(*), intent(inout) :: order(*)
+        integer(c_int) :: in_c
+      end function
+    end interface
+    outcome = in_c(a, to_c(method), index, base, memory, order)
   end function
 
   ! Checks a solver's settings before there is a matrix. `normal_form`, unless NULL, receives

@@ -21,9 +21,11 @@ host_sources = files(
 
   'ordering/adjacency.c',
   'ordering/dissection.c',
+  'ordering/find.c',
   'ordering/host_matrix.c',
   'ordering/matching.c',
   'ordering/minimum_degree.c',
+  'ordering/permuted.c',
   'core/version.c',
 
   'backend/open.c',
@@ -45,6 +47,7 @@ host_sources = files(
   'matrix/export.c',
   'matrix/facts.c',
   'matrix/given_columns.c',
+  'matrix/given_order.c',
   'matrix/import.c',
   'matrix/index_output.c',
   'matrix/inspect.c',
@@ -131,6 +134,7 @@ host_sources = files(
   'precond/multilevel.c',
   'precond/pivots.c',
   'precond/precond.c',
+  'precond/reordering.c',
 
   'solver/account.c',
   'solver/attempts.c',

@@ -90,6 +90,33 @@ class Facts(CommandTest):
             with self.subTest(options):
                 self.strata(*self.command, *options, "--device", DEVICE, status=2, cause=cause)
 
+    def test_an_order_is_used_by_ilu_only_if_it_is_asked_for(self):
+        """ILU(0) of an arrow is exact once the hub goes last."""
+        spokes = [entry for i in range(1, 8) for entry in ((0, i, i), (i, 0, 1), (i, i, 2 + i))]
+        matrix = self.save("arrow.mtx", coordinate(8, 8, [(0, 0, 9), *spokes]))
+        order = self.save("o.mtx", array([(i,) for i in (*range(2, 9), 1)]))
+        for value_type in "f64", "f32":
+            command = ["solve", matrix, "--precond", "ilu", "--method", "gmres"]
+            command += ["--type", value_type, "--order", order]
+            self.assertGreater(self.report(*command)["iterations"], 1)
+            self.assertEqual(self.report(*command, "--ordering", "given")["iterations"], 1)
+
+    def test_bad_orders_name_their_entry(self):
+        causes = {
+            0: "entry 512 is 0,",
+            513: "from 1 to 512",
+            512.00001: "512.00001",
+            511.99999: "511.99999",
+            "nan": "entry 512 ",
+            7: "order[511] is 7, as order[6] is",
+        }
+        command = [*self.command, "--device", DEVICE, "--type", "f32", "--order"]
+        for last, cause in causes.items():
+            with self.subTest(last):
+                order = self.save("o.mtx", array([(i,) for i in (*range(1, 512), last)]))
+                self.strata(*command, order, status=2, cause=cause)
+        self.strata(*command, self.save("o.mtx", array([(1,), (2,)])), status=2, cause="512")
+
     def test_the_transpose(self):
         matrix = self.save("t.mtx", coordinate(2, 2, [(0, 0, 2), (1, 0, 3), (1, 1, 4)]))
         files = [matrix, "--rhs", self.save("b.mtx", array([(8,), (8,)])), "--out", "x.mtx"]

@@ -102,17 +102,6 @@ int32_t random_size(int32_t limit)
     return (int32_t)fmin(limit, pow(limit + 2, sqrt(random_unit())) - 1);
 }
 
-int32_t *random_order(int32_t count)
-{
-    int32_t *order = HOST_ARRAY(int32_t, count);
-    for (int32_t k = 0; k < count; k++) {
-        const int32_t other = random_below(k + 1);
-        order[k] = order[other];
-        order[other] = k;
-    }
-    return order;
-}
-
 double *exact_values(int64_t count)
 {
     const int32_t largest = fixture.type == STRATA_F64 ? 1 << 17 : 7;

@@ -34,9 +34,6 @@ double random_between(double low, double high);
  * ways. */
 int32_t random_size(int32_t limit);
 
-/* Each number below `count` once. */
-int32_t *random_order(int32_t count);
-
 /* Whole numbers whose products add up exactly in the fixture's type, in any order. In f64 they are
  * too long for an f32, or for a 32-bit integer, to hold a product. */
 double *exact_values(int64_t count);

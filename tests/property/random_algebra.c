@@ -1,5 +1,6 @@
 /* Sums, and the matrices that come from one matrix, against their definitions. */
 #include "property/systems.h"
+#include "support/orders.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 /* A matrix is the same whatever form it came in, and whatever form it leaves in. */
 #include "property/systems.h"
+#include "support/orders.h"
 
 #include <math.h>
 

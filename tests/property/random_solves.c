@@ -1,5 +1,6 @@
 /* Every Krylov method, with every preconditioner and every way to call it. */
 #include "property/systems.h"
+#include "support/orders.h"
 #include "support/solving.h"
 
 #include <float.h>

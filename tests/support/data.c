@@ -62,7 +62,7 @@ const char *answer_text(Answers answers, int row, const char *heading)
     while (column < answers.columns && strcmp(answers.cells[column], heading) != 0) {
         column++;
     }
-    ck_assert_msg(column < answers.columns, "answers.tsv has no column %s", heading);
+    ck_assert_msg(column < answers.columns, "the table has no column %s", heading);
     return answers.cells[(row + 1) * answers.columns + column];
 }
 

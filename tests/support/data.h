@@ -17,7 +17,10 @@ typedef struct {
 } Answers;
 
 Answers read_answers(const char *folder);
+
+/* Another table of that form, folder/name.tsv. */
 Answers read_table(const char *folder, const char *name);
+
 const char *answer_text(Answers answers, int row, const char *heading);
 
 /* False where the table has "-". */

@@ -5,6 +5,7 @@
 #include "core/transfer.h"
 
 #include <inttypes.h>
+#include <strata/ordering.h>
 
 static strata_status gather_values(strata_matrix *c, const strata_matrix *a)
 {
@@ -60,6 +61,7 @@ strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c)
 typedef struct {
     strata_memory memory;
     Indices order;
+    bool moves_columns;
 } Permutation;
 
 static strata_status invert_order(Arena *scratch, const Permutation *permutation, int32_t n,
@@ -85,14 +87,15 @@ static strata_status build_permutation(strata_matrix *made, const strata_matrix 
                                        const void *arguments, Arena *scratch)
 {
     const Backend *backend = made->context->backend;
+    const Permutation *permutation = arguments;
     Csr triplets = a->pattern->csr;
     int32_t *inverse = ARENA_ARRAY(scratch, int32_t, triplets.rows);
     int32_t *rows = ARENA_ARRAY(scratch, int32_t, triplets.nnz);
     int32_t *columns = ARENA_ARRAY(scratch, int32_t, triplets.nnz);
     TRY(arena_status(scratch));
-    TRY(invert_order(scratch, arguments, triplets.rows, inverse));
+    TRY(invert_order(scratch, permutation, triplets.rows, inverse));
     TRY(backend->algebra->renumber(made->context, triplets, inverse, rows, columns));
-    triplets.columns = columns;
+    triplets.columns = permutation->moves_columns ? columns : triplets.columns;
     ValueMap map;
     TRY(backend->pattern->assemble(&made->pattern->arena, triplets, rows, &made->pattern->csr,
                                    &made->arena, &map));
@@ -101,17 +104,31 @@ static strata_status build_permutation(strata_matrix *made, const strata_matrix 
     return first_gather(made, a);
 }
 
-strata_status strata_matrix_permute(const strata_matrix *a, strata_index index, int32_t base,
-                                    strata_memory memory, const void *order, strata_matrix **c)
+static strata_status permute(const strata_matrix *a, Permutation permutation, strata_matrix **c)
 {
     TRACE("permute");
     TRY(derive_begin(a, c));
-    TRY(matrix_require_square(a, "a symmetric permutation"));
+    TRY(matrix_require_square(a, permutation.moves_columns ? "a symmetric permutation"
+                                                           : "a permutation of rows"));
     const int32_t n = a->pattern->csr.rows;
-    TRY(check_index_form(index, base));
-    TRY(check_array(a->context, memory, order, n, index_bytes(index, 1), "order"));
-    const Permutation permutation = {memory, {order, n, index, base}};
+    Indices *order = &permutation.order;
+    order->count = n;
+    TRY(check_index_form(order->width, order->base));
+    TRY(check_array(a->context, permutation.memory, order->data, n, index_bytes(order->width, 1),
+                    "order"));
     return derive(a, (Construction){DERIVED_GATHER, n, n, build_permutation, &permutation}, c);
+}
+
+strata_status strata_matrix_permute(const strata_matrix *a, strata_index index, int32_t base,
+                                    strata_memory memory, const void *order, strata_matrix **c)
+{
+    return permute(a, (Permutation){memory, {order, 0, index, base}, true}, c);
+}
+
+strata_status strata_matrix_permute_rows(const strata_matrix *a, strata_index index, int32_t base,
+                                         strata_memory memory, const void *order, strata_matrix **c)
+{
+    return permute(a, (Permutation){memory, {order, 0, index, base}, false}, c);
 }
 
 static strata_status build_triangle(strata_matrix *made, const strata_matrix *a,

@@ -3,6 +3,9 @@
 #include "core/arguments.h"
 #include "core/transfer.h"
 
+/* The product of two such scales is still within f32's range. */
+static const double largest_f32_scale = 1e19;
+
 strata_status host_matrix_fetch(Arena *scratch, const strata_matrix *matrix, HostMatrix *host)
 {
     strata_context *context = matrix->context;
@@ -59,4 +62,19 @@ strata_status host_matrix_mirror(Arena *scratch, HostMatrix lower, HostMatrix *w
     *whole =
         (HostMatrix){{csr.rows, csr.cols, (int32_t)nnz, offsets, columns}, magnitudes, lower.base};
     return STRATA_OK;
+}
+
+strata_status scales_write(Arena *scratch, strata_type type, const double *scales,
+                           const int32_t *order, int32_t count, void *target)
+{
+    if (target == NULL) {
+        return STRATA_OK;
+    }
+    void *typed = arena_host(scratch, value_bytes(type, count));
+    TRY(arena_status(scratch));
+    const double largest = type == STRATA_F32 ? largest_f32_scale : INFINITY;
+    for (int32_t k = 0; k < count; k++) {
+        store(type, typed, k, fmax(fmin(scales[source_of(order, k)], largest), 1 / largest));
+    }
+    return host_copy(scratch->context, target, typed, value_bytes(type, count));
 }

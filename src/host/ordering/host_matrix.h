@@ -24,4 +24,16 @@ static inline void accumulate_offsets(int32_t *offsets, int32_t count)
     }
 }
 
+static inline void invert_permutation(const int32_t *permutation, int32_t count, int32_t *inverse)
+{
+    for (int32_t k = 0; k < count; k++) {
+        inverse[permutation[k]] = k;
+    }
+}
+
+/* target[k] = scales[order[k]] in the type, on the host or the device. A NULL order is the
+ * identity, and a NULL target is skipped. */
+strata_status scales_write(Arena *scratch, strata_type type, const double *scales,
+                           const int32_t *order, int32_t count, void *target);
+
 #endif

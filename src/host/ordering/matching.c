@@ -13,6 +13,9 @@ static const double largest_log_scale = 340;
 /* Two rows whose scaled diagonal entries are both above this need not be a pair. */
 static const double ample_diagonal = 0.5;
 
+/* A row with over this times the mean number of entries is dense. */
+static const double dense_factor = 16;
+
 typedef struct {
     Csr csr;
     double *costs; /* Infinite for a zero. */
@@ -99,12 +102,20 @@ static void start_duals(Assignment *state, const double *magnitudes)
     }
 }
 
+static bool is_dense(Csr csr, int32_t row)
+{
+    return row_length(csr, row) > dense_factor * csr.nnz / csr.rows;
+}
+
 /* Most rows find a free column at no cost. The diagonal goes first, to keep what symmetry there is.
  */
-static void match_greedily(Assignment *state, bool only_diagonal)
+static void match_greedily(Assignment *state, bool dense, bool only_diagonal)
 {
     const Csr csr = state->csr;
     for (int32_t row = 0; row < csr.rows; row++) {
+        if (is_dense(csr, row) != dense) {
+            continue;
+        }
         for (int32_t e = csr.offsets[row];
              e < csr.offsets[row + 1] && state->columns[row] == UNMATCHED; e++) {
             const int32_t column = csr.columns[e];
@@ -184,6 +195,25 @@ static bool augment(Assignment *state, int32_t start)
     return true;
 }
 
+/* Matches the dense rows, or all the others. */
+static strata_status match_rows(Assignment *state, bool dense, int32_t base)
+{
+    match_greedily(state, dense, true);
+    match_greedily(state, dense, false);
+    for (int32_t row = 0; row < state->csr.rows; row++) {
+        if (state->columns[row] == UNMATCHED && is_dense(state->csr, row) == dense &&
+            !augment(state, row)) {
+            return FAIL_AT_ROW(
+                STRATA_ERROR_PIVOT, row,
+                "the matrix is structurally singular: no order of its rows fills the "
+                "diagonal, and %s is left unmatched; look for a missing or repeated "
+                "equation",
+                row_name(row, base).text);
+        }
+    }
+    return STRATA_OK;
+}
+
 /* A constant may move from u to v, and does so to bring both near 0. */
 static void scale_by_duals(const Assignment *state, Matching *matching)
 {
@@ -216,18 +246,9 @@ static strata_status solve_assignment(Arena *scratch, HostMatrix a, Matching *ma
                         .reached = HOST_ARRAY_IN(scratch, int32_t, n)};
     TRY(arena_status(scratch));
     start_duals(&state, a.magnitudes);
-    match_greedily(&state, true);
-    match_greedily(&state, false);
-    for (int32_t row = 0; row < n; row++) {
-        if (state.columns[row] == UNMATCHED && !augment(&state, row)) {
-            return FAIL_AT_ROW(
-                STRATA_ERROR_PIVOT, row,
-                "the matrix is structurally singular: no order of its rows fills the "
-                "diagonal, and %s is left unmatched; look for a missing or repeated "
-                "equation",
-                row_name(row, a.base).text);
-        }
-    }
+    /* A search scans only matched rows. So dense ones go last, or most searches might scan them. */
+    TRY(match_rows(&state, false, a.base));
+    TRY(match_rows(&state, true, a.base));
     scale_by_duals(&state, matching);
     return STRATA_OK;
 }

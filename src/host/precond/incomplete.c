@@ -15,7 +15,14 @@ strata_status incomplete_analyze(strata_precond *precond, const strata_matrix *m
     rule.fill = (FillRule){settings->fill, settings->fill_limit != AUTO ? settings->fill_limit : 0};
     rule.sweeps = (int32_t)settings->sweeps;
     rule.stored = precond_stored_type(precond);
+    state->pivots.diagonal_is_matched = settings->matching == MATCHING_PRODUCT && !rule.cholesky;
     TRY(pivots_create(precond));
+    if (reordering_is_wanted(settings)) {
+        TRY(reordering_create(&state->reordering, &precond->arena, matrix, settings,
+                              rule.cholesky));
+        matrix = state->reordering.matrix;
+        state->pivots.rows = state->reordering.rows.order;
+    }
     TRY(factorization_analyze(&state->factors, matrix, rule, state->pivots.log));
     state->pivots.values = state->factors.elimination.factors;
     state->pivots.positions = state->factors.elimination.splits;
@@ -29,8 +36,20 @@ static Factorization *factors_of(const strata_precond *precond)
     return &((Incomplete *)precond->state)->factors;
 }
 
+/* NULL if A is factored as it is. */
+static const Reordering *reordering_of(const strata_precond *precond)
+{
+    const Reordering *reordering = &((const Incomplete *)precond->state)->reordering;
+    return reordering->matrix != NULL ? reordering : NULL;
+}
+
 strata_status incomplete_update(strata_precond *precond, const strata_matrix *matrix)
 {
+    const Reordering *reordering = reordering_of(precond);
+    if (reordering != NULL) {
+        TRY(reordering_load(reordering, matrix));
+        matrix = reordering->matrix;
+    }
     PivotRule rule;
     TRY(pivots_begin_update(precond, matrix, &rule));
     return factorization_compute(factors_of(precond), matrix->values, rule);
@@ -38,13 +57,19 @@ strata_status incomplete_update(strata_precond *precond, const strata_matrix *ma
 
 strata_status incomplete_apply(strata_precond *precond, strata_op op, Columns columns)
 {
+    const Reordering *reordering = reordering_of(precond);
+    if (reordering != NULL) {
+        return reordering_solve(reordering, factors_of(precond), op, columns);
+    }
     return factorization_solve(factors_of(precond), op,
                                (SweepVectors){columns.count, 1, columns.in, columns.out});
 }
 
 void incomplete_release(strata_precond *precond)
 {
-    factorization_release(factors_of(precond));
+    Incomplete *state = precond->state;
+    factorization_release(&state->factors);
+    strata_matrix_destroy(state->reordering.matrix);
 }
 
 /* Each level of fill adds about A's entries, and elimination grows with the square of a row. */
@@ -65,6 +90,10 @@ static strata_status require_factors(const strata_precond *precond)
     TRY(precond_require_values(precond));
     REQUIRE(precond->kind->apply == incomplete_apply, "%s has no triangular factors",
             precond_title(precond->settings.kind));
+    REQUIRE(reordering_of(precond) == NULL,
+            "with an ordering or a matching, the factors are not A's; reorder A yourself with "
+            "strata_matrix_permute, strata_matrix_permute_rows and strata_matrix_scale, and "
+            "factor that");
     return STRATA_OK;
 }
 

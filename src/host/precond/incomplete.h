@@ -3,10 +3,11 @@
 #define STRATA_PRECOND_INCOMPLETE_H
 
 #include "precond/pivots.h"
-#include "triangular/factorization.h"
+#include "precond/reordering.h"
 
 typedef struct {
     Pivots pivots;
+    Reordering reordering;
     Factorization factors;
 } Incomplete;
 

@@ -27,7 +27,9 @@ strata_status pivots_reconfigure(strata_precond *precond)
 strata_status pivots_create(strata_precond *precond)
 {
     Pivots *pivots = precond->state;
-    if (precond->settings.insert_diagonal) {
+    if (pivots->diagonal_is_matched) {
+        pivots->inserted = 0;
+    } else if (precond->settings.insert_diagonal) {
         TRY(pattern_split(precond->pattern));
         pivots->inserted = precond->pattern->missing_diagonals;
     } else {
@@ -89,7 +91,11 @@ static strata_status read_report(const strata_precond *precond, strata_pivot_rep
     if (!pivot_log_failed(log)) {
         return STRATA_OK;
     }
-    report->failed_row = log.first_failed_row;
+    int32_t row = (int32_t)log.first_failed_row;
+    if (pivots->rows != NULL) {
+        TRY(host_copy(precond->context, &row, pivots->rows + row, sizeof row));
+    }
+    report->failed_row = row;
     return read_pivot(precond, (int32_t)log.first_failed_row, &report->failed_pivot);
 }
 

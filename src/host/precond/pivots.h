@@ -10,6 +10,8 @@ typedef struct {
     /* The kind sets these. */
     const void *values;       /* Row i's pivot is at positions[i], */
     const int32_t *positions; /* or at i if this is NULL. */
+    const int32_t *rows;      /* The caller's number for each row, or NULL if it is the same. */
+    bool diagonal_is_matched; /* A matching fills it, whatever A's own lacks. */
     bool must_be_positive;
     int64_t factor_nnz;
 
@@ -21,7 +23,8 @@ typedef struct {
     double used_shift;  /* By the latest one. */
 } Pivots;
 
-/* Starts the analysis. A missing diagonal entry is an error, unless it is to be inserted. */
+/* Starts the analysis. A missing diagonal entry is an error, unless it is to be inserted or
+ * matched. */
 strata_status pivots_create(strata_precond *precond);
 
 /* Starts a numeric phase, and gives its rule. Only enqueues. */

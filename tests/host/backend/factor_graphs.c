@@ -1,4 +1,5 @@
 /* Capturing the updates and applications of factorizations with options. */
+#include "support/orders.h"
 #include "support/stream.h"
 #include "support/structures.h"
 #include "support/variants.h"
@@ -30,4 +31,24 @@ TEST_EACH(a_variant_is_updated_and_applied_in_a_graph, GPU_ONLY, VARIANTS)
     for (int op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
         ASSERT_CLOSE(to_host(x[op], csr.rows), wanted[0][op], csr.rows, variant_tolerance(tested));
     }
+}
+
+TEST(a_reordered_factorization_is_updated_and_applied_in_a_graph, GPU_ONLY)
+{
+    const HostCsr grid = structure_named("5-point, small").csr;
+    const HostCsr csr = host_permute(grid, random_order(grid.rows), NULL);
+    cudaStream_t stream = switch_to_stream();
+    strata_matrix *matrix = make_matrix(csr);
+    strata_precond *precond = precond_from(matrix, "precond=ilu precond.matching=product");
+    const double *b = random_vector(csr.rows);
+    const double *before = precond_result(precond, STRATA_PLAIN, b, csr.rows);
+    void *x = to_device(b, csr.rows);
+
+    begin_capture(stream);
+    OK(strata_precond_enqueue_update(precond, matrix));
+    OK(strata_precond_apply(precond, STRATA_PLAIN, x, x));
+    cudaGraphExec_t graph = end_capture(stream);
+    set_values(matrix, scaled_csr(csr, 4));
+    CUDA_OK(cudaGraphLaunch(graph, stream));
+    ASSERT_CLOSE(to_host(x, csr.rows), scaled(before, 0.25, csr.rows), csr.rows, fixture.tolerance);
 }
