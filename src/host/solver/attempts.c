@@ -94,11 +94,8 @@ static strata_status run(Progress *progress)
     Search *search = progress->search;
     TRY(run_once(progress));
     const strata_precond *precond = search->precond;
-    if (is_settled(progress) || !may_be_spoiled(precond)) {
-        return STRATA_OK;
-    }
-    if (precond == search->given_precond) {
-        progress->has_spoiled_precond = true;
+    progress->has_spoiled_precond = may_be_spoiled(precond) && precond == search->given_precond;
+    if (is_settled(progress) || !may_be_spoiled(precond) || progress->has_spoiled_precond) {
         return STRATA_OK;
     }
     account_note(&search->account, "new values have spoiled its matching, so it matches again");
