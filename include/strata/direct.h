@@ -13,7 +13,7 @@ typedef struct strata_direct_info {
     double flops;         /**< Of one numeric phase. */
     int64_t factor_bytes; /**< Those of the factors, */
     int64_t bytes;        /**< and all the device memory that it holds. */
-    int64_t levels; /**< Of its tree. Each takes two launches, in a factorization or a solve. */
+    int64_t levels;       /**< Of its tree. A factorization takes two launches for each. */
     /** The inertia of the latest numeric phase, or -1 for LU and in a prediction. */
     int64_t negative_eigenvalues;
     int64_t positive_eigenvalues;

@@ -14,11 +14,4 @@
 #define HOST_DEVICE static inline
 #endif
 
-/* Before a loop whose counter indexes an array that must stay in registers. */
-#ifdef __CUDA_ARCH__
-#define UNROLL _Pragma("unroll")
-#else
-#define UNROLL
-#endif
-
 #endif

@@ -69,14 +69,6 @@ HOST_DEVICE uint32_t batch_entry(RowTeam team, uint32_t first, uint32_t k, uint3
     return batch_has(team, first, k, end) ? first + k * team.size : first;
 }
 
-/* For a team that is a whole warp: its members then see each other's writes. */
-HOST_DEVICE void team_barrier(void)
-{
-#ifdef __CUDA_ARCH__
-    __syncwarp();
-#endif
-}
-
 /* Every member gets the same bits. */
 HOST_DEVICE double team_sum(RowTeam team, double value)
 {

@@ -19,7 +19,7 @@
 enum {
     FRONT_PIVOTS = 32,  /* At most: a thread holds a panel's row in registers. */
     FRONT_CHILDREN = 8, /* At most: a front with more has fronts of no pivots that sum them. */
-    PANEL_ROWS = 128,   /* In one task of each kind. */
+    PANEL_ROWS = 96,    /* In one task of each kind. */
     UPDATE_TILE = 64,
     SOLVE_ROWS = 128,
 };
@@ -31,16 +31,17 @@ typedef struct {
     int32_t rest;
     int32_t child_count;
     int64_t children; /* Each of these is where it starts in the Factors' array of that name. */
-    int64_t rows;     /* In `carries` too. */
-    int64_t panels;   /* The lower, the upper, and then A's part of F11. */
-    int64_t updates;  /* With symmetry, only the lower triangle, packed. */
+    int64_t maps;   /* For each child, and each row of this front: its place in the child's rest, or
+                       -1. */
+    int64_t rows;   /* In `carries` too. */
+    int64_t panels; /* The lower, the upper, and then A's part of F11. */
+    int64_t updates; /* With symmetry, only the lower triangle, packed. */
 } Front;
 
 typedef struct {
-    int64_t maps; /* For each row of the parent, its place in the child's rest, or -1. */
     int64_t rows;
     int64_t updates;
-    int64_t rest;
+    int32_t rest;
 } Child;
 
 /* A thread block's part of a front: `count` tiles downwards from the one at (row, column). */
@@ -85,17 +86,29 @@ typedef struct {
     FrontLog *log;
     uint64_t *sizes; /* By A's row: the bits of its largest scaled magnitude. */
 
-    /* For solves. */
+    /* For solves. A back end may fill the memory from `solution` to the end of `tickets`. */
+    double *halfway; /* L^-1 b */
     double *solution;
-    double *carries;    /* What each front adds to the right side in its rest. */
-    uint32_t *arrivals; /* By front. Zero between solves. */
+    double *carries;  /* What each front adds to the right side in its rest. */
+    double *parts;    /* Of U12 x2, from a front's other tasks to its first. */
+    int32_t *tickets; /* One counter for each direction. */
 } Factors;
 
-/* Tasks that are independent of each other. */
 typedef struct {
     const FrontTask *tasks;
     int32_t count;
 } TaskList;
+
+typedef enum { PANEL_TASKS, UPDATE_TASKS, LEVEL_LISTS } LevelList;
+
+/* Each level of the tree has its lists of independent tasks, from the leaves up. One more list is a
+ * solve's, with children before parents. A front's tasks are adjacent, and the first of them has a
+ * row and a column of 0. */
+typedef struct {
+    FrontTask *tasks;
+    int64_t *starts; /* Of the lists, and their end. Always on the host. */
+    int64_t level_count;
+} FrontTasks;
 
 /* x = op(A)^-1 b, for one column. x may be b. */
 typedef struct {
@@ -105,6 +118,24 @@ typedef struct {
     Dense x;
 } FrontSolve;
 
+HOST_DEVICE TaskList level_tasks(FrontTasks all, int64_t level, LevelList list)
+{
+    const int64_t *start = &all.starts[LEVEL_LISTS * level + list];
+    const TaskList tasks = {all.tasks + start[0], (int32_t)(start[1] - start[0])};
+    return tasks;
+}
+
+HOST_DEVICE TaskList solve_tasks(FrontTasks all)
+{
+    return level_tasks(all, all.level_count, PANEL_TASKS);
+}
+
+/* Every SOLVE_ROWS of the fronts' rests have room for one part. */
+HOST_DEVICE int64_t part_place(int64_t row)
+{
+    return row / (SOLVE_ROWS / FRONT_PIVOTS);
+}
+
 HOST_DEVICE int32_t panel_count(FactorForm form)
 {
     return form == FACTOR_LU ? 2 : 1;
@@ -113,6 +144,12 @@ HOST_DEVICE int32_t panel_count(FactorForm form)
 HOST_DEVICE int32_t front_height(const Front *front)
 {
     return front->pivots + front->rest;
+}
+
+HOST_DEVICE int32_t place_in_child(const Factors *factors, const Front *front, int32_t child,
+                                   int32_t row)
+{
+    return factors->maps[front->maps + (int64_t)child * front_height(front) + row];
 }
 
 /* Where the lower panel (side 0) or the upper (side 1) starts. */
@@ -132,10 +169,10 @@ HOST_DEVICE int64_t update_entries(FactorForm form, int64_t rest)
     return form == FACTOR_LU ? rest * rest : rest * (rest + 1) / 2;
 }
 
-/* With symmetry, i >= j. */
-HOST_DEVICE int64_t update_place(FactorForm form, int64_t rest, int64_t i, int64_t j)
+/* Entry (i, j) of an update is at i plus this. With symmetry, i >= j. */
+HOST_DEVICE int64_t column_start(FactorForm form, int32_t rest, int32_t j)
 {
-    return j * rest + i - (form == FACTOR_LU ? 0 : j * (j + 1) / 2);
+    return form == FACTOR_LU ? (int64_t)j * rest : (int64_t)j * (2 * rest - j - 1) / 2;
 }
 
 /* A transposed solve exchanges the panels, and the permutations. */
@@ -157,7 +194,6 @@ HOST_DEVICE void deliver_unknown(const Factors *factors, const FrontSolve *solve
 {
     const Permutation out = solve->op == STRATA_PLAIN ? factors->of_columns : factors->of_rows;
     const int32_t row = out.order[place];
-    factors->solution[place] = value;
     store(solve->type, solve->x.values, row * solve->x.row_stride,
           factors->log->failure != 0 ? NAN : out.scales[row] * value);
 }

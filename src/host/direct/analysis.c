@@ -47,7 +47,7 @@ static void pack_analysis(Package *package, const Analysis *analysis, Multifront
     const Matching *matching = &analysis->pivots.matching;
     const int32_t n = solver->rows;
     Factors *factors = &solver->factors;
-    solver->tasks = PACK(package, schedule->tasks, FrontTask, task_count(schedule));
+    solver->tasks.tasks = PACK(package, schedule->lists.tasks, FrontTask, task_count(schedule));
     factors->of_rows.order = PACK(package, NULL, int32_t, n);
     factors->of_rows.scales = PACK(package, matching->row_scales, double, n);
     factors->of_columns.order = PACK(package, tree->order, int32_t, n);
@@ -57,12 +57,17 @@ static void pack_analysis(Package *package, const Analysis *analysis, Multifront
     factors->maps = PACK(package, schedule->maps, int32_t, schedule->map_count);
     factors->rows = PACK(package, tree->rows, int32_t, tree->row_count);
     factors->targets = PACK(package, NULL, int64_t, analysis->pivots.pattern.nnz);
-    factors->arrivals = PACK(package, NULL, uint32_t, tree->count);
 }
 
 static size_t log_bytes(int32_t rows)
 {
     return sizeof(FrontLog) + sizeof(uint64_t) * (size_t)rows;
+}
+
+/* The pivots, and the arrays of a solve. The tickets take the place of one number. */
+static int64_t work_count(int64_t rows, const AssemblyTree *tree)
+{
+    return 3 * rows + tree->row_count + part_place(tree->row_count) + 1;
 }
 
 static void measure(const Analysis *analysis, Multifrontal *solver)
@@ -74,13 +79,12 @@ static void measure(const Analysis *analysis, Multifrontal *solver)
     strata_direct_info *info = &solver->info;
     info->entries = schedule->factor_entries;
     info->flops = schedule->flops;
-    info->levels = schedule->level_count;
+    info->levels = schedule->lists.level_count;
     info->factor_bytes = (int64_t)value_bytes(stored, schedule->panel_entries);
-    info->bytes =
-        info->factor_bytes +
-        (int64_t)(value_bytes(stored, schedule->update_entries) + package.bytes +
-                  log_bytes(solver->rows) +
-                  sizeof(double) * (size_t)(2 * (int64_t)solver->rows + analysis->tree.row_count));
+    info->bytes = info->factor_bytes +
+                  (int64_t)(value_bytes(stored, schedule->update_entries) + package.bytes +
+                            log_bytes(solver->rows) +
+                            sizeof(double) * (size_t)work_count(solver->rows, &analysis->tree));
 }
 
 static strata_status refuse_size(const Multifrontal *solver)
@@ -98,14 +102,17 @@ static strata_status allocate(Arena *arena, const Analysis *analysis, Multifront
     pack_analysis(package, analysis, solver);
     factors->panels = arena_bytes(arena, (size_t)solver->info.factor_bytes);
     factors->updates = arena_values(arena, factors->stored, analysis->schedule.update_entries);
-    factors->pivots = ARENA_ARRAY(arena, double, solver->rows);
-    factors->solution = ARENA_ARRAY(arena, double, solver->rows);
-    factors->carries = ARENA_ARRAY(arena, double, analysis->tree.row_count);
+    factors->pivots = ARENA_ARRAY(arena, double, work_count(solver->rows, &analysis->tree));
     factors->log = arena_bytes(arena, log_bytes(solver->rows));
     package->device = arena_bytes(arena, package->bytes);
     const strata_status status = arena_status(arena);
     TRY(status == STRATA_ERROR_OUT_OF_MEMORY ? refuse_size(solver) : status);
     factors->sizes = (uint64_t *)(factors->log + 1);
+    factors->halfway = factors->pivots + solver->rows;
+    factors->solution = factors->halfway + solver->rows;
+    factors->carries = factors->solution + solver->rows;
+    factors->parts = factors->carries + analysis->tree.row_count;
+    factors->tickets = (int32_t *)(factors->parts + part_place(analysis->tree.row_count));
     return STRATA_OK;
 }
 
@@ -114,13 +121,13 @@ static strata_status upload(Arena *arena, Arena *scratch, const Analysis *analys
 {
     Package package = {0};
     TRY(allocate(arena, analysis, solver, &package));
-    const size_t start_bytes =
-        sizeof(int64_t) * (TASK_KINDS * (size_t)analysis->schedule.level_count + 1);
+    const size_t start_bytes = sizeof(int64_t) * (size_t)(list_count(&analysis->schedule) + 1);
     int64_t *starts = arena_host(arena, start_bytes);
     package = (Package){arena_host(scratch, package.bytes), package.device, 0};
     TRY(arena_status(arena));
     TRY(arena_status(scratch));
-    solver->starts = memcpy(starts, analysis->schedule.starts, start_bytes);
+    solver->tasks.starts = memcpy(starts, analysis->schedule.lists.starts, start_bytes);
+    solver->tasks.level_count = analysis->schedule.lists.level_count;
     pack_analysis(&package, analysis, solver);
     find_targets(&analysis->pivots, &analysis->tree, host_side(&package, solver->factors.targets));
     int32_t *row_order = host_side(&package, solver->factors.of_rows.order);

@@ -13,9 +13,8 @@ typedef struct {
     strata_type type;
     int32_t rows;
     Factors factors;
-    const FrontTask *tasks;
-    const int64_t *starts; /* As in FrontSchedule, and on the host. */
-    int64_t ordering;      /* The one that was taken. */
+    FrontTasks tasks;
+    int64_t ordering; /* The one that was taken. */
     strata_direct_info info;
 } Multifrontal;
 

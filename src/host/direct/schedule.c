@@ -37,6 +37,7 @@ static void list_children(const Layout *layout)
     for (Front *front = tree->fronts; front < tree->fronts + tree->count; front++) {
         front->children = start;
         start += front->child_count;
+        front->maps = layout->schedule->map_count;
         layout->schedule->map_count += (int64_t)front->child_count * front_height(front);
         front->child_count = 0;
     }
@@ -58,7 +59,7 @@ static void search_by_depth(const Layout *layout)
         }
     }
     for (int32_t next = 0; next < end;) {
-        const int32_t depth_end = layout->depth_starts[++layout->schedule->level_count] = end;
+        const int32_t depth_end = layout->depth_starts[++layout->schedule->lists.level_count] = end;
         for (; next < depth_end; next++) {
             const Front *front = &tree->fronts[layout->by_depth[next]];
             for (int32_t k = 0; k < front->child_count; k++) {
@@ -90,7 +91,7 @@ static void place_updates(const Layout *layout)
     FrontSchedule *schedule = layout->schedule;
     const int64_t room = schedule->update_entries;
     int64_t above = 0;
-    for (int32_t depth = 0; depth < schedule->level_count; depth++) {
+    for (int32_t depth = 0; depth < schedule->lists.level_count; depth++) {
         int64_t used = 0;
         for (int32_t k = layout->depth_starts[depth]; k < layout->depth_starts[depth + 1]; k++) {
             Front *front = &layout->tree->fronts[layout->by_depth[k]];
@@ -107,14 +108,13 @@ static void place_updates(const Layout *layout)
 static void describe_children(const Layout *layout)
 {
     const AssemblyTree *tree = layout->tree;
-    int64_t start = 0;
     for (const Front *front = tree->fronts; front < tree->fronts + tree->count; front++) {
-        for (int64_t k = front->children; k < front->children + front->child_count; k++) {
-            const Front *child = &tree->fronts[layout->child_fronts[k]];
-            layout->schedule->children[k] =
-                (Child){start, child->rows, child->updates, child->rest};
-            map_child(tree, front, child, layout->schedule->maps + start);
-            start += front_height(front);
+        for (int64_t k = 0; k < front->child_count; k++) {
+            const Front *child = &tree->fronts[layout->child_fronts[front->children + k]];
+            layout->schedule->children[front->children + k] =
+                (Child){child->rows, child->updates, child->rest};
+            map_child(tree, front, child,
+                      layout->schedule->maps + front->maps + k * front_height(front));
         }
     }
 }
@@ -122,24 +122,25 @@ static void describe_children(const Layout *layout)
 /* With no room for them yet, tasks are only counted. */
 static void add_task(FrontSchedule *schedule, int64_t *count, FrontTask task)
 {
-    if (schedule->tasks != NULL) {
-        schedule->tasks[*count] = task;
+    if (schedule->lists.tasks != NULL) {
+        schedule->lists.tasks[*count] = task;
     }
     ++*count;
 }
 
-static void add_tasks(const Layout *layout, TaskKind kind, int32_t f, int32_t strip, int64_t *count)
+/* There is one even for no rows. */
+static void add_row_tasks(FrontSchedule *schedule, int32_t f, int32_t rows, int32_t task_rows,
+                          int64_t *count)
+{
+    const int32_t tasks = rows > 0 ? (rows - 1) / task_rows + 1 : 1;
+    for (int32_t k = 0; k < tasks; k++) {
+        add_task(schedule, count, (FrontTask){f, k * task_rows, 0, 1});
+    }
+}
+
+static void add_update_tasks(const Layout *layout, int32_t f, int32_t strip, int64_t *count)
 {
     const Front *front = &layout->tree->fronts[f];
-    if (kind != UPDATE_TASKS) {
-        const int32_t panel_rows =
-            front->pivots > 0 ? panel_count(layout->form) * front_height(front) : 0;
-        const int32_t rows = kind == PANEL_TASKS ? panel_rows : front->rest + (front->rest == 0);
-        for (int32_t row = 0; row < rows; row += kind == PANEL_TASKS ? PANEL_ROWS : SOLVE_ROWS) {
-            add_task(layout->schedule, count, (FrontTask){f, row, 0, 1});
-        }
-        return;
-    }
     for (int32_t column = 0; column < front->rest; column += UPDATE_TILE) {
         for (int32_t row = layout->form == FACTOR_LU ? 0 : column; row < front->rest;
              row += strip * UPDATE_TILE) {
@@ -153,22 +154,31 @@ static void add_tasks(const Layout *layout, TaskKind kind, int32_t f, int32_t st
 static void list_tasks(const Layout *layout)
 {
     FrontSchedule *schedule = layout->schedule;
+    const Front *fronts = layout->tree->fronts;
     int64_t count = 0;
-    int64_t *start = schedule->starts;
-    for (int32_t depth = schedule->level_count - 1; depth >= 0; depth--) {
-        const Span fronts = {layout->depth_starts[depth], layout->depth_starts[depth + 1]};
+    int64_t *start = schedule->lists.starts;
+    for (int64_t depth = schedule->lists.level_count - 1; depth >= 0; depth--) {
+        const int32_t *first = layout->by_depth + layout->depth_starts[depth];
+        const int32_t *end = layout->by_depth + layout->depth_starts[depth + 1];
         int64_t entries = 0;
-        for (int32_t k = fronts.begin; k < fronts.end; k++) {
-            entries += update_entries(layout->form, layout->tree->fronts[layout->by_depth[k]].rest);
+        for (const int32_t *f = first; f < end; f++) {
+            const Front *front = &fronts[*f];
+            add_row_tasks(schedule, *f, front->pivots > 0 ? front_height(front) : 0, PANEL_ROWS,
+                          &count);
+            entries += update_entries(layout->form, front->rest);
         }
+        *++start = count;
         const int32_t strip = (int32_t)(entries / UPDATE_TILE / UPDATE_TILE / AMPLE_TASKS) + 1;
-        for (TaskKind kind = PANEL_TASKS; kind < TASK_KINDS; kind++) {
-            for (int32_t k = fronts.begin; k < fronts.end; k++) {
-                add_tasks(layout, kind, layout->by_depth[k], strip, &count);
-            }
-            *++start = count;
+        for (const int32_t *f = first; f < end; f++) {
+            add_update_tasks(layout, *f, strip, &count);
         }
+        *++start = count;
     }
+    for (int32_t k = layout->tree->count - 1; k >= 0; k--) {
+        const int32_t f = layout->by_depth[k];
+        add_row_tasks(schedule, f, fronts[f].rest, SOLVE_ROWS, &count);
+    }
+    *++start = count;
 }
 
 strata_status schedule_create(Arena *scratch, FactorForm form, AssemblyTree *tree,
@@ -188,12 +198,11 @@ strata_status schedule_create(Arena *scratch, FactorForm form, AssemblyTree *tre
     place_updates(&layout);
     place_updates(&layout);
     schedule->maps = HOST_ARRAY_IN(scratch, int32_t, schedule->map_count);
-    schedule->starts =
-        HOST_ARRAY_IN(scratch, int64_t, TASK_KINDS *(int64_t)schedule->level_count + 1);
+    schedule->lists.starts = HOST_ARRAY_IN(scratch, int64_t, list_count(schedule) + 1);
     TRY(arena_status(scratch));
     describe_children(&layout);
     list_tasks(&layout);
-    schedule->tasks = HOST_ARRAY_IN(scratch, FrontTask, task_count(schedule));
+    schedule->lists.tasks = HOST_ARRAY_IN(scratch, FrontTask, task_count(schedule));
     TRY(arena_status(scratch));
     list_tasks(&layout);
     return STRATA_OK;

@@ -7,13 +7,9 @@
 
 #include "direct/fronts.h"
 
-typedef enum { PANEL_TASKS, UPDATE_TASKS, SOLVE_TASKS, TASK_KINDS } TaskKind;
-
 /* On the host. */
 typedef struct {
-    int32_t level_count; /* From the leaves up. */
-    int64_t *starts;     /* TASK_KINDS for each level, among the tasks, and their end. */
-    FrontTask *tasks;
+    FrontTasks lists;
     Child *children;
     int32_t *maps;
     int64_t map_count;
@@ -24,9 +20,14 @@ typedef struct {
     double flops;
 } FrontSchedule;
 
+static inline int64_t list_count(const FrontSchedule *schedule)
+{
+    return LEVEL_LISTS * schedule->lists.level_count + 1;
+}
+
 static inline int64_t task_count(const FrontSchedule *schedule)
 {
-    return schedule->starts[(int64_t)TASK_KINDS * schedule->level_count];
+    return schedule->lists.starts[list_count(schedule)];
 }
 
 /* It completes the tree's fronts. */

@@ -11,7 +11,7 @@ typedef struct {
     int64_t total;
 } EdgeList;
 
-static void add_edge(EdgeList *list, int32_t a, int32_t b)
+static inline void add_edge(EdgeList *list, int32_t a, int32_t b)
 {
     if (a == b || list->total > INT32_MAX) {
         return;

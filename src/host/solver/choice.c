@@ -22,8 +22,9 @@ enum {
     DIFFUSIVE = 1 << 8,
     /* The rows' sums are so small that Jacobi is predicted to lose to multigrid. */
     JACOBI_TOO_SLOW = 1 << 9,
-    HOLLOW = 1 << 10,           /* So much of the diagonal is zero that rows need exchanging. */
-    COMPLETE_PRECOND = 1 << 11, /* The caller's M is a complete factorization. */
+    HOLLOW = 1 << 10,             /* So much of the diagonal is zero that rows need exchanging. */
+    COMPLETE_PRECOND = 1 << 11,   /* The caller's M is a complete factorization. */
+    DIRECT_IS_QUICKEST = 1 << 12, /* A trial of ILU is predicted to cost more than it may save. */
 };
 
 #define AMG "precond=amg precond.store_f32=true"
@@ -43,7 +44,7 @@ static const struct {
     // clang-format off
     /* Flexible GMRES refines a direct solution with the fewest solves. */
     {COMPLETE_PRECOND, 0,                   "method=fgmres", NULL},
-    {HOLLOW | SMALL, SYMMETRIC | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
+    {DIRECT_IS_QUICKEST, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
 
     /* Start with what needs no set-up. Where multigrid will do little a long run is likely, and a
      * polynomial of degree 3 needs only a third of the dot products. */
@@ -87,6 +88,8 @@ static const double zero_sum_share = 0.5;
 /* ILU can make up for a few zeros on the diagonal, by replacing its pivots there. */
 static const double hollow_share = 0.05;
 enum { LEAST_HOLLOW_ROWS = 16 };
+/* With more it converges for a few saddle points, and hardly ever without symmetry. */
+static const double saddle_point_chance = 0.15;
 
 enum { SMALL_ENTRIES = 1000000 };
 
@@ -245,6 +248,14 @@ static bool try_multigrid_first(Constraints constraints, MatrixProfile profile, 
            least_jacobi_iterations(profile, settings->rtol) > plan->attempts[0].switch_threshold;
 }
 
+/* Only a small matrix's factors are sure to be cheap, before an analysis. */
+static bool try_direct_first(MatrixProfile profile, unsigned facts)
+{
+    const double chance = facts & SYMMETRIC ? saddle_point_chance : 0;
+    return (facts & (HOLLOW | SMALL)) == (HOLLOW | SMALL) &&
+           chance * direct_solve_cost(profile) < ilu_trial_cost(profile);
+}
+
 /* Only what was measured, whatever the caller's method assumes. */
 static const char *findings_of(unsigned measured, bool has_near_null, bool jacobi_too_slow)
 {
@@ -281,9 +292,10 @@ strata_status choose_plan(Constraints constraints, const ValueStatistics *statis
     }
     const unsigned measured =
         facts_of_matrix(*constraints.pattern, constraints.has_near_null, statistics);
-    const unsigned facts = constrain(measured, constraints);
-    const MatrixProfile profile =
-        matrix_profile(*constraints.pattern, statistics->rows, facts & DOMINANT, facts & DIFFUSIVE);
+    const MatrixProfile profile = matrix_profile(*constraints.pattern, statistics->rows,
+                                                 measured & DOMINANT, measured & DIFFUSIVE);
+    const unsigned facts = constrain(measured, constraints) |
+                           (try_direct_first(profile, measured) ? DIRECT_IS_QUICKEST : 0U);
     TRY(apply_rules(constraints, profile, facts, plan));
     const bool jacobi_too_slow = try_multigrid_first(constraints, profile, facts, plan);
     plan->nature = measured;

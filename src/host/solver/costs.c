@@ -1,5 +1,9 @@
 #include "solver/costs.h"
 
+#include "krylov/forecast.h"
+#include "krylov/methods.h"
+#include "precond/precond.h"
+
 /* Each row that depends on the one before it adds a level, so the mean run of such rows bounds the
  * levels from below. Meshes have more, about their diameter times half a row. */
 MatrixProfile matrix_profile(Csr csr, RowCounts counts, bool dominant, bool is_diffusive)
@@ -39,6 +43,29 @@ double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCos
     const double saving = iteration_cost(matrix, present) - exchange_rate * next_iteration;
     const double outlay = next.precond.set_up + next.precond.least_iterations * next_iteration;
     return saving > 0 ? outlay / saving : INFINITY;
+}
+
+static SolverCost cost_with(MatrixProfile matrix, strata_method method, strata_precond_kind kind)
+{
+    PrecondSettings settings = settings_default().precond;
+    settings.kind = kind;
+    return (SolverCost){krylov_method(method), precond_kind(&settings)->cost(matrix, &settings)};
+}
+
+double direct_solve_cost(MatrixProfile matrix)
+{
+    const SolverCost cost = cost_with(matrix, STRATA_METHOD_FGMRES, STRATA_PRECOND_DIRECT);
+    return cost.precond.set_up + cost.precond.least_iterations * iteration_cost(matrix, cost);
+}
+
+/* The entries of a dense row are factored one after another, as if each were a level. One such row
+ * is about as long as the root of what the squared lengths have beyond twice an even matrix's. */
+double ilu_trial_cost(MatrixProfile matrix)
+{
+    const double dense_row = matrix.entries * sqrt(fmax(matrix.length_spread - 2, 0) / matrix.rows);
+    matrix.levels = fmax(matrix.levels, dense_row);
+    const SolverCost cost = cost_with(matrix, STRATA_METHOD_BICGSTAB, STRATA_PRECOND_ILU);
+    return cost.precond.set_up + FIRST_FORECAST * iteration_cost(matrix, cost);
 }
 
 /* A mesh has even rows, and all but those at its boundary sum to zero. */

@@ -20,6 +20,12 @@ double iteration_cost(MatrixProfile matrix, SolverCost solver);
  * finishing with that. Infinite if `next` is no cheaper in the long run. */
 double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCost next);
 
+/* To factor A completely, and solve. */
+double direct_solve_cost(MatrixProfile matrix);
+
+/* To set up ILU(0), and iterate until the first forecast shows whether it will converge. */
+double ilu_trial_cost(MatrixProfile matrix);
+
 /* What CG with Jacobi is likely to need at the least, for a diagonally dominant matrix. */
 double least_jacobi_iterations(MatrixProfile matrix, double rtol);
 

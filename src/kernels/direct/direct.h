@@ -1,22 +1,24 @@
-/* The operations of common/contract/direct_ops.h. A thread block owns a task, and none waits for
- * another. Each kernel reads its front's description while the one before it still runs. */
+/* The operations of common/contract/direct_ops.h. A thread block owns a task.
+ *
+ * In a factorization the panels and the updates of each level are a launch each, and a launch
+ * starts once the one before it is past its own wait. So before its wait a kernel may read all but
+ * what the one just before it writes. */
 #ifndef STRATA_KERNELS_DIRECT_DIRECT_H
 #define STRATA_KERNELS_DIRECT_DIRECT_H
 
 #include "common/contract/direct_ops.h"
 #include "kernels/common/launcher.h"
 
-/* panels.cu */
+/* panels.cu. The first level follows the scatter, and so does not start early. */
 LAUNCHER launch_front_scatter(cudaStream_t stream, const Factors *factors, Sparse a);
-LAUNCHER launch_front_panels(cudaStream_t stream, const Factors *factors, TaskList tasks);
+LAUNCHER launch_front_panels(cudaStream_t stream, const Factors *factors, TaskList tasks,
+                             bool is_first);
 
-/* updates.cu */
+/* updates.cu. It must follow its level's panels. */
 LAUNCHER launch_front_updates(cudaStream_t stream, const Factors *factors, TaskList tasks);
 
 /* front_solves.cu */
-LAUNCHER launch_front_forward(cudaStream_t stream, const Factors *factors, TaskList tasks,
-                              FrontSolve solve, bool is_first);
-LAUNCHER launch_front_backward(cudaStream_t stream, const Factors *factors, TaskList tasks,
-                               FrontSolve solve);
+LAUNCHER launch_front_solve(cudaStream_t stream, const Factors *factors, TaskList tasks,
+                            FrontSolve solve);
 
 #endif

@@ -1,6 +1,8 @@
-// A front's panels. Every block assembles and factors F11 for itself, which is quicker than waiting
-// for one that does. Meanwhile each thread assembles a row of a panel in registers, and then
-// applies the same elimination to it.
+// A front's panels. A thread holds one row in registers, of F11 or of a panel, and all rows are
+// eliminated in step. Every block factors F11 for itself, which is quicker than waiting for one
+// that does.
+//
+// In LU a block has two sides: one for F11 and the lower panel, and one for their transposes.
 #include "kernels/direct/direct.h"
 
 #include "common/direct/elimination.h"
@@ -11,131 +13,286 @@
 namespace
 {
 
-constexpr int panel_warps = PANEL_ROWS / WARP;
 static_assert(FRONT_PIVOTS == int{WARP}, "a lane owns a row of F11");
 
-struct Children {
-    Child each[FRONT_CHILDREN];
-    int32_t pivot_places[FRONT_CHILDREN][FRONT_PIVOTS];
-    int32_t row_places[FRONT_CHILDREN][PANEL_ROWS];
+// A side's first warp has F11.
+constexpr int side_threads = WARP + PANEL_ROWS;
+constexpr int side_warps = side_threads / WARP;
+constexpr int resident_threads = 512;
+
+// Columns that are done are left out in groups, and so are those that a child lacks.
+constexpr int group = 8;
+constexpr int load_group = 16;
+
+using Row = double[FRONT_PIVOTS];
+using Square = double[WARP][WARP + 1];
+
+struct Shared {
+    Child children[FRONT_CHILDREN];
+    alignas(16) int32_t places[FRONT_CHILDREN][side_threads]; // Of each thread's row.
+    double sizes[FRONT_PIVOTS];
+    // Each side's column of F11, from the pivot down. Steps take turns between the two.
+    alignas(16) Row columns[2][2];
+    Row partners_column;
 };
 
-// `row` is the thread's, or -1.
-__device__ void stage_children(const Factors &factors, const Front &front, int32_t row,
-                               Children &children)
+struct Role {
+    int side;
+    int member; // Of the side.
+    bool has_block;
+    int32_t row; // Of the front.
+};
+
+// For the warp's rows. With `mirrors`, only the entries above the diagonal change.
+__device__ void transpose(Row &row, Square &square, bool mirrors)
 {
+#pragma unroll
+    for (int j = 0; j < FRONT_PIVOTS; j++) {
+        square[j][lane_id()] = row[j];
+    }
+    __syncwarp();
+#pragma unroll
+    for (int j = 0; j < FRONT_PIVOTS; j++) {
+        row[j] = mirrors && j < lane_id() ? row[j] : square[lane_id()][j];
+    }
+    __syncwarp();
+}
+
+__device__ void stage_children(const Factors &factors, const Front &front, Role role,
+                               Shared &shared)
+{
+    const bool is_assembled = role.has_block
+                                  ? role.row < front.pivots
+                                  : role.row >= front.pivots && role.row < front_height(&front);
 #pragma unroll
     for (int k = 0; k < FRONT_CHILDREN; k++) {
-        if (k < front.child_count) {
-            const Child child = factors.children[front.children + k];
-            children.row_places[k][threadIdx.x] = row >= 0 ? factors.maps[child.maps + row] : -1;
-            if (warp_in_block() == k % panel_warps) {
-                children.pivot_places[k][lane_id()] =
-                    lane_id() < front.pivots ? factors.maps[child.maps + lane_id()] : -1;
-            }
-            if (threadIdx.x == 0) {
-                children.each[k] = child;
-            }
+        if (role.side == 0 && k < front.child_count) {
+            shared.places[k][role.member] =
+                is_assembled ? place_in_child(&factors, &front, k, role.row) : -1;
         }
     }
-    __syncthreads();
-}
-
-// A warp takes every fourth column.
-__device__ void assemble_block(const Factors &factors, const Front &front, const Children &children,
-                               PivotBlock &block)
-{
-    constexpr int columns = FRONT_PIVOTS / panel_warps;
-    const int i = lane_id();
-    double sums[columns];
-#pragma unroll
-    for (int q = 0; q < columns; q++) {
-        const int j = q * panel_warps + warp_in_block();
-        sums[q] = max(i, j) < front.pivots ? own_block_entry(&factors, &front, i, j) : 0;
+    if (thread_in_block() < front.child_count) {
+        shared.children[threadIdx.x] = factors.children[front.children + threadIdx.x];
     }
     if (thread_in_block() < front.pivots) {
-        block.sizes[i] = number_of_key(factors.sizes[factors.of_rows.order[front.first + i]]);
+        shared.sizes[threadIdx.x] = row_size(&factors, front.first + thread_in_block());
     }
-#pragma unroll 2
-    for (int k = 0; k < front.child_count; k++) {
-        const int32_t *places = children.pivot_places[k];
-#pragma unroll
-        for (int q = 0; q < columns; q++) {
-            sums[q] += child_entry(&factors, &children.each[k], places[i],
-                                   places[q * panel_warps + warp_in_block()]);
-        }
-    }
-#pragma unroll
-    for (int q = 0; q < columns; q++) {
-        block.entries[q * panel_warps + warp_in_block()][i] = sums[q];
-    }
-    __syncthreads();
 }
 
-// A row of the rest lies below every pivot in a child too, so no symmetric entry needs mirroring.
+// A's part of the row. A panel's top starts as I.
 template <typename T>
-__device__ void add_children(const Factors &factors, const Front &front, const Children &children,
-                             bool is_upper, double (&row)[FRONT_PIVOTS])
+__device__ void load_own(const Factors &factors, const Front &front, Role role, Row &row)
 {
-    for (int k = 0; k < front.child_count; k++) {
-        const int32_t own = children.row_places[k][threadIdx.x];
-        if (own < 0) {
-            continue;
-        }
-        const int64_t rest = children.each[k].rest;
-        const T *update = static_cast<const T *>(factors.updates) + children.each[k].updates;
+    const int32_t height = role.has_block ? front.pivots : front_height(&front);
+    const bool is_top = !role.has_block && role.row < front.pivots;
+    const int32_t count = is_top || role.row >= height ? 0 : front.pivots;
+    const T *own = static_cast<const T *>(factors.panels) + role.row +
+                   (role.has_block ? block_start(factors.form, &front)
+                                   : panel_start(factors.form, &front, role.side));
 #pragma unroll
-        for (int j = 0; j < FRONT_PIVOTS; j++) {
-            const int32_t pivot = children.pivot_places[k][j];
-            row[j] += pivot >= 0 ? update[update_place(factors.form, rest, is_upper ? pivot : own,
-                                                       is_upper ? own : pivot)]
-                                 : 0;
+    for (int j = 0; j < FRONT_PIVOTS; j++) {
+        row[j] = j < count ? __ldcg(own + int64_t{j} * height) : T(is_top && role.row == j);
+    }
+}
+
+// Adds a square of the children's updates to the warp's rows. Lanes run down the children's
+// columns, so on the upper side they stand for the pivots.
+template <typename T>
+__device__ void add_children(const Factors &factors, const Front &front, Role role,
+                             const Shared &shared, Row &row)
+{
+    const int own = role.member - lane_id();
+    for (int k = 0; k < front.child_count; k++) {
+        const int32_t i = shared.places[k][(role.side == 0 ? own : 0) + lane_id()];
+        const int32_t *columns = &shared.places[k][role.side == 0 ? 0 : own];
+        const unsigned present =
+            __any_sync(all_lanes, i >= 0) ? __ballot_sync(all_lanes, columns[lane_id()] >= 0) : 0;
+        const T *update = static_cast<const T *>(factors.updates) + shared.children[k].updates + i;
+        const int32_t rest = shared.children[k].rest;
+        // As unsigned, -1 is past every column.
+        const uint32_t end = factors.form == FACTOR_LU && i >= 0 ? rest : i + 1;
+#pragma unroll
+        for (int first = 0; first < FRONT_PIVOTS; first += load_group) {
+            if (((present >> first) & bits_below(load_group)) == 0) {
+                continue;
+            }
+            T values[load_group];
+#pragma unroll
+            for (int c = 0; c < load_group; c++) {
+                const int32_t j = columns[first + c];
+                values[c] = static_cast<uint32_t>(j) < end
+                                ? update[column_start(factors.form, rest, j)]
+                                : 0;
+            }
+#pragma unroll
+            for (int c = 0; c < load_group; c++) {
+                row[first + c] += values[c];
+            }
         }
+    }
+}
+
+// Two steps of Newton's iteration. A division has a branch for denormal numbers, which takes
+// longer.
+__device__ double reciprocal(double value)
+{
+    double inverse = 0;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(value));
+    inverse = fma(inverse, fma(-value, inverse, 1.0), inverse);
+    return fma(inverse, fma(-value, inverse, 1.0), inverse);
+}
+
+// Each step drops the row's first entry and moves the others up, so that the pivot's column is
+// always row[0] and the loop over pivots needs no unrolling.
+template <bool is_lu>
+struct Elimination {
+    const Factors &factors;
+    Shared &shared;
+    Role role;
+    int32_t pivots;
+    Row &row;
+    int32_t j = 0;
+    double found = 0; // The pivot of the lane's number, before any replacement.
+
+    __device__ void share_column()
+    {
+        if (role.has_block) {
+            shared.columns[j % 2][role.side][(lane_id() - j) & (WARP - 1)] = row[0];
+        }
+        __syncthreads();
+    }
+
+    __device__ uint64_t largest_key(const Row &column, int first) const
+    {
+        const bool counts = lane_id() >= first && lane_id() < pivots - j;
+        return team_max({0, static_cast<uint32_t>(lane_id()), WARP, true},
+                        counts ? partner_key(column[lane_id()], lane_id()) : 0);
+    }
+
+    // Adding a row of F11 adds that of F12, which on the upper side is a column.
+    __device__ void add_partner()
+    {
+        const Row &column = shared.columns[j % 2][0];
+        const auto offset = static_cast<int>(largest_key(column, 1) % FRONT_PIVOTS);
+        double other = 0;
+#pragma unroll
+        for (int c = 1; c < FRONT_PIVOTS; c++) {
+            other = c == offset ? row[c] : other;
+        }
+        const bool has_column = role.has_block && role.side == 0;
+        if (has_column) {
+            shared.partners_column[(lane_id() - j) & (WARP - 1)] = other;
+        }
+        const double pivot = column[0];
+        const double coupling = column[offset];
+        __syncthreads();
+        const Partner partner = {coupling, shared.partners_column[offset],
+                                 is_lu ? 0 : number_of_key(largest_key(shared.partners_column, 0))};
+        const double multiple = partner_multiple(factors.form, pivot, partner);
+        row[0] += is_lu && role.side == 0 ? 0 : multiple * other;
+        if (has_column && lane_id() == j) {
+            row[0] += multiple * (is_lu ? coupling : coupling + multiple * partner.diagonal);
+        }
+        share_column();
+    }
+
+    __device__ double pivots_inverse() const
+    {
+        return reciprocal(usable_pivot(&factors, shared.columns[j % 2][0][0], shared.sizes[j]));
+    }
+
+    // It gives the row's entry in the panel.
+    __device__ double step()
+    {
+        share_column();
+        const Row &column = shared.columns[j % 2][0];
+        const Row &pivots_row = shared.columns[j % 2][is_lu ? 1 - role.side : 0];
+        const bool is_outweighed =
+            lane_id() < pivots - j && outweighs(factors.form, column[lane_id()], column[0]);
+        double inverse = pivots_inverse();
+        if (__any_sync(all_lanes, is_outweighed)) {
+            add_partner();
+            inverse = pivots_inverse();
+        }
+        found = lane_id() == j ? row[0] : found;
+        const double multiplier = row[0] * inverse;
+#pragma unroll
+        for (int first = 0; first < FRONT_PIVOTS; first += group) {
+            if (first >= pivots - j) {
+                break;
+            }
+#pragma unroll
+            for (int c = max(first, 1); c < first + group; c++) {
+                row[c - 1] = row[c] - multiplier * pivots_row[c];
+            }
+        }
+        j++;
+        return multiplier;
+    }
+};
+
+__device__ void record_pivots(const Factors &factors, const Front &front, double found, double size)
+{
+    const bool exists = lane_id() < front.pivots;
+    const double used = usable_pivot(&factors, found, size);
+    if (exists) {
+        record_pivot(&factors, front.first + lane_id(), found, used);
+    }
+    const unsigned negative = __ballot_sync(all_lanes, exists && used < 0);
+    if (lane_id() == 0 && negative != 0) {
+        add_to_word(&factors.log->negative, __popc(negative));
     }
 }
 
 template <typename T, bool is_lu>
-__global__ void __launch_bounds__(PANEL_ROWS, 4)
+__global__ void __launch_bounds__((1 + is_lu) * side_threads,
+                                  resident_threads / (1 + is_lu) / side_threads)
     panel_kernel(Factors factors, const FrontTask *tasks)
 {
-    __shared__ Children children;
-    __shared__ PivotBlock block;
+    __shared__ Shared shared;
+    __shared__ Square squares[is_lu ? side_warps : 1];
     factors.stored = Scalar<T>::tag;
     factors.form = is_lu ? FACTOR_LU : (factors.form == FACTOR_LDL ? FACTOR_LDL : FACTOR_CHOLESKY);
     const FrontTask task = tasks[blockIdx.x];
     const Front front = factors.fronts[task.front];
-
-    // The upper panel's rows follow the lower's.
     const int32_t height = front_height(&front);
-    const bool is_upper = is_lu && task.row + thread_in_block() >= height;
-    const int32_t i = task.row + thread_in_block() - (is_upper ? height : 0);
-    const bool is_in_rest = i >= front.pivots && i < height;
-    T *own = static_cast<T *>(factors.panels) + panel_start(factors.form, &front, is_upper) + i;
-    stage_children(factors, front, is_in_rest ? i : -1, children);
-
-    await_earlier_kernels();
-    assemble_block(factors, front, children, block);
-    // In a small front the last warp has no rows.
-    if (warp_in_block() == panel_warps - 1) {
-        factor_block(&factors, &front, &block, task.row == 0,
-                     {0, static_cast<uint32_t>(lane_id()), WARP, true});
-    }
-    double row[FRONT_PIVOTS];
-#pragma unroll
-    for (int j = 0; j < FRONT_PIVOTS; j++) {
-        row[j] = is_in_rest && j < front.pivots ? own[int64_t{j} * height] : T(i == j);
-    }
-    add_children<T>(factors, front, children, is_upper, row);
-    __syncthreads();
-    if (i >= height) {
+    const int warp = uniform(warp_in_block());
+    const int member = thread_in_block() % side_threads;
+    const bool has_block = warp % side_warps == 0;
+    const Role role = {is_lu ? warp / side_warps : 0, member, has_block,
+                       has_block ? member : task.row + member - WARP};
+    if (role.row - lane_id() >= height) {
         return;
     }
-    eliminate_row(&block, front.pivots, is_upper || !is_lu, row);
-#pragma unroll
-    for (int j = 0; j < FRONT_PIVOTS; j++) {
-        if (j < front.pivots) {
-            own[int64_t{j} * height] = static_cast<T>(row[j]);
+    Square &square = squares[is_lu ? warp % side_warps : 0];
+    Row row;
+    load_own<T>(factors, front, role, row);
+    stage_children(factors, front, role, shared);
+    if (role.side == 1 && !has_block) {
+        transpose(row, square, false);
+    }
+    __syncthreads();
+
+    await_earlier_kernels();
+    if (front.pivots == 0) {
+        return;
+    }
+    add_children<T>(factors, front, role, shared, row);
+    if (is_lu ? role.side == 1 : has_block) {
+        transpose(row, square, !is_lu);
+    }
+    Elimination<is_lu> elimination = {factors, shared, role, front.pivots, row};
+    T *entry =
+        static_cast<T *>(factors.panels) + panel_start(factors.form, &front, role.side) + role.row;
+    for (; elimination.j < front.pivots; entry += height) {
+        const double value = elimination.step();
+        if (!has_block && role.row < height) {
+            *entry = static_cast<T>(value);
         }
+    }
+    if (warp == 0 && task.row == 0) {
+        record_pivots(factors, front, elimination.found,
+                      shared.sizes[min(member, front.pivots - 1)]);
     }
 }
 
@@ -149,12 +306,15 @@ cudaError_t launch_front_scatter(cudaStream_t stream, const Factors *factors, Sp
     });
 }
 
-cudaError_t launch_front_panels(cudaStream_t stream, const Factors *factors, TaskList tasks)
+cudaError_t launch_front_panels(cudaStream_t stream, const Factors *factors, TaskList tasks,
+                                bool is_first)
 {
     return dispatch(factors->stored, [&](auto t) {
         using T = decltype(t);
-        return launch_overlapped(factors->form == FACTOR_LU ? panel_kernel<T, true>
-                                                            : panel_kernel<T, false>,
-                                 {tasks.count, PANEL_ROWS}, stream, *factors, tasks.tasks);
+        const auto kernel =
+            factors->form == FACTOR_LU ? panel_kernel<T, true> : panel_kernel<T, false>;
+        const Grid grid = {tasks.count, panel_count(factors->form) * side_threads};
+        return is_first ? launch(kernel, grid, stream, *factors, tasks.tasks)
+                        : launch_overlapped(kernel, grid, stream, *factors, tasks.tasks);
     });
 }

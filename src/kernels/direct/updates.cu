@@ -1,5 +1,5 @@
 // A front's update: its children's, gathered, less L21 D U12. So assembly costs no pass of its own,
-// and needs no atomics. A block takes a column of tiles, and each warp a quarter of a tile, which
+// and needs no atomics. A block takes a column of tiles, and each warp a part of a tile, which
 // it multiplies on the FP64 tensor cores.
 #include "kernels/direct/direct.h"
 
@@ -9,13 +9,25 @@
 namespace
 {
 
-constexpr int update_threads = 2 * UPDATE_TILE;
-constexpr int quarter = UPDATE_TILE / 2;
-
 // The tensor cores multiply 8 x 4 by 4 x 8.
 constexpr int fragment = 8;
 constexpr int fragment_depth = 4;
-constexpr int fragments = quarter / fragment;
+
+// A warp's part, in fragments.
+#ifndef FC
+#define FC 2
+#endif
+#ifndef UB
+#define UB 3
+#endif
+constexpr int part_rows = 4;
+constexpr int part_columns = FC;
+constexpr int parts_down = UPDATE_TILE / fragment / part_rows;
+constexpr int update_threads = WARP * parts_down * UPDATE_TILE / fragment / part_columns;
+constexpr int resident_blocks = UB;
+
+// A strip's columns, or children, that the block loads at once.
+constexpr int staged_at_once = update_threads / UPDATE_TILE;
 
 // Some rows of a panel, and their places in each child. The padding spreads a fragment over the
 // banks.
@@ -24,36 +36,45 @@ struct Strip {
     int32_t places[FRONT_CHILDREN][UPDATE_TILE];
 };
 
-// In each fragment a lane has two adjacent rows of one column.
+// In each fragment a lane has two adjacent columns of one row.
 struct Sums {
-    double values[fragments][fragments][2];
-    int first_row;
-    int first_column;
+    double values[part_rows][part_columns][2];
 
-    __device__ int row(int r, int half) const
+    __device__ static int first_row()
     {
-        return first_row + r * fragment + 2 * (lane_id() % fragment_depth) + half;
+        return warp_in_block() % parts_down * part_rows * fragment;
     }
 
-    __device__ int column(int c) const
+    __device__ static int first_column()
     {
-        return first_column + c * fragment + lane_id() / fragment_depth;
+        return warp_in_block() / parts_down * part_columns * fragment;
+    }
+
+    __device__ static int row(int r)
+    {
+        return first_row() + r * fragment + lane_id() / fragment_depth;
+    }
+
+    // Of the lane's columns.
+    __device__ static int column(int c)
+    {
+        return first_column() + c / 2 * fragment + 2 * (lane_id() % fragment_depth) + c % 2;
     }
 };
 
-// Lane l gives element (l / 4, l % 4) of the columns' operand and of the rows'.
-__device__ void multiply_add(double (&sums)[2], double of_columns, double of_rows)
+// Lane l gives element (l / 4, l % 4) of the rows' operand and of the columns'.
+__device__ void multiply_add(double (&sums)[2], double of_rows, double of_columns)
 {
 #if __CUDA_ARCH__ >= 800
     asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
         : "+d"(sums[0]), "+d"(sums[1])
-        : "d"(of_columns), "d"(of_rows));
+        : "d"(of_rows), "d"(of_columns));
 #else
     for (int k = 0; k < fragment_depth; k++) {
-        const double factor = __shfl_sync(all_lanes, of_columns, k, fragment_depth);
+        const double factor = __shfl_sync(all_lanes, of_rows, k, fragment_depth);
         for (int half = 0; half < 2; half++) {
-            const int row = 2 * (lane_id() % fragment_depth) + half;
-            sums[half] += factor * __shfl_sync(all_lanes, of_rows, row * fragment_depth + k);
+            const int column = 2 * (lane_id() % fragment_depth) + half;
+            sums[half] += factor * __shfl_sync(all_lanes, of_columns, column * fragment_depth + k);
         }
     }
 #endif
@@ -64,11 +85,12 @@ __device__ void stage_places(const Factors &factors, const Front &front, int32_t
 {
     const int i = thread_in_block() % UPDATE_TILE;
 #pragma unroll
-    for (int turn = 0; turn < FRONT_CHILDREN / 2; turn++) {
-        const int k = 2 * turn + thread_in_block() / UPDATE_TILE;
+    for (int turn = 0; turn < FRONT_CHILDREN / staged_at_once; turn++) {
+        const int k = staged_at_once * turn + thread_in_block() / UPDATE_TILE;
         if (k < front.child_count) {
-            const int64_t map = factors.children[front.children + k].maps + front.pivots;
-            strip.places[k][i] = first + i < front.rest ? factors.maps[map + first + i] : -1;
+            strip.places[k][i] = first + i < front.rest
+                                     ? place_in_child(&factors, &front, k, front.pivots + first + i)
+                                     : -1;
         }
     }
 }
@@ -79,51 +101,50 @@ __device__ void stage_values(const Factors &factors, const Front &front, int32_t
                              Strip &strip)
 {
     const int i = thread_in_block() % UPDATE_TILE;
+    const int32_t count = first + i < front.rest ? front.pivots : 0;
     const T *panel = static_cast<const T *>(factors.panels) +
                      panel_start(factors.form, &front, side) + front.pivots + first + i;
-    double values[FRONT_PIVOTS / 2];
 #pragma unroll
-    for (int turn = 0; turn < FRONT_PIVOTS / 2; turn++) {
-        const int j = 2 * turn + thread_in_block() / UPDATE_TILE;
-        values[turn] = j < front.pivots && first + i < front.rest
-                           ? panel[int64_t{j} * front_height(&front)] *
-                                 (side == 0 ? 1 : -factors.pivots[front.first + j])
-                           : 0;
-    }
-#pragma unroll
-    for (int turn = 0; turn < FRONT_PIVOTS / 2; turn++) {
-        strip.values[2 * turn + thread_in_block() / UPDATE_TILE][i] = values[turn];
+    for (int turn = 0; turn < FRONT_PIVOTS / staged_at_once; turn++) {
+        const int j = staged_at_once * turn + thread_in_block() / UPDATE_TILE;
+        strip.values[j][i] = j < count ? panel[int64_t{j} * front_height(&front)] *
+                                             (side == 0 ? 1 : -factors.pivots[front.first + j])
+                                       : 0;
     }
 }
 
-template <typename T>
+// It may run before the wait, when only L2 is sure to be up to date. Nothing waits for the first
+// child's loads until the product.
+template <typename T, bool is_first>
 __device__ void add_child(const Factors &factors, const Child &child, const int32_t *row_places,
                           const int32_t *column_places, Sums &sums)
 {
 #pragma unroll
-    for (int c = 0; c < fragments; c++) {
-        const int32_t j = column_places[sums.column(c)];
-        const int32_t least = factors.form == FACTOR_LU ? 0 : j;
+    for (int c = 0; c < 2 * part_columns; c++) {
+        const int32_t j = column_places[Sums::column(c)];
+        const int32_t least = j < 0 ? INT32_MAX : (factors.form == FACTOR_LU ? 0 : j);
         const T *column = static_cast<const T *>(factors.updates) + child.updates +
-                          update_place(factors.form, child.rest, 0, j);
+                          column_start(factors.form, child.rest, j);
 #pragma unroll
-        for (int k = 0; k < 2 * fragments; k++) {
-            const int32_t i = row_places[sums.row(k / 2, k % 2)];
-            sums.values[c][k / 2][k % 2] += j >= 0 && i >= least ? column[i] : 0;
+        for (int r = 0; r < part_rows; r++) {
+            const int32_t i = row_places[Sums::row(r)];
+            const double value = i >= least ? __ldcg(column + i) : 0;
+            double &sum = sums.values[r][c / 2][c % 2];
+            sum = is_first ? value : sum + value;
         }
     }
 }
 
 __device__ void add_product(const Strip &rows, const Strip &columns, int32_t pivots, Sums &sums)
 {
-    const int offset = lane_id() / fragment_depth;
+    const int column = Sums::first_column() + lane_id() / fragment_depth;
     for (int j = lane_id() % fragment_depth, first = 0; first < pivots;
          j += fragment_depth, first += fragment_depth) {
 #pragma unroll
-        for (int k = 0; k < fragments * fragments; k++) {
-            multiply_add(sums.values[k / fragments][k % fragments],
-                         columns.values[j][sums.column(k / fragments)],
-                         rows.values[j][sums.first_row + k % fragments * fragment + offset]);
+        for (int k = 0; k < part_rows * part_columns; k++) {
+            multiply_add(sums.values[k % part_rows][k / part_rows],
+                         rows.values[j][Sums::row(k % part_rows)],
+                         columns.values[j][column + k / part_rows * fragment]);
         }
     }
 }
@@ -133,56 +154,57 @@ __device__ void store_sums(const Factors &factors, const Front &front, FrontTask
                            const Sums &sums)
 {
 #pragma unroll
-    for (int c = 0; c < fragments; c++) {
-        const int32_t j = tile.column + sums.column(c);
+    for (int c = 0; c < 2 * part_columns; c++) {
+        const int32_t j = tile.column + Sums::column(c);
         const int32_t least = factors.form == FACTOR_LU ? 0 : j;
         T *column = static_cast<T *>(factors.updates) + front.updates +
-                    update_place(factors.form, front.rest, 0, j);
+                    column_start(factors.form, front.rest, j);
 #pragma unroll
-        for (int k = 0; k < 2 * fragments; k++) {
-            const int32_t i = tile.row + sums.row(k / 2, k % 2);
+        for (int r = 0; r < part_rows; r++) {
+            const int32_t i = tile.row + Sums::row(r);
             if (max(i, j) < front.rest && i >= least) {
-                column[i] = static_cast<T>(sums.values[c][k / 2][k % 2]);
+                column[i] = static_cast<T>(sums.values[r][c / 2][c % 2]);
             }
         }
     }
 }
 
 template <typename T, FactorForm form>
-__global__ void __launch_bounds__(update_threads, 4)
+__global__ void __launch_bounds__(update_threads, resident_blocks)
     update_kernel(Factors factors, const FrontTask *tasks)
 {
     __shared__ Strip rows;
     __shared__ Strip columns;
     __shared__ Child children[FRONT_CHILDREN];
     factors.form = form;
-    FrontTask tile = tasks[blockIdx.x];
-    const Front front = factors.fronts[tile.front];
+    const FrontTask task = tasks[blockIdx.x];
+    const Front front = factors.fronts[task.front];
     if (thread_in_block() < front.child_count) {
         children[threadIdx.x] = factors.children[front.children + threadIdx.x];
     }
-    stage_places(factors, front, tile.column, columns);
-    stage_places(factors, front, tile.row, rows);
-
-    await_earlier_kernels();
-    stage_values<T, 1>(factors, front, tile.column, columns);
-    while (true) {
+    stage_places(factors, front, task.column, columns);
+    for (FrontTask tile = task; tile.count > 0; tile.count--, tile.row += UPDATE_TILE) {
+        const bool has_part =
+            max(tile.row + Sums::first_row(), tile.column + Sums::first_column()) < front.rest;
+        stage_places(factors, front, tile.row, rows);
+        __syncthreads();
+        Sums sums = {};
+        if (has_part && front.child_count > 0) {
+            add_child<T, true>(factors, children[0], rows.places[0], columns.places[0], sums);
+        }
+        for (int k = 1; has_part && k < front.child_count; k++) {
+            add_child<T, false>(factors, children[k], rows.places[k], columns.places[k], sums);
+        }
+        if (tile.row == task.row) {
+            await_earlier_kernels();
+            stage_values<T, 1>(factors, front, tile.column, columns);
+        }
         stage_values<T, 0>(factors, front, tile.row, rows);
         __syncthreads();
-        Sums sums = {{}, warp_in_block() % 2 * quarter, warp_in_block() / 2 * quarter};
-        if (max(tile.row + sums.first_row, tile.column + sums.first_column) < front.rest) {
-            for (int k = 0; k < front.child_count; k++) {
-                add_child<T>(factors, children[k], rows.places[k], columns.places[k], sums);
-            }
+        if (has_part) {
             add_product(rows, columns, front.pivots, sums);
             store_sums<T>(factors, front, tile, sums);
         }
-        if (--tile.count == 0) {
-            return;
-        }
-        tile.row += UPDATE_TILE;
-        __syncthreads();
-        stage_places(factors, front, tile.row, rows);
     }
 }
 

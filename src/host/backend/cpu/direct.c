@@ -2,40 +2,110 @@
 #include "common/contract/direct_ops.h"
 #include "common/direct/elimination.h"
 
-typedef void (*FrontWork)(const Factors *factors, const Front *front, const FrontSolve *solve);
+/* F11, by columns. It ends as L11 D below its diagonal and D U11 above. */
+typedef struct {
+    double entries[FRONT_PIVOTS][FRONT_PIVOTS];
+    double inverses[FRONT_PIVOTS];  /* Of D. */
+    double additions[FRONT_PIVOTS]; /* Row j gained this times row partners[j]. */
+    int32_t partners[FRONT_PIVOTS];
+} PivotBlock;
 
 /* A front's first task does all of it. */
-static strata_status for_each_front(const Factors *factors, TaskList list, FrontWork work,
-                                    const FrontSolve *solve)
+static const Front *front_of(const Factors *factors, FrontTask task)
 {
-    for (const FrontTask *task = list.tasks; task < list.tasks + list.count; task++) {
-        if (task->row == 0 && task->column == 0) {
-            work(factors, &factors->fronts[task->front], solve);
-        }
-    }
-    return STRATA_OK;
+    return task.row == 0 ? &factors->fronts[task.front] : NULL;
 }
 
-static strata_status scatter(strata_context *context, const Factors *factors, Sparse a)
-{
-    (void)context;
-    for (int32_t row = 0; row < a.csr.rows; row++) {
-        for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
-            scatter_entry(factors, a, row, e);
-        }
-    }
-    return STRATA_OK;
-}
-
+/* With symmetry, i >= j. */
 static double add_children(const Factors *factors, const Front *front, double sum, int32_t i,
                            int32_t j)
 {
     for (int32_t k = 0; k < front->child_count; k++) {
         const Child *child = &factors->children[front->children + k];
-        sum += child_entry(factors, child, factors->maps[child->maps + i],
-                           factors->maps[child->maps + j]);
+        const int32_t row = place_in_child(factors, front, k, i);
+        const int32_t column = place_in_child(factors, front, k, j);
+        if (row >= 0 && column >= 0) {
+            sum += load(factors->stored, factors->updates,
+                        child->updates + column_start(factors->form, child->rest, column) + row);
+        }
     }
     return sum;
+}
+
+static void assemble_block(const Factors *factors, const Front *front, PivotBlock *block)
+{
+    const int64_t start = block_start(factors->form, front);
+    for (int32_t j = 0; j < front->pivots; j++) {
+        for (int32_t i = 0; i < front->pivots; i++) {
+            const double own =
+                load(factors->stored, factors->panels, start + (int64_t)j * front->pivots + i);
+            block->entries[j][i] = factors->form != FACTOR_LU && i < j
+                                       ? block->entries[i][j]
+                                       : add_children(factors, front, own, i, j);
+        }
+    }
+}
+
+static int32_t largest_in_column(const PivotBlock *block, int32_t column, Span rows)
+{
+    uint64_t best = 0;
+    for (int32_t i = rows.begin; i < rows.end; i++) {
+        best = larger_key(best, partner_key(block->entries[column][i], i));
+    }
+    return (int32_t)(best % FRONT_PIVOTS);
+}
+
+static void add_partner_if_needed(PivotBlock *block, FactorForm form, int32_t pivots, int32_t j)
+{
+    double *column = block->entries[j];
+    const int32_t p = block->partners[j] = largest_in_column(block, j, (Span){j + 1, pivots});
+    block->additions[j] = 0;
+    if (p <= j || !outweighs(form, column[p], column[j])) {
+        return;
+    }
+    const double *other = block->entries[p];
+    const Partner partner = {column[p], other[p],
+                             fabs(other[largest_in_column(block, p, (Span){j, pivots})])};
+    const double multiple = block->additions[j] = partner_multiple(form, column[j], partner);
+    for (int32_t c = j; c < pivots; c++) {
+        block->entries[c][j] += multiple * block->entries[c][p];
+    }
+    for (int32_t i = j; i < pivots && form == FACTOR_LDL; i++) {
+        column[i] += multiple * other[i];
+    }
+}
+
+static void factor_block(const Factors *factors, const Front *front, PivotBlock *block)
+{
+    for (int32_t j = 0; j < front->pivots; j++) {
+        add_partner_if_needed(block, factors->form, front->pivots, j);
+        const double found = block->entries[j][j];
+        const double used = usable_pivot(factors, found, row_size(factors, front->first + j));
+        record_pivot(factors, front->first + j, found, used);
+        factors->log->negative += used < 0;
+        block->inverses[j] = 1 / used;
+        for (int32_t c = j + 1; c < front->pivots; c++) {
+            const double factor = block->entries[c][j] * block->inverses[j];
+            for (int32_t i = j + 1; i < front->pivots; i++) {
+                block->entries[c][i] -= block->entries[j][i] * factor;
+            }
+        }
+    }
+}
+
+/* Turns a row of [I; F21] or of [I; F12^T] into that of a panel. Adding rows of F11 has added those
+ * of F12. */
+static void eliminate_row(const PivotBlock *block, int32_t pivots, bool is_upper, double *row)
+{
+    for (int32_t j = 0; j < pivots; j++) {
+        if (is_upper && block->additions[j] != 0) {
+            row[j] += block->additions[j] * row[block->partners[j]];
+        }
+        row[j] *= block->inverses[j];
+        for (int32_t c = j + 1; c < pivots; c++) {
+            row[c] -= row[j] * (is_upper ? block->entries[j][c] : block->entries[c][j]);
+        }
+    }
 }
 
 static void make_panel_row(const Factors *factors, const Front *front, const PivotBlock *block,
@@ -57,18 +127,11 @@ static void make_panel_row(const Factors *factors, const Front *front, const Piv
     }
 }
 
-static void factor_front(const Factors *factors, const Front *front, const FrontSolve *none)
+static void factor_front(const Factors *factors, const Front *front)
 {
-    (void)none;
-    PivotBlock block;
-    for (int32_t j = 0; j < front->pivots; j++) {
-        block.sizes[j] = number_of_key(factors->sizes[factors->of_rows.order[front->first + j]]);
-        for (int32_t i = 0; i < front->pivots; i++) {
-            block.entries[j][i] =
-                add_children(factors, front, own_block_entry(factors, front, i, j), i, j);
-        }
-    }
-    factor_block(factors, front, &block, true, team_of_one(0));
+    PivotBlock block = {0};
+    assemble_block(factors, front, &block);
+    factor_block(factors, front, &block);
     for (int32_t side = 0; side < panel_count(factors->form); side++) {
         for (int32_t i = 0; i < front_height(front); i++) {
             make_panel_row(factors, front, &block, side, i);
@@ -101,14 +164,13 @@ static void update_rows(const Factors *factors, const Front *front, int32_t colu
     }
     for (int32_t i = 0; i < span_length(rows); i++) {
         store(factors->stored, factors->updates,
-              front->updates + update_place(factors->form, front->rest, rows.begin + i, column),
+              front->updates + column_start(factors->form, front->rest, column) + rows.begin + i,
               sums[i]);
     }
 }
 
-static void update_front(const Factors *factors, const Front *front, const FrontSolve *none)
+static void update_front(const Factors *factors, const Front *front)
 {
-    (void)none;
     for (int32_t column = 0; column < front->rest; column++) {
         for (int32_t row = factors->form == FACTOR_LU ? 0 : column; row < front->rest;
              row += UPDATE_TILE) {
@@ -118,11 +180,33 @@ static void update_front(const Factors *factors, const Front *front, const Front
     }
 }
 
+static strata_status factor(strata_context *context, const Factors *factors, FrontTasks tasks,
+                            Sparse a)
+{
+    (void)context;
+    for (int32_t row = 0; row < a.csr.rows; row++) {
+        for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
+            scatter_entry(factors, a, row, e);
+        }
+    }
+    for (int64_t level = 0; level < tasks.level_count; level++) {
+        const TaskList list = level_tasks(tasks, level, PANEL_TASKS);
+        for (int32_t k = 0; k < list.count; k++) {
+            const Front *front = front_of(factors, list.tasks[k]);
+            if (front != NULL) {
+                factor_front(factors, front);
+                update_front(factors, front);
+            }
+        }
+    }
+    return STRATA_OK;
+}
+
 static double add_carries(const Factors *factors, const Front *front, double sum, int32_t i)
 {
     for (int32_t k = 0; k < front->child_count; k++) {
         const Child *child = &factors->children[front->children + k];
-        const int32_t place = factors->maps[child->maps + i];
+        const int32_t place = place_in_child(factors, front, k, i);
         sum += place >= 0 ? factors->carries[child->rows + place] : 0;
     }
     return sum;
@@ -132,7 +216,7 @@ static void forward_front(const Factors *factors, const Front *front, const Fron
 {
     const int64_t lower = solve_panel(factors, front, solve->op, 0) + front->pivots;
     const int64_t upper = solve_panel(factors, front, solve->op, 1);
-    double *z = factors->solution + front->first;
+    double *z = factors->halfway + front->first;
     double *carry = factors->carries + front->rows;
     double v[FRONT_PIVOTS];
     for (int32_t i = 0; i < front->pivots; i++) {
@@ -164,42 +248,35 @@ static void backward_front(const Factors *factors, const Front *front, const Fro
             sum += panel_entry(factors, front, upper, i, j) *
                    factors->solution[factors->rows[front->rows + i]];
         }
-        v[j] = factors->solution[front->first + j] - factors->pivots[front->first + j] * sum;
+        v[j] = factors->halfway[front->first + j] - factors->pivots[front->first + j] * sum;
     }
     for (int32_t i = 0; i < front->pivots; i++) {
         double sum = 0;
         for (int32_t j = 0; j < front->pivots; j++) {
             sum += panel_entry(factors, front, lower, i, j) * v[j];
         }
+        factors->solution[front->first + i] = sum;
         deliver_unknown(factors, solve, front->first + i, sum);
     }
 }
 
-static strata_status factor_panels(strata_context *context, const Factors *factors, TaskList tasks)
+static strata_status solve(strata_context *context, const Factors *factors, TaskList list,
+                           FrontSolve operands)
 {
     (void)context;
-    return for_each_front(factors, tasks, factor_front, NULL);
+    for (int32_t k = 0; k < list.count; k++) {
+        const Front *front = front_of(factors, list.tasks[k]);
+        if (front != NULL) {
+            forward_front(factors, front, &operands);
+        }
+    }
+    for (int32_t k = list.count - 1; k >= 0; k--) {
+        const Front *front = front_of(factors, list.tasks[k]);
+        if (front != NULL) {
+            backward_front(factors, front, &operands);
+        }
+    }
+    return STRATA_OK;
 }
 
-static strata_status form_updates(strata_context *context, const Factors *factors, TaskList tasks)
-{
-    (void)context;
-    return for_each_front(factors, tasks, update_front, NULL);
-}
-
-static strata_status forward(strata_context *context, const Factors *factors, TaskList tasks,
-                             FrontSolve solve, bool is_first)
-{
-    (void)context;
-    (void)is_first;
-    return for_each_front(factors, tasks, forward_front, &solve);
-}
-
-static strata_status backward(strata_context *context, const Factors *factors, TaskList tasks,
-                              FrontSolve solve)
-{
-    (void)context;
-    return for_each_front(factors, tasks, backward_front, &solve);
-}
-
-const DirectOps cpu_direct_ops = {scatter, factor_panels, form_updates, forward, backward};
+const DirectOps cpu_direct_ops = {factor, solve};
