@@ -165,6 +165,7 @@ if library_args.contains('-DSTRATA_WITH_AMD') and library_args.contains('-DSTRAT
     'host/direct/direct_failures.c',
     'out_of_memory/oom_direct.c',
   )
+  test('direct command', python, args: ['-B', files('cli/direct_command.py'), strata_command])
   test_sources += with_cuda ? files('host/backend/direct_graphs.c') : []
 else
   warning('AMD or Scotch was not found, so the direct solver is not tested')

@@ -900,8 +900,7 @@ module strata
     real(c_double) :: flops = 0 ! Of one numeric phase.
     integer(c_int64_t) :: factor_bytes = 0 ! Those of the factors,
     integer(c_int64_t) :: bytes = 0 ! and all the device memory that it holds.
-    ! Of its tree. Each takes two launches, in a factorization or a solve.
-    integer(c_int64_t) :: levels = 0
+    integer(c_int64_t) :: levels = 0 ! Of its tree. A factorization takes two launches for each.
     ! The inertia of the latest numeric phase, or -1 for LU and in a prediction.
     integer(c_int64_t) :: negative_eigenvalues = 0
     integer(c_int64_t) :: positive_eigenvalues = 0

@@ -32,6 +32,7 @@ program test_module
   call triplets_and_buffers()
   call settings_as_text()
   call facts()
+  call direct_solver()
   call callback()
   call strata_context_destroy(context)
 
@@ -132,6 +133,33 @@ contains
     call expect(all(abs(x - [0.5d0, -0.5d0]) < 1d-8), 'the projected solution')
     call expect(index(strata_string(report%warning), 'null space') > 0, 'its warning')
     call strata_solver_destroy(solver)
+    call strata_matrix_destroy(a)
+  end subroutine
+
+  ! A = [0 2; 2 0] has one negative eigenvalue, and no pivot on its diagonal.
+  subroutine direct_solver()
+    integer(c_int32_t), target :: offsets(3) = [1, 2, 3], columns(2) = [2, 1]
+    real(c_double), target :: values(2) = 2
+    integer(c_int32_t) :: order(2) = [2, 1]
+    real(c_double) :: b(2) = [4, 6], x(2)
+    type(strata_matrix) :: a
+    type(strata_precond) :: m
+    type(strata_solver) :: solver
+    type(strata_solve_report) :: report
+    type(strata_direct_info) :: predicted, found
+    call expect(strata_matrix_create(context, strata_csr(rows=2, cols=2, nnz=2, &
+        row_offsets=c_loc(offsets), col_indices=c_loc(columns), values=c_loc(values)), a) == 0, 'A')
+    call expect(strata_matrix_set_order(a, STRATA_I32, 1, STRATA_HOST, order) == 0, 'an order')
+    call expect(strata_direct_predict(a, 'precond=ldl', predicted) == 0, 'a prediction')
+    call expect(strata_precond_create(a, STRATA_PRECOND_LDL, precond=m) == 0, 'the factors')
+    call expect(strata_direct_get_info(m, found) == 0, 'their figures')
+    call expect(found%entries == 3 .and. found%bytes == predicted%bytes, 'their size')
+    call expect(found%negative_eigenvalues == 1 .and. found%inertia_is_sure == 1, 'the inertia')
+    call expect(strata_solver_create(a, m, solver=solver) == 0, 'a solver')
+    call expect(strata_solver_solve(solver, STRATA_HOST, b, x, report) == 0, 'a solve')
+    call expect(all(abs(x - [3, 2]) < 1d-12), 'the direct solution')
+    call strata_solver_destroy(solver)
+    call strata_precond_destroy(m)
     call strata_matrix_destroy(a)
   end subroutine
 
