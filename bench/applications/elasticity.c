@@ -85,7 +85,10 @@ static bool couple(const Stencil *stencil, Point row, Point column, Block block)
     const Solid *solid = stencil->problem;
     for (int a = 0; a < CORNERS; a++) {
         const int b = corner_of(row, a, column);
-        const double modulus = b >= 0 ? modulus_at(solid, row, a) : 0;
+        if (b < 0) {
+            continue;
+        }
+        const double modulus = modulus_at(solid, row, a);
         for (int i = 0; i < AXES && modulus != 0; i++) {
             for (int j = 0; j < AXES; j++) {
                 block[i][j] += modulus * solid->element[a][b][i][j];

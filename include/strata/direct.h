@@ -14,10 +14,11 @@ typedef struct strata_direct_info {
     int64_t factor_bytes; /**< Those of the factors, */
     int64_t bytes;        /**< and all the device memory that it holds. */
     int64_t levels;       /**< Of its tree. A factorization takes two launches for each. */
-    /** The inertia of the latest numeric phase, or -1 for LU and in a prediction. */
+    /** The inertia of the latest numeric phase, or -1 for LU, an augmented system or a prediction.
+     */
     int64_t negative_eigenvalues;
     int64_t positive_eigenvalues;
-    int32_t inertia_is_sure;  /**< 1 if there is an inertia, and no pivot was replaced. */
+    int32_t inertia_is_sure;  /**< 1 if no pivot was replaced, and a trial refinement converges. */
     strata_precond_kind kind; /**< CHOLESKY, LDL or LU; for DIRECT, the one that it picked. */
 } strata_direct_info;
 
@@ -26,7 +27,8 @@ typedef struct strata_direct_info {
 STRATA_API strata_status strata_direct_predict(const strata_matrix *matrix, const char *settings,
                                                strata_direct_info *info);
 
-/** The same for a preconditioner of those kinds. It waits for the latest numeric phase. */
+/** The same for a preconditioner of those kinds. It waits for the latest numeric phase. Confirming
+ *  an inertia takes a copy of A to the host, and a solve or a few. */
 STRATA_API strata_status strata_direct_get_info(const strata_precond *precond,
                                                 strata_direct_info *info);
 

@@ -75,7 +75,7 @@ typedef struct strata_pivot_report {
     int64_t size;
     int64_t failed_row;         /**< The first row with a bad pivot, from 0, or -1. */
     double failed_pivot;        /**< That pivot; in IC, before its square root. */
-    int64_t replaced_pivots;    /**< How many `pivot_threshold` replaced. */
+    int64_t replaced_pivots;    /**< By `pivot_threshold`, or by the direct solver. */
     int64_t inserted_diagonals; /**< How many `insert_diagonal` added. */
     double relative_shift;      /**< The one that was used, which `grow_shift` may have raised. */
     int64_t factor_nnz; /**< In L and U together, or L and L^T; 0 if there are no factors. */
@@ -96,10 +96,9 @@ STRATA_API strata_status strata_precond_create_from_settings(const strata_matrix
                                                              strata_precond **precond);
 
 /** The symbolic phase, which makes every allocation. A missing diagonal entry is an error, unless
- *  it is to be inserted. Multigrid apart, it reads only the pattern, and the result needs an update
- *  before it can be applied. With precond.matching=product, which only settings text can ask for,
- *  the analysis reads the values too, and every update keeps the matching and the scales that it
- *  found. */
+ *  it is to be inserted. Multigrid and the direct solver read the values too, and can be applied at
+ *  once. Other kinds need an update first, and read only the pattern unless settings text asks for
+ *  precond.matching=product. Every update keeps a matching and its scales. */
 STRATA_API strata_status strata_precond_analyze(const strata_matrix *matrix,
                                                 strata_precond_kind kind,
                                                 const strata_precond_options *options,

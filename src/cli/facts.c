@@ -116,7 +116,8 @@ static Outcome state_order_from(strata_matrix *matrix, const char *path, int64_t
     }
     const strata_status status = strata_matrix_set_order(matrix, STRATA_I32, 1, STRATA_HOST, order);
     if (status == STRATA_ERROR_ARGUMENT) {
-        return COMPLAIN(BAD_INPUT, "--order %s: %s", path, strata_error_message());
+        return COMPLAIN(BAD_INPUT, "--order %s, whose first entry is order[0]: %s", path,
+                        strata_error_message());
     }
     return outcome_of(status);
 }

@@ -136,8 +136,8 @@ static const Option solve_options[] = {
              "x and, if A is symmetric, out of b."},
     {.name = "order",
      .value = "FILE",
-     .help = "The unknowns in their order of elimination, counting from 1. ilu and ic use it only "
-             "with --ordering given."},
+     .help = "A Matrix Market column of the unknowns in their order of elimination, counting from "
+             "1. ilu and ic use it only with --ordering given."},
     {.name = "out", .value = "FILE", .help = "Write x here, if the solve converges."},
     {.name = "keep-best", .help = "Write --out even if it does not. The exit status is still 1."},
     {.name = "history",

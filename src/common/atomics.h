@@ -16,13 +16,13 @@ HOST_DEVICE void raise_word(uint32_t *word, uint32_t least)
 /* Looking first spares a crowded address most of its atomics. */
 HOST_DEVICE void raise_key(uint64_t *key, uint64_t least)
 {
-    if (*key < least) {
 #ifdef __CUDA_ARCH__
+    if (*key < least) {
         atomicMax((unsigned long long *)key, least);
-#else
-        *key = least;
-#endif
     }
+#else
+    *key = *key > least ? *key : least;
+#endif
 }
 
 HOST_DEVICE void add_to_word(uint32_t *word, uint32_t count)

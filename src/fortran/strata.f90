@@ -743,7 +743,7 @@ module strata
     integer(c_int64_t) :: size = 64
     integer(c_int64_t) :: failed_row = 0 ! The first row with a bad pivot, from 0, or -1.
     real(c_double) :: failed_pivot = 0 ! That pivot; in IC, before its square root.
-    integer(c_int64_t) :: replaced_pivots = 0 ! How many `pivot_threshold` replaced.
+    integer(c_int64_t) :: replaced_pivots = 0 ! By `pivot_threshold`, or by the direct solver.
     integer(c_int64_t) :: inserted_diagonals = 0 ! How many `insert_diagonal` added.
     ! The one that was used, which `grow_shift` may have raised.
     real(c_double) :: relative_shift = 0
@@ -767,10 +767,9 @@ module strata
   end interface
 
   ! The symbolic phase, which makes every allocation. A missing diagonal entry is an error,
-  ! unless it is to be inserted. Multigrid apart, it reads only the pattern, and the result
-  ! needs an update before it can be applied. With precond.matching=product, which only settings
-  ! text can ask for, the analysis reads the values too, and every update keeps the matching and
-  ! the scales that it found.
+  ! unless it is to be inserted. Multigrid and the direct solver read the values too, and can be
+  ! applied at once. Other kinds need an update first, and read only the pattern unless settings
+  ! text asks for precond.matching=product. Every update keeps a matching and its scales.
   interface
     function strata_precond_analyze(matrix, kind, options, precond) bind(c)
       import
@@ -901,14 +900,16 @@ module strata
     integer(c_int64_t) :: factor_bytes = 0 ! Those of the factors,
     integer(c_int64_t) :: bytes = 0 ! and all the device memory that it holds.
     integer(c_int64_t) :: levels = 0 ! Of its tree. A factorization takes two launches for each.
-    ! The inertia of the latest numeric phase, or -1 for LU and in a prediction.
+    ! The inertia of the latest numeric phase, or -1 for LU, an augmented system or a prediction.
     integer(c_int64_t) :: negative_eigenvalues = 0
     integer(c_int64_t) :: positive_eigenvalues = 0
-    integer(c_int32_t) :: inertia_is_sure = 0 ! 1 if there is an inertia, and no pivot was replaced.
+    ! 1 if no pivot was replaced, and a trial refinement converges.
+    integer(c_int32_t) :: inertia_is_sure = 0
     integer(c_int) :: kind = 0 ! CHOLESKY, LDL or LU; for DIRECT, the one that it picked.
   end type
 
   ! The same for a preconditioner of those kinds. It waits for the latest numeric phase.
+  ! Confirming an inertia takes a copy of A to the host, and a solve or a few.
   interface
     function strata_direct_get_info(precond, info) bind(c)
       import

@@ -13,11 +13,14 @@ host_sources = files(
 
   'direct/analysis.c',
   'direct/fronts.c',
+  'direct/inertia.c',
   'direct/multifrontal.c',
   'direct/pivot_order.c',
   'direct/schedule.c',
+  'direct/sums.c',
   'direct/supernodes.c',
   'direct/tree.c',
+  'direct/updates.c',
 
   'ordering/adjacency.c',
   'ordering/dissection.c',

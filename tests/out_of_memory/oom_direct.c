@@ -2,12 +2,13 @@
 #include "out_of_memory/shortage.h"
 #include "support/direct.h"
 
-TEST_EACH(a_complete_factorization, F64_ONLY, 3)
+TEST_EACH(a_complete_factorization, F64_ONLY, 4)
 {
     const char *const settings[] = {"precond=direct", "precond=lu precond.ordering=dissection",
-                                    "precond=cholesky precond.refactorizations=100000"};
+                                    "precond=cholesky precond.refactorizations=100000",
+                                    "precond=direct precond.augmented=true"};
     const HostCsr matrices[] = {saddle_point(6, 10), with_rows_shuffled(arrow(150, 1)),
-                                diffusion(8, 1, 1)};
+                                diffusion(8, 1, 1), hollow_grid(4, 0, -1)};
     const int32_t n = matrices[run].rows;
     while (next_shortage()) {
         const strata_matrix *matrix = make_matrix(matrices[run]);
@@ -16,6 +17,7 @@ TEST_EACH(a_complete_factorization, F64_ONLY, 3)
         strata_precond *precond = NULL;
         ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, matrix,
                         settings[run]);
+        ATTEMPT(strata_direct_get_info(precond, &info));
         note_values(precond_result(precond, STRATA_PLAIN, cosines(n), n), n);
     }
 }

@@ -50,6 +50,24 @@ HostCsr saddle_point(int32_t edge, int32_t constraints)
     return csr;
 }
 
+HostCsr hollow_grid(int32_t edge, double diagonal, double lower)
+{
+    const int32_t n = edge * (edge + 2);
+    HostCsr csr = empty_csr(n, n, 5 * (int64_t)n);
+    for (int32_t row = 0; row < n; row++) {
+        const int32_t columns[] = {row - edge, row % edge > 0 ? row - 1 : -1, row,
+                                   row % edge < edge - 1 ? row + 1 : -1, row + edge};
+        const double values[] = {lower, lower, diagonal, 1, 1};
+        for (int k = 0; k < COUNT_OF(columns); k++) {
+            if (columns[k] >= 0 && columns[k] < n && values[k] != 0) {
+                append_entry(&csr, columns[k], values[k]);
+            }
+        }
+        end_row(&csr, row);
+    }
+    return csr;
+}
+
 HostCsr arrow(int32_t n, int32_t hubs)
 {
     HostCsr csr = empty_csr(n, n, (2 * (int64_t)hubs + 1) * n);

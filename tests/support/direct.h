@@ -13,6 +13,11 @@ HostCsr with_rows_shuffled(HostCsr csr);
  * has that many negative eigenvalues. */
 HostCsr saddle_point(int32_t edge, int32_t constraints);
 
+/* A grid of edge x (edge + 2) with `diagonal` on its diagonal, 1 towards later neighbours and
+ * `lower` towards earlier ones. With no diagonal it is regular, but most of its parts are singular.
+ */
+HostCsr hollow_grid(int32_t edge, double diagonal, double lower);
+
 /* A diagonal with `hubs` full rows and columns at its start. */
 HostCsr arrow(int32_t n, int32_t hubs);
 

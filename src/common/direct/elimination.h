@@ -12,11 +12,14 @@
 #include "common/direct/views.h"
 #include "common/row_team.h"
 
+#include <float.h>
+
 /* No multiplier within F11 exceeds one over this. */
 #define PIVOT_TOLERANCE 0.1
 
-/* A pivot below the first of these parts of its row's largest entry is replaced by the second. One
- * at the threshold itself would leave factors too unstable to refine. Narrow factors are in f32. */
+/* A pivot below TINY_PIVOT times its row's largest entry is replaced by REPLACED_PIVOT times it.
+ * One at the threshold itself would leave factors too unstable to refine. Narrow factors are in
+ * f32. */
 #define TINY_PIVOT 1.5e-8
 #define REPLACED_PIVOT 1e-4
 #define TINY_NARROW_PIVOT 1e-6
@@ -27,19 +30,32 @@ HOST_DEVICE void scatter_entry(const Factors *factors, Sparse a, int32_t row, in
     if (factors->targets[entry] < 0) {
         return;
     }
-    const int32_t column = a.csr.columns[entry];
-    const double value = factors->of_rows.scales[row] * load(a.type, a.values, entry) *
-                         factors->of_columns.scales[column];
+    const int32_t i = factors->of_rows.first + row;
+    const int32_t j = a.csr.columns[entry];
+    const double value =
+        factors->of_rows.scales[i] * load(a.type, a.values, entry) * factors->of_columns.scales[j];
     store(factors->stored, factors->panels, factors->targets[entry], value);
-    raise_key(&factors->sizes[row], key_of_number(fabs(value)));
+    raise_key(&factors->sizes[i], key_of_number(fabs(value)));
     if (factors->form != FACTOR_LU) {
-        raise_key(&factors->sizes[column], key_of_number(fabs(value)));
+        raise_key(&factors->sizes[j], key_of_number(fabs(value)));
+    }
+    /* A row's first entry stands for that row, and for the column of its number. */
+    if (factors->damping != 0 && entry == a.csr.offsets[row]) {
+        const int64_t *diagonal = factors->targets + a.csr.nnz;
+        store(factors->stored, factors->panels, diagonal[row], -factors->damping);
+        store(factors->stored, factors->panels, diagonal[i], factors->damping);
     }
 }
 
-HOST_DEVICE bool outweighs(FactorForm form, double entry, double pivot)
+/* A definite or quasi-definite matrix is stable with its pivots as they come. */
+HOST_DEVICE bool repairs_pivots(const Factors *factors)
 {
-    return form != FACTOR_CHOLESKY && PIVOT_TOLERANCE * fabs(entry) > fabs(pivot);
+    return factors->form != FACTOR_CHOLESKY && factors->damping == 0;
+}
+
+HOST_DEVICE bool outweighs(const Factors *factors, double entry, double pivot)
+{
+    return repairs_pivots(factors) && PIVOT_TOLERANCE * fabs(entry) > fabs(pivot);
 }
 
 /* The largest key belongs to the largest entry, and has its row in the low bits. */
@@ -75,7 +91,7 @@ HOST_DEVICE double usable_pivot(const Factors *factors, double pivot, double siz
 {
     const bool is_narrow = is_single_precision(factors->stored);
     const bool is_tiny = fabs(pivot) < (is_narrow ? TINY_NARROW_PIVOT : TINY_PIVOT) * size;
-    return is_tiny && factors->form != FACTOR_CHOLESKY
+    return is_tiny && repairs_pivots(factors)
                ? copysign((is_narrow ? REPLACED_NARROW_PIVOT : REPLACED_PIVOT) * size, pivot)
                : pivot;
 }
@@ -83,7 +99,8 @@ HOST_DEVICE double usable_pivot(const Factors *factors, double pivot, double siz
 HOST_DEVICE void record_pivot(const Factors *factors, int32_t place, double found, double used)
 {
     factors->pivots[place] = used;
-    if (!isfinite(used) || !isfinite(1 / used) || (factors->form == FACTOR_CHOLESKY && used < 0)) {
+    if (!(fabs(used) >= DBL_MIN && fabs(used) <= 1 / DBL_MIN) ||
+        (factors->form == FACTOR_CHOLESKY && used < 0)) {
         raise_word(&factors->log->failure, ~(uint32_t)place);
     } else if (used != found) {
         add_to_word(&factors->log->replaced, 1);

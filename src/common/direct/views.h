@@ -19,7 +19,8 @@
 enum {
     FRONT_PIVOTS = 32,  /* At most: a thread holds a panel's row in registers. */
     FRONT_CHILDREN = 8, /* At most: a front with more has fronts of no pivots that sum them. */
-    PANEL_ROWS = 96,    /* In one task of each kind. */
+    MOST_OWED = 4,
+    PANEL_ROWS = 96, /* In one task of each kind. */
     UPDATE_TILE = 64,
     SOLVE_ROWS = 128,
 };
@@ -30,18 +31,25 @@ typedef struct {
     int32_t pivots;
     int32_t rest;
     int32_t child_count;
-    int64_t children; /* Each of these is where it starts in the Factors' array of that name. */
-    int64_t maps;   /* For each child, and each row of this front: its place in the child's rest, or
-                       -1. */
-    int64_t rows;   /* In `carries` too. */
-    int64_t panels; /* The lower, the upper, and then A's part of F11. */
+
+    /* A front may postpone most of its update (direct/updates.h). It then forms only so many
+     * leading rows and columns, in place in its child's, */
+    int32_t width;
+    int32_t owed;   /* and so many fronts just before this one have left it their products. */
+    int32_t stride; /* Of the update's columns. */
+
+    /* Offsets into the Factors' arrays of these names. */
+    int64_t children;
+    int64_t maps;    /* For each child and each row: its place in the child's rest, or -1. */
+    int64_t rows;    /* The same offset serves for `carries`. */
+    int64_t panels;  /* The lower, the upper, and then A's part of F11. */
     int64_t updates; /* With symmetry, only the lower triangle, packed. */
 } Front;
 
 typedef struct {
     int64_t rows;
     int64_t updates;
-    int32_t rest;
+    int32_t stride;
 } Child;
 
 /* A thread block's part of a front: `count` tiles downwards from the one at (row, column). */
@@ -60,10 +68,11 @@ typedef struct {
     uint32_t unused;
 } FrontLog;
 
-/* Row (or column) k of the permuted matrix is A's `order[k]`, times scales[order[k]]. */
+/* Row (or column) k of the permuted matrix is node `order[k]`, times scales[order[k]]. */
 typedef struct {
     const int32_t *order;
     const double *scales;
+    int32_t first; /* The node of A's first. It is 0 but for the rows of an augmented system. */
 } Permutation;
 
 typedef enum { FACTOR_CHOLESKY, FACTOR_LDL, FACTOR_LU } FactorForm;
@@ -73,21 +82,24 @@ typedef struct {
     strata_type stored; /* Of the panels and the updates. Arithmetic is in double. */
     Permutation of_rows;
     Permutation of_columns;
+    int32_t size;   /* A's rows. */
+    double damping; /* Of an augmented system (direct/pivot_order.h), or 0. */
 
     const Front *fronts;
     const Child *children;
     const int32_t *maps;
     const int32_t *rows;    /* Each front's rest, ascending. */
-    const int64_t *targets; /* Each of A's entries' place among the panels, or -1. */
+    const int64_t *targets; /* Each of A's entries' place among the panels, or -1. With
+ damping, each node's diagonal's follows. */
 
     void *panels;
     void *updates;
     double *pivots; /* D */
     FrontLog *log;
-    uint64_t *sizes; /* By A's row: the bits of its largest scaled magnitude. */
+    uint64_t *sizes; /* By node: the bits of its largest scaled magnitude. */
 
     /* For solves. A back end may fill the memory from `solution` to the end of `tickets`. */
-    double *halfway; /* L^-1 b */
+    double *halfway; /* z = L^-1 b, for L with a unit diagonal. */
     double *solution;
     double *carries;  /* What each front adds to the right side in its rest. */
     double *parts;    /* Of U12 x2, from a front's other tasks to its first. */
@@ -146,6 +158,11 @@ HOST_DEVICE int32_t front_height(const Front *front)
     return front->pivots + front->rest;
 }
 
+HOST_DEVICE bool is_postponed(const Front *front)
+{
+    return front->width < front->rest;
+}
+
 HOST_DEVICE int32_t place_in_child(const Factors *factors, const Front *front, int32_t child,
                                    int32_t row)
 {
@@ -169,10 +186,16 @@ HOST_DEVICE int64_t update_entries(FactorForm form, int64_t rest)
     return form == FACTOR_LU ? rest * rest : rest * (rest + 1) / 2;
 }
 
-/* Entry (i, j) of an update is at i plus this. With symmetry, i >= j. */
-HOST_DEVICE int64_t column_start(FactorForm form, int32_t rest, int32_t j)
+/* Of an update's column j. */
+HOST_DEVICE int32_t first_row_in(FactorForm form, int32_t j)
 {
-    return form == FACTOR_LU ? (int64_t)j * rest : (int64_t)j * (2 * rest - j - 1) / 2;
+    return form == FACTOR_LU ? 0 : j;
+}
+
+/* Entry (i, j) of an update is at i plus this. */
+HOST_DEVICE int64_t column_start(FactorForm form, int32_t stride, int32_t j)
+{
+    return form == FACTOR_LU ? (int64_t)j * stride : (int64_t)j * (2 * stride - j - 1) / 2;
 }
 
 /* A transposed solve exchanges the panels, and the permutations. */
@@ -185,17 +208,23 @@ HOST_DEVICE int64_t solve_panel(const Factors *factors, const Front *front, stra
 HOST_DEVICE double right_side_at(const Factors *factors, const FrontSolve *solve, int32_t place)
 {
     const Permutation in = solve->op == STRATA_PLAIN ? factors->of_rows : factors->of_columns;
-    const int32_t row = in.order[place];
-    return in.scales[row] * load(solve->type, solve->b.values, row * solve->b.row_stride);
+    const int32_t node = in.order[place];
+    const int32_t row = node - in.first;
+    return row >= 0 && row < factors->size
+               ? in.scales[node] * load(solve->type, solve->b.values, row * solve->b.row_stride)
+               : 0;
 }
 
 HOST_DEVICE void deliver_unknown(const Factors *factors, const FrontSolve *solve, int32_t place,
                                  double value)
 {
     const Permutation out = solve->op == STRATA_PLAIN ? factors->of_columns : factors->of_rows;
-    const int32_t row = out.order[place];
-    store(solve->type, solve->x.values, row * solve->x.row_stride,
-          factors->log->failure != 0 ? NAN : out.scales[row] * value);
+    const int32_t node = out.order[place];
+    const int32_t row = node - out.first;
+    if (row >= 0 && row < factors->size) {
+        store(solve->type, solve->x.values, row * solve->x.row_stride,
+              factors->log->failure != 0 ? NAN : out.scales[node] * value);
+    }
 }
 
 #endif

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+/* Of an augmented system. It hides singular values below it, and a solve's rounding errors can grow
+ * by one over its square. So the factors are always in f64. */
+static const double damping = 1e-6;
+
 /* The arrays that the host makes are packed into one, for one allocation and one copy. Without its
  * two sides it only adds up their bytes. */
 typedef struct {
@@ -45,7 +49,7 @@ static void pack_analysis(Package *package, const Analysis *analysis, Multifront
     const AssemblyTree *tree = &analysis->tree;
     const FrontSchedule *schedule = &analysis->schedule;
     const Matching *matching = &analysis->pivots.matching;
-    const int32_t n = solver->rows;
+    const int32_t n = solver->nodes;
     Factors *factors = &solver->factors;
     solver->tasks.tasks = PACK(package, schedule->lists.tasks, FrontTask, task_count(schedule));
     factors->of_rows.order = PACK(package, NULL, int32_t, n);
@@ -56,7 +60,9 @@ static void pack_analysis(Package *package, const Analysis *analysis, Multifront
     factors->children = PACK(package, schedule->children, Child, tree->count);
     factors->maps = PACK(package, schedule->maps, int32_t, schedule->map_count);
     factors->rows = PACK(package, tree->rows, int32_t, tree->row_count);
-    factors->targets = PACK(package, NULL, int64_t, analysis->pivots.pattern.nnz);
+    factors->targets =
+        PACK(package, NULL, int64_t,
+             (int64_t)analysis->pivots.pattern.nnz + (analysis->pivots.is_augmented ? n : 0));
 }
 
 static size_t log_bytes(int32_t rows)
@@ -68,6 +74,11 @@ static size_t log_bytes(int32_t rows)
 static int64_t work_count(int64_t rows, const AssemblyTree *tree)
 {
     return 3 * rows + tree->row_count + part_place(tree->row_count) + 1;
+}
+
+static size_t copy_bytes(const Analysis *analysis, const Multifrontal *solver)
+{
+    return has_inertia(solver) ? value_bytes(solver->type, analysis->pivots.pattern.nnz) : 0;
 }
 
 static void measure(const Analysis *analysis, Multifrontal *solver)
@@ -83,8 +94,8 @@ static void measure(const Analysis *analysis, Multifrontal *solver)
     info->factor_bytes = (int64_t)value_bytes(stored, schedule->panel_entries);
     info->bytes = info->factor_bytes +
                   (int64_t)(value_bytes(stored, schedule->update_entries) + package.bytes +
-                            log_bytes(solver->rows) +
-                            sizeof(double) * (size_t)work_count(solver->rows, &analysis->tree));
+                            copy_bytes(analysis, solver) + log_bytes(solver->nodes) +
+                            sizeof(double) * (size_t)work_count(solver->nodes, &analysis->tree));
 }
 
 static strata_status refuse_size(const Multifrontal *solver)
@@ -102,15 +113,16 @@ static strata_status allocate(Arena *arena, const Analysis *analysis, Multifront
     pack_analysis(package, analysis, solver);
     factors->panels = arena_bytes(arena, (size_t)solver->info.factor_bytes);
     factors->updates = arena_values(arena, factors->stored, analysis->schedule.update_entries);
-    factors->pivots = ARENA_ARRAY(arena, double, work_count(solver->rows, &analysis->tree));
-    factors->log = arena_bytes(arena, log_bytes(solver->rows));
+    factors->pivots = ARENA_ARRAY(arena, double, work_count(solver->nodes, &analysis->tree));
+    factors->log = arena_bytes(arena, log_bytes(solver->nodes));
+    solver->values = has_inertia(solver) ? arena_bytes(arena, copy_bytes(analysis, solver)) : NULL;
     package->device = arena_bytes(arena, package->bytes);
     const strata_status status = arena_status(arena);
     TRY(status == STRATA_ERROR_OUT_OF_MEMORY ? refuse_size(solver) : status);
     factors->sizes = (uint64_t *)(factors->log + 1);
-    factors->halfway = factors->pivots + solver->rows;
-    factors->solution = factors->halfway + solver->rows;
-    factors->carries = factors->solution + solver->rows;
+    factors->halfway = factors->pivots + solver->nodes;
+    factors->solution = factors->halfway + solver->nodes;
+    factors->carries = factors->solution + solver->nodes;
     factors->parts = factors->carries + analysis->tree.row_count;
     factors->tickets = (int32_t *)(factors->parts + part_place(analysis->tree.row_count));
     return STRATA_OK;
@@ -131,7 +143,7 @@ static strata_status upload(Arena *arena, Arena *scratch, const Analysis *analys
     pack_analysis(&package, analysis, solver);
     find_targets(&analysis->pivots, &analysis->tree, host_side(&package, solver->factors.targets));
     int32_t *row_order = host_side(&package, solver->factors.of_rows.order);
-    for (int32_t row = 0; row < solver->rows; row++) {
+    for (int32_t row = 0; row < solver->nodes; row++) {
         row_order[analysis->tree.places[analysis->pivots.row_nodes[row]]] = row;
     }
     return host_copy(solver->context, package.device, package.host, package.bytes);
@@ -148,8 +160,9 @@ static strata_status analyze(Arena *arena, Arena *scratch, const strata_matrix *
     TRY(pivot_order_choose(scratch, matrix, form, settings, &analysis.pivots));
     TRY(solver->context->backend->runtime->total_bytes(solver->context, &capacity));
     const EliminationTree *columns = &analysis.pivots.tree;
-    const double entries = panel_count(form) * (columns->entries - solver->rows) + solver->rows;
+    const double entries = panel_count(form) * (columns->entries - columns->nodes) + columns->nodes;
     const double bytes = entries * (double)value_bytes(solver->factors.stored, 1);
+    solver->nodes = columns->nodes;
     solver->ordering = analysis.pivots.ordering;
     solver->info.entries = (int64_t)entries;
     solver->info.flops = panel_count(form) * columns->flops;
@@ -172,14 +185,18 @@ strata_status multifrontal_analyze(Arena *arena, const strata_matrix *matrix, Fa
 {
     const strata_type stored =
         settings->store_f32 ? scalar_traits(matrix->type).storage : matrix->type;
-    *solver =
-        (Multifrontal){.context = matrix->context,
-                       .type = matrix->type,
-                       .rows = matrix->pattern->csr.rows,
-                       .factors = {.form = form, .stored = stored},
-                       .info = {.negative_eigenvalues = -1,
-                                .positive_eigenvalues = -1,
-                                .kind = (strata_precond_kind)(STRATA_PRECOND_CHOLESKY + form)}};
+    *solver = (Multifrontal){
+        .context = matrix->context,
+        .type = matrix->type,
+        .factors = {.form = form, .stored = stored, .size = matrix->pattern->csr.rows},
+        .info = {.negative_eigenvalues = -1,
+                 .positive_eigenvalues = -1,
+                 .kind = (strata_precond_kind)(STRATA_PRECOND_CHOLESKY + form)}};
+    if (settings->augmented) {
+        solver->factors.of_rows.first = solver->factors.size;
+        solver->factors.damping = damping;
+        solver->factors.stored = STRATA_F64;
+    }
     Arena scratch = {.context = matrix->context};
     return arena_release(&scratch, analyze(arena, &scratch, matrix, settings, solver));
 }

@@ -9,7 +9,10 @@ strata_status multifrontal_factor(const Multifrontal *solver, Sparse a)
     const Factors *factors = &solver->factors;
     TRY(device_fill(context, factors->panels, 0, (size_t)solver->info.factor_bytes));
     TRY(device_fill(context, factors->log, 0,
-                    (size_t)((char *)(factors->sizes + solver->rows) - (char *)factors->log)));
+                    (size_t)((char *)(factors->sizes + solver->nodes) - (char *)factors->log)));
+    if (solver->values != NULL) {
+        TRY(device_copy(context, solver->values, a.values, value_bytes(a.type, a.csr.nnz)));
+    }
     return context->backend->direct->factor(context, factors, solver->tasks, a);
 }
 

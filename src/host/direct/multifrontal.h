@@ -11,12 +11,18 @@
 typedef struct {
     strata_context *context;
     strata_type type;
-    int32_t rows;
+    int32_t nodes;
     Factors factors;
     FrontTasks tasks;
+    void *values;     /* Where there is an inertia, a copy of A's. Otherwise NULL. */
     int64_t ordering; /* The one that was taken. */
     strata_direct_info info;
 } Multifrontal;
+
+static inline bool has_inertia(const Multifrontal *solver)
+{
+    return solver->factors.form != FACTOR_LU && solver->factors.damping == 0;
+}
 
 /* With no arena it only sets `info`. */
 strata_status multifrontal_analyze(Arena *arena, const strata_matrix *matrix, FactorForm form,

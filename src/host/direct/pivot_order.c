@@ -1,5 +1,6 @@
 #include "direct/pivot_order.h"
 
+#include "core/arguments.h"
 #include "core/transfer.h"
 #include "ordering/fill_order.h"
 
@@ -33,6 +34,29 @@ static strata_status match(Arena *scratch, HostMatrix a, const PrecondSettings *
     }
     TRY(matching_find(scratch, a, matching));
     return chosen->form == FACTOR_LDL ? matching_make_symmetric(scratch, a, matching) : STRATA_OK;
+}
+
+/* The matching gives only its scales. */
+static strata_status augment(Arena *scratch, HostMatrix a, PivotOrder *chosen)
+{
+    const int32_t n = a.csr.rows;
+    TRY(check_count(2 * (int64_t)n, "the number of rows in the augmented system"));
+    Matching plain;
+    TRY(matching_find(scratch, a, &plain));
+    int32_t *offsets = HOST_ARRAY_IN(scratch, int32_t, 2 * (size_t)n + 1);
+    int32_t *identity = HOST_ARRAY_IN(scratch, int32_t, 2 * (size_t)n);
+    double *scales = HOST_ARRAY_IN(scratch, double, 2 * (size_t)n);
+    TRY(arena_status(scratch));
+    for (int32_t k = 0; k < n; k++) {
+        offsets[n + k + 1] = a.csr.offsets[k + 1];
+        identity[k] = k;
+        identity[n + k] = n + k;
+        scales[k] = plain.column_scales[k];
+        scales[n + k] = plain.row_scales[k];
+    }
+    chosen->pattern = (Csr){2 * n, 2 * n, a.csr.nnz, offsets, a.csr.columns};
+    chosen->matching = (Matching){identity, scales, scales};
+    return STRATA_OK;
 }
 
 /* A pair's second has its neighbours given to the first, so the two are adjacent in any postorder.
@@ -136,14 +160,18 @@ static strata_status take_cheaper(Arena *scratch, Groups groups, int64_t refacto
 
 static strata_status take_given(Arena *scratch, const strata_matrix *matrix, PivotOrder *chosen)
 {
-    const int32_t n = chosen->graph.rows;
+    const int32_t n = matrix->pattern->csr.rows;
     REQUIRE(matrix->facts.order != NULL || n == 0,
             "precond.ordering is given, but the matrix has no order; state one on it first");
-    int32_t *order = HOST_ARRAY_IN(scratch, int32_t, n);
+    int32_t *order = HOST_ARRAY_IN(scratch, int32_t, chosen->graph.rows);
     TRY(arena_status(scratch));
     TRY(host_copy(matrix->context, order, matrix->facts.order, index_bytes(STRATA_I32, n)));
+    /* An augmented system's rows follow its columns. */
+    for (int32_t k = n; k < chosen->graph.rows; k++) {
+        order[k] = n + order[k - n];
+    }
     chosen->ordering = ORDERING_GIVEN;
-    return grow_tree(scratch, chosen, order, n, &chosen->tree);
+    return grow_tree(scratch, chosen, order, chosen->graph.rows, &chosen->tree);
 }
 
 strata_status pivot_order_choose(Arena *scratch, const strata_matrix *matrix, FactorForm form,
@@ -151,13 +179,13 @@ strata_status pivot_order_choose(Arena *scratch, const strata_matrix *matrix, Fa
 {
     HostMatrix a;
     TRY(host_matrix_fetch(scratch, matrix, &a));
-    *chosen = (PivotOrder){.form = form, .pattern = a.csr, .ordering = settings->ordering};
-    if (form != FACTOR_LU) {
+    *chosen = (PivotOrder){form, settings->augmented, a.csr, .ordering = settings->ordering};
+    if (form != FACTOR_LU && !chosen->is_augmented) {
         TRY(host_matrix_mirror(scratch, a, &a));
     }
     Groups groups;
-    TRY(match(scratch, a, settings, chosen));
-    TRY(make_graphs(scratch, a.csr, chosen, &groups));
+    TRY(chosen->is_augmented ? augment(scratch, a, chosen) : match(scratch, a, settings, chosen));
+    TRY(make_graphs(scratch, chosen->is_augmented ? chosen->pattern : a.csr, chosen, &groups));
     if (settings->ordering == ORDERING_GIVEN ||
         (settings->ordering == AUTO && matrix->facts.order != NULL)) {
         return take_given(scratch, matrix, chosen);

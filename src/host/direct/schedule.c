@@ -1,5 +1,7 @@
 #include "direct/schedule.h"
 
+#include "direct/updates.h"
+
 /* A level's update tasks take several tiles each, once there would be more than fill a GPU several
  * times over. */
 enum { AMPLE_TASKS = 4096 };
@@ -9,8 +11,7 @@ typedef struct {
     AssemblyTree *tree;
     FrontSchedule *schedule;
     int32_t *child_fronts; /* In the order of the schedule's children. */
-    int32_t *by_depth;     /* The fronts, from the roots down, */
-    int32_t *depth_starts; /* and where each depth starts. */
+    TreeLevels levels;
 } Layout;
 
 /* Both lists ascend, and the child's rows are among the parent's. */
@@ -49,21 +50,21 @@ static void list_children(const Layout *layout)
     }
 }
 
-static void search_by_depth(const Layout *layout)
+static void search_by_depth(Layout *layout)
 {
     const AssemblyTree *tree = layout->tree;
     int32_t end = 0;
     for (int32_t f = 0; f < tree->count; f++) {
         if (tree->parents[f] < 0) {
-            layout->by_depth[end++] = f;
+            layout->levels.fronts[end++] = f;
         }
     }
     for (int32_t next = 0; next < end;) {
-        const int32_t depth_end = layout->depth_starts[++layout->schedule->lists.level_count] = end;
+        const int32_t depth_end = layout->levels.starts[++layout->levels.count] = end;
         for (; next < depth_end; next++) {
-            const Front *front = &tree->fronts[layout->by_depth[next]];
+            const Front *front = &tree->fronts[layout->levels.fronts[next]];
             for (int32_t k = 0; k < front->child_count; k++) {
-                layout->by_depth[end++] = layout->child_fronts[front->children + k];
+                layout->levels.fronts[end++] = layout->child_fronts[front->children + k];
             }
         }
     }
@@ -74,7 +75,7 @@ static void place_panels(const Layout *layout)
     FrontSchedule *schedule = layout->schedule;
     const int64_t panels = panel_count(layout->form);
     for (int32_t k = layout->tree->count - 1; k >= 0; k--) {
-        Front *front = &layout->tree->fronts[layout->by_depth[k]];
+        Front *front = &layout->tree->fronts[layout->levels.fronts[k]];
         const int64_t pivots = front->pivots;
         const double height = front_height(front);
         front->panels = schedule->panel_entries;
@@ -85,26 +86,6 @@ static void place_panels(const Layout *layout)
     }
 }
 
-/* Odd depths count back from the end, which is known only after a first pass. */
-static void place_updates(const Layout *layout)
-{
-    FrontSchedule *schedule = layout->schedule;
-    const int64_t room = schedule->update_entries;
-    int64_t above = 0;
-    for (int32_t depth = 0; depth < schedule->lists.level_count; depth++) {
-        int64_t used = 0;
-        for (int32_t k = layout->depth_starts[depth]; k < layout->depth_starts[depth + 1]; k++) {
-            Front *front = &layout->tree->fronts[layout->by_depth[k]];
-            const int64_t entries = update_entries(layout->form, front->rest);
-            front->updates = depth % 2 == 0 ? used : room - used - entries;
-            used += entries;
-        }
-        schedule->update_entries =
-            above + used > schedule->update_entries ? above + used : schedule->update_entries;
-        above = used;
-    }
-}
-
 static void describe_children(const Layout *layout)
 {
     const AssemblyTree *tree = layout->tree;
@@ -112,7 +93,7 @@ static void describe_children(const Layout *layout)
         for (int64_t k = 0; k < front->child_count; k++) {
             const Front *child = &tree->fronts[layout->child_fronts[front->children + k]];
             layout->schedule->children[front->children + k] =
-                (Child){child->rows, child->updates, child->rest};
+                (Child){child->rows, child->updates, child->stride};
             map_child(tree, front, child,
                       layout->schedule->maps + front->maps + k * front_height(front));
         }
@@ -142,9 +123,10 @@ static void add_update_tasks(const Layout *layout, int32_t f, int32_t strip, int
 {
     const Front *front = &layout->tree->fronts[f];
     for (int32_t column = 0; column < front->rest; column += UPDATE_TILE) {
-        for (int32_t row = layout->form == FACTOR_LU ? 0 : column; row < front->rest;
+        const int32_t end = column < front->width ? front->rest : front->width;
+        for (int32_t row = first_row_in(layout->form, column); row < end;
              row += strip * UPDATE_TILE) {
-            const int32_t left = (front->rest - row + UPDATE_TILE - 1) / UPDATE_TILE;
+            const int32_t left = (end - row + UPDATE_TILE - 1) / UPDATE_TILE;
             add_task(layout->schedule, count,
                      (FrontTask){f, row, column, left < strip ? left : strip});
         }
@@ -157,25 +139,25 @@ static void list_tasks(const Layout *layout)
     const Front *fronts = layout->tree->fronts;
     int64_t count = 0;
     int64_t *start = schedule->lists.starts;
-    for (int64_t depth = schedule->lists.level_count - 1; depth >= 0; depth--) {
-        const int32_t *first = layout->by_depth + layout->depth_starts[depth];
-        const int32_t *end = layout->by_depth + layout->depth_starts[depth + 1];
+    for (int32_t level = 0; level < layout->levels.count; level++) {
+        const int32_t *first = layout->levels.fronts + level_span(layout->levels, level).begin;
+        const int32_t *end = layout->levels.fronts + level_span(layout->levels, level).end;
         int64_t entries = 0;
         for (const int32_t *f = first; f < end; f++) {
             const Front *front = &fronts[*f];
             add_row_tasks(schedule, *f, front->pivots > 0 ? front_height(front) : 0, PANEL_ROWS,
                           &count);
-            entries += update_entries(layout->form, front->rest);
+            entries += update_entries(layout->form, front->width);
         }
         *++start = count;
         const int32_t strip = (int32_t)(entries / UPDATE_TILE / UPDATE_TILE / AMPLE_TASKS) + 1;
         for (const int32_t *f = first; f < end; f++) {
-            add_update_tasks(layout, *f, strip, &count);
+            add_update_tasks(layout, *f, is_postponed(&fronts[*f]) ? 1 : strip, &count);
         }
         *++start = count;
     }
     for (int32_t k = layout->tree->count - 1; k >= 0; k--) {
-        const int32_t f = layout->by_depth[k];
+        const int32_t f = layout->levels.fronts[k];
         add_row_tasks(schedule, f, fronts[f].rest, SOLVE_ROWS, &count);
     }
     *++start = count;
@@ -185,18 +167,15 @@ strata_status schedule_create(Arena *scratch, FactorForm form, AssemblyTree *tre
                               FrontSchedule *schedule)
 {
     *schedule = (FrontSchedule){.children = HOST_ARRAY_IN(scratch, Child, tree->count)};
-    const Layout layout = {form,
-                           tree,
-                           schedule,
-                           HOST_ARRAY_IN(scratch, int32_t, tree->count),
-                           HOST_ARRAY_IN(scratch, int32_t, tree->count),
-                           HOST_ARRAY_IN(scratch, int32_t, (size_t)tree->count + 1)};
+    Layout layout = {form, tree, schedule, HOST_ARRAY_IN(scratch, int32_t, tree->count),
+                     .levels = {0, HOST_ARRAY_IN(scratch, int32_t, tree->count),
+                                HOST_ARRAY_IN(scratch, int32_t, (size_t)tree->count + 1)}};
     TRY(arena_status(scratch));
     list_children(&layout);
     search_by_depth(&layout);
     place_panels(&layout);
-    place_updates(&layout);
-    place_updates(&layout);
+    schedule->lists.level_count = layout.levels.count;
+    schedule->update_entries = updates_place(form, tree, layout.levels);
     schedule->maps = HOST_ARRAY_IN(scratch, int32_t, schedule->map_count);
     schedule->lists.starts = HOST_ARRAY_IN(scratch, int64_t, list_count(schedule) + 1);
     TRY(arena_status(scratch));
@@ -233,6 +212,9 @@ void find_targets(const PivotOrder *pivots, const AssemblyTree *tree, int64_t *t
             const bool is_read = pivots->form == FACTOR_LU || csr.columns[e] <= row;
             targets[e] =
                 is_read ? target_of(pivots->form, tree, i, tree->places[csr.columns[e]]) : -1;
+        }
+        if (pivots->is_augmented) {
+            targets[(int64_t)csr.nnz + row] = target_of(pivots->form, tree, i, i);
         }
     }
 }

@@ -1,7 +1,4 @@
-/* When each front is factored, and where its numbers go.
- *
- * A front's level is its depth, so all its children are in the level before. An update then lives
- * for two levels, and levels take turns at the two ends of one array. */
+/* When each front is factored, and where its numbers go. */
 #ifndef STRATA_DIRECT_SCHEDULE_H
 #define STRATA_DIRECT_SCHEDULE_H
 

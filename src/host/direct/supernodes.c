@@ -8,6 +8,8 @@
 static const double one_front_zeros = 0.5;
 /* if that also shortens the tree, whose every level costs launches, */
 static const double shortening_zeros = 0.9;
+/* if it is made of leaves, each of which would otherwise be a task of its own, */
+static const double leaves_zeros = 0.65;
 /* and otherwise. */
 static const double any_zeros = 0.06;
 
@@ -61,15 +63,45 @@ static void find_exact_supernodes(const Merging *merging)
     }
 }
 
+static double share_of_zeros(Supernode first, Supernode second, int32_t rest)
+{
+    const double pivots = (double)first.pivots + second.pivots;
+    return 1 - (first.entries + second.entries) / (pivots * (pivots + 1) / 2 + pivots * rest);
+}
+
 static bool is_worth_merging(Supernode parent, Supernode child, int32_t rest, bool shortens)
 {
-    const double pivots = (double)parent.pivots + child.pivots;
-    const double zeros =
-        1 - (parent.entries + child.entries) / (pivots * (pivots + 1) / 2 + pivots * rest);
-    if (pivots > FRONT_PIVOTS) {
+    const double zeros = share_of_zeros(parent, child, rest);
+    if (parent.pivots + child.pivots > FRONT_PIVOTS) {
         return zeros <= any_zeros;
     }
     return zeros <= (shortens ? shortening_zeros : one_front_zeros);
+}
+
+/* Siblings that are single fronts with no children, such as the rows around a hub. Their rests
+ * together are within their parent's rows. */
+static void merge_leaves(const Merging *merging, size_t count, int32_t parent_rows)
+{
+    int32_t group = -1;
+    int32_t group_rest = 0;
+    for (const Candidate *next = merging->candidates; next < merging->candidates + count; next++) {
+        if (next->height > 1 || merging->tops[next->top] != next->top) {
+            continue;
+        }
+        const Supernode leaf = merging->supernodes[next->top];
+        const int32_t leaf_rest = merging->tree->counts[next->top] - 1;
+        const int32_t rest =
+            leaf_rest < parent_rows - group_rest ? group_rest + leaf_rest : parent_rows;
+        Supernode *merged = &merging->supernodes[group >= 0 ? group : next->top];
+        const bool joins = group >= 0 && merged->pivots + leaf.pivots <= FRONT_PIVOTS &&
+                           share_of_zeros(*merged, leaf, rest) <= leaves_zeros;
+        if (joins) {
+            merged->pivots += leaf.pivots;
+            merged->entries += leaf.entries;
+        }
+        group = merging->tops[next->top] = joins ? group : next->top;
+        group_rest = joins ? rest : leaf_rest;
+    }
 }
 
 static void absorb_children(const Merging *merging, int32_t top)
@@ -82,6 +114,7 @@ static void absorb_children(const Merging *merging, int32_t top)
     }
     qsort(merging->candidates, count, sizeof *merging->candidates, tallest_first);
     Supernode *parent = &merging->supernodes[top];
+    const int32_t parent_rows = parent->pivots + merging->tree->counts[top] - 1;
     for (const Candidate *next = merging->candidates; next < merging->candidates + count; next++) {
         const Supernode child = merging->supernodes[next->top];
         const bool shortens = next->height > parent->height && child.height > 0;
@@ -94,6 +127,7 @@ static void absorb_children(const Merging *merging, int32_t top)
         }
         parent->height = height > parent->height ? height : parent->height;
     }
+    merge_leaves(merging, count, parent_rows);
 }
 
 strata_status supernodes_find(Arena *scratch, const EliminationTree *tree, int32_t *tops)

@@ -212,7 +212,8 @@ strata_status scan_to_banner(Scanner *scanner)
         /* A banner with commas or no-break spaces for blanks must not pass as a comment. */
         if (is_data || strncmp(word.text, "MatrixMarket", strlen("MatrixMarket")) == 0) {
             const char *conversion =
-                "; convert Harwell-Boeing and other formats to Matrix Market first";
+                "; above a plain column of N numbers put \"%%MatrixMarket matrix array real "
+                "general\" and \"N 1\", and convert Harwell-Boeing and other formats first";
             return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
                            "found \"%s\" in place of a banner such as \"%%%%MatrixMarket matrix "
                            "coordinate real general\"%s",

@@ -41,7 +41,7 @@ static strata_status load_window(strata_context *context, Csr csr, int32_t middl
     for (int32_t k = 0; k <= window->rows; k++) {
         window->offsets[k] -= first_entry;
     }
-    while (window->offsets[window->rows] > WINDOW_ENTRIES) {
+    while (window->rows > 0 && window->offsets[window->rows] > WINDOW_ENTRIES) {
         window->rows--;
     }
     return host_copy(context, window->columns, csr.columns + first_entry,

@@ -31,15 +31,15 @@ strata_status blocks_allocate(Arena *arena, strata_type type, int64_t most_entri
     return arena_status(arena);
 }
 
-static strata_status multiply_graphs(Arena *arena, Arena *scratch, const Operands *operands,
+static strata_status multiply_graphs(Arena *kept, Arena *scratch, const Operands *operands,
                                      int64_t most_blocks, Csr *graph)
 {
     CsrBuilder builder;
     const void *plan = NULL;
-    TRY(builder_begin(arena, scratch, operands->a.type, operands->a.csr.rows, operands->b.csr.cols,
+    TRY(builder_begin(kept, scratch, operands->a.type, operands->a.csr.rows, operands->b.csr.cols,
                       &builder));
     builder.most_entries = most_blocks > 0 ? most_blocks : 1;
-    TRY(arena->context->backend->algebra->product->form(operands, false, &builder, &plan));
+    TRY(kept->context->backend->algebra->product->form(operands, false, &builder, &plan));
     *graph = builder.matrix.csr;
     return STRATA_OK;
 }

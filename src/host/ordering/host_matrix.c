@@ -6,24 +6,32 @@
 /* The product of two such scales is still within f32's range. */
 static const double largest_f32_scale = 1e19;
 
+strata_status host_pattern_fetch(Arena *scratch, Csr csr, Csr *host)
+{
+    int32_t *offsets = HOST_ARRAY_IN(scratch, int32_t, (size_t)csr.rows + 1);
+    int32_t *columns = HOST_ARRAY_IN(scratch, int32_t, csr.nnz);
+    TRY(arena_status(scratch));
+    *host = (Csr){csr.rows, csr.cols, csr.nnz, offsets, columns};
+    TRY(host_copy(scratch->context, offsets, csr.offsets,
+                  index_bytes(STRATA_I32, (int64_t)csr.rows + 1)));
+    return host_copy(scratch->context, columns, csr.columns, index_bytes(STRATA_I32, csr.nnz));
+}
+
 strata_status host_matrix_fetch(Arena *scratch, const strata_matrix *matrix, HostMatrix *host)
 {
     strata_context *context = matrix->context;
     const Csr csr = matrix->pattern->csr;
     TRY(context_refuse_capture(context, "an analysis on the host"));
-    int32_t *offsets = HOST_ARRAY_IN(scratch, int32_t, (size_t)csr.rows + 1);
-    int32_t *columns = HOST_ARRAY_IN(scratch, int32_t, csr.nnz);
     double *magnitudes = HOST_ARRAY_IN(scratch, double, csr.nnz);
     void *values = arena_host(scratch, value_bytes(matrix->type, csr.nnz));
     TRY(arena_status(scratch));
-    TRY(host_copy(context, offsets, csr.offsets, index_bytes(STRATA_I32, (int64_t)csr.rows + 1)));
-    TRY(host_copy(context, columns, csr.columns, index_bytes(STRATA_I32, csr.nnz)));
+    TRY(host_pattern_fetch(scratch, csr, &host->csr));
     TRY(host_copy(context, values, matrix->values, value_bytes(matrix->type, csr.nnz)));
     for (int32_t e = 0; e < csr.nnz; e++) {
         const double magnitude = fabs(load(matrix->type, values, e));
         magnitudes[e] = isfinite(magnitude) ? magnitude : 1;
     }
-    *host = (HostMatrix){{csr.rows, csr.cols, csr.nnz, offsets, columns}, magnitudes, matrix->base};
+    *host = (HostMatrix){host->csr, magnitudes, matrix->base, false};
     return STRATA_OK;
 }
 
@@ -59,8 +67,8 @@ strata_status host_matrix_mirror(Arena *scratch, HostMatrix lower, HostMatrix *w
             }
         }
     }
-    *whole =
-        (HostMatrix){{csr.rows, csr.cols, (int32_t)nnz, offsets, columns}, magnitudes, lower.base};
+    *whole = (HostMatrix){
+        {csr.rows, csr.cols, (int32_t)nnz, offsets, columns}, magnitudes, lower.base, true};
     return STRATA_OK;
 }
 

@@ -6,10 +6,13 @@
 
 typedef struct {
     Csr csr;
-    const double
-        *magnitudes; /* A NaN or an Inf counts as 1, and is the numeric phase's to report. */
+    /* A NaN or an Inf counts as 1, and is the numeric phase's to report. */
+    const double *magnitudes;
     int32_t base;
+    bool is_mirrored; /* It was made from a lower triangle. */
 } HostMatrix;
+
+strata_status host_pattern_fetch(Arena *scratch, Csr csr, Csr *host);
 
 strata_status host_matrix_fetch(Arena *scratch, const strata_matrix *matrix, HostMatrix *host);
 

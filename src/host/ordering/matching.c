@@ -196,7 +196,7 @@ static bool augment(Assignment *state, int32_t start)
 }
 
 /* Matches the dense rows, or all the others. */
-static strata_status match_rows(Assignment *state, bool dense, int32_t base)
+static strata_status match_rows(Assignment *state, bool dense, HostMatrix a)
 {
     match_greedily(state, dense, true);
     match_greedily(state, dense, false);
@@ -205,10 +205,11 @@ static strata_status match_rows(Assignment *state, bool dense, int32_t base)
             !augment(state, row)) {
             return FAIL_AT_ROW(
                 STRATA_ERROR_PIVOT, row,
-                "the matrix is structurally singular: no order of its rows fills the "
+                "the matrix%s is structurally singular: no order of its rows fills the "
                 "diagonal, and %s is left unmatched; look for a missing or repeated "
                 "equation",
-                row_name(row, base).text);
+                a.is_mirrored ? ", of which only the lower triangle is read," : "",
+                row_name(row, a.base).text);
         }
     }
     return STRATA_OK;
@@ -247,8 +248,8 @@ static strata_status solve_assignment(Arena *scratch, HostMatrix a, Matching *ma
     TRY(arena_status(scratch));
     start_duals(&state, a.magnitudes);
     /* A search scans only matched rows. So dense ones go last, or most searches might scan them. */
-    TRY(match_rows(&state, false, a.base));
-    TRY(match_rows(&state, true, a.base));
+    TRY(match_rows(&state, false, a));
+    TRY(match_rows(&state, true, a));
     scale_by_duals(&state, matching);
     return STRATA_OK;
 }

@@ -3,14 +3,16 @@
 #include "common/statistics.h"
 #include "core/arguments.h"
 #include "core/transfer.h"
+#include "direct/inertia.h"
 #include "precond/precond.h"
 #include "settings/parse.h"
 
-static strata_status choose_form(const strata_matrix *matrix, int64_t kind,
+static strata_status choose_form(const strata_matrix *matrix, const PrecondSettings *settings,
                                  const ValueStatistics *known, FactorForm *form)
 {
-    *form = (FactorForm)(kind - STRATA_PRECOND_CHOLESKY);
-    if (kind != STRATA_PRECOND_DIRECT) {
+    *form =
+        settings->augmented ? FACTOR_LDL : (FactorForm)(settings->kind - STRATA_PRECOND_CHOLESKY);
+    if (settings->kind != STRATA_PRECOND_DIRECT || settings->augmented) {
         return STRATA_OK;
     }
     ValueStatistics statistics = known != NULL ? *known : (ValueStatistics){0};
@@ -25,7 +27,7 @@ static strata_status choose_form(const strata_matrix *matrix, int64_t kind,
 strata_status complete_analyze(strata_precond *precond, const strata_matrix *matrix)
 {
     FactorForm form = FACTOR_LU;
-    TRY(choose_form(matrix, precond->settings.kind, precond->statistics, &form));
+    TRY(choose_form(matrix, &precond->settings, precond->statistics, &form));
     TRY(multifrontal_analyze(&precond->arena, matrix, form, &precond->settings, precond->state));
     TRY(complete_update(precond, matrix));
     return complete_check(precond, &(strata_pivot_report){0});
@@ -56,8 +58,9 @@ static strata_status report_failure(const strata_precond *precond, int32_t place
     TRY(host_copy(precond->context, &scales[0], factors->of_rows.scales + row, sizeof *scales));
     TRY(host_copy(precond->context, &scales[1], factors->of_columns.scales + column,
                   sizeof *scales));
+    row %= factors->size;
     report->failed_row = row;
-    report->failed_pivot = pivot / scales[0] / scales[1];
+    report->failed_pivot = isnan(pivot) ? NAN : pivot / scales[0] / scales[1];
     const char *fault = pivot < 0 ? "negative" : "zero";
     const char *cause = factors->form == FACTOR_CHOLESKY
                             ? "the matrix is not positive definite, so use ldl"
@@ -77,11 +80,11 @@ static strata_status report_failure(const strata_precond *precond, int32_t place
 strata_status complete_check(strata_precond *precond, strata_pivot_report *report)
 {
     const Multifrontal *solver = precond->state;
-    FrontLog log;
+    FrontLog log = {0};
     TRY(host_copy(precond->context, &log, solver->factors.log, sizeof log));
     report->factor_nnz = solver->factors.form == FACTOR_LU
                              ? solver->info.entries
-                             : 2 * solver->info.entries - solver->rows;
+                             : 2 * solver->info.entries - solver->nodes;
     report->replaced_pivots = log.replaced;
     return log.failure != 0 ? report_failure(precond, (int32_t)~log.failure, report) : STRATA_OK;
 }
@@ -106,13 +109,18 @@ strata_status strata_direct_get_info(const strata_precond *precond, strata_direc
             precond_title(precond->settings.kind));
     const Multifrontal *solver = precond->state;
     strata_direct_info result = solver->info;
-    FrontLog log;
+    FrontLog log = {0};
     TRY(ON_DEVICE(precond->context,
                   host_copy(precond->context, &log, solver->factors.log, sizeof log)));
-    if (solver->factors.form != FACTOR_LU && log.failure == 0) {
+    if (has_inertia(solver) && log.failure == 0) {
+        bool is_sure = false;
+        if (log.replaced == 0) {
+            TRY(ON_DEVICE(precond->context,
+                          inertia_confirm(solver, precond->pattern->csr, &is_sure)));
+        }
         result.negative_eigenvalues = log.negative;
-        result.positive_eigenvalues = solver->rows - result.negative_eigenvalues;
-        result.inertia_is_sure = log.replaced == 0;
+        result.positive_eigenvalues = solver->nodes - result.negative_eigenvalues;
+        result.inertia_is_sure = is_sure;
     }
     return WRITE_STRUCT(info, &result);
 }
@@ -121,7 +129,7 @@ static strata_status predict(const strata_matrix *matrix, const PrecondSettings 
                              Multifrontal *solver)
 {
     FactorForm form = FACTOR_LU;
-    TRY(choose_form(matrix, settings->kind, NULL, &form));
+    TRY(choose_form(matrix, settings, NULL, &form));
     return multifrontal_analyze(NULL, matrix, form, settings, solver);
 }
 

@@ -134,6 +134,9 @@ static const Setting table[] = {
      "for ilu and ic, and otherwise product."},
     {KEY(precond.refactorizations), COUNT_FROM(0), DEFAULT(0), COMPLETE,
      "How many updates you expect. With many, a slower analysis pays."},
+    {KEY(precond.augmented), FLAG, "direct",
+     "Factor the augmented system of damped least squares. It is stable whatever the pivots, but "
+     "takes more memory, and ignores matching and store_f32."},
     {KEY(precond.store_f32), FLAG, FACTORIZATIONS " chebyshev amg " COMPLETE,
      "Keep the entries that an apply reads in f32. Vectors and sums keep A's type."},
     {KEY(precond.relative_shift), NUMBER, DEFAULT(0), PIVOTED,

@@ -34,6 +34,7 @@ typedef struct {
     int64_t ordering;
     int64_t matching;
     int64_t refactorizations;
+    bool augmented;
     bool store_f32;
     double absolute_shift;
     double relative_shift;

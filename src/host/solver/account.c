@@ -32,24 +32,28 @@ void account_note(Account *account, const char *text)
     say(account, "%s%s", account->text[0] != '\0' ? "; " : "", text);
 }
 
-static void name_attempt(Account *account, strata_method method, strata_precond_kind kind,
-                         int64_t fill)
+static void name_attempt(Account *account, strata_method method, const PrecondSettings *precond)
 {
+    const strata_precond_kind kind =
+        precond->kind != AUTO ? (strata_precond_kind)precond->kind : STRATA_PRECOND_NONE;
     account_note(account, strata_method_name(method));
     if (kind != STRATA_PRECOND_NONE) {
-        say(account, " with %s", strata_precond_kind_name(kind));
+        say(account, " with %s%s", precond->augmented ? "augmented " : "",
+            strata_precond_kind_name(kind));
     }
     if (precond_has_setting(kind, "precond.fill")) {
-        say(account, "(%" PRId64 ")", fill);
+        say(account, "(%" PRId64 ")", precond->fill);
     }
 }
 
 void account_refusal(Account *account, const Attempt *attempt, strata_status cause)
 {
-    const int64_t kind =
-        attempt->precond.kind != AUTO ? attempt->precond.kind : STRATA_PRECOND_NONE;
-    name_attempt(account, attempt->method, (strata_precond_kind)kind, attempt->precond.fill);
-    say(account, ": not set up (%s)", strata_status_name(cause));
+    name_attempt(account, attempt->method, &attempt->precond);
+    /* The direct solver is the last resort, so its refusal is the user's to mend. */
+    const bool gives_message =
+        attempt->precond.kind == STRATA_PRECOND_DIRECT && !attempt->precond.augmented;
+    say(account, ": not set up (%s)",
+        gives_message ? strata_error_message() : strata_status_name(cause));
 }
 
 /* Integers alone, since the process's locale would show in a fraction. */
@@ -69,9 +73,9 @@ static void name_repairs(Account *account, const strata_solve_report *report)
 }
 
 void account_run(Account *account, const Solve *solve, const strata_solve_report *report,
-                 RunEnd end)
+                 const PrecondSettings *precond, RunEnd end)
 {
-    name_attempt(account, report->method, report->precond_kind, report->fill);
+    name_attempt(account, report->method, precond);
     name_repairs(account, report);
     say(account, ": %" PRId64 " iteration%s, ", end.iterations, plural(end.iterations));
     if (!end.too_slow) {
@@ -103,8 +107,7 @@ const char *advice_after(RunEnd end, strata_type type, bool chose)
     case STRATA_REASON_STOPPED:
         return "to go on, solve again with this x as the guess";
     default:
-        return chose ? "every attempt failed; loosen the tolerance, or if the direct solver was "
-                       "not set up, name it to learn why"
+        return chose ? "every attempt failed; loosen the tolerance, or scale A's rows alike"
                      : "try a stronger preconditioner, another method, or the automatic choice";
     }
 }
@@ -114,6 +117,10 @@ const char advice_if_inconsistent[] =
     "tolerance; correct b or, if A is symmetric, state its null space; if A is only "
     "ill-conditioned, "
     "it needs more digits, such as f64 has over f32";
+
+const char advice_if_unstable[] =
+    "refinement does not converge with these factors; try precond=direct with "
+    "precond.augmented=true, another precond.ordering, or a looser tolerance";
 
 const char advice_if_spoiled[] = "new values seem to have spoiled the matching that the "
                                  "factorization took from its first ones; make "

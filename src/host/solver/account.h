@@ -13,12 +13,12 @@ typedef struct {
 /* `findings` may be NULL. */
 void account_begin(Account *account, const char *findings);
 
-/* An attempt that could not be set up, for this cause. */
+/* An attempt that could not be set up, for this cause, whose message is the thread's latest. */
 void account_refusal(Account *account, const Attempt *attempt, strata_status cause);
 
-/* One that ran. `report` has its method, its preconditioner and the repairs. */
+/* One that ran. `report` has its method and the repairs. */
 void account_run(Account *account, const Solve *solve, const strata_solve_report *report,
-                 RunEnd end);
+                 const PrecondSettings *precond, RunEnd end);
 
 /* Appends a clause. */
 void account_note(Account *account, const char *text);
@@ -27,6 +27,7 @@ void account_note(Account *account, const char *text);
 const char *advice_after(RunEnd end, strata_type type, bool chose);
 extern const char advice_if_inconsistent[];
 extern const char advice_if_spoiled[];
+extern const char advice_if_unstable[];
 
 const char *warning_of_scaled_residual(bool converged);
 extern const char warning_of_null_share[];

@@ -73,7 +73,7 @@ static strata_status run_once(Progress *progress)
     const double first_residual = solve->residual;
     TRY(solve_run(solve, attempt->switch_threshold, &progress->end));
     const RunEnd end = progress->end;
-    account_run(&search->account, solve, progress->report, end);
+    account_run(&search->account, solve, progress->report, &progress->ran.precond, end);
     cache_note_run(&search->cache, search->precond, solve, first_residual, end);
     progress->stagnated += end.at_attainable_accuracy;
     if (end.too_slow && end.forecast <= (double)solve->limit && !may_be_spoiled(search->precond)) {

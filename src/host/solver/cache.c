@@ -3,6 +3,8 @@
 #include "krylov/workspace.h"
 #include "settings/parse.h"
 
+#include <stdio.h>
+
 /* A loop may mix easy solves with hard ones, so one solve without a preconditioner says little. */
 enum { MOST_IDLE_SOLVES = 8 };
 
@@ -74,6 +76,8 @@ static strata_status refresh(const PrecondCache *cache, CachedPrecond *item, con
     TRY(is_refusal(status) && cache->remembers_refusals ? STRATA_OK : status);
     item->epoch = cache->epoch;
     item->refusal = status;
+    snprintf(item->cause, sizeof item->cause, "%s",
+             status != STRATA_OK ? strata_error_message() : "");
     return STRATA_OK;
 }
 
@@ -100,7 +104,7 @@ strata_status cache_prepare(PrecondCache *cache, const Attempt *attempt, strata_
     }
     item->last_wanted = cache->solves;
     *precond = item->precond;
-    return item->refusal;
+    return item->refusal != STRATA_OK ? FAIL(item->refusal, "%s", item->cause) : STRATA_OK;
 }
 
 /* A run that was abandoned as too slow is judged by what it would have taken to finish. */

@@ -12,6 +12,7 @@ typedef struct {
     strata_precond *precond;
     int64_t epoch;         /* Of the values that it last took, */
     strata_status refusal; /* and how that went. Only a bad pivot depends on the values. */
+    char cause[256];       /* The refusal's message. */
     int64_t last_wanted;   /* The latest solve that asked for it. */
 
     /* An analysis that read the values, as multigrid's does, can go stale as they change. */
@@ -26,7 +27,7 @@ typedef struct {
     const strata_matrix *matrix;
     const ValueStatistics *statistics; /* Of its present values, or NULL. */
     Krylov *krylov;                    /* It is told of each preconditioner that goes. */
-    bool remembers_refusals;           /* Otherwise each is met again, with its message. */
+    bool remembers_refusals;           /* Otherwise each is met again. */
 
     int64_t epoch; /* From 1. The owner raises it whenever the values may have changed. */
     int64_t solves;

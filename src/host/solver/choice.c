@@ -29,6 +29,7 @@ enum {
 
 #define AMG "precond=amg precond.store_f32=true"
 #define ILU "precond=ilu precond.insert_diagonal=true"
+#define AUGMENTED "precond=direct precond.augmented=true"
 #define REPLACE_SMALL_PIVOTS "precond.relative_threshold=1e-4"
 
 /* A solve tries, in this order, each row whose conditions hold. A method or a preconditioner that
@@ -45,6 +46,7 @@ static const struct {
     /* Flexible GMRES refines a direct solution with the fewest solves. */
     {COMPLETE_PRECOND, 0,                   "method=fgmres", NULL},
     {DIRECT_IS_QUICKEST, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
+    {DIRECT_IS_QUICKEST, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres " AUGMENTED, NULL},
 
     /* Start with what needs no set-up. Where multigrid will do little a long run is likely, and a
      * polynomial of degree 3 needs only a third of the dot products. */
@@ -68,11 +70,13 @@ static const struct {
      * is quicker to factor completely. */
     {0, SYMMETRIC_METHOD, "method=bicgstab " ILU,                REPLACE_SMALL_PIVOTS},
     {SMALL, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
+    {SMALL, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres " AUGMENTED, NULL},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=1", REPLACE_SMALL_PIVOTS},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=2", REPLACE_SMALL_PIVOTS},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=4", REPLACE_SMALL_PIVOTS},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=8", REPLACE_SMALL_PIVOTS},
     {0,         SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
+    {0,         SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres " AUGMENTED, NULL},
     {SYMMETRIC, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=lu", NULL},
 
     /* The last resorts have no factors that could be unstable. */

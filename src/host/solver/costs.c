@@ -33,13 +33,16 @@ double iteration_cost(MatrixProfile matrix, SolverCost solver)
  *     n present = set_up + (least_iterations + n exchange_rate) next */
 double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCost next)
 {
-    /* Only failure is a reason to leave a complete factorization. */
-    if (isinf(present.precond.gain)) {
+    /* Only another complete factorization, which takes its least iterations, can beat one. */
+    const bool next_is_complete = isinf(next.precond.gain);
+    if (isinf(present.precond.gain) && !next_is_complete) {
         return INFINITY;
     }
     const double next_iteration = iteration_cost(matrix, next);
-    const double exchange_rate = present.precond.gain / next.precond.gain *
-                                 present.method->work.products / next.method->work.products;
+    const double exchange_rate = next_is_complete ? 0
+                                                  : present.precond.gain / next.precond.gain *
+                                                        present.method->work.products /
+                                                        next.method->work.products;
     const double saving = iteration_cost(matrix, present) - exchange_rate * next_iteration;
     const double outlay = next.precond.set_up + next.precond.least_iterations * next_iteration;
     return saving > 0 ? outlay / saving : INFINITY;

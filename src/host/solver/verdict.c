@@ -113,6 +113,16 @@ static strata_status remember(const Progress *progress)
                : STRATA_OK;
 }
 
+static bool has_unstable_factors(const Progress *progress)
+{
+    const Search *search = progress->search;
+    const strata_reason reason = progress->end.reason;
+    return search->precond != NULL && search->precond->kind->is_complete &&
+           !search->chooses_precond && !progress->end.at_attainable_accuracy &&
+           (reason == STRATA_REASON_STAGNATION || reason == STRATA_REASON_BREAKDOWN ||
+            reason == STRATA_REASON_ITERATION_LIMIT);
+}
+
 static void write_report(Verdict *verdict, Progress *progress)
 {
     const Search *search = progress->search;
@@ -129,6 +139,8 @@ static void write_report(Verdict *verdict, Progress *progress)
         report->advice = advice_if_inconsistent;
     } else if (progress->has_spoiled_precond && !report->converged) {
         report->advice = advice_if_spoiled;
+    } else if (has_unstable_factors(progress)) {
+        report->advice = advice_if_unstable;
     }
 
     account_begin(&verdict->warning, NULL);

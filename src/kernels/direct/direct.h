@@ -1,8 +1,8 @@
 /* The operations of common/contract/direct_ops.h. A thread block owns a task.
  *
  * In a factorization the panels and the updates of each level are a launch each, and a launch
- * starts once the one before it is past its own wait. So before its wait a kernel may read all but
- * what the one just before it writes. */
+ * starts once the one before it is past its own wait. So before its wait a kernel writes nothing,
+ * and may read whatever the kernel just before it does not write. */
 #ifndef STRATA_KERNELS_DIRECT_DIRECT_H
 #define STRATA_KERNELS_DIRECT_DIRECT_H
 

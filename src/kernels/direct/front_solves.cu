@@ -1,7 +1,8 @@
 // A solve is one launch up the tree and one down it, with the hand-offs of triangular/handoff.cuh.
 //
 // A block's first warp has the top of a panel, and the others some rows of the rest. Each thread
-// loads its row into registers before it waits for anything.
+// loads its row into registers before it waits for anything. Warps with no rows return at once, and
+// barriers do not wait for them. common/contract/direct_ops.h has the formulas.
 #include "kernels/direct/direct.h"
 
 #include "kernels/triangular/handoff.cuh"
@@ -124,7 +125,7 @@ __device__ double await_sum(int32_t count, Slot slot)
     return sum;
 }
 
-// Every block finds z for itself.
+// Each of a front's blocks finds its z, the pivots' part of L^-1 b, for itself.
 template <typename T>
 __global__ void __launch_bounds__(solve_threads, resident_blocks)
     forward_kernel(Factors factors, TaskList list, FrontSolve solve)
@@ -140,9 +141,9 @@ __global__ void __launch_bounds__(solve_threads, resident_blocks)
     const double diagonal = is_pivot ? factors.pivots[front.first + share.row] : 0;
     double v = is_pivot ? right_side_at(&factors, &solve, front.first + share.row) : 0;
     v += await_sum(share.exists ? front.child_count : 0, [&](int32_t k) {
-        const double *carries = factors.carries + factors.children[front.children + k].rows;
+        const int64_t first = factors.children[front.children + k].rows;
         const int32_t place = place_in_child(&factors, &front, k, share.row);
-        return place >= 0 ? carries + place : nullptr;
+        return place >= 0 ? &factors.carries[first + place] : nullptr;
     });
     if (share.has_top) {
         const double sum = row.column_sum(v);
@@ -156,8 +157,8 @@ __global__ void __launch_bounds__(solve_threads, resident_blocks)
     }
 }
 
-// Each block finds a part of U12 x2. A front's first task, which has the last ticket of them and
-// the rows that are solved last, adds the others' parts to its own.
+// Each block finds its rows' part of U12 x2. The front's first block adds up the parts: its rows
+// are the last to be solved, and its ticket comes after the others'.
 template <typename T>
 __global__ void __launch_bounds__(solve_threads, resident_blocks)
     backward_kernel(Factors factors, TaskList list, FrontSolve solve)
@@ -178,7 +179,8 @@ __global__ void __launch_bounds__(solve_threads, resident_blocks)
     double sum = 0;
     if (share.has_top) {
         const int32_t others = collects ? (front.rest - 1) / SOLVE_ROWS : 0;
-        sum = await_sum(others, [&](int32_t k) { return parts + (others - 1 - k) * FRONT_PIVOTS; });
+        sum = await_sum(others,
+                        [&](int32_t k) { return parts + int64_t{others - 1 - k} * FRONT_PIVOTS; });
     } else {
         const double *x = factors.solution + (share.exists ? factors.rows[share.in_rests()] : 0);
         sums[warp_in_block()][lane_id()] = row.column_sum(share.exists ? await(x, peek(x)) : 0);

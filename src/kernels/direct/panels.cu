@@ -2,7 +2,8 @@
 // eliminated in step. Every block factors F11 for itself, which is quicker than waiting for one
 // that does.
 //
-// In LU a block has two sides: one for F11 and the lower panel, and one for their transposes.
+// In LU a block has two sides: one for F11 and the lower panel, and one for their transposes. Warps
+// with no rows return at once, and barriers do not wait for them.
 #include "kernels/direct/direct.h"
 
 #include "common/direct/elimination.h"
@@ -108,9 +109,9 @@ __device__ void add_children(const Factors &factors, const Front &front, Role ro
         const unsigned present =
             __any_sync(all_lanes, i >= 0) ? __ballot_sync(all_lanes, columns[lane_id()] >= 0) : 0;
         const T *update = static_cast<const T *>(factors.updates) + shared.children[k].updates + i;
-        const int32_t rest = shared.children[k].rest;
+        const int32_t stride = shared.children[k].stride;
         // As unsigned, -1 is past every column.
-        const uint32_t end = factors.form == FACTOR_LU && i >= 0 ? rest : i + 1;
+        const uint32_t end = factors.form == FACTOR_LU && i >= 0 ? INT32_MAX : i + 1;
 #pragma unroll
         for (int first = 0; first < FRONT_PIVOTS; first += load_group) {
             if (((present >> first) & bits_below(load_group)) == 0) {
@@ -121,7 +122,7 @@ __device__ void add_children(const Factors &factors, const Front &front, Role ro
             for (int c = 0; c < load_group; c++) {
                 const int32_t j = columns[first + c];
                 values[c] = static_cast<uint32_t>(j) < end
-                                ? update[column_start(factors.form, rest, j)]
+                                ? update[column_start(factors.form, stride, j)]
                                 : 0;
             }
 #pragma unroll
@@ -208,7 +209,7 @@ struct Elimination {
         const Row &column = shared.columns[j % 2][0];
         const Row &pivots_row = shared.columns[j % 2][is_lu ? 1 - role.side : 0];
         const bool is_outweighed =
-            lane_id() < pivots - j && outweighs(factors.form, column[lane_id()], column[0]);
+            lane_id() < pivots - j && outweighs(&factors, column[lane_id()], column[0]);
         double inverse = pivots_inverse();
         if (__any_sync(all_lanes, is_outweighed)) {
             add_partner();
@@ -252,7 +253,9 @@ __global__ void __launch_bounds__((1 + is_lu) * side_threads,
     __shared__ Shared shared;
     __shared__ Square squares[is_lu ? side_warps : 1];
     factors.stored = Scalar<T>::tag;
-    factors.form = is_lu ? FACTOR_LU : (factors.form == FACTOR_LDL ? FACTOR_LDL : FACTOR_CHOLESKY);
+    // The compiler then knows whether it is LU.
+    const FactorForm symmetric = factors.form == FACTOR_LDL ? FACTOR_LDL : FACTOR_CHOLESKY;
+    factors.form = is_lu ? FACTOR_LU : symmetric;
     const FrontTask task = tasks[blockIdx.x];
     const Front front = factors.fronts[task.front];
     const int32_t height = front_height(&front);

@@ -1,6 +1,8 @@
 // A front's update: its children's, gathered, less L21 D U12. So assembly costs no pass of its own,
 // and needs no atomics. A block takes a column of tiles, and each warp a part of a tile, which
 // it multiplies on the FP64 tensor cores.
+//
+// All but the front's own product comes before the wait, when only L2 is sure to be up to date.
 #include "kernels/direct/direct.h"
 
 #include "kernels/common/overlap.cuh"
@@ -63,7 +65,7 @@ struct Sums {
 };
 
 // Lane l gives element (l / 4, l % 4) of the rows' operand and of the columns'.
-__device__ void multiply_add(double (&sums)[2], double of_rows, double of_columns)
+[[maybe_unused]] __device__ void multiply_add(double (&sums)[2], double of_rows, double of_columns)
 {
 #if __CUDA_ARCH__ >= 800
     asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
@@ -77,6 +79,21 @@ __device__ void multiply_add(double (&sums)[2], double of_rows, double of_column
             sums[half] += factor * __shfl_sync(all_lanes, of_columns, column * fragment_depth + k);
         }
     }
+#endif
+}
+
+// Two fragments, one above the other. From sm_90 on, one instruction for both is twice as fast.
+__device__ void multiply_add(double (&above)[2], double (&below)[2], double of_above,
+                             double of_below, double of_columns)
+{
+#if __CUDA_ARCH__ >= 900 && !defined(M8)
+    asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, "
+        "{%0, %1, %2, %3};"
+        : "+d"(above[0]), "+d"(above[1]), "+d"(below[0]), "+d"(below[1])
+        : "d"(of_above), "d"(of_below), "d"(of_columns));
+#else
+    multiply_add(above, of_above, of_columns);
+    multiply_add(below, of_below, of_columns);
 #endif
 }
 
@@ -95,26 +112,33 @@ __device__ void stage_places(const Factors &factors, const Front &front, int32_t
     }
 }
 
-// The upper panel's rows are multiplied by -D.
+// The last `rows` of a panel, or as many as a strip has. The upper panel's are multiplied by -D.
 template <typename T, int side>
-__device__ void stage_values(const Factors &factors, const Front &front, int32_t first,
+__device__ void stage_values(const Factors &factors, const Front &source, int32_t rows,
                              Strip &strip)
 {
     const int i = thread_in_block() % UPDATE_TILE;
-    const int32_t count = first + i < front.rest ? front.pivots : 0;
+    const int32_t count = i < rows ? source.pivots : 0;
+    const int32_t height = front_height(&source);
     const T *panel = static_cast<const T *>(factors.panels) +
-                     panel_start(factors.form, &front, side) + front.pivots + first + i;
+                     panel_start(factors.form, &source, side) + height - rows + i;
+    const double *diagonal = factors.pivots + source.first;
+    double values[FRONT_PIVOTS / staged_at_once];
 #pragma unroll
     for (int turn = 0; turn < FRONT_PIVOTS / staged_at_once; turn++) {
         const int j = staged_at_once * turn + thread_in_block() / UPDATE_TILE;
-        strip.values[j][i] = j < count ? panel[int64_t{j} * front_height(&front)] *
-                                             (side == 0 ? 1 : -factors.pivots[front.first + j])
-                                       : 0;
+        values[turn] = j < count ? __ldcg(panel + int64_t{j} * height) *
+                                       (side == 0 ? 1 : -__ldcg(diagonal + j))
+                                 : 0;
+    }
+#pragma unroll
+    for (int turn = 0; turn < FRONT_PIVOTS / staged_at_once; turn++) {
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no thread has a negative number.
+        strip.values[staged_at_once * turn + thread_in_block() / UPDATE_TILE][i] = values[turn];
     }
 }
 
-// It may run before the wait, when only L2 is sure to be up to date. Nothing waits for the first
-// child's loads until the product.
+// Nothing waits for the first child's loads until the product.
 template <typename T, bool is_first>
 __device__ void add_child(const Factors &factors, const Child &child, const int32_t *row_places,
                           const int32_t *column_places, Sums &sums)
@@ -122,9 +146,9 @@ __device__ void add_child(const Factors &factors, const Child &child, const int3
 #pragma unroll
     for (int c = 0; c < 2 * part_columns; c++) {
         const int32_t j = column_places[Sums::column(c)];
-        const int32_t least = j < 0 ? INT32_MAX : (factors.form == FACTOR_LU ? 0 : j);
+        const int32_t least = j < 0 ? INT32_MAX : first_row_in(factors.form, j);
         const T *column = static_cast<const T *>(factors.updates) + child.updates +
-                          column_start(factors.form, child.rest, j);
+                          column_start(factors.form, child.stride, j);
 #pragma unroll
         for (int r = 0; r < part_rows; r++) {
             const int32_t i = row_places[Sums::row(r)];
@@ -141,12 +165,19 @@ __device__ void add_product(const Strip &rows, const Strip &columns, int32_t piv
     for (int j = lane_id() % fragment_depth, first = 0; first < pivots;
          j += fragment_depth, first += fragment_depth) {
 #pragma unroll
-        for (int k = 0; k < part_rows * part_columns; k++) {
-            multiply_add(sums.values[k % part_rows][k / part_rows],
-                         rows.values[j][Sums::row(k % part_rows)],
-                         columns.values[j][column + k / part_rows * fragment]);
+        for (int k = 0; k < part_rows * part_columns; k += 2) {
+            const int r = k % part_rows;
+            const int c = k / part_rows;
+            multiply_add(sums.values[r][c], sums.values[r + 1][c], rows.values[j][Sums::row(r)],
+                         rows.values[j][Sums::row(r + 1)],
+                         columns.values[j][column + c * fragment]);
         }
     }
+}
+
+__device__ bool is_formed(const Front &front, int32_t i, int32_t j)
+{
+    return max(i, j) < front.rest && min(i, j) < front.width;
 }
 
 template <typename T>
@@ -156,13 +187,13 @@ __device__ void store_sums(const Factors &factors, const Front &front, FrontTask
 #pragma unroll
     for (int c = 0; c < 2 * part_columns; c++) {
         const int32_t j = tile.column + Sums::column(c);
-        const int32_t least = factors.form == FACTOR_LU ? 0 : j;
+        const int32_t least = first_row_in(factors.form, j);
         T *column = static_cast<T *>(factors.updates) + front.updates +
-                    column_start(factors.form, front.rest, j);
+                    column_start(factors.form, front.stride, j);
 #pragma unroll
         for (int r = 0; r < part_rows; r++) {
             const int32_t i = tile.row + Sums::row(r);
-            if (max(i, j) < front.rest && i >= least) {
+            if (is_formed(front, i, j) && i >= least) {
                 column[i] = static_cast<T>(sums.values[r][c / 2][c % 2]);
             }
         }
@@ -176,16 +207,21 @@ __global__ void __launch_bounds__(update_threads, resident_blocks)
     __shared__ Strip rows;
     __shared__ Strip columns;
     __shared__ Child children[FRONT_CHILDREN];
+    __shared__ Front sources[1 + MOST_OWED]; // Of products: the front, and then those before it.
     factors.form = form;
     const FrontTask task = tasks[blockIdx.x];
-    const Front front = factors.fronts[task.front];
+    if (thread_in_block() <= min(MOST_OWED, task.front)) {
+        sources[threadIdx.x] = factors.fronts[task.front - thread_in_block()];
+    }
+    __syncthreads();
+    const Front &front = sources[0];
     if (thread_in_block() < front.child_count) {
         children[threadIdx.x] = factors.children[front.children + threadIdx.x];
     }
     stage_places(factors, front, task.column, columns);
     for (FrontTask tile = task; tile.count > 0; tile.count--, tile.row += UPDATE_TILE) {
         const bool has_part =
-            max(tile.row + Sums::first_row(), tile.column + Sums::first_column()) < front.rest;
+            is_formed(front, tile.row + Sums::first_row(), tile.column + Sums::first_column());
         stage_places(factors, front, tile.row, rows);
         __syncthreads();
         Sums sums = {};
@@ -195,14 +231,23 @@ __global__ void __launch_bounds__(update_threads, resident_blocks)
         for (int k = 1; has_part && k < front.child_count; k++) {
             add_child<T, false>(factors, children[k], rows.places[k], columns.places[k], sums);
         }
-        if (tile.row == task.row) {
-            await_earlier_kernels();
-            stage_values<T, 1>(factors, front, tile.column, columns);
+        for (int age = front.owed; age >= 0; age--) {
+            if (age == 0 && tile.row == task.row) {
+                await_earlier_kernels();
+            }
+            if (front.owed > 0 || tile.row == task.row) {
+                stage_values<T, 1>(factors, sources[age], front.rest - tile.column, columns);
+            }
+            stage_values<T, 0>(factors, sources[age], front.rest - tile.row, rows);
+            __syncthreads();
+            if (has_part) {
+                add_product(rows, columns, sources[age].pivots, sums);
+            }
+            if (age > 0) {
+                __syncthreads();
+            }
         }
-        stage_values<T, 0>(factors, front, tile.row, rows);
-        __syncthreads();
         if (has_part) {
-            add_product(rows, columns, front.pivots, sums);
             store_sums<T>(factors, front, tile, sums);
         }
     }

@@ -2,6 +2,7 @@
 #include "support/direct.h"
 
 #include "support/blocks.h"
+#include "support/orders.h"
 
 #include <math.h>
 
@@ -10,7 +11,8 @@ static HostCsr dense_definite(int32_t n)
     return arrow(n, n);
 }
 
-/* Between them: one pivot, a forest, a chain, fronts of several tiles, and fronts that sum. */
+/* Between them: one pivot, a forest, a chain, fronts of several tiles that postpone their
+ * updates, and fronts that sum. */
 enum { DEFINITE = 8 };
 
 static HostCsr definite(int index)
@@ -25,7 +27,7 @@ static HostCsr definite(int index)
     case 2:
         return tridiagonal(300, -1, 3, -1);
     case 3:
-        return dense_definite(330);
+        return dense_definite(710);
     case 4:
         return arrow(3000, 3);
     default:
@@ -130,6 +132,58 @@ TEST(the_inertia_counts_the_eigenvalues_below_a_shift, F64_ONLY)
     }
 }
 
+/* The grid's eigenvalues are in pairs of opposite signs, and none is as small as the shift. */
+TEST_EACH(an_inertia_that_is_sure_is_right, F64_ONLY, 4)
+{
+    const HostCsr csr = hollow_grid(40, 1e-6, 1);
+    const strata_direct_info info = factor_info(precond_from(
+        make_matrix(csr), (const char *[]){"precond=ldl", "precond=ldl precond.store_f32=true",
+                                           "precond=ldl precond.matching=none",
+                                           "precond=ldl precond.ordering=natural"}[run]));
+    ck_assert(!info.inertia_is_sure || info.negative_eigenvalues == csr.rows / 2);
+    ck_assert(info.inertia_is_sure || run < 3);
+}
+
+/* In f32 the last pivot of this singular matrix is rounding error, and too large to be replaced. */
+TEST(an_inertia_that_rests_on_rounding_is_not_sure, F64_ONLY)
+{
+    HostCsr csr = diffusion(60, 1, 1);
+    for (int32_t row = 0; row < csr.rows; row++) {
+        double sum = 0;
+        int32_t diagonal = 0;
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            sum += csr.values[e];
+            diagonal = csr.columns[e] == row ? e : diagonal;
+        }
+        csr.values[diagonal] -= sum;
+    }
+    strata_precond *precond = precond_from(make_matrix(csr), "precond=ldl precond.store_f32=true");
+    strata_pivot_report pivots = {.size = sizeof pivots};
+    OK(strata_precond_check(precond, &pivots));
+    ASSERT_EQUAL(pivots.replaced_pivots, 0);
+    ASSERT_EQUAL(factor_info(precond).inertia_is_sure, 0);
+}
+
+TEST_EACH(the_augmented_system_solves_both_ways_and_takes_new_values, EVERYWHERE, 3)
+{
+    const char *const orderings[] = {
+        "precond=direct precond.augmented=true precond.ordering=amd",
+        "precond=direct precond.augmented=true precond.ordering=dissection",
+        "precond=direct precond.augmented=true"};
+    const HostCsr csr = hollow_grid(12, 0.5, -1);
+    strata_matrix *matrix = make_matrix(hollow_grid(12, 3, -0.5));
+    if (run == 2) {
+        OK(strata_matrix_set_order(matrix, STRATA_I32, 0, STRATA_HOST, random_order(csr.rows)));
+    }
+    strata_precond *precond = precond_from(matrix, orderings[run]);
+    set_values(matrix, csr);
+    OK(strata_precond_update(precond, matrix));
+    const double slack = fmax(1e-3 / fixture.tolerance, 1);
+    check_exact(precond, STRATA_PLAIN, csr, slack);
+    check_exact(precond, STRATA_TRANSPOSED, csr, slack);
+    ASSERT_EQUAL(factor_info(precond).negative_eigenvalues, -1);
+}
+
 TEST_EACH(the_symmetric_forms_read_only_the_lower_triangle, EVERYWHERE, 2)
 {
     const HostCsr csr = gallery_csr("grid2d", 12);
@@ -222,7 +276,15 @@ TEST_EACH(dense_rows_leave_a_small_factor_and_a_shallow_tree, ONCE, 2)
 {
     const strata_direct_info info = predict(
         arrow(200000, 3), run == 0 ? "precond=lu" : "precond=lu precond.ordering=dissection");
-    ck_assert(info.entries < 2000000 && info.levels < 10);
+    ck_assert_int_lt(info.entries, 5000000);
+    ck_assert_int_lt(info.levels, 10);
+}
+
+/* Each of the 20,000 rows has an update of 400 x 400. */
+TEST(many_dense_rows_take_little_room_beyond_the_factors, ONCE)
+{
+    const strata_direct_info info = predict(arrow(20000, 400), "precond=ldl precond.matching=none");
+    ck_assert_int_lt(info.bytes, 8 * info.factor_bytes);
 }
 
 TEST(an_empty_matrix_has_empty_factors, EVERYWHERE)

@@ -14,6 +14,29 @@ TEST(rows_with_no_diagonal_go_to_the_direct_solver_at_once, EVERYWHERE)
     ASSERT_EQUAL(solution.report.iterations, 1);
 }
 
+TEST(unstable_pivots_lead_to_the_augmented_system, F64_ONLY)
+{
+    const HostCsr csr = hollow_grid(100, 0, -1);
+    const double *b = random_vector(csr.rows);
+    strata_matrix *matrix = make_matrix(csr);
+    const Solution named =
+        solve(solver_from(matrix, "precond=lu max_iterations=20"), b, NULL, csr.rows);
+    ck_assert_msg(strstr(named.report.advice, "precond.augmented") != NULL, "%s",
+                  named.report.advice);
+    const Solution chosen = solve_well(matrix, "", csr, b);
+    ck_assert_str_eq(chosen.report.settings, "method=fgmres precond=direct precond.augmented=true");
+    ck_assert_int_lt(chosen.report.iterations, 50);
+}
+
+TEST(the_account_gives_an_unmatched_row, EVERYWHERE)
+{
+    strata_matrix *matrix = make_matrix(DENSE(3, 3, 1, 2, 3, 4, 0, 0, 5, 0, 0));
+    const Solution solution = solve(solver_from(matrix, ""), VECTOR(1, 1, -1), NULL, 3);
+    ck_assert_msg(strstr(solution.report.account, "row 2 (counting from 0) is left unmatched") !=
+                      NULL,
+                  "%s", solution.report.account);
+}
+
 TEST(advice_does_not_call_a_regular_matrix_singular, EVERYWHERE)
 {
     const HostCsr csr = with_rows_shuffled(gallery_csr("grid2d", 12));

@@ -26,7 +26,7 @@ static double add_children(const Factors *factors, const Front *front, double su
         const int32_t column = place_in_child(factors, front, k, j);
         if (row >= 0 && column >= 0) {
             sum += load(factors->stored, factors->updates,
-                        child->updates + column_start(factors->form, child->rest, column) + row);
+                        child->updates + column_start(factors->form, child->stride, column) + row);
         }
     }
     return sum;
@@ -55,12 +55,14 @@ static int32_t largest_in_column(const PivotBlock *block, int32_t column, Span r
     return (int32_t)(best % FRONT_PIVOTS);
 }
 
-static void add_partner_if_needed(PivotBlock *block, FactorForm form, int32_t pivots, int32_t j)
+static void add_partner_if_needed(const Factors *factors, PivotBlock *block, int32_t pivots,
+                                  int32_t j)
 {
+    const FactorForm form = factors->form;
     double *column = block->entries[j];
     const int32_t p = block->partners[j] = largest_in_column(block, j, (Span){j + 1, pivots});
     block->additions[j] = 0;
-    if (p <= j || !outweighs(form, column[p], column[j])) {
+    if (p <= j || !outweighs(factors, column[p], column[j])) {
         return;
     }
     const double *other = block->entries[p];
@@ -78,14 +80,17 @@ static void add_partner_if_needed(PivotBlock *block, FactorForm form, int32_t pi
 static void factor_block(const Factors *factors, const Front *front, PivotBlock *block)
 {
     for (int32_t j = 0; j < front->pivots; j++) {
-        add_partner_if_needed(block, factors->form, front->pivots, j);
+        add_partner_if_needed(factors, block, front->pivots, j);
         const double found = block->entries[j][j];
         const double used = usable_pivot(factors, found, row_size(factors, front->first + j));
         record_pivot(factors, front->first + j, found, used);
         factors->log->negative += used < 0;
         block->inverses[j] = 1 / used;
         for (int32_t c = j + 1; c < front->pivots; c++) {
-            const double factor = block->entries[c][j] * block->inverses[j];
+            /* With symmetry only L is kept, and rounding must not part U from it. */
+            const double upper =
+                factors->form == FACTOR_LU ? block->entries[c][j] : block->entries[j][c];
+            const double factor = upper * block->inverses[j];
             for (int32_t i = j + 1; i < front->pivots; i++) {
                 block->entries[c][i] -= block->entries[j][i] * factor;
             }
@@ -148,23 +153,26 @@ static double panel_entry(const Factors *factors, const Front *front, int64_t st
 /* A few rows at a time, so that the inner loop runs along memory. */
 static void update_rows(const Factors *factors, const Front *front, int32_t column, Span rows)
 {
-    const int32_t pivots = front->pivots;
-    const int64_t lower = panel_start(factors->form, front, 0) + pivots + rows.begin;
-    const int64_t upper = panel_start(factors->form, front, 1) + pivots;
     double sums[UPDATE_TILE];
     for (int32_t i = 0; i < span_length(rows); i++) {
-        sums[i] = add_children(factors, front, 0, pivots + rows.begin + i, pivots + column);
+        sums[i] =
+            add_children(factors, front, 0, front->pivots + rows.begin + i, front->pivots + column);
     }
-    for (int32_t j = 0; j < pivots; j++) {
-        const double factor =
-            factors->pivots[front->first + j] * panel_entry(factors, front, upper, column, j);
-        for (int32_t i = 0; i < span_length(rows); i++) {
-            sums[i] -= panel_entry(factors, front, lower, i, j) * factor;
+    for (const Front *source = front - front->owed; source <= front; source++) {
+        const int32_t skipped = front_height(source) - front->rest;
+        const int64_t lower = panel_start(factors->form, source, 0) + skipped + rows.begin;
+        const int64_t upper = panel_start(factors->form, source, 1) + skipped;
+        for (int32_t j = 0; j < source->pivots; j++) {
+            const double factor =
+                factors->pivots[source->first + j] * panel_entry(factors, source, upper, column, j);
+            for (int32_t i = 0; i < span_length(rows); i++) {
+                sums[i] -= panel_entry(factors, source, lower, i, j) * factor;
+            }
         }
     }
     for (int32_t i = 0; i < span_length(rows); i++) {
         store(factors->stored, factors->updates,
-              front->updates + column_start(factors->form, front->rest, column) + rows.begin + i,
+              front->updates + column_start(factors->form, front->stride, column) + rows.begin + i,
               sums[i]);
     }
 }
@@ -172,10 +180,10 @@ static void update_rows(const Factors *factors, const Front *front, int32_t colu
 static void update_front(const Factors *factors, const Front *front)
 {
     for (int32_t column = 0; column < front->rest; column++) {
-        for (int32_t row = factors->form == FACTOR_LU ? 0 : column; row < front->rest;
-             row += UPDATE_TILE) {
-            const int32_t end = row + UPDATE_TILE;
-            update_rows(factors, front, column, (Span){row, end < front->rest ? end : front->rest});
+        const int32_t end = column < front->width ? front->rest : front->width;
+        for (int32_t row = first_row_in(factors->form, column); row < end; row += UPDATE_TILE) {
+            update_rows(factors, front, column,
+                        (Span){row, row + UPDATE_TILE < end ? row + UPDATE_TILE : end});
         }
     }
 }
