@@ -4,10 +4,7 @@
 enum { PERIOD = MOST_OWED + 1 };
 
 /* A smaller update is bound by latency. */
-#ifndef LR
-#define LR 384
-#endif
-enum { LEAST_POSTPONED_REST = LR };
+enum { LEAST_POSTPONED_REST = 384 };
 
 /* Its one child and its parent are of its own supernode. */
 static bool can_postpone(const AssemblyTree *tree, int32_t f)

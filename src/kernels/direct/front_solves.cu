@@ -11,10 +11,9 @@ namespace
 {
 
 constexpr int solve_threads = WARP + SOLVE_ROWS;
-#ifndef SB
-#define SB (640 / solve_threads)
-#endif
-constexpr int resident_blocks = SB;
+
+// One more would spill registers.
+constexpr int resident_blocks = 3;
 
 // How many slots a thread polls at once.
 constexpr int batch = FRONT_CHILDREN;

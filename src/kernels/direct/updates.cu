@@ -16,17 +16,11 @@ constexpr int fragment = 8;
 constexpr int fragment_depth = 4;
 
 // A warp's part, in fragments.
-#ifndef FC
-#define FC 2
-#endif
-#ifndef UB
-#define UB 3
-#endif
 constexpr int part_rows = 4;
-constexpr int part_columns = FC;
+constexpr int part_columns = 4;
 constexpr int parts_down = UPDATE_TILE / fragment / part_rows;
 constexpr int update_threads = WARP * parts_down * UPDATE_TILE / fragment / part_columns;
-constexpr int resident_blocks = UB;
+constexpr int resident_blocks = 4;
 
 // A strip's columns, or children, that the block loads at once.
 constexpr int staged_at_once = update_threads / UPDATE_TILE;
@@ -86,7 +80,7 @@ struct Sums {
 __device__ void multiply_add(double (&above)[2], double (&below)[2], double of_above,
                              double of_below, double of_columns)
 {
-#if __CUDA_ARCH__ >= 900 && !defined(M8)
+#if __CUDA_ARCH__ >= 900
     asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, "
         "{%0, %1, %2, %3};"
         : "+d"(above[0]), "+d"(above[1]), "+d"(below[0]), "+d"(below[1])
