@@ -10,8 +10,6 @@ static const double unrefined_slack = 100;
 struct CudssFactors {
     CudssSystem system;
     CudssSolver *solver;
-    int64_t pool_bytes_before;
-    int64_t pool_bytes;
 };
 
 static bool create(const Run *run, Scope *scope, const void *values, CudssFactors *factors)
@@ -22,18 +20,12 @@ static bool create(const Run *run, Scope *scope, const void *values, CudssFactor
                             .is_positive_definite = factorization_of(run)->is_cholesky};
     system->a.values = values;
     TRY(vector_zeros(scope, system->a.rows, &system->x));
-    TRY(device_watch_pool(run->device, &factors->pool_bytes_before));
     return cudss_create(scope, system, (CudssMode)run->variant, &factors->solver);
 }
 
-static bool factor_and_solve(const Run *run, CudssFactors *factors)
+static bool factor_and_solve(const CudssFactors *factors)
 {
-    int64_t peak_bytes = 0;
-    TRY(cudss_factor(factors->solver));
-    TRY(cudss_solve(factors->solver));
-    TRY(device_pool_peak(run->device, &peak_bytes));
-    factors->pool_bytes = peak_bytes - factors->pool_bytes_before;
-    return true;
+    return cudss_factor(factors->solver) && cudss_solve(factors->solver);
 }
 
 static bool start_afresh(Run *run)
@@ -43,7 +35,7 @@ static bool start_afresh(Run *run)
 
 static bool set_up(Run *run)
 {
-    return factor_and_solve(run, run->state);
+    return factor_and_solve(run->state);
 }
 
 /* Leaves the factors of a multiple of A, and A's values in the array that cuDSS reads. */
@@ -55,7 +47,7 @@ static bool set_up_stale(const Run *run, CudssFactors **result)
     void *values = NULL;
     TRY(vector_scaled(scope, a->nnz, STALE_SCALE, a->values, &values));
     TRY(create(run, scope, values, factors));
-    TRY(factor_and_solve(run, factors));
+    TRY(factor_and_solve(factors));
     TRY(vector_copy((Space){run->device, a->nnz}, a->values, values));
     *result = factors;
     return true;
@@ -96,7 +88,6 @@ static bool confirm(Run *run)
 {
     const CudssFactors *factors = run->state;
     double residual = 0;
-    run->pool_bytes = factors->pool_bytes - run->scope.device_bytes; /* x is no scratch. */
     TRY(cudss_check(factors->solver));
     TRY(vector_copy((Space){run->device, factors->system.a.rows}, factors->system.x, run->output));
     TRY(true_residual(run, &residual));

@@ -28,28 +28,13 @@ static bool cudss_succeeded(cudssStatus_t status, const char *call)
     return FAIL("cuDSS status %d in %s", (int)status, call);
 }
 
-static int pool_allocate(void *context, void **pointer, size_t bytes, cudaStream_t stream)
-{
-    (void)context;
-    return (int)cudaMallocAsync(pointer, bytes > 0 ? bytes : 1, stream);
-}
-
-static int pool_free(void *context, void *pointer, size_t bytes, cudaStream_t stream)
-{
-    (void)context, (void)bytes;
-    return pointer == NULL ? 0 : (int)cudaFreeAsync(pointer, stream);
-}
-
 static bool start_cudss(const Device *device)
 {
-    static const cudssDeviceMemHandler_t pool = {
-        .device_alloc = pool_allocate, .device_free = pool_free, .name = "default pool"};
     if (handle != NULL) {
         return true;
     }
     TRY_CUDSS(cudssCreate(&handle));
     TRY_CUDSS(cudssSetStream(handle, device->stream));
-    TRY_CUDSS(cudssSetDeviceMemHandler(handle, &pool));
     return true;
 }
 
