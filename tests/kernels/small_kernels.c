@@ -1,6 +1,7 @@
 /* The smallest inputs that between them reach every kernel that uses shared memory, for tools such
  * as racecheck that are too slow for the other tests. */
 #include "support/comparisons.h"
+#include "support/direct.h"
 #include "support/products.h"
 #include "support/solving.h"
 
@@ -130,4 +131,15 @@ TEST_EACH(small_solves, F64_ONLY, METHODS)
 TEST(small_solve_with_many_chunks, F64_ONLY)
 {
     check_solve(tridiagonal(1000000, 0, 2, 0), method_options(0), 1);
+}
+
+/* Between them: postponed updates, several children, and partners with and without symmetry. */
+TEST_EACH(small_complete_factorizations, F64_ONLY, 6)
+{
+    const HostCsr matrices[] = {arrow(560, 560), saddle_point(12, 40), hollow_grid(8, 0.01, 1)};
+    const HostCsr csr = matrices[run / 2];
+    const char *settings = run % 2 == 0
+                               ? "precond=ldl precond.ordering=natural precond.matching=none"
+                               : "precond=lu precond.ordering=natural precond.matching=none";
+    check_exact(precond_from(make_matrix(csr), settings), STRATA_PLAIN, csr, 1e3);
 }

@@ -99,8 +99,8 @@ HOST_DEVICE double usable_pivot(const Factors *factors, double pivot, double siz
 HOST_DEVICE void record_pivot(const Factors *factors, int32_t place, double found, double used)
 {
     factors->pivots[place] = used;
-    if (!(fabs(used) >= DBL_MIN && fabs(used) <= 1 / DBL_MIN) ||
-        (factors->form == FACTOR_CHOLESKY && used < 0)) {
+    const bool is_invertible = fabs(used) >= DBL_MIN && fabs(used) <= 1 / DBL_MIN;
+    if (!is_invertible || (factors->form == FACTOR_CHOLESKY && used < 0)) {
         raise_word(&factors->log->failure, ~(uint32_t)place);
     } else if (used != found) {
         add_to_word(&factors->log->replaced, 1);

@@ -41,9 +41,7 @@ static strata_status load_window(strata_context *context, Csr csr, int32_t middl
     for (int32_t k = 0; k <= window->rows; k++) {
         window->offsets[k] -= first_entry;
     }
-    while (window->rows > 0 && window->offsets[window->rows] > WINDOW_ENTRIES) {
-        window->rows--;
-    }
+    window->rows = lower_bound(window->offsets, 1, window->rows + 1, WINDOW_ENTRIES + 1) - 1;
     return host_copy(context, window->columns, csr.columns + first_entry,
                      index_bytes(STRATA_I32, window->offsets[window->rows]));
 }

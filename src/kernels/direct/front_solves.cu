@@ -179,7 +179,7 @@ __global__ void __launch_bounds__(solve_threads, resident_blocks)
     if (share.has_top) {
         const int32_t others = collects ? (front.rest - 1) / SOLVE_ROWS : 0;
         sum = await_sum(others,
-                        [&](int32_t k) { return parts + int64_t{others - 1 - k} * FRONT_PIVOTS; });
+                        [&](int32_t k) { return &parts[int64_t{others - 1 - k} * FRONT_PIVOTS]; });
     } else {
         const double *x = factors.solution + (share.exists ? factors.rows[share.in_rests()] : 0);
         sums[warp_in_block()][lane_id()] = row.column_sum(share.exists ? await(x, peek(x)) : 0);

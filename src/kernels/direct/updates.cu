@@ -132,7 +132,6 @@ __device__ void stage_values(const Factors &factors, const Front &source, int32_
     }
 }
 
-// Nothing waits for the first child's loads until the product.
 template <typename T, bool is_first>
 __device__ void add_child(const Factors &factors, const Child &child, const int32_t *row_places,
                           const int32_t *column_places, Sums &sums)
@@ -150,6 +149,19 @@ __device__ void add_child(const Factors &factors, const Child &child, const int3
             double &sum = sums.values[r][c / 2][c % 2];
             sum = is_first ? value : sum + value;
         }
+    }
+}
+
+// Nothing waits for the first child's loads until the product.
+template <typename T>
+__device__ void add_children(const Factors &factors, const Child *children, int32_t count,
+                             const Strip &rows, const Strip &columns, Sums &sums)
+{
+    if (count > 0) {
+        add_child<T, true>(factors, children[0], rows.places[0], columns.places[0], sums);
+    }
+    for (int k = 1; k < count; k++) {
+        add_child<T, false>(factors, children[k], rows.places[k], columns.places[k], sums);
     }
 }
 
@@ -219,12 +231,7 @@ __global__ void __launch_bounds__(update_threads, resident_blocks)
         stage_places(factors, front, tile.row, rows);
         __syncthreads();
         Sums sums = {};
-        if (has_part && front.child_count > 0) {
-            add_child<T, true>(factors, children[0], rows.places[0], columns.places[0], sums);
-        }
-        for (int k = 1; has_part && k < front.child_count; k++) {
-            add_child<T, false>(factors, children[k], rows.places[k], columns.places[k], sums);
-        }
+        add_children<T>(factors, children, has_part ? front.child_count : 0, rows, columns, sums);
         for (int age = front.owed; age >= 0; age--) {
             if (age == 0 && tile.row == task.row) {
                 await_earlier_kernels();
