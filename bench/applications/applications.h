@@ -7,14 +7,16 @@
 #include <stdint.h>
 
 /* A in CSR form, b, and what its user would know about it. */
-typedef struct {
+typedef struct Application {
     int32_t rows;
     int32_t *offsets;
     int32_t *columns;
     double *values;
     double *b;
     int32_t block_size;
-    double *coordinates; /* x, y and z for each node, or NULL. */
+    double *coordinates;       /* x, y and z for each node, or NULL. */
+    int32_t *fields;           /* 0 or 1 for each row, or NULL. */
+    struct Application *schur; /* Its A is the Schur matrix. Or NULL. */
 } Application;
 
 /* NULL past the last. */
@@ -22,6 +24,9 @@ const char *application_name(int index);
 
 /* The size at which the benchmark runs it. */
 int64_t application_full_size(int index);
+
+/* Whether it couples several kinds of physics, so that multigrid alone does not suit it. */
+bool application_is_coupled(int index);
 
 /* Size 0 is the benchmark's. `step` moves the bubble, and the others ignore it. It fails for an
  * unknown name, a size below 2 or too large for 32-bit indices, and for want of memory. */

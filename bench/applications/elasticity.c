@@ -119,7 +119,8 @@ static bool make_solid(Point cells, double filler, Application *application)
                              .most_neighbours = 27,
                              .problem = &solid,
                              .couple = couple,
-                             .load = load};
+                             .load = load,
+                             .gives_coordinates = true};
     return stencil_assemble(&stencil, application);
 }
 

@@ -3,6 +3,7 @@
 #include "threads.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_NEIGHBOURS = 125 };
 
@@ -70,12 +71,12 @@ static void find_neighbours(const Stencil *stencil, Point node, Neighbours *foun
     for (int32_t k = 0; k < side * side * side; k++) {
         const Point other = {{node.at[0] + k % side - reach, node.at[1] + k / side % side - reach,
                               node.at[2] + k / side / side - reach}};
-        Block block = {{0}};
-        if (stencil_contains(stencil, other) && stencil->couple(stencil, node, other, block)) {
-            for (int32_t e = 0; e < MOST_UNKNOWNS * MOST_UNKNOWNS; e++) {
-                found->blocks[found->count][e / MOST_UNKNOWNS][e % MOST_UNKNOWNS] =
-                    block[e / MOST_UNKNOWNS][e % MOST_UNKNOWNS];
-            }
+        if (!stencil_contains(stencil, other)) {
+            continue;
+        }
+        memset(found->blocks[found->count], 0,
+               (size_t)stencil->unknowns * sizeof(double[MOST_UNKNOWNS]));
+        if (stencil->couple(stencil, node, other, found->blocks[found->count])) {
             found->nodes[found->count++] = stencil_index(stencil, other);
         }
     }
@@ -100,7 +101,7 @@ static bool allocate(const Stencil *stencil, Application *application)
 {
     const size_t entries = (size_t)most_entries(stencil);
     const int32_t rows = stencil_nodes(stencil) * stencil->unknowns;
-    const bool has_coordinates = stencil->unknowns > 1;
+    const bool has_coordinates = stencil->gives_coordinates;
     *application = (Application){
         .rows = rows,
         .offsets = calloc((size_t)rows + 1, sizeof(int32_t)),

@@ -1,10 +1,8 @@
 /* Flow by finite volumes, with two-point fluxes between cells that share a face. */
-#include "stencil.h"
+#include "cells.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum { FACES = 2 * AXES, WINDOW = 5 };
 
 typedef struct {
     const double *field; /* A coefficient for each cell. */
@@ -12,17 +10,6 @@ typedef struct {
     double (*conductance)(const Stencil *stencil, Point cell, int face);
     double (*well)(const Stencil *stencil, Point cell); /* Adds to the diagonal. May be NULL. */
 } Flow;
-
-static int sense_of(int face)
-{
-    return face % 2 == 0 ? -1 : 1;
-}
-
-static Point across(Point cell, int face)
-{
-    cell.at[face / 2] += sense_of(face);
-    return cell;
-}
 
 static double field_at(const Stencil *stencil, Point cell)
 {
@@ -32,65 +19,26 @@ static double field_at(const Stencil *stencil, Point cell)
 static bool couple(const Stencil *stencil, Point row, Point column, Block block)
 {
     const Flow *flow = stencil->problem;
-    int distance = 0;
-    int shared_face = 0;
-    for (int axis = 0; axis < AXES; axis++) {
-        const int32_t step = column.at[axis] - row.at[axis];
-        distance += abs(step);
-        shared_face = step != 0 ? 2 * axis + (step > 0) : shared_face;
-    }
-    if (distance == 1) {
+    const int shared_face = face_towards(row, column);
+    if (shared_face >= 0) {
         block[0][0] = -flow->conductance(stencil, row, shared_face);
-    } else if (distance == 0) {
+    } else if (shared_face == SAME_CELL) {
         block[0][0] = flow->well != NULL ? flow->well(stencil, row) : 0;
         for (int face = 0; face < FACES; face++) {
             block[0][0] += flow->conductance(stencil, row, face);
         }
     }
-    return distance <= 1;
+    return shared_face != NO_FACE;
 }
 
 static Stencil flow_stencil(Point edges, const Flow *flow)
 {
-    return (Stencil){edges, 1, 1, FACES + 1, flow, couple, load_one};
-}
-
-/* NULL if the problem is too large. */
-static double *new_field(const Stencil *stencil)
-{
-    return stencil_fits(stencil) ? calloc((size_t)stencil_nodes(stencil), sizeof(double)) : NULL;
-}
-
-/* Output `index` of splitmix64 (Steele, Lea and Flood 2014) from seed 0, in [-0.5, 0.5). */
-static double noise(int32_t index)
-{
-    uint64_t z = ((uint64_t)index + 1) * UINT64_C(0x9E3779B97F4A7C15);
-    z = (z ^ (z >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
-    z = (z ^ (z >> 27)) * UINT64_C(0x94D049BB133111EB);
-    return (double)((z ^ (z >> 31)) >> 11) * 0x1p-53 - 0.5;
-}
-
-/* Log-normal with a sigma of 3, and correlated over a periodic window in each layer. */
-static double permeability(const Stencil *stencil, Point cell)
-{
-    const int32_t *edges = stencil->edges.at;
-    double sum = 0;
-    for (int k = 0; k < WINDOW * WINDOW; k++) {
-        const Point other = {{(cell.at[0] + k % WINDOW - WINDOW / 2 + edges[0]) % edges[0],
-                              (cell.at[1] + k / WINDOW - WINDOW / 2 + edges[1]) % edges[1],
-                              cell.at[2]}};
-        sum += noise(stencil_index(stencil, other));
-    }
-    return exp(3 * sqrt(12.0 / (WINDOW * WINDOW)) * sum);
+    return (Stencil){edges, 1, 1, FACES + 1, flow, couple, load_one, false};
 }
 
 static double transmissibility(const Stencil *stencil, Point cell, int face)
 {
-    static const double shapes[AXES] = {1, 4, 100}; /* The cells are flat. */
-    const Point other = across(cell, face);
-    return stencil_contains(stencil, other)
-               ? shapes[face / 2] * 2 / (1 / field_at(stencil, cell) + 1 / field_at(stencil, other))
-               : 0;
+    return rock_transmissibility(stencil, ((const Flow *)stencil->problem)->field, cell, face);
 }
 
 static double producer(const Stencil *stencil, Point cell)
@@ -109,12 +57,9 @@ bool make_porous(int32_t size, int32_t step, Application *application)
 {
     (void)step;
     Flow flow = {.conductance = transmissibility, .well = producer};
-    Stencil stencil = flow_stencil((Point){{size, 11 * size / 3, 17 * size / 12}}, &flow);
+    Stencil stencil = flow_stencil(rock_edges(size), &flow);
     stencil.load = injector;
-    double *field = new_field(&stencil);
-    for (int32_t k = 0; field != NULL && k < stencil_nodes(&stencil); k++) {
-        field[k] = permeability(&stencil, stencil_point(&stencil, k));
-    }
+    double *field = new_permeability(&stencil, 3);
     flow.field = field;
     const bool made = field != NULL && stencil_assemble(&stencil, application);
     free(field);
