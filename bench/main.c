@@ -102,10 +102,13 @@ static void run_choice(Bench *bench, int k, const Problem *problem, bool rehears
     if (options->preconds && !configuration_suits(&configurations[k], problem)) {
         return;
     }
+    /* BoomerAMG is no peer for a coupled problem. */
+    const bool with_peer = !options->preconds && !options->no_peer &&
+                           !(problem->source.is_coupled && operations[k]->on_applications);
     const Row row =
         options->preconds
             ? measure_configuration(&bench->device, &configurations[k], problem, rehearsal)
-            : compare_sides(&bench->device, operations[k], problem, rehearsal, !options->no_peer);
+            : compare_sides(&bench->device, operations[k], problem, rehearsal, with_peer);
     if (!rehearsal || row.verdict == WRONG) {
         record(bench, &row, &bench->tallies[k]);
     }
@@ -164,8 +167,10 @@ static bool run_default_problems(Bench *bench)
         TRY(run_problem(bench, source, operations_for(options, source.name), false));
     }
     for (int k = 0; options->type == STRATA_F64 && application_name(k) != NULL; k++) {
-        const Source source = {
-            .name = application_name(k), .size = application_full_size(k), .is_application = true};
+        const Source source = {.name = application_name(k),
+                               .size = application_full_size(k),
+                               .is_application = true,
+                               .is_coupled = application_is_coupled(k)};
         TRY(run_problem(bench, source, chosen_where(options, runs_on_applications), false));
     }
     for (int k = 0; options->type == STRATA_F64 && direct_problems[k].name != NULL; k++) {

@@ -107,7 +107,9 @@ static bool parse_application(const char *text, Source *source)
 {
     for (int k = 0; application_name(k) != NULL; k++) {
         if (has_name(text, application_name(k))) {
-            *source = (Source){.name = application_name(k), .is_application = true};
+            *source = (Source){.name = application_name(k),
+                               .is_application = true,
+                               .is_coupled = application_is_coupled(k)};
             TRY(parse_size(text, source));
             if (source->size == application_full_size(k)) {
                 source->sized_name = NULL;

@@ -9,6 +9,8 @@ test('solve command', python, args: ['-B', files('cli/solve_command.py'), strata
      timeout: 300)
 test('facts command', python, args: ['-B', files('cli/facts_command.py'), strata_command],
      timeout: 300)
+test('coupled command', python, args: ['-B', files('cli/coupled_command.py'), strata_command],
+     timeout: 300)
 test('layers', python, args: ['-B', files('scripts/layers.py')])
 test('architectures', python, args: ['-B', files('scripts/architectures.py')])
 test('abi', python, args: [files('scripts/abi.py'), strata_shared], timeout: 120)
@@ -57,6 +59,7 @@ test_sources = files(
   'host/algebra/factors_in_range.c',
   'host/algebra/product.c',
   'host/algebra/product_huge.c',
+  'host/algebra/submatrix.c',
   'host/algebra/sum.c',
   'host/algebra/unary.c',
   'host/core/context.c',
@@ -86,12 +89,17 @@ test_sources = files(
   'host/multigrid/nodal.c',
   'host/ordering/matching.c',
   'host/ordering/orders.c',
+  'host/precond/cpr.c',
   'host/precond/factor_options.c',
+  'host/precond/parts.c',
   'host/precond/pivots.c',
   'host/precond/reordered.c',
   'host/precond/repairs.c',
+  'host/precond/schur.c',
   'host/precond/transposes.c',
+  'host/settings/nested_settings.c',
   'host/settings/settings_text.c',
+  'host/solver/coupled_physics.c',
   'host/solver/real_matrices.c',
   'host/solver/solver.c',
   'host/solver/solver_cache.c',
@@ -114,6 +122,7 @@ test_sources = files(
   'out_of_memory/oom_facts.c',
   'out_of_memory/oom_matrices.c',
   'out_of_memory/oom_orderings.c',
+  'out_of_memory/oom_parts.c',
   'out_of_memory/oom_preconds.c',
   'out_of_memory/oom_solvers.c',
   'out_of_memory/shortage.c',
@@ -179,6 +188,7 @@ if with_cuda
     'host/backend/factor_graphs.c',
     'host/backend/graphs.c',
     'host/backend/multigrid_graphs.c',
+    'host/backend/part_graphs.c',
     'host/backend/streams.c',
     'host/backend/unplayed_graphs.c',
     'kernels/contention.c',

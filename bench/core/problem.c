@@ -129,6 +129,12 @@ static bool upload_application(Scope *scope, const Application *host, Problem *p
     TRY(upload_matrix(scope, host, &problem->a));
     TRY(upload_values(scope, host->b, host->rows, &problem->b));
     problem->facts.block_size = host->block_size > 1 ? host->block_size : 0;
+    if (host->fields != NULL) {
+        TRY(upload_indices(scope, host->fields, host->rows, &problem->facts.fields));
+    }
+    if (host->schur != NULL) {
+        TRY(upload_matrix(scope, host->schur, &problem->facts.schur));
+    }
     return host->coordinates == NULL ||
            upload_values(scope, host->coordinates, DIMENSIONS * nodes, &problem->facts.coordinates);
 }

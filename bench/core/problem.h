@@ -11,6 +11,7 @@ typedef struct {
     const char *path;       /* NULL unless it is a file. */
     int64_t size;           /* 0 for the benchmark's. */
     bool is_application;
+    bool is_coupled; /* An application that multigrid alone does not suit. */
 } Source;
 
 /* One set of device arrays, as Strata and as the peer take it. */
@@ -60,6 +61,8 @@ enum { DIMENSIONS = 3 };
 typedef struct {
     int32_t block_size; /* 0 for a scalar problem, and where it is not known. */
     void *coordinates;  /* On the device: x, y and z for each node. Or NULL. */
+    void *fields;       /* Likewise, an int32_t for each row. */
+    Operand schur;      /* Its matrix may be NULL. */
 } ProblemFacts;
 
 typedef struct {

@@ -35,7 +35,10 @@ static bool borrow_with_facts(Run *run)
                                           a->csr.rows / facts->block_size, DIMENSIONS,
                                           facts->coordinates));
     }
-    return true;
+    if (facts->fields != NULL) {
+        TRY(strata_matrix_set_fields(a->matrix, STRATA_DEVICE, a->csr.rows, facts->fields));
+    }
+    return SUCCEEDS(strata_matrix_set_schur_matrix(a->matrix, facts->schur.matrix));
 }
 
 static bool solve(Run *run)

@@ -58,7 +58,14 @@ STRATA_API strata_status strata_matrix_permute(const strata_matrix *a, strata_in
 STRATA_API strata_status strata_matrix_triangle(const strata_matrix *a, strata_triangle triangle,
                                                 int32_t with_diagonal, strata_matrix **c);
 
-/** The update of a transpose, a permutation or a triangle: takes A's values again. */
+/** C(i, j) = A(rows[i], columns[j]). Either set may be in any order, and holds no number twice. */
+STRATA_API strata_status strata_matrix_submatrix(const strata_matrix *a, strata_index index,
+                                                 int32_t base, strata_memory memory,
+                                                 int64_t row_count, const void *rows,
+                                                 int64_t column_count, const void *columns,
+                                                 strata_matrix **c);
+
+/** The update of a transpose, a permutation, a triangle or a submatrix: takes A's values again. */
 STRATA_API strata_status strata_matrix_refresh(strata_matrix *c, const strata_matrix *a);
 
 /** C = diag(row_factors) A diag(column_factors). NULL factors are ones. */

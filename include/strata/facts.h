@@ -1,6 +1,6 @@
-/* What you know about the problem behind a square matrix. Multigrid and the automatic choice use
- * it. Every fact is optional and outlasts updates of the values. A poor hint costs iterations, and
- * never gives a wrong answer.
+/* What you know about the problem behind a square matrix. Preconditioners and the automatic choice
+ * use it. Every fact is optional and outlasts updates of the values. A poor hint costs iterations,
+ * and never gives a wrong answer.
  *
  * State the facts before making a preconditioner or a solver. Values have the matrix's type.
  * Arrays have no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it as
@@ -43,6 +43,17 @@ STRATA_API strata_status strata_matrix_set_null_space(strata_matrix *matrix, str
 
 /** The same for the one vector of ones, as of a pressure in a closed box. */
 STRATA_API strata_status strata_matrix_set_constant_null_space(strata_matrix *matrix);
+
+/** 0 or 1 for each row, in any interleaving, such as 1 for the pressures. Neither field may be
+ *  empty. Without this, the rows of a saddle point that have a zero diagonal are field 1. */
+STRATA_API strata_status strata_matrix_set_fields(strata_matrix *matrix, strata_memory memory,
+                                                  int64_t rows, const int32_t *fields);
+
+/** A matrix close to minus the Schur complement of field 1, such as the pressure's mass matrix over
+ *  the viscosity. Its rows are that field's, in their order. It is kept and not copied, so a
+ *  preconditioner's update takes its values as they then are. NULL withdraws it. */
+STRATA_API strata_status strata_matrix_set_schur_matrix(strata_matrix *matrix,
+                                                        strata_matrix *schur);
 
 /** The order of elimination: unknown order[k] is the k-th, and each is there once. Complete
  *  factorizations use it unless another is named, and ILU and IC with precond.ordering=given. A

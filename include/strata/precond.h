@@ -21,13 +21,19 @@ typedef enum strata_precond_kind {
     /** One cycle of algebraic multigrid. Its analysis reads the values
      *  too, to choose the levels, and includes a first numeric phase. */
     STRATA_PRECOND_AMG = 6,
-    /** The rest are complete factorizations, so that M is A to within rounding. Their analysis
+    /** The next four are complete factorizations, so that M is A to within rounding. Their analysis
      * reads the values too, and includes a first numeric phase. This one is for a positive definite
      * A, of which it reads the lower triangle. */
     STRATA_PRECOND_CHOLESKY = 7,
-    STRATA_PRECOND_LDL = 8,    /**< L D L^T, for any symmetric A. It reads the lower triangle. */
-    STRATA_PRECOND_LU = 9,     /**< L U, for any A. */
-    STRATA_PRECOND_DIRECT = 10 /**< LDL if A is symmetric, and otherwise LU. */
+    STRATA_PRECOND_LDL = 8,     /**< L D L^T, for any symmetric A. It reads the lower triangle. */
+    STRATA_PRECOND_LU = 9,      /**< L U, for any A. */
+    STRATA_PRECOND_DIRECT = 10, /**< LDL if A is symmetric, and otherwise LU. */
+    /** The next two are made of two parts, which settings text may name. Their analysis reads the
+     * values too, and includes a first numeric phase. This one is for a saddle point: one part
+     * for field 0, and one for the Schur complement of field 1. */
+    STRATA_PRECOND_SCHUR = 11,
+    /** For reservoirs: multigrid on each node's pressure, and then ILU on the whole. */
+    STRATA_PRECOND_CPR = 12
 } strata_precond_kind;
 
 /** How to build M, and the uses to prepare for. An option that does not apply to the kind is an
@@ -65,8 +71,8 @@ typedef struct strata_precond_options {
     double relaxation;
     /** Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3. */
     int64_t degree;
-    /** Multigrid: so many consecutive rows are the unknowns of one node, such as its displacements.
-     *  Default: the matrix's block size. */
+    /** Multigrid and CPR: so many consecutive rows are the unknowns of one node, such as its
+     * displacements. Default: the matrix's block size. */
     int64_t unknowns_per_node;
 } strata_precond_options;
 
@@ -96,9 +102,9 @@ STRATA_API strata_status strata_precond_create_from_settings(const strata_matrix
                                                              strata_precond **precond);
 
 /** The symbolic phase, which makes every allocation. A missing diagonal entry is an error, unless
- *  it is to be inserted. Multigrid and the direct solver read the values too, and can be applied at
- *  once. Other kinds need an update first, and read only the pattern unless settings text asks for
- *  precond.matching=product. Every update keeps a matching and its scales. */
+ *  it is to be inserted. Multigrid, the direct solver and the kinds with parts read the values too,
+ *  and can be applied at once. Other kinds need an update first, and read only the pattern unless
+ * settings text asks for precond.matching=product. Every update keeps a matching and its scales. */
 STRATA_API strata_status strata_precond_analyze(const strata_matrix *matrix,
                                                 strata_precond_kind kind,
                                                 const strata_precond_options *options,
@@ -125,7 +131,7 @@ STRATA_API strata_status strata_precond_check(strata_precond *precond, strata_pi
 STRATA_API strata_status strata_precond_set_shift(strata_precond *precond, double absolute_shift,
                                                   double relative_shift);
 
-/** x = op(M)^-1 b. x may be b. Only enqueues. */
+/** x = op(M)^-1 b. x may be b. Only enqueues, unless a part is an inner solve. */
 STRATA_API strata_status strata_precond_apply(strata_precond *precond, strata_op op, const void *b,
                                               void *x);
 

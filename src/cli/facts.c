@@ -97,53 +97,94 @@ static Outcome state_block_size(const Invocation *invocation)
     return outcome_of(strata_matrix_set_block_size(invocation->matrices[0], size));
 }
 
-/* It is read in f64 whatever the matrix's type, as f32 cannot hold every row number. */
-static Outcome state_order_from(strata_matrix *matrix, const char *path, int64_t rows,
-                                double *numbers, int32_t *order)
+/* A column of whole numbers, one for each row. */
+typedef struct {
+    const char *option;
+    int64_t least;
+    int64_t most;
+    const char *note; /* For the library's messages. */
+    strata_status (*set)(strata_matrix *matrix, int64_t rows, const int32_t *numbers);
+} Labels;
+
+static strata_status set_order(strata_matrix *matrix, int64_t rows, const int32_t *order)
 {
-    if (numbers == NULL || order == NULL) {
+    (void)rows;
+    return strata_matrix_set_order(matrix, STRATA_I32, 1, STRATA_HOST, order);
+}
+
+static strata_status set_fields(strata_matrix *matrix, int64_t rows, const int32_t *fields)
+{
+    return strata_matrix_set_fields(matrix, STRATA_HOST, rows, fields);
+}
+
+/* It is read in f64 whatever the matrix's type, as f32 cannot hold every row number. */
+static Outcome state_labels_from(const Invocation *invocation, Labels fact, int64_t rows,
+                                 double *numbers, int32_t *labels)
+{
+    const char *path = option_text(invocation, fact.option);
+    if (numbers == NULL || labels == NULL) {
         return COMPLAIN(NOT_SOLVED, "out of host memory for %s", path);
     }
     CALL(strata_vector_read(input_path(path), STRATA_F64, rows, numbers));
     for (int64_t k = 0; k < rows; k++) {
-        if (!(numbers[k] >= 1 && numbers[k] <= (double)rows) || numbers[k] != floor(numbers[k])) {
+        if (!(numbers[k] >= (double)fact.least && numbers[k] <= (double)fact.most) ||
+            numbers[k] != floor(numbers[k])) {
             return COMPLAIN(BAD_INPUT,
-                            "--order %s: entry %" PRId64
-                            " is %.15g, but must be a whole number from 1 to %" PRId64,
-                            path, k + 1, numbers[k], rows);
+                            "--%s %s: entry %" PRId64
+                            " is %.15g, but must be a whole number from %" PRId64 " to %" PRId64,
+                            fact.option, path, k + 1, numbers[k], fact.least, fact.most);
         }
-        order[k] = (int32_t)numbers[k];
+        labels[k] = (int32_t)numbers[k];
     }
-    const strata_status status = strata_matrix_set_order(matrix, STRATA_I32, 1, STRATA_HOST, order);
+    const strata_status status = fact.set(invocation->matrices[0], rows, labels);
     if (status == STRATA_ERROR_ARGUMENT) {
-        return COMPLAIN(BAD_INPUT, "--order %s, whose first entry is order[0]: %s", path,
+        return COMPLAIN(BAD_INPUT, "--%s %s%s: %s", fact.option, path, fact.note,
                         strata_error_message());
     }
     return outcome_of(status);
 }
 
-static Outcome state_order(const Invocation *invocation)
+static Outcome state_labels(const Invocation *invocation, Labels fact, int64_t rows)
 {
-    const char *path = option_text(invocation, "order");
+    if (option_text(invocation, fact.option) == NULL) {
+        return SUCCEEDED;
+    }
+    progress_phase("reading the facts");
+    double *numbers = calloc((size_t)rows + 1, sizeof *numbers);
+    int32_t *labels = calloc((size_t)rows + 1, sizeof *labels);
+    const Outcome outcome = state_labels_from(invocation, fact, rows, numbers, labels);
+    free(numbers);
+    free(labels);
+    return outcome;
+}
+
+static Outcome state_schur_matrix(const Invocation *invocation)
+{
+    const char *path = option_text(invocation, "schur-matrix");
     if (path == NULL) {
         return SUCCEEDED;
     }
     progress_phase("reading the facts");
-    strata_csr system = {.size = sizeof system};
-    CALL(strata_matrix_view(invocation->matrices[0], &system));
-    double *numbers = calloc((size_t)system.rows + 1, sizeof *numbers);
-    int32_t *order = calloc((size_t)system.rows + 1, sizeof *order);
-    const Outcome outcome =
-        state_order_from(invocation->matrices[0], path, system.rows, numbers, order);
-    free(numbers);
-    free(order);
-    return outcome;
+    strata_matrix *schur = NULL;
+    CALL(strata_matrix_read(invocation->context, input_path(path), invocation->type, &schur));
+    const strata_status status = strata_matrix_set_schur_matrix(invocation->matrices[0], schur);
+    strata_matrix_destroy(schur);
+    if (status == STRATA_ERROR_ARGUMENT) {
+        return COMPLAIN(BAD_INPUT, "--schur-matrix %s: %s", path, strata_error_message());
+    }
+    return outcome_of(status);
 }
 
 Outcome state_facts(const Invocation *invocation)
 {
+    strata_csr system = {.size = sizeof system};
+    CALL(strata_matrix_view(invocation->matrices[0], &system));
     STEP(state_block_size(invocation));
-    STEP(state_order(invocation));
+    STEP(state_labels(
+        invocation, (Labels){"order", 1, system.rows, ", whose first entry is order[0]", set_order},
+        system.rows));
+    STEP(state_labels(invocation, (Labels){"fields", 0, 1, "", set_fields}, system.rows));
+    STEP(state_schur_matrix(invocation));
     STEP(state_columns(invocation, (Fact){"coordinates", strata_matrix_set_coordinates, 3}));
     STEP(state_columns(invocation,
                        (Fact){"near-null", strata_matrix_set_near_null, STRATA_MAX_NULL_VECTORS}));

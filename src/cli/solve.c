@@ -134,6 +134,16 @@ static const Option solve_options[] = {
      .value = "FILE",
      .help = "Up to 16 columns that A annihilates, or the word constant. They are projected out of "
              "x and, if A is symmetric, out of b."},
+    {.name = "fields",
+     .value = "FILE",
+     .help =
+         "A Matrix Market column of 0 or 1 for each row, such as 1 for the pressures. Default: 1 "
+         "where a saddle point's diagonal is zero."},
+    {.name = "schur-matrix",
+     .value = "FILE",
+     .help =
+         "Close to minus the Schur complement of field 1, such as the pressure's mass matrix over "
+         "the viscosity."},
     {.name = "order",
      .value = "FILE",
      .help = "A Matrix Market column of the unknowns in their order of elimination, counting from "

@@ -42,6 +42,12 @@ typedef struct {
     int64_t column_stride;
 } Dense;
 
+/* One of them: element i is values[i * stride]. */
+typedef struct {
+    void *values;
+    int64_t stride;
+} Strided;
+
 /* One strict triangle of a pattern. splits[i] is the first entry of row i with a column >= i. */
 typedef struct {
     Csr csr;

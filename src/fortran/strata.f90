@@ -615,7 +615,25 @@ module strata
     end function
   end interface
 
-  ! The update of a transpose, a permutation or a triangle: takes A's values again.
+  ! C(i, j) = A(rows[i], columns[j]). Either set may be in any order, and holds no number twice.
+  interface
+    function strata_matrix_submatrix(a, index, base, memory, row_count, rows, column_count, &
+        columns, c) bind(c)
+      import
+      type(strata_matrix), value :: a
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
+      integer(c_int), value :: memory
+      integer(c_int64_t), value :: row_count
+      type(*), intent(in) :: rows(*)
+      integer(c_int64_t), value :: column_count
+      type(*), intent(in) :: columns(*)
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_submatrix
+    end function
+  end interface
+
+  ! The update of a transpose, a permutation, a triangle or a submatrix: takes A's values again.
   interface
     function strata_matrix_refresh(c, a) bind(c)
       import
@@ -684,7 +702,7 @@ module strata
     ! One cycle of algebraic multigrid. Its analysis reads the values too, to choose the levels,
     ! and includes a first numeric phase.
     enumerator :: STRATA_PRECOND_AMG = 6
-    ! The rest are complete factorizations, so that M is A to within rounding. Their analysis
+    ! The next four are complete factorizations, so that M is A to within rounding. Their analysis
     ! reads the values too, and includes a first numeric phase. This one is for a positive
     ! definite A, of which it reads the lower triangle.
     enumerator :: STRATA_PRECOND_CHOLESKY = 7
@@ -692,6 +710,12 @@ module strata
     enumerator :: STRATA_PRECOND_LDL = 8
     enumerator :: STRATA_PRECOND_LU = 9 ! L U, for any A.
     enumerator :: STRATA_PRECOND_DIRECT = 10 ! LDL if A is symmetric, and otherwise LU.
+    ! The next two are made of two parts, which settings text may name. Their analysis reads the
+    ! values too, and includes a first numeric phase. This one is for a saddle point: one part for
+    ! field 0, and one for the Schur complement of field 1.
+    enumerator :: STRATA_PRECOND_SCHUR = 11
+    ! For reservoirs: multigrid on each node's pressure, and then ILU on the whole.
+    enumerator :: STRATA_PRECOND_CPR = 12
   end enum
 
   ! How to build M, and the uses to prepare for. An option that does not apply to the kind is an
@@ -733,8 +757,8 @@ module strata
     real(c_double) :: relaxation = 0
     ! Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3.
     integer(c_int64_t) :: degree = 0
-    ! Multigrid: so many consecutive rows are the unknowns of one node, such as its displacements.
-    ! Default: the matrix's block size.
+    ! Multigrid and CPR: so many consecutive rows are the unknowns of one node, such as its
+    ! displacements. Default: the matrix's block size.
     integer(c_int64_t) :: unknowns_per_node = 0
   end type
 
@@ -767,9 +791,10 @@ module strata
   end interface
 
   ! The symbolic phase, which makes every allocation. A missing diagonal entry is an error,
-  ! unless it is to be inserted. Multigrid and the direct solver read the values too, and can be
-  ! applied at once. Other kinds need an update first, and read only the pattern unless settings
-  ! text asks for precond.matching=product. Every update keeps a matching and its scales.
+  ! unless it is to be inserted. Multigrid, the direct solver and the kinds with parts read the
+  ! values too, and can be applied at once. Other kinds need an update first, and read only the
+  ! pattern unless settings text asks for precond.matching=product. Every update keeps a
+  ! matching and its scales.
   interface
     function strata_precond_analyze(matrix, kind, options, precond) bind(c)
       import
@@ -834,7 +859,7 @@ module strata
     end function
   end interface
 
-  ! x = op(M)^-1 b. x may be b. Only enqueues.
+  ! x = op(M)^-1 b. x may be b. Only enqueues, unless a part is an inner solve.
   interface
     function strata_precond_apply(precond, op, b, x) bind(c)
       import
@@ -920,8 +945,8 @@ module strata
   end interface
 
   ! ---- facts.h -----------------------------------------------------------------------------------
-  ! What you know about the problem behind a square matrix. Multigrid and the automatic choice
-  ! use it. Every fact is optional and outlasts updates of the values. A poor hint costs
+  ! What you know about the problem behind a square matrix. Preconditioners and the automatic
+  ! choice use it. Every fact is optional and outlasts updates of the values. A poor hint costs
   ! iterations, and never gives a wrong answer.
   ! State the facts before making a preconditioner or a solver. Values have the matrix's type.
   ! Arrays have no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves
@@ -1005,6 +1030,31 @@ module strata
       import
       type(strata_matrix), value :: matrix
       integer(c_int) :: strata_matrix_set_constant_null_space
+    end function
+  end interface
+
+  ! 0 or 1 for each row, in any interleaving, such as 1 for the pressures. Neither field may be
+  ! empty. Without this, the rows of a saddle point that have a zero diagonal are field 1.
+  interface
+    function strata_matrix_set_fields(matrix, memory, rows, fields) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: memory
+      integer(c_int64_t), value :: rows
+      integer(c_int32_t), intent(in) :: fields(*)
+      integer(c_int) :: strata_matrix_set_fields
+    end function
+  end interface
+
+  ! A matrix close to minus the Schur complement of field 1, such as the pressure's mass matrix
+  ! over the viscosity. Its rows are that field's, in their order. It is kept and not copied, so
+  ! a preconditioner's update takes its values as they then are. NULL withdraws it.
+  interface
+    function strata_matrix_set_schur_matrix(matrix, schur) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      type(strata_matrix), value :: schur
+      integer(c_int) :: strata_matrix_set_schur_matrix
     end function
   end interface
 

@@ -35,6 +35,7 @@ host_sources = files(
 
   'backend/cpu/algebra.c',
   'backend/cpu/backend.c',
+  'backend/cpu/coupling.c',
   'backend/cpu/direct.c',
   'backend/cpu/factor_pattern.c',
   'backend/cpu/factorization.c',
@@ -49,6 +50,7 @@ host_sources = files(
   'matrix/block_size.c',
   'matrix/export.c',
   'matrix/facts.c',
+  'matrix/fields.c',
   'matrix/given_columns.c',
   'matrix/given_order.c',
   'matrix/import.c',
@@ -63,6 +65,7 @@ host_sources = files(
   'algebra/derive.c',
   'algebra/entrywise.c',
   'algebra/rearrange.c',
+  'algebra/submatrix.c',
 
   'gallery/gallery.c',
   'gallery/problems.c',
@@ -81,8 +84,10 @@ host_sources = files(
   'io/triplets.c',
   'io/write.c',
 
+  'settings/keys.c',
   'settings/nearest.c',
   'settings/parse.c',
+  'settings/parts.c',
   'settings/structs.c',
   'settings/table.c',
   'settings/words.c',
@@ -131,10 +136,14 @@ host_sources = files(
   'multigrid/steps.c',
   'multigrid/transposed.c',
 
+  'precond/complement.c',
   'precond/complete.c',
+  'precond/decoupling.c',
+  'precond/field_blocks.c',
   'precond/ilu_smoother.c',
   'precond/incomplete.c',
   'precond/multilevel.c',
+  'precond/parts.c',
   'precond/pivots.c',
   'precond/precond.c',
   'precond/reordering.c',
@@ -159,6 +168,7 @@ endforeach
 cuda_sources = files(
   'backend/cuda/algebra.c',
   'backend/cuda/backend.c',
+  'backend/cuda/coupling.c',
   'backend/cuda/device.c',
   'backend/cuda/direct.c',
   'backend/cuda/factor_pattern.c',

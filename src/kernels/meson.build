@@ -68,10 +68,12 @@ nvcc_compile = generator(nvcc,
 # No two may have the same file name, as their objects share a folder.
 kernel_objects = nvcc_compile.process(
   'algebra/entrywise.cu',
+  'algebra/selection.cu',
   'algebra/sum.cu',
   'common/marks.cu',
   'common/primitives.cu',
   'common/probe.cu',
+  'coupling/coupling.cu',
   'direct/front_solves.cu',
   'direct/panels.cu',
   'direct/updates.cu',

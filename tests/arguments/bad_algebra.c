@@ -99,6 +99,29 @@ TEST(permuting, EVERYWHERE)
     ASSERT_MATRIX(keep_matrix(*c), matrix_t(), 0);
 }
 
+#define INDEX_SET(count, set) \
+    TAG(count, 3), DEVICE_ARRAY(set), MISFIT(set, order_of(1, 2, 3), #set "[2] is outside"), \
+        MISFIT(set, order_of(0, (INT64_C(1) << 32) + 1, 2), #set "[1] is outside"), \
+        MISFIT(set, order_of(2, 0, 2), #set " holds 2 twice")
+
+TEST(extracting_a_submatrix, EVERYWHERE)
+{
+    const strata_matrix *a = make_matrix(matrix_t());
+    strata_index index = STRATA_I64;
+    int32_t base = 0;
+    strata_memory memory = STRATA_DEVICE;
+    int64_t row_count = 3;
+    int64_t column_count = 3;
+    void *rows = order_of(2, 1, 0);
+    void *columns = rows;
+    strata_matrix **c = handle_place();
+    REFUSES(
+        strata_matrix_submatrix(a, index, base, memory, row_count, rows, column_count, columns, c),
+        GIVEN(a), INDEX_FORM(index, base, memory), INDEX_SET(row_count, rows),
+        INDEX_SET(column_count, columns), RESULT(c));
+    ASSERT_MATRIX(keep_matrix(*c), matrix_t(), 0);
+}
+
 TEST(making_a_matrix_from_one, EVERYWHERE)
 {
     const strata_matrix *a = make_matrix(matrix_t());

@@ -79,7 +79,7 @@ TEST(names_end_where_their_values_do, ONCE)
     ck_assert_str_eq(strata_reason_name(STRATA_REASON_STOPPED), "stopped");
     ck_assert_str_eq(strata_status_name(tag_after(STRATA_ERROR_CALLBACK)), "unknown status");
     ck_assert_str_eq(strata_status_name(-bad_tag), "unknown status");
-    ck_assert(!strata_precond_kind_name(tag_after(STRATA_PRECOND_DIRECT)) &&
+    ck_assert(!strata_precond_kind_name(tag_after(STRATA_PRECOND_CPR)) &&
               !strata_precond_kind_name(-bad_tag));
     ck_assert(!strata_method_name(tag_after(STRATA_METHOD_MINRES)) &&
               !strata_method_name(-bad_tag));

@@ -46,3 +46,34 @@ TEST(stating_a_block_size, EVERYWHERE)
     REFUSES(strata_matrix_set_block_size(matrix, block_size), SQUARE(matrix), COUNT(block_size),
             WRONG(block_size, 2, "is 2, which does not divide the 3 rows"));
 }
+
+static void *fields_of(int32_t first, int32_t second, int32_t third)
+{
+    return upload((const int32_t[]){first, second, third}, 3, sizeof first);
+}
+
+TEST(stating_fields_and_a_schur_matrix, EVERYWHERE)
+{
+    strata_matrix *matrix = make_matrix(matrix_t());
+    strata_memory memory = STRATA_DEVICE;
+    int64_t rows = 3;
+    void *fields = fields_of(0, 1, 0);
+    REFUSES(strata_matrix_set_fields(matrix, memory, rows, fields), SQUARE(matrix),
+            TAG(memory, STRATA_DEVICE), DEVICE_ARRAY(fields),
+            MISFIT(rows, 2, "rows is 2 for the fields, but the matrix has 3"),
+            MISFIT(rows, -3, "rows is -3"),
+            MISFIT(fields, fields_of(0, 2, 1), "is 2, but must be 0 or 1"),
+            MISFIT(fields, fields_of(0, 0, 0), "field 1 is empty"),
+            MISFIT(fields, fields_of(1, 1, 1), "field 0 is empty"));
+
+    strata_matrix *schur = make_matrix(DENSE(1, 1, 2));
+    REFUSES(strata_matrix_set_schur_matrix(matrix, schur), SQUARE(matrix),
+            MISFIT(schur, oblong(), "square"), MISFIT(schur, t_in_another_context(), "context"),
+            MISFIT(schur, t_of_another_type(), "type"),
+            MISFIT(schur, matrix, "has 3 rows, but field 1 has 1"));
+    REFUSED(strata_matrix_set_fields(matrix, memory, rows, fields_of(0, 1, 1)),
+            "has 1 rows, but field 1 has 2");
+
+    OK(strata_matrix_set_fields(matrix, memory, 0, NULL));
+    REFUSED(strata_matrix_set_schur_matrix(matrix, matrix), "only a part");
+}

@@ -19,10 +19,10 @@ TEST(making_a_preconditioner, EVERYWHERE)
     strata_precond_options *options = BLANK(strata_precond_options);
     strata_precond **precond = handle_place();
     REFUSES(strata_precond_create(matrix, kind, options, precond), SQUARE(matrix),
-            TAG(kind, STRATA_PRECOND_DIRECT), PRECOND_OPTIONS(options), RESULT(precond));
+            TAG(kind, STRATA_PRECOND_CPR), PRECOND_OPTIONS(options), RESULT(precond));
     keep_precond(*precond);
     REFUSES(strata_precond_analyze(matrix, kind, options, precond), SQUARE(matrix),
-            TAG(kind, STRATA_PRECOND_DIRECT), PRECOND_OPTIONS(options), RESULT(precond));
+            TAG(kind, STRATA_PRECOND_CPR), PRECOND_OPTIONS(options), RESULT(precond));
     keep_precond(*precond);
 }
 

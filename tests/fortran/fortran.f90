@@ -33,6 +33,7 @@ program test_module
   call settings_as_text()
   call facts()
   call direct_solver()
+  call saddle_point()
   call callback()
   call strata_context_destroy(context)
 
@@ -160,6 +161,30 @@ contains
     call expect(all(abs(x - [3, 2]) < 1d-12), 'the direct solution')
     call strata_solver_destroy(solver)
     call strata_precond_destroy(m)
+    call strata_matrix_destroy(a)
+  end subroutine
+
+  ! A = [2 1; 1 0], whose Schur matrix may as well be its first entry.
+  subroutine saddle_point()
+    integer(c_int32_t), target :: offsets(3) = [1, 3, 4], columns(3) = [1, 2, 1]
+    real(c_double), target :: values(3) = [2, 1, 1]
+    integer(c_int32_t) :: fields(2) = [0, 1], first(1) = 1
+    real(c_double) :: b(2) = [5, 1], x(2)
+    type(strata_matrix) :: a, s
+    type(strata_solver) :: solver
+    type(strata_solve_report) :: report
+    call expect(strata_matrix_create(context, strata_csr(rows=2, cols=2, nnz=3, &
+        row_offsets=c_loc(offsets), col_indices=c_loc(columns), values=c_loc(values)), a) == 0, 'A')
+    call expect(strata_matrix_submatrix(a, STRATA_I32, 1, STRATA_HOST, 1_c_int64_t, first, &
+        1_c_int64_t, first, s) == 0, 'a submatrix')
+    call expect(strata_matrix_set_fields(a, STRATA_HOST, 2_c_int64_t, fields) == 0, 'the fields')
+    call expect(strata_matrix_set_schur_matrix(a, s) == 0, 'the Schur matrix')
+    call strata_matrix_destroy(s)
+    call expect(strata_solver_create(a, strata_precond(), solver=solver) == 0, 'a solver')
+    call expect(strata_solver_solve(solver, STRATA_HOST, b, x, report) == 0, 'a solve')
+    call expect(all(abs(x - [1, 3]) < 1d-7), 'the coupled solution')
+    call expect(index(strata_string(report%settings), 'complement=given') > 0, 'what ran')
+    call strata_solver_destroy(solver)
     call strata_matrix_destroy(a)
   end subroutine
 

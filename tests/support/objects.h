@@ -5,6 +5,7 @@
 
 #include "support/host_csr.h"
 
+/* The kinds with parts come after these, and need a matrix with fields or nodes. */
 enum { ITERATIVE_KINDS = STRATA_PRECOND_AMG + 1, PRECOND_KINDS = STRATA_PRECOND_DIRECT + 1 };
 
 strata_levels_arrays make_levels(const strata_matrix *matrix, strata_triangle side);

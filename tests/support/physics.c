@@ -1,6 +1,7 @@
 #include "support/physics.h"
 
 #include "applications/applications.h"
+#include "support/orders.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,16 +11,25 @@ static void free_application(void *application)
     application_free(application);
 }
 
+static HostCsr csr_of(const Application *made)
+{
+    const int32_t n = made->rows;
+    return (HostCsr){n, n, made->offsets[n], made->offsets, made->columns, made->values};
+}
+
 Physics physics(const char *name, int64_t size, int32_t step)
 {
     describe("%s:%d", name, (int)size);
     Application *made = defer(free_application, HOST_ARRAY(Application, 1));
     ck_assert(application_create(name, size, step, made));
-    const int32_t n = made->rows;
-    return (Physics){{n, n, made->offsets[n], made->offsets, made->columns, made->values},
-                     made->b,
-                     3,
-                     made->coordinates};
+    return (Physics){.csr = csr_of(made),
+                     .b = made->b,
+                     .dimensions = 3,
+                     .coordinates = made->coordinates,
+                     .block_size =
+                         made->coordinates == NULL && made->block_size > 1 ? made->block_size : 0,
+                     .fields = made->fields,
+                     .schur = made->schur != NULL ? csr_of(made->schur) : (HostCsr){0}};
 }
 
 /* Entry (r, c) of the stiffness of a spring along (dx, dy). */
@@ -50,7 +60,8 @@ static double own_stiffness(int32_t edge, bool is_held, int32_t row, int32_t c)
 Physics truss(int32_t edge, bool is_held)
 {
     const int32_t n = 2 * edge * edge;
-    Physics system = {empty_csr(n, n, 18 * (int64_t)n), NULL, 2, filled(0, n)};
+    Physics system = {
+        .csr = empty_csr(n, n, 18 * (int64_t)n), .dimensions = 2, .coordinates = filled(0, n)};
     for (int32_t row = 0; row < n; row++) {
         const int32_t x = row / 2 % edge;
         const int32_t y = row / 2 / edge;
@@ -144,7 +155,40 @@ strata_matrix *matrix_with_facts(Physics system)
                                          n / system.dimensions, system.dimensions,
                                          to_typed(system.coordinates, n)));
     }
+    OK(strata_matrix_set_fields(matrix, STRATA_HOST, system.fields != NULL ? n : 0, system.fields));
+    if (system.block_size > 0) {
+        OK(strata_matrix_set_block_size(matrix, system.block_size));
+    }
+    if (system.schur.rows > 0) {
+        OK(strata_matrix_set_schur_matrix(matrix, make_matrix(system.schur)));
+    }
     return matrix;
+}
+
+Physics shuffled(Physics system)
+{
+    const int32_t n = system.csr.rows;
+    const int32_t size = system.block_size > 0 ? system.block_size : 1;
+    const int32_t *nodes = random_order(n / size);
+    int32_t *order = HOST_ARRAY(int32_t, n);
+    double *b = filled(0, n);
+    for (int32_t row = 0; row < n; row++) {
+        order[row] = nodes[row / size] * size + row % size;
+        b[row] = system.b[order[row]];
+    }
+    return (Physics){.csr = host_permute(system.csr, order, order), .b = b};
+}
+
+void check_adjoint(strata_precond *precond, int32_t n)
+{
+    const double *u = random_vector(n);
+    const double *v = random_vector(n);
+    const double *of_u = precond_result(precond, STRATA_PLAIN, u, n);
+    const double *of_v = precond_result(precond, STRATA_TRANSPOSED, v, n);
+    ck_assert_msg(fabs(inner_product(v, of_u, n) - inner_product(of_v, u, n)) <=
+                      fixture.tolerance * norm2(v, n) * norm2(of_u, n),
+                  "%g and %g differ [%s]", inner_product(v, of_u, n), inner_product(of_v, u, n),
+                  description());
 }
 
 /* In f32 the solver's A and b are the host's, rounded. */

@@ -9,6 +9,9 @@ typedef struct {
     double *b;
     int32_t dimensions;
     double *coordinates; /* By rows, or NULL. */
+    int32_t block_size;  /* 0 if only the coordinates tell it. */
+    int32_t *fields;     /* Or NULL. */
+    HostCsr schur;       /* With no rows if there is none. */
 } Physics;
 
 /* One of the benchmark's application suite. Size 0 is the benchmark's. */
@@ -30,6 +33,12 @@ HostCsr side_by_side(HostCsr first, HostCsr second);
 
 /* The matrix, with the facts stated. */
 strata_matrix *matrix_with_facts(Physics system);
+
+/* The system with its nodes in a random order, and no facts. */
+Physics shuffled(Physics system);
+
+/* On random vectors, the transposed apply is the plain one's adjoint. */
+void check_adjoint(strata_precond *precond, int32_t n);
 
 /* A solve that must converge, by the host's residual too. */
 Solution solve_well(strata_matrix *matrix, const char *settings, HostCsr csr, const double *b);

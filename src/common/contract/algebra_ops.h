@@ -51,6 +51,19 @@ HOST_DEVICE void map_entry(EntryMap map, int32_t row, int32_t entry)
     }
 }
 
+/* A submatrix: where each of A's rows and columns is in it, or -1. */
+typedef struct {
+    int32_t rows;
+    int32_t cols;
+    const int32_t *row_places;
+    const int32_t *column_places;
+} Selection;
+
+HOST_DEVICE bool is_selected(Selection selection, int32_t row, int32_t column)
+{
+    return selection.row_places[row] >= 0 && selection.column_places[column] >= 0;
+}
+
 /* NaN is below nothing, so it stays. */
 HOST_DEVICE bool survives_drop(double value, double tolerance)
 {
@@ -68,6 +81,12 @@ typedef struct AlgebraOps {
      */
     strata_status (*invert)(strata_context *context, const int32_t *order, int32_t count,
                             int32_t *inverse, int64_t *first_absent);
+    /* places[set[k]] = k, for `count` numbers. `least_repeated` is among them twice, or is -1. */
+    strata_status (*place)(strata_context *context, const int32_t *set, int32_t count,
+                           int32_t *places, int64_t *least_repeated);
+    /* The submatrix's pattern, and where each of its entries is in `csr`. */
+    strata_status (*select)(Arena *arena, Csr csr, Selection selection, Csr *selected,
+                            Arena *map_arena, const int32_t **sources);
     /* Each entry's row and column, as `numbers` renames them. Only enqueues. */
     strata_status (*renumber)(strata_context *context, Csr csr, const int32_t *numbers,
                               int32_t *rows, int32_t *columns);

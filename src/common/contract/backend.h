@@ -70,6 +70,7 @@ typedef struct {
     const struct JacobiSweepOps *jacobi_sweep;
     const struct MultigridOps *multigrid;
     const struct DirectOps *direct;
+    const struct CouplingOps *coupling;
 } Backend;
 
 #endif

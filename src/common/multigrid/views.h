@@ -117,12 +117,6 @@ typedef struct {
     Sparse addend;
 } Rescaling;
 
-/* A vector with one value in every `stride`. */
-typedef struct {
-    void *values;
-    int64_t stride;
-} Strided;
-
 /* weighted = weights b, or NaN if there is a log and it records a failure. */
 typedef struct {
     strata_type type;

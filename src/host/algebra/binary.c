@@ -1,5 +1,7 @@
 /* Products and sums. A transposed operand is a copy that the result owns, so the back ends see
  * plain operands alone. */
+#include "algebra/binary.h"
+
 #include "algebra/derive.h"
 #include "core/arrays.h"
 #include "core/trace.h"
@@ -13,6 +15,7 @@ typedef struct {
     double beta;
     strata_op ops[2];
     const strata_matrix *operands[2];
+    int64_t most_entries; /* As in CsrBuilder. */
 } Request;
 
 typedef struct {
@@ -81,6 +84,7 @@ static strata_status build(strata_matrix *made, const strata_matrix *a, const vo
     TRY(ready_operands(made, request, &operands));
     CsrBuilder builder;
     TRY(derive_builder(made, &builder));
+    builder.most_entries = request->most_entries;
     TRY(binary_ops(made)->form(&operands, request->with_values, &builder, &plan->backend_plan));
     derive_take_built(made, &builder);
     const int32_t unset = request->with_values ? 0 : builder.matrix.csr.nnz;
@@ -156,7 +160,15 @@ static strata_status update(strata_matrix *c, Request request)
 strata_status strata_matrix_multiply(double alpha, strata_op op_a, const strata_matrix *a,
                                      strata_op op_b, const strata_matrix *b, strata_matrix **c)
 {
-    return create((Request){DERIVED_PRODUCT, true, alpha, 0, {op_a, op_b}, {a, b}}, c);
+    return create((Request){DERIVED_PRODUCT, true, alpha, 0, {op_a, op_b}, {a, b}, 0}, c);
+}
+
+strata_status matrix_multiply_within(const strata_matrix *a, const strata_matrix *b,
+                                     int64_t most_entries, strata_matrix **c)
+{
+    return create(
+        (Request){DERIVED_PRODUCT, true, 1, 0, {STRATA_PLAIN, STRATA_PLAIN}, {a, b}, most_entries},
+        c);
 }
 
 strata_status strata_matrix_multiply_pattern(strata_op op_a, const strata_matrix *a, strata_op op_b,
@@ -174,7 +186,7 @@ strata_status strata_matrix_multiply_update(strata_matrix *c, double alpha, cons
 strata_status strata_matrix_add(double alpha, strata_op op_a, const strata_matrix *a, double beta,
                                 strata_op op_b, const strata_matrix *b, strata_matrix **c)
 {
-    return create((Request){DERIVED_SUM, true, alpha, beta, {op_a, op_b}, {a, b}}, c);
+    return create((Request){DERIVED_SUM, true, alpha, beta, {op_a, op_b}, {a, b}, 0}, c);
 }
 
 strata_status strata_matrix_add_pattern(strata_op op_a, const strata_matrix *a, strata_op op_b,

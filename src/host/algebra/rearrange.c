@@ -1,4 +1,7 @@
-/* Transposes, permutations and triangles: each finds a pattern, and where its values are in A. */
+/* Transposes, permutations, triangles and submatrices: each finds a pattern, and where its values
+ * are in A. */
+#include "algebra/rearrange.h"
+
 #include "algebra/derive.h"
 #include "core/arrays.h"
 #include "core/trace.h"
@@ -24,7 +27,8 @@ static strata_status first_gather(strata_matrix *made, const strata_matrix *a)
 static strata_status refresh(strata_matrix *c, const strata_matrix *a)
 {
     TRY(require_operand(c, DERIVED_GATHER,
-                        "strata_matrix_transpose, strata_matrix_permute or strata_matrix_triangle",
+                        "strata_matrix_transpose, strata_matrix_permute, strata_matrix_triangle or "
+                        "strata_matrix_submatrix",
                         0, a));
     return gather_values(c, a);
 }
@@ -153,4 +157,22 @@ strata_status strata_matrix_triangle(const strata_matrix *a, strata_triangle tri
     const Csr csr = a->pattern->csr;
     const TrianglePart part = {.triangle.side = triangle, .with_diagonal = with_diagonal != 0};
     return derive(a, (Construction){DERIVED_GATHER, csr.rows, csr.cols, build_triangle, &part}, c);
+}
+
+static strata_status build_selection(strata_matrix *made, const strata_matrix *a,
+                                     const void *arguments, Arena *scratch)
+{
+    (void)scratch;
+    TRY(made->context->backend->algebra->select(&made->pattern->arena, a->pattern->csr,
+                                                *(const Selection *)arguments, &made->pattern->csr,
+                                                &made->arena, &made->derivation.sources));
+    return first_gather(made, a);
+}
+
+strata_status matrix_select(const strata_matrix *a, Selection selection, strata_matrix **c)
+{
+    return derive(
+        a,
+        (Construction){DERIVED_GATHER, selection.rows, selection.cols, build_selection, &selection},
+        c);
 }

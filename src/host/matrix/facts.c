@@ -3,6 +3,7 @@
 
 #include "common/gram.h"
 #include "core/arguments.h"
+#include "core/transfer.h"
 #include "matrix/block_size.h"
 #include "matrix/given_columns.h"
 
@@ -39,7 +40,13 @@ strata_status matrix_block_size(const strata_matrix *matrix, int32_t *block_size
     const Csr csr = matrix->pattern->csr;
     *block_size =
         facts->coordinates.rows > 0 ? csr.rows / facts->coordinates.rows : facts->block_size;
-    return *block_size > 0 ? STRATA_OK : find_block_size(matrix->context, csr, block_size);
+    if (*block_size == 0 && matrix->pattern->block_size == 0) {
+        int32_t found = 0;
+        TRY(find_block_size(matrix->context, csr, &found));
+        matrix->pattern->block_size = found;
+    }
+    *block_size = *block_size > 0 ? *block_size : matrix->pattern->block_size;
+    return STRATA_OK;
 }
 
 strata_status strata_matrix_get_block_size(const strata_matrix *matrix, int64_t *block_size)
@@ -99,17 +106,26 @@ static int64_t drop_dependent(double *table, int64_t rows, int64_t columns)
 /* Changes a table in place, and gives the columns that are left. */
 typedef int64_t (*Preparation)(double *table, int64_t rows, int64_t columns);
 
+static size_t table_bytes(Table table)
+{
+    return sizeof(double) * (size_t)table.rows * (size_t)table.columns;
+}
+
+static strata_status store_table(strata_matrix *matrix, Table host, Table *table)
+{
+    const void *values = table->values;
+    TRY(replace_fact(matrix, host.values, table_bytes(host), &values));
+    *table = values != NULL ? (Table){host.rows, host.columns, values} : (Table){0};
+    return STRATA_OK;
+}
+
 static strata_status take_table(Arena *scratch, strata_matrix *matrix, GivenColumns given,
                                 Preparation prepare, Table *table)
 {
     double *host = NULL;
     TRY(read_given_columns(scratch, matrix, given, &host));
-    given.columns = prepare(host, given.rows, given.columns);
-    const void *values = table->values;
-    TRY(replace_fact(matrix, host, sizeof(double) * (size_t)(given.rows * given.columns), &values));
-    *table =
-        values != NULL ? (Table){(int32_t)given.rows, (int32_t)given.columns, values} : (Table){0};
-    return STRATA_OK;
+    const int64_t columns = prepare(host, given.rows, given.columns);
+    return store_table(matrix, (Table){(int32_t)given.rows, (int32_t)columns, host}, table);
 }
 
 static strata_status set_table(strata_matrix *matrix, GivenColumns given, Preparation prepare,
@@ -146,4 +162,34 @@ strata_status strata_matrix_set_near_null(strata_matrix *matrix, strata_memory m
     const GivenColumns given = {"vectors", memory, layout, rows, count, vectors};
     TRY(check_given_vectors(matrix, given));
     return set_table(matrix, given, drop_dependent, &matrix->facts.near_null);
+}
+
+/* Some may vanish there, as a constant pressure does. */
+static strata_status inherit(Arena *scratch, strata_matrix *block, Table whole, Fields fields)
+{
+    double *host = HOST_ARRAY_IN(scratch, double, (int64_t)whole.rows *whole.columns);
+    int32_t *ranks = HOST_ARRAY_IN(scratch, int32_t, (size_t)whole.rows + 1);
+    TRY(arena_status(scratch));
+    TRY(host_copy(block->context, host, whole.values, table_bytes(whole)));
+    TRY(host_copy(block->context, ranks, fields.ranks, sizeof *ranks * ((size_t)whole.rows + 1)));
+    fields.ranks = ranks;
+    double *next = host;
+    for (int32_t row = 0; row < whole.rows; row++) {
+        for (int32_t j = 0; j < whole.columns && field_of(fields, row) == 0; j++) {
+            *next++ = host[(int64_t)row * whole.columns + j];
+        }
+    }
+    const int64_t columns = drop_dependent(host, fields.rows[0], whole.columns);
+    return store_table(block, (Table){fields.rows[0], (int32_t)columns, host},
+                       &block->facts.near_null);
+}
+
+strata_status matrix_inherit_near_null(strata_matrix *block, const strata_matrix *whole,
+                                       Fields fields)
+{
+    const Table vectors = whole->facts.near_null;
+    Arena scratch = {.context = block->context};
+    return vectors.values != NULL
+               ? arena_release(&scratch, inherit(&scratch, block, vectors, fields))
+               : STRATA_OK;
 }

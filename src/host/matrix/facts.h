@@ -7,6 +7,11 @@
 /* As strata_matrix_get_block_size. */
 strata_status matrix_block_size(const strata_matrix *matrix, int32_t *block_size);
 
+/* Gives the block of field 0 those rows of the whole's near-null vectors. It waits for the device.
+ */
+strata_status matrix_inherit_near_null(strata_matrix *block, const strata_matrix *whole,
+                                       Fields fields);
+
 /* Whether the coordinates give the rigid motions of nodes of this size. */
 static inline bool has_rigid_motions(const strata_matrix *matrix, int32_t block_size)
 {

@@ -40,15 +40,24 @@ strata_status matrix_deliver(strata_matrix *made, strata_status status, strata_m
 
 void strata_matrix_destroy(strata_matrix *matrix)
 {
-    if (matrix == NULL || --matrix->references > 0) {
-        return;
+    while (matrix != NULL && --matrix->references == 0) {
+        strata_matrix *schur = matrix->facts.schur;
+        arena_release(&matrix->arena, STRATA_OK);
+        pattern_release(matrix->pattern);
+        for (int k = 0; k < 2; k++) {
+            pattern_release(matrix->derivation.operands[k]);
+        }
+        context_free_object(matrix->context, matrix);
+        matrix = schur;
     }
-    arena_release(&matrix->arena, STRATA_OK);
-    pattern_release(matrix->pattern);
-    for (int k = 0; k < 2; k++) {
-        pattern_release(matrix->derivation.operands[k]);
+}
+
+strata_matrix *matrix_retain(strata_matrix *matrix)
+{
+    if (matrix != NULL) {
+        matrix->references++;
     }
-    context_free_object(matrix->context, matrix);
+    return matrix;
 }
 
 void matrix_forget_input_order(strata_matrix *matrix)

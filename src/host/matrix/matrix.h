@@ -2,6 +2,7 @@
 #ifndef STRATA_MATRIX_MATRIX_H
 #define STRATA_MATRIX_MATRIX_H
 
+#include "common/coupling/fields.h"
 #include "core/operator.h"
 #include "matrix/pattern.h"
 
@@ -39,6 +40,8 @@ typedef struct {
     Table near_null;
     Basis null_space;     /* Orthonormal, in the matrix's type. */
     const int32_t *order; /* Of elimination, in device memory, or NULL. */
+    Fields fields;        /* With no ranks, none are stated. */
+    strata_matrix *schur; /* A reference to a smaller matrix, or NULL. */
 } Facts;
 
 struct strata_matrix {
@@ -74,6 +77,9 @@ strata_status matrix_complete(strata_matrix *matrix);
 
 /* Ends a constructor: hands `made` to the caller if `status` is OK, and otherwise destroys it. */
 strata_status matrix_deliver(strata_matrix *made, strata_status status, strata_matrix **matrix);
+
+/* Another reference, for strata_matrix_destroy to give up. NULL passes through. */
+strata_matrix *matrix_retain(strata_matrix *matrix);
 
 static inline Sparse sparse_of(const strata_matrix *matrix)
 {

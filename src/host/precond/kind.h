@@ -28,6 +28,8 @@ typedef struct {
     strata_status (*update_with_retries)(strata_precond *precond, const strata_matrix *matrix);
     /* Waits for the latest numeric phase, describes it, and fails if that did. */
     strata_status (*check)(strata_precond *precond, strata_pivot_report *report);
+    /* Fills in what the settings left to the kind, for reports. */
+    void (*describe)(const strata_precond *precond, PrecondSettings *settings);
     /* After a change of the settings that only the numeric phase reads. */
     strata_status (*reconfigure)(strata_precond *precond);
     /* Frees what is not in the arena, even after a failed analysis. */

@@ -20,6 +20,13 @@ const PrecondKind *precond_kind(const PrecondSettings *settings)
     return kinds[settings->kind];
 }
 
+PrecondCost usual_precond_cost(strata_precond_kind kind, MatrixProfile matrix)
+{
+    PrecondSettings settings = settings_default().precond;
+    settings.kind = kind;
+    return precond_kind(&settings)->cost(matrix, &settings);
+}
+
 static strata_status apply_kind(const Operator *self, strata_op op, Columns columns)
 {
     strata_precond *precond = self->state;
@@ -129,7 +136,7 @@ void strata_precond_destroy(strata_precond *precond)
     context_free_object(precond->context, precond);
 }
 
-static strata_status update(strata_precond *precond, const strata_matrix *matrix, bool may_wait)
+strata_status precond_update(strata_precond *precond, const strata_matrix *matrix, bool may_wait)
 {
     TRACE("precond update");
     const PrecondKind *kind = precond->kind;
@@ -146,7 +153,7 @@ static strata_status update(strata_precond *precond, const strata_matrix *matrix
 strata_status strata_precond_enqueue_update(strata_precond *precond, const strata_matrix *matrix)
 {
     REQUIRE_GIVEN(precond);
-    return ON_DEVICE(precond->context, update(precond, matrix, false));
+    return ON_DEVICE(precond->context, precond_update(precond, matrix, false));
 }
 
 strata_status strata_precond_update(strata_precond *precond, const strata_matrix *matrix)
@@ -154,7 +161,7 @@ strata_status strata_precond_update(strata_precond *precond, const strata_matrix
     REQUIRE_GIVEN(precond);
     strata_context *context = precond->context;
     TRY(ON_DEVICE(context, context_refuse_capture(context, "an update that waits")));
-    TRY(ON_DEVICE(context, update(precond, matrix, true)));
+    TRY(ON_DEVICE(context, precond_update(precond, matrix, true)));
     return strata_precond_check(precond, NULL);
 }
 
@@ -170,6 +177,9 @@ strata_status precond_check(strata_precond *precond, strata_pivot_report *report
             : strata_context_synchronize(precond->context);
     *settings = precond->settings;
     settings->relative_shift = report->relative_shift;
+    if (precond->kind->describe != NULL) {
+        precond->kind->describe(precond, settings);
+    }
     return status;
 }
 

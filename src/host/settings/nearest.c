@@ -51,7 +51,7 @@ static const char *last_part(const char *key)
     return dot != NULL ? dot + 1 : key;
 }
 
-const char *nearest_key(const char *key, const Settings *settings)
+const char *nearest_key(const char *key, const Settings *settings, bool in_part)
 {
     const char *nearest = NULL;
     double least = INFINITY;
@@ -62,7 +62,8 @@ const char *nearest_key(const char *key, const Settings *settings)
         distance +=
             strchr(key, '.') == NULL && strchr(setting->key, '.') != NULL ? prefix_distance : 0;
         distance = edit_distance(key, setting->key) == 1 ? 0 : distance;
-        if (distance < least && (settings == NULL || setting_applies(setting, settings))) {
+        if (distance < least && (settings == NULL || setting_applies(setting, settings)) &&
+            (!in_part || setting_suits_part(setting))) {
             nearest = setting->key;
             least = distance;
         }

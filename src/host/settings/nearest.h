@@ -4,7 +4,8 @@
 
 #include "settings/table.h"
 
-/* With `settings`, only among the keys that apply to them. */
-const char *nearest_key(const char *key, const Settings *settings);
+/* With `settings`, only among the keys that apply to them. If `in_part`, likewise those that a
+ * part may have. */
+const char *nearest_key(const char *key, const Settings *settings, bool in_part);
 
 #endif

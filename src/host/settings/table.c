@@ -57,6 +57,24 @@ static const char *matching_name(int64_t matching)
     return (uint64_t)matching < sizeof names / sizeof *names ? names[matching] : NULL;
 }
 
+static const char *form_name(int64_t form)
+{
+    static const char *const names[] = {"triangular", "diagonal"};
+    return (uint64_t)form < sizeof names / sizeof *names ? names[form] : NULL;
+}
+
+static const char *complement_name(int64_t complement)
+{
+    static const char *const names[] = {"given", "diagonal", "product", "commutator"};
+    return (uint64_t)complement < sizeof names / sizeof *names ? names[complement] : NULL;
+}
+
+static const char *weights_name(int64_t weights)
+{
+    static const char *const names[] = {"sum", "diagonal"};
+    return (uint64_t)weights < sizeof names / sizeof *names ? names[weights] : NULL;
+}
+
 #define KEY(field) #field, offsetof(Settings, field)
 
 #define FLAG STRATA_SETTING_FLAG, 0, 1, NULL, "true or false", 0, "false"
@@ -74,6 +92,7 @@ static const char *matching_name(int64_t matching)
 #define FACTORIZATIONS "ilu ic dilu"
 #define COMPLETE "cholesky ldl lu direct"
 #define PIVOTED "jacobi " FACTORIZATIONS
+#define WITH_PARTS "schur cpr"
 
 // clang-format off
 static const Setting table[] = {
@@ -111,7 +130,10 @@ static const Setting table[] = {
      "Apply each factor by so many Jacobi sweeps. 0 is an exact solve."},
     {KEY(precond.degree), COUNT_IN(1, 100), DEFAULT(3), "chebyshev",
      "The polynomial's degree, which is its products with A."},
-    {KEY(precond.unknowns_per_node), COUNT_IN(1, 2147483647), DEFAULT_AUTO, "amg",
+    {KEY(precond.lowest_eigenvalue), NUMBER_IN(1e-6, 0.9), DEFAULT_AUTO, "chebyshev",
+     "The polynomial is fitted from this share of the largest eigenvalue upwards. auto is 0.5 / "
+     "(degree + 1)^2."},
+    {KEY(precond.unknowns_per_node), COUNT_IN(1, 2147483647), DEFAULT_AUTO, "amg cpr",
      "So many consecutive rows are one node's unknowns. auto is the matrix's block size."},
     {KEY(precond.strength), NUMBER_IN(0, 1), DEFAULT_AUTO, "amg",
      "A coupling over this share of its row's strongest may join two rows. auto is 0.35, or with "
@@ -137,8 +159,29 @@ static const Setting table[] = {
     {KEY(precond.augmented), FLAG, "direct",
      "Factor the augmented system of damped least squares. It is stable whatever the pivots, but "
      "takes more memory, and ignores matching and store_f32."},
-    {KEY(precond.store_f32), FLAG, FACTORIZATIONS " chebyshev amg " COMPLETE,
-     "Keep the entries that an apply reads in f32. Vectors and sums keep A's type."},
+    {"precond.first", offsetof(Settings, precond.parts[0].kind), CHOICE(kind_name, kind_range),
+     DEFAULT_AUTO, WITH_PARTS,
+     "The part for field 0, or for cpr's pressures. auto is amg, or chebyshev for a mass matrix. Its "
+     "own settings go under its name, as in precond.first.smoother=ilu."},
+    {"precond.second", offsetof(Settings, precond.parts[1].kind), CHOICE(kind_name, kind_range),
+     DEFAULT_AUTO, WITH_PARTS,
+     "The part for the Schur complement, or for cpr's whole matrix. auto follows "
+     "precond.complement, and for cpr is ilu."},
+    {KEY(precond.form), CHOICE(form_name, "one of: auto triangular diagonal"), DEFAULT_AUTO, "schur",
+     "M's shape by blocks. diagonal is symmetric, but takes about twice the iterations. auto is "
+     "diagonal under minres and cg, and otherwise triangular."},
+    {KEY(precond.complement),
+     CHOICE(complement_name, "one of: auto given diagonal product commutator"), DEFAULT_AUTO, "schur",
+     "What stands in for the Schur complement. auto is the Schur matrix if one is given, and "
+     "otherwise follows from the block of field 0."},
+    {KEY(precond.pressure), COUNT_IN(0, 31), DEFAULT(0), "cpr",
+     "Which of a node's unknowns is the pressure, counting from 0."},
+    {KEY(precond.weights), CHOICE(weights_name, "one of: sum diagonal"), WEIGHTS_SUM, "sum", "cpr",
+     "How a node's equations make its pressure equation. sum adds them. diagonal weights them to "
+     "cancel the node's other unknowns, whatever their scales."},
+    {KEY(precond.store_f32), FLAG, FACTORIZATIONS " chebyshev amg " COMPLETE " " WITH_PARTS,
+     "Keep the entries that an apply reads in f32. Vectors and sums keep A's type. Parts that are "
+     "left to auto follow it."},
     {KEY(precond.relative_shift), NUMBER, DEFAULT(0), PIVOTED,
      "Build M from A plus this times its diagonal."},
     {KEY(precond.absolute_shift), NUMBER, DEFAULT(0), PIVOTED,
@@ -246,6 +289,12 @@ bool setting_applies(const Setting *setting, const Settings *settings)
                                    : method_name(settings->method));
 }
 
+bool setting_suits_part(const Setting *setting)
+{
+    return setting->offset >= offsetof(Settings, precond) ||
+           has_word("method rtol max_iterations restart", setting->key);
+}
+
 bool precond_has_setting(int64_t kind, const char *key)
 {
     return applies_to(setting_named(key), kind_name(kind));
@@ -276,7 +325,8 @@ bool precond_settings_equal(const PrecondSettings *first, const PrecondSettings 
             return false;
         }
     }
-    return true;
+    return strcmp(first->parts[0].words, second->parts[0].words) == 0 &&
+           strcmp(first->parts[1].words, second->parts[1].words) == 0;
 }
 
 const char *precond_title(int64_t kind)

@@ -17,6 +17,18 @@ enum { SMOOTHER_JACOBI, SMOOTHER_CHEBYSHEV, SMOOTHER_ILU };
 enum { CYCLE_V, CYCLE_W };
 enum { ORDERING_NATURAL, ORDERING_AMD, ORDERING_DISSECTION, ORDERING_GIVEN };
 enum { MATCHING_NONE, MATCHING_PRODUCT };
+enum { FORM_TRIANGULAR, FORM_DIAGONAL };
+enum { COMPLEMENT_GIVEN, COMPLEMENT_DIAGONAL, COMPLEMENT_PRODUCT, COMPLEMENT_COMMUTATOR };
+enum { WEIGHTS_SUM, WEIGHTS_DIAGONAL };
+
+enum { PARTS = 2, PART_WORDS_BYTES = 512 };
+
+/* A part of a preconditioner, such as precond.first. parts.h reads and writes it. */
+typedef struct {
+    int64_t kind;
+    bool varies;                  /* It is an inner solve, or has one within it. */
+    char words[PART_WORDS_BYTES]; /* Its other settings, as the text of a solver of its own. */
+} PartSettings;
 
 /* A flag is a bool, a number a double, and a count or a choice an int64_t. */
 typedef struct {
@@ -26,6 +38,7 @@ typedef struct {
     double relaxation;
     int64_t sweeps;
     int64_t degree;
+    double lowest_eigenvalue;
     int64_t unknowns_per_node;
     double strength;
     int64_t smoother;
@@ -44,6 +57,11 @@ typedef struct {
     double relative_threshold;
     bool transposed_use;
     int64_t block_width;
+    int64_t form;
+    int64_t complement;
+    int64_t pressure;
+    int64_t weights;
+    PartSettings parts[PARTS];
 } PrecondSettings;
 
 typedef struct {
@@ -99,6 +117,10 @@ const char *setting_precond_field(const Setting *setting);
 
 /* Whether it applies to the method, or to the kind of preconditioner, that the settings name. */
 bool setting_applies(const Setting *setting, const Settings *settings);
+
+/* Whether a part may have it. Of a solver's settings, an inner solve has only a few. */
+bool setting_suits_part(const Setting *setting);
+
 bool precond_has_setting(int64_t kind, const char *key);
 
 Settings settings_default(void);

@@ -11,9 +11,9 @@ typedef struct {
 
 ValueText setting_value_text(const Setting *setting, double value);
 
-/* No word takes more than 64 bytes. */
+/* No word takes more than 64 bytes, and a part's words do not triple under its name. */
 typedef struct {
-    char text[64 * MAX_SETTINGS];
+    char text[64 * MAX_SETTINGS + 3 * PARTS * PART_WORDS_BYTES];
 } SettingsText;
 
 /* One line, with the words that apply. A default is written only if a text gave it, since it may

@@ -41,6 +41,9 @@ static void name_attempt(Account *account, strata_method method, const PrecondSe
         say(account, " with %s%s", precond->augmented ? "augmented " : "",
             strata_precond_kind_name(kind));
     }
+    if (precond->weights != WEIGHTS_SUM) {
+        say(account, ", weighted by the diagonal");
+    }
     if (precond_has_setting(kind, "precond.fill")) {
         say(account, "(%" PRId64 ")", precond->fill);
     }

@@ -4,6 +4,7 @@
 #include "krylov/solve.h"
 #include "precond/precond.h"
 #include "settings/parse.h"
+#include "settings/parts.h"
 #include "solver/costs.h"
 
 /* What is found about the matrix, and about what the caller has named. */
@@ -25,11 +26,19 @@ enum {
     HOLLOW = 1 << 10,             /* So much of the diagonal is zero that rows need exchanging. */
     COMPLETE_PRECOND = 1 << 11,   /* The caller's M is a complete factorization. */
     DIRECT_IS_QUICKEST = 1 << 12, /* A trial of ILU is predicted to cost more than it may save. */
+    PRECOND_HAS_PARTS = 1 << 13,  /* The caller's M has. */
+    /* Fields are stated, or the diagonal has one sign and zeros. And A is too large to just factor.
+     */
+    SADDLE_POINT = 1 << 14,
+    BLOCKED = 1 << 15, /* Nodes have several unknowns, and A is likewise large. */
 };
 
 #define AMG "precond=amg precond.store_f32=true"
 #define ILU "precond=ilu precond.insert_diagonal=true"
 #define AUGMENTED "precond=direct precond.augmented=true"
+#define SCHUR "precond=schur precond.store_f32=true"
+#define CPR "precond=cpr precond.store_f32=true"
+#define LONG_GMRES "method=gmres restart=100 "
 #define REPLACE_SMALL_PIVOTS "precond.relative_threshold=1e-4"
 
 /* A solve tries, in this order, each row whose conditions hold. A method or a preconditioner that
@@ -45,6 +54,12 @@ static const struct {
     // clang-format off
     /* Flexible GMRES refines a direct solution with the fewest solves. */
     {COMPLETE_PRECOND, 0,                   "method=fgmres", NULL},
+    {PRECOND_HAS_PARTS, 0,                  LONG_GMRES, NULL},
+
+    /* Zeros on the diagonal stop ILU. They may be a constraint's, or lie within a node's block. */
+    {SADDLE_POINT,     TRY_CG | FIXED_PRECOND,           LONG_GMRES SCHUR, NULL},
+    {BLOCKED | HOLLOW, SYMMETRIC_METHOD | FIXED_PRECOND, LONG_GMRES CPR, NULL},
+    {BLOCKED | HOLLOW, SYMMETRIC_METHOD | FIXED_PRECOND, LONG_GMRES CPR " precond.weights=diagonal", NULL},
     {DIRECT_IS_QUICKEST, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
     {DIRECT_IS_QUICKEST, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres " AUGMENTED, NULL},
 
@@ -71,6 +86,8 @@ static const struct {
     {0, SYMMETRIC_METHOD, "method=bicgstab " ILU,                REPLACE_SMALL_PIVOTS},
     {SMALL, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres precond=direct", NULL},
     {SMALL, SYMMETRIC_METHOD | FIXED_PRECOND, "method=fgmres " AUGMENTED, NULL},
+    {BLOCKED, SYMMETRIC_METHOD | FIXED_PRECOND, LONG_GMRES CPR, NULL},
+    {BLOCKED, SYMMETRIC_METHOD | FIXED_PRECOND, LONG_GMRES CPR " precond.weights=diagonal", NULL},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=1", REPLACE_SMALL_PIVOTS},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=2", REPLACE_SMALL_PIVOTS},
     {0, SYMMETRIC_METHOD, "method=gmres " ILU " precond.fill=4", REPLACE_SMALL_PIVOTS},
@@ -94,6 +111,12 @@ static const double hollow_share = 0.05;
 enum { LEAST_HOLLOW_ROWS = 16 };
 /* With more it converges for a few saddle points, and hardly ever without symmetry. */
 static const double saddle_point_chance = 0.15;
+
+/* A few constraints do not make a field. */
+static const double least_field_share = 0.01;
+/* Many matrices only look like a flow's, and a trial that fails runs to several times its least
+ * cost. So that must be under this share of a direct solve's. */
+static const double trial_share = 0.2;
 
 enum { SMALL_ENTRIES = 1000000 };
 
@@ -134,6 +157,21 @@ static SolverCost cost_of(Constraints constraints, MatrixProfile profile, const 
     return cost;
 }
 
+static const PrecondSettings *fixed_precond(Constraints constraints)
+{
+    return constraints.given_precond != NULL ? constraints.given_precond
+                                             : &constraints.settings->precond;
+}
+
+static strata_method method_for(Constraints constraints, const Settings *chosen)
+{
+    if (constraints.settings->method != STRATA_METHOD_AUTO) {
+        return (strata_method)constraints.settings->method;
+    }
+    return precond_settings_vary(fixed_precond(constraints)) ? STRATA_METHOD_FGMRES
+                                                             : (strata_method)chosen->method;
+}
+
 static strata_status add_attempt(Constraints constraints, const char *text, const char *repair,
                                  Plan *plan)
 {
@@ -141,13 +179,15 @@ static strata_status add_attempt(Constraints constraints, const char *text, cons
     Settings chosen = settings_default();
     TRY(settings_parse(text, &chosen));
     const bool is_automatic = precond_is_automatic(constraints);
-    const Attempt attempt = {
-        .method =
-            (strata_method)(named->method != STRATA_METHOD_AUTO ? named->method : chosen.method),
-        .restart = (int32_t)named->restart,
-        .precond = is_automatic ? chosen.precond : named->precond,
-        .repair = is_automatic ? repair : NULL,
-        .switch_threshold = INFINITY};
+    const bool restart_is_open = constraints.longest_restart > named->restart;
+    Attempt attempt = {.method = method_for(constraints, &chosen),
+                       .restart = (int32_t)(restart_is_open ? chosen.restart : named->restart),
+                       .precond = is_automatic ? chosen.precond : named->precond,
+                       .repair = is_automatic ? repair : NULL,
+                       .switch_threshold = INFINITY};
+    if (krylov_method(attempt.method)->needs_symmetry) {
+        prefer_symmetric_form(&attempt.precond);
+    }
     for (const Attempt *earlier = plan->attempts; earlier < plan->attempts + plan->count;
          earlier++) {
         if (attempts_are_alike(earlier, &attempt)) {
@@ -226,10 +266,9 @@ static unsigned constrain(unsigned facts, Constraints constraints)
 {
     const strata_method named = (strata_method)constraints.settings->method;
     if (!precond_is_automatic(constraints)) {
-        const PrecondSettings *fixed = constraints.given_precond != NULL
-                                           ? constraints.given_precond
-                                           : &constraints.settings->precond;
-        facts |= FIXED_PRECOND | (precond_kind(fixed)->is_complete ? COMPLETE_PRECOND : 0U);
+        const PrecondSettings *fixed = fixed_precond(constraints);
+        facts |= FIXED_PRECOND | (precond_kind(fixed)->is_complete ? COMPLETE_PRECOND : 0U) |
+                 (precond_has_parts(fixed->kind) ? PRECOND_HAS_PARTS : 0U);
         /* An M that need not be definite, such as ILU, rules out CG and MINRES. */
         facts &= precond_kind(fixed)->accepts_indefinite ? ~(unsigned)SYMMETRIC : ~0U;
     }
@@ -258,6 +297,37 @@ static bool try_direct_first(MatrixProfile profile, unsigned facts)
     const double chance = facts & SYMMETRIC ? saddle_point_chance : 0;
     return (facts & (HOLLOW | SMALL)) == (HOLLOW | SMALL) &&
            chance * direct_solve_cost(profile) < ilu_trial_cost(profile);
+}
+
+static bool is_worth_a_trial(MatrixProfile profile, strata_precond_kind kind)
+{
+    return trial_cost(profile, kind) < trial_share * direct_solve_cost(profile);
+}
+
+/* The Schur preconditioner's own set-up looks closer, and refuses what is no saddle point. */
+static bool try_schur(Constraints constraints, MatrixProfile profile, RowCounts rows)
+{
+    const double zeros = profile.rows - (double)(rows.positive + rows.negative);
+    const bool shows_fields = (rows.positive == 0 || rows.negative == 0) &&
+                              zeros >= least_field_share * profile.rows &&
+                              2 * zeros <= profile.rows;
+    return constraints.has_fields ||
+           (shows_fields && is_worth_a_trial(profile, STRATA_PRECOND_SCHUR));
+}
+
+static MatrixProfile profile_of(Constraints constraints, const ValueStatistics *statistics,
+                                unsigned measured)
+{
+    return matrix_profile(*constraints.pattern, statistics->rows, measured & DOMINANT,
+                          measured & DIFFUSIVE);
+}
+
+bool choice_needs_block_size(Constraints constraints, const ValueStatistics *statistics)
+{
+    const unsigned measured =
+        facts_of_matrix(*constraints.pattern, constraints.has_near_null, statistics);
+    return precond_is_automatic(constraints) && !(measured & (SYMMETRIC | DOMINANT)) &&
+           is_worth_a_trial(profile_of(constraints, statistics, measured), STRATA_PRECOND_CPR);
 }
 
 /* Only what was measured, whatever the caller's method assumes. */
@@ -296,9 +366,10 @@ strata_status choose_plan(Constraints constraints, const ValueStatistics *statis
     }
     const unsigned measured =
         facts_of_matrix(*constraints.pattern, constraints.has_near_null, statistics);
-    const MatrixProfile profile = matrix_profile(*constraints.pattern, statistics->rows,
-                                                 measured & DOMINANT, measured & DIFFUSIVE);
+    const MatrixProfile profile = profile_of(constraints, statistics, measured);
     const unsigned facts = constrain(measured, constraints) |
+                           (try_schur(constraints, profile, statistics->rows) ? SADDLE_POINT : 0U) |
+                           (constraints.block_size > 1 ? BLOCKED : 0U) |
                            (try_direct_first(profile, measured) ? DIRECT_IS_QUICKEST : 0U);
     TRY(apply_rules(constraints, profile, facts, plan));
     const bool jacobi_too_slow = try_multigrid_first(constraints, profile, facts, plan);

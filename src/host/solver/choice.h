@@ -12,6 +12,9 @@ typedef struct {
     const Csr *pattern;                   /* NULL if the caller applies A. */
     const PrecondSettings *given_precond; /* Those of the caller's own handle, or NULL. */
     bool has_near_null;                   /* The matrix's facts give such vectors. */
+    bool has_fields;                      /* They state fields, or a Schur matrix. */
+    int32_t block_size;                   /* Only where the choice needs it, and otherwise 0. */
+    int32_t longest_restart;              /* Over the settings' own only if that is left open. */
     bool precond_varies;                  /* As a callback for M^-1 may. */
 } Constraints;
 
@@ -28,7 +31,7 @@ typedef struct {
     double switch_threshold;
 } Attempt;
 
-enum { MAX_ATTEMPTS = 16 };
+enum { MAX_ATTEMPTS = 18 };
 
 typedef struct {
     const char *findings; /* What about the matrix decided, or NULL if nothing was left open. */
@@ -44,6 +47,9 @@ bool precond_is_automatic(Constraints constraints);
 
 /* Whether choose_plan reads the statistics. */
 bool choice_needs_statistics(Constraints constraints);
+
+/* Whether it then reads the block size. */
+bool choice_needs_block_size(Constraints constraints, const ValueStatistics *statistics);
 
 /* With an automatic preconditioner the plan ends in an unpreconditioned attempt, whose set-up
  * cannot be refused. */

@@ -50,14 +50,18 @@ double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCos
 
 static SolverCost cost_with(MatrixProfile matrix, strata_method method, strata_precond_kind kind)
 {
-    PrecondSettings settings = settings_default().precond;
-    settings.kind = kind;
-    return (SolverCost){krylov_method(method), precond_kind(&settings)->cost(matrix, &settings)};
+    return (SolverCost){krylov_method(method), usual_precond_cost(kind, matrix)};
 }
 
 double direct_solve_cost(MatrixProfile matrix)
 {
     const SolverCost cost = cost_with(matrix, STRATA_METHOD_FGMRES, STRATA_PRECOND_DIRECT);
+    return cost.precond.set_up + cost.precond.least_iterations * iteration_cost(matrix, cost);
+}
+
+double trial_cost(MatrixProfile matrix, strata_precond_kind kind)
+{
+    const SolverCost cost = cost_with(matrix, STRATA_METHOD_GMRES, kind);
     return cost.precond.set_up + cost.precond.least_iterations * iteration_cost(matrix, cost);
 }
 

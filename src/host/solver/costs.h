@@ -23,6 +23,9 @@ double break_even_iterations(MatrixProfile matrix, SolverCost present, SolverCos
 /* To factor A completely, and solve. */
 double direct_solve_cost(MatrixProfile matrix);
 
+/* To set up a kind, and take its least iterations of GMRES. */
+double trial_cost(MatrixProfile matrix, strata_precond_kind kind);
+
 /* To set up ILU(0), and iterate until the first forecast shows whether it will converge. */
 double ilu_trial_cost(MatrixProfile matrix);
 

@@ -13,21 +13,33 @@ static Constraints constraints_of(const Search *search, Settings *resolved)
         .pattern = search->matrix != NULL ? &search->matrix->pattern->csr : NULL,
         .given_precond = search->given_precond != NULL ? &search->given_precond->settings : NULL,
         .has_near_null = search->matrix != NULL && has_near_null(search->matrix),
+        .has_fields = search->matrix != NULL && (search->matrix->facts.fields.ranks != NULL ||
+                                                 search->matrix->facts.schur != NULL),
+        .longest_restart = search->krylov.longest_restart,
         .precond_varies = search->given_inverse.varies};
 }
 
 /* A replayed graph changes the values without a word, so a captured update counts as a change. */
+static bool is_unchanged(const strata_matrix *matrix, int64_t version)
+{
+    return matrix == NULL || (matrix->version == version && !matrix->update_was_captured);
+}
+
+static const strata_matrix *schur_matrix_of(const Search *search)
+{
+    return search->matrix != NULL ? search->matrix->facts.schur : NULL;
+}
+
 static bool plan_is_current(const Search *search)
 {
-    const strata_matrix *matrix = search->matrix;
-    return search->cache.epoch > 0 &&
-           (matrix == NULL || (search->version == matrix->version && !matrix->update_was_captured));
+    return search->cache.epoch > 0 && is_unchanged(search->matrix, search->version) &&
+           is_unchanged(schur_matrix_of(search), search->schur_version);
 }
 
 static strata_status make_plan(Search *search)
 {
     Settings resolved;
-    const Constraints constraints = constraints_of(search, &resolved);
+    Constraints constraints = constraints_of(search, &resolved);
     const strata_matrix *matrix = search->matrix;
     /* Only where A is symmetric is a null space projected out of b. */
     const bool measures = matrix != NULL && (choice_needs_statistics(constraints) ||
@@ -39,7 +51,12 @@ static strata_status make_plan(Search *search)
                                                       matrix->pattern->csr, matrix->values,
                                                       &search->statistics));
     }
+    if (measures && choice_needs_block_size(constraints, &search->statistics)) {
+        TRY(matrix_block_size(matrix, &constraints.block_size));
+    }
     search->version = matrix != NULL ? matrix->version : 0;
+    const strata_matrix *schur = schur_matrix_of(search);
+    search->schur_version = schur != NULL ? schur->version : 0;
     search->cache.epoch++;
     const unsigned nature = search->plan.nature;
     TRY(choose_plan(constraints, &search->statistics, &search->plan));

@@ -15,7 +15,8 @@ typedef struct {
 
     double rtol;                /* The setting, or the type's default. */
     bool chooses_precond;       /* Otherwise one that cannot be set up is an error. */
-    int64_t version;            /* The matrix's, when the plan was made. */
+    int64_t version;            /* The matrix's, when the plan was made, */
+    int64_t schur_version;      /* and its Schur matrix's. */
     ValueStatistics statistics; /* Zeros if the plan needs none. */
     Plan plan;
     Attempt winner;           /* Of the latest solve. If there was none, its method is auto. */

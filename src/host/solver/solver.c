@@ -4,6 +4,7 @@
 #include "core/transfer.h"
 #include "krylov/workspace.h"
 #include "settings/parse.h"
+#include "settings/parts.h"
 #include "settings/structs.h"
 #include "solver/verdict.h"
 
@@ -64,7 +65,7 @@ static strata_status check_precond(const Request *request)
     REQUIRE(precond->inverse.rows == request->callers.rows,
             "the matrix has %d rows, but the preconditioner has %d", (int32_t)request->callers.rows,
             precond->inverse.rows);
-    return STRATA_OK;
+    return require_fitting_method("", request->settings.method, &precond->settings);
 }
 
 /* Ranks could not agree on whether they all have the memory for a longer one. */
@@ -122,9 +123,7 @@ static strata_status create(Request request, const strata_solver_options *option
     TRY(context_new_object(request.context, sizeof(strata_solver), &memory));
     strata_solver *made = memory;
     fill_in(made, &request);
-    if (request.matrix != NULL) {
-        request.matrix->references++;
-    }
+    matrix_retain(request.matrix);
     if (request.precond != NULL) {
         request.precond->references++;
     }

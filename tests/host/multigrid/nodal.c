@@ -143,7 +143,7 @@ TEST_EACH(disconnected_parts_give_a_valid_cycle, EVERYWHERE, 3)
 {
     const Physics large = truss(32, true);
     const Physics part = truss(run == 0 ? 12 : 3 - run, run == 2);
-    Physics both = {side_by_side(large.csr, part.csr), NULL, 2, NULL};
+    Physics both = {.csr = side_by_side(large.csr, part.csr), .dimensions = 2};
     both.coordinates = filled(0, both.csr.rows);
     memcpy(both.coordinates, large.coordinates, sizeof(double) * (size_t)large.csr.rows);
     memcpy(both.coordinates + large.csr.rows, part.coordinates,

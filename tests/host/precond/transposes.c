@@ -28,18 +28,6 @@ static Physics system_number(int index)
     return index == 0 ? physics("recirculating", 48, 0) : truss(30, true);
 }
 
-static void check_adjoint(strata_precond *precond, int32_t n)
-{
-    const double *u = random_vector(n);
-    const double *v = random_vector(n);
-    const double *of_u = precond_result(precond, STRATA_PLAIN, u, n);
-    const double *of_v = precond_result(precond, STRATA_TRANSPOSED, v, n);
-    ck_assert_msg(fabs(inner_product(v, of_u, n) - inner_product(of_v, u, n)) <=
-                      fixture.tolerance * norm2(v, n) * norm2(of_u, n),
-                  "%g and %g differ [%s]", inner_product(v, of_u, n), inner_product(of_v, u, n),
-                  description());
-}
-
 TEST_EACH(it_is_the_adjoint_before_and_after_an_update, EVERYWHERE, SYSTEMS *COUNT_OF(kinds))
 {
     const Physics system = system_number(run % SYSTEMS);

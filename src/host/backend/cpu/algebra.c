@@ -97,6 +97,58 @@ static strata_status invert(strata_context *context, const int32_t *order, int32
     return STRATA_OK;
 }
 
+static strata_status place(strata_context *context, const int32_t *set, int32_t count,
+                           int32_t *places, int64_t *least_repeated)
+{
+    (void)context;
+    for (int32_t k = 0; k < count; k++) {
+        places[set[k]] = k;
+    }
+    *least_repeated = -1;
+    for (int32_t k = 0; k < count; k++) {
+        if (places[set[k]] != k && (*least_repeated < 0 || set[k] < *least_repeated)) {
+            *least_repeated = set[k];
+        }
+    }
+    return STRATA_OK;
+}
+
+static strata_status select_in(Arena *scratch, Arena *arena, Csr csr, Selection selection,
+                               Csr *selected, Arena *map_arena, const int32_t **sources)
+{
+    int32_t *rows = ARENA_ARRAY(scratch, int32_t, csr.nnz);
+    int32_t *columns = ARENA_ARRAY(scratch, int32_t, csr.nnz);
+    int32_t *positions = ARENA_ARRAY(scratch, int32_t, csr.nnz);
+    TRY(arena_status(scratch));
+    Csr triplets = {.rows = selection.rows, .cols = selection.cols, .columns = columns};
+    for (int32_t row = 0; row < csr.rows; row++) {
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            if (is_selected(selection, row, csr.columns[e])) {
+                rows[triplets.nnz] = selection.row_places[row];
+                columns[triplets.nnz] = selection.column_places[csr.columns[e]];
+                positions[triplets.nnz++] = e;
+            }
+        }
+    }
+    ValueMap order;
+    TRY(cpu_pattern_ops.assemble(arena, triplets, rows, selected, scratch, &order));
+    int32_t *sorted = ARENA_ARRAY(map_arena, int32_t, triplets.nnz);
+    TRY(arena_status(map_arena));
+    for (int32_t e = 0; e < triplets.nnz; e++) {
+        sorted[e] = positions[order.sources[e]];
+    }
+    *sources = sorted;
+    return STRATA_OK;
+}
+
+static strata_status select_entries(Arena *arena, Csr csr, Selection selection, Csr *selected,
+                                    Arena *map_arena, const int32_t **sources)
+{
+    Arena scratch = {.context = arena->context};
+    return arena_release(&scratch,
+                         select_in(&scratch, arena, csr, selection, selected, map_arena, sources));
+}
+
 static strata_status renumber(strata_context *context, Csr csr, const int32_t *numbers,
                               int32_t *rows, int32_t *columns)
 {
@@ -162,6 +214,8 @@ const AlgebraOps cpu_algebra_ops = {
     .transpose_values = transpose_values,
     .map_entries = map_entries,
     .invert = invert,
+    .place = place,
+    .select = select_entries,
     .renumber = renumber,
     .scale = scale,
     .drop = drop,

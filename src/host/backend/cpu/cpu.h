@@ -14,6 +14,7 @@
 
 extern const Backend cpu_backend;
 
+extern const struct CouplingOps cpu_coupling_ops;
 extern const struct DirectOps cpu_direct_ops;
 extern const struct FactorOps cpu_factor_ops;
 extern const struct MultigridOps cpu_multigrid_ops;

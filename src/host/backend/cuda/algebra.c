@@ -1,6 +1,8 @@
 #include "backend/cuda/cuda.h"
 #include "kernels/algebra/entrywise.h"
+#include "kernels/algebra/selection.h"
 #include "kernels/algebra/sum.h"
+#include "kernels/matrix/reorder.h"
 #include "kernels/matrix/transpose.h"
 
 static strata_status form_sum(const Operands *operands, bool with_values, CsrBuilder *c,
@@ -51,6 +53,56 @@ static strata_status invert(strata_context *context, const int32_t *order, int32
     return cuda_pattern_ops.narrow(context, places, count - 1, false, NULL, first_absent);
 }
 
+static strata_status place(strata_context *context, const int32_t *set, int32_t count,
+                           int32_t *places, int64_t *least_repeated)
+{
+    TRY(mailbox_saturate(context));
+    TRY(CUDA(launch_invert(context->stream, set, count, places)));
+    TRY(CUDA(launch_find_repeat(context->stream, set, count, places, context->mailbox)));
+    return mailbox_first_finding(context, least_repeated);
+}
+
+static strata_status list_selected(Arena *scratch, Csr csr, Selection selection, Triplets *listed)
+{
+    strata_context *context = scratch->context;
+    Marks marks;
+    int32_t *entry_rows = ARENA_ARRAY(scratch, int32_t, csr.nnz);
+    TRY(marks_allocate(scratch, csr.nnz, &marks));
+    TRY(cuda_pattern_ops.expand_rows(context, csr, entry_rows));
+    TRY(CUDA(launch_mark_selected(context->stream, csr, entry_rows, selection, marks)));
+    TRY(marks_rank(context, marks, &listed->count));
+    listed->rows = ARENA_ARRAY(scratch, int32_t, listed->count);
+    listed->columns = ARENA_ARRAY(scratch, int32_t, listed->count);
+    listed->positions = ARENA_ARRAY(scratch, int32_t, listed->count);
+    TRY(arena_status(scratch));
+    TRY(CUDA(launch_list_selected(context->stream, csr, entry_rows, selection, marks, *listed)));
+    arena_free(scratch, entry_rows);
+    return STRATA_OK;
+}
+
+static strata_status select_in(Arena *scratch, Arena *arena, Csr csr, Selection selection,
+                               Csr *selected, Arena *map_arena, const int32_t **sources)
+{
+    Triplets listed;
+    ValueMap order;
+    TRY(list_selected(scratch, csr, selection, &listed));
+    const Csr given = {selection.rows, selection.cols, listed.count, NULL, listed.columns};
+    TRY(cuda_pattern_ops.assemble(arena, given, listed.rows, selected, scratch, &order));
+    int32_t *sorted = ARENA_ARRAY(map_arena, int32_t, listed.count);
+    TRY(arena_status(map_arena));
+    *sources = sorted;
+    return CUDA(
+        launch_pick(arena->context->stream, listed.positions, order.sources, listed.count, sorted));
+}
+
+static strata_status select_entries(Arena *arena, Csr csr, Selection selection, Csr *selected,
+                                    Arena *map_arena, const int32_t **sources)
+{
+    Arena scratch = {.context = arena->context};
+    return arena_release(&scratch,
+                         select_in(&scratch, arena, csr, selection, selected, map_arena, sources));
+}
+
 static strata_status renumber(strata_context *context, Csr csr, const int32_t *numbers,
                               int32_t *rows, int32_t *columns)
 {
@@ -88,6 +140,8 @@ const AlgebraOps cuda_algebra_ops = {
     .transpose_values = transpose_values,
     .map_entries = map_entries,
     .invert = invert,
+    .place = place,
+    .select = select_entries,
     .renumber = renumber,
     .scale = scale,
     .drop = drop,

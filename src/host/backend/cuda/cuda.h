@@ -14,6 +14,7 @@
 
 extern const Backend cuda_backend;
 
+extern const struct CouplingOps cuda_coupling_ops;
 extern const struct DirectOps cuda_direct_ops;
 extern const struct FactorOps cuda_factor_ops;
 extern const struct MultigridOps cuda_multigrid_ops;

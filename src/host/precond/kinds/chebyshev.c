@@ -10,7 +10,8 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
 {
     /* So few iterations cannot damp eigenvalues much below this, which are the solver's to find. */
     const int32_t iterations = (int32_t)precond->settings.degree + 1;
-    const double lowest = 0.5 / (iterations * iterations);
+    const double stated = precond->settings.lowest_eigenvalue;
+    const double lowest = stated != AUTO ? stated : 0.5 / (iterations * iterations);
     const MultigridMethod method = {.finest_smoother = chebyshev_smoother(iterations, lowest),
                                     .coarsest = &one_smoothing};
     TRY(multilevel_begin(precond, matrix, method));

@@ -1,0 +1,174 @@
+/* Constrained pressure residual (Wallis 1983). The first part corrects the pressures, whose errors
+ * reach far, and the second what is left, which is local:
+ *
+ *     x = P (R A P)^-1 R b
+ *     x += (D^-1 A)^-1 D^-1 (b - A x)
+ *
+ * with the matrices of decoupling.h. The diagonal blocks of D^-1 A are identities, so the order of
+ * a node's equations does not matter, and where the blocks are full its ILU is A's by blocks. */
+#include "precond/decoupling.h"
+#include "precond/parts.h"
+#include "precond/precond.h"
+
+#include <strata/algebra.h>
+
+static const double gain_over_jacobi = 100;
+/* A reservoir takes 25 to 70. Other blocked systems gain nothing, and lose about this many. */
+static const double least_iterations = 100;
+
+typedef struct {
+    Parts parts;
+    Decoupling decoupling;
+    strata_matrix *ap;  /* A P */
+    void *whole[2];     /* Vectors of A's length, */
+    void *pressures[2]; /* and with a value for each node. */
+} Cpr;
+
+static strata_status find_row(const strata_precond *precond, int index, int64_t *row)
+{
+    const Decoupling *decoupling = &((const Cpr *)precond->state)->decoupling;
+    *row = index == 0 ? *row * decoupling->size + decoupling->pressure : *row;
+    return STRATA_OK;
+}
+
+static strata_status multiply(const strata_matrix *a, const strata_matrix *b, strata_matrix **c)
+{
+    return strata_matrix_multiply(1, STRATA_PLAIN, a, STRATA_PLAIN, b, c);
+}
+
+static strata_status prepare_apply(strata_precond *precond)
+{
+    Cpr *state = precond->state;
+    const Csr ap = state->ap->pattern->csr;
+    for (int k = 0; k < 2; k++) {
+        state->whole[k] = arena_values(&precond->arena, precond->type, ap.rows);
+        state->pressures[k] = arena_values(&precond->arena, precond->type, ap.cols);
+    }
+    TRY(arena_status(&precond->arena));
+    TRY(prepare_for_apply(precond, state->decoupling.inverse));
+    TRY(prepare_for_apply(precond, state->decoupling.weights));
+    TRY(prepare_for_apply(precond, state->decoupling.injector));
+    return prepare_for_apply(precond, state->ap);
+}
+
+static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
+{
+    Cpr *state = precond->state;
+    const Decoupling *decoupling = &state->decoupling;
+    Part *parts = state->parts.items;
+    state->parts.find_row = find_row;
+    TRY(decoupling_create(&state->decoupling, precond, matrix));
+    TRY(decoupling_check(decoupling, &(strata_pivot_report){0}));
+    TRY(multiply(matrix, decoupling->injector, &state->ap));
+    TRY(multiply(decoupling->weights, state->ap, &parts[0].matrix));
+    TRY(multiply(decoupling->inverse, matrix, &parts[1].matrix));
+    TRY(part_create(precond, 0, "precond=amg", NULL));
+    TRY(part_create(precond, 1, "precond=ilu", NULL));
+    return prepare_apply(precond);
+}
+
+static strata_status take_values(strata_precond *precond, const strata_matrix *matrix,
+                                 bool may_wait)
+{
+    const Cpr *state = precond->state;
+    const Decoupling *decoupling = &state->decoupling;
+    const Part *parts = state->parts.items;
+    TRY(decoupling_load(decoupling, matrix));
+    TRY(strata_matrix_multiply_update(state->ap, 1, matrix, decoupling->injector));
+    TRY(strata_matrix_multiply_update(parts[0].matrix, 1, decoupling->weights, state->ap));
+    TRY(strata_matrix_multiply_update(parts[1].matrix, 1, decoupling->inverse, matrix));
+    return parts_update(precond, may_wait);
+}
+
+static strata_status update(strata_precond *precond, const strata_matrix *matrix)
+{
+    return take_values(precond, matrix, false);
+}
+
+static strata_status update_with_retries(strata_precond *precond, const strata_matrix *matrix)
+{
+    return take_values(precond, matrix, true);
+}
+
+/* In place on whole[0]. */
+static strata_status apply_plain(const Cpr *state)
+{
+    const strata_op op = STRATA_PLAIN;
+    const Decoupling *decoupling = &state->decoupling;
+    void *const *v = state->whole;
+    void *const *p = state->pressures;
+    TRY(matrix_apply(decoupling->weights, op, 1, v[0], 0, p[0]));
+    TRY(part_apply(&state->parts.items[0], op, p[0], p[1]));
+    TRY(matrix_apply(state->ap, op, -1, p[1], 1, v[0]));
+    TRY(matrix_apply(decoupling->inverse, op, 1, v[0], 0, v[1]));
+    TRY(part_apply(&state->parts.items[1], op, v[1], v[0]));
+    return matrix_apply(decoupling->injector, op, 1, p[1], 1, v[0]);
+}
+
+/* The same steps, each transposed, in reverse. */
+static strata_status apply_transposed(const Cpr *state)
+{
+    const strata_op op = STRATA_TRANSPOSED;
+    const Decoupling *decoupling = &state->decoupling;
+    void *const *v = state->whole;
+    void *const *p = state->pressures;
+    TRY(matrix_apply(decoupling->injector, op, 1, v[0], 0, p[1]));
+    TRY(part_apply(&state->parts.items[1], op, v[0], v[1]));
+    TRY(matrix_apply(decoupling->inverse, op, 1, v[1], 0, v[0]));
+    TRY(matrix_apply(state->ap, op, -1, v[0], 1, p[1]));
+    TRY(part_apply(&state->parts.items[0], op, p[1], p[0]));
+    return matrix_apply(decoupling->weights, op, 1, p[0], 1, v[0]);
+}
+
+static strata_status apply(strata_precond *precond, strata_op op, Columns columns)
+{
+    const Cpr *state = precond->state;
+    const strata_type type = precond->type;
+    const Operator copy = diagonal_operator(precond->context, type, precond->inverse.rows, NULL);
+    const Dense work = dense_vector(state->whole[0]);
+    for (int32_t j = 0; j < columns.count; j++) {
+        TRY(copy.apply(&copy, op, (Columns){1, from_column(type, columns.in, j), work}));
+        TRY(op == STRATA_PLAIN ? apply_plain(state) : apply_transposed(state));
+        TRY(copy.apply(&copy, op, (Columns){1, work, from_column(type, columns.out, j)}));
+    }
+    return STRATA_OK;
+}
+
+static strata_status check(strata_precond *precond, strata_pivot_report *report)
+{
+    TRY(decoupling_check(&((const Cpr *)precond->state)->decoupling, report));
+    return parts_check(precond, report);
+}
+
+static void release(strata_precond *precond)
+{
+    const Cpr *state = precond->state;
+    parts_release(precond);
+    decoupling_release(&state->decoupling);
+    strata_matrix_destroy(state->ap);
+}
+
+/* The pressures' matrix has a fraction of A's entries, and the products make up the rest. */
+static PrecondCost cost(MatrixProfile matrix, const PrecondSettings *settings)
+{
+    (void)settings;
+    const PrecondCost first = usual_precond_cost(STRATA_PRECOND_AMG, matrix);
+    const PrecondCost second = usual_precond_cost(STRATA_PRECOND_ILU, matrix);
+    return (PrecondCost){first.set_up + second.set_up, first.apply + second.apply, gain_over_jacobi,
+                         least_iterations};
+}
+
+const PrecondKind cpr_kind = {
+    .state_bytes = sizeof(Cpr),
+    .analysis_reads_values = true,
+    .accepts_indefinite = true,
+    .may_be_indefinite = true,
+    .analyze = analyze,
+    .update = update,
+    .apply = apply,
+    .update_with_retries = update_with_retries,
+    .check = check,
+    .describe = parts_describe,
+    .release = release,
+    .cost = cost,
+};
