@@ -232,7 +232,16 @@ test('bad arguments', python,
 # The long solves and the product of 2^31 terms run no code that the short ones leave out, and sanitizers
 # make them slower still.
 test_names = get_option('b_sanitize') == 'none' ? [] : ['-long_solves*', '-large_count_of_products']
-test('library', test_program, args: test_names, workdir: meson.project_source_root(),
-     timeout: 1800)
+
+# These suites take about half the time, so they run beside the others.
+slow_suites = ['direct', 'direct_failures', 'multigrid_inputs', 'product', 'real_matrices']
+other_suites = []
+foreach suite : slow_suites
+  other_suites += '-' + suite
+endforeach
+foreach name, suites : {'library': other_suites, 'library, slow suites': slow_suites}
+  test(name, test_program, args: suites + test_names, workdir: meson.project_source_root(),
+       timeout: 1800, priority: 1)
+endforeach
 
 subdir('stress')

@@ -53,7 +53,8 @@ HOST_DEVICE void copy_field_row(FieldCopy copy, int32_t row)
 {
     const bool is_second = field_of(copy.fields, row) == 1;
     const Strided part = is_second ? copy.second : copy.first;
-    const double sign = (is_second ? copy.negates_second : copy.negates_first) ? -1 : 1;
+    const bool negates = is_second ? copy.negates_second : copy.negates_first;
+    const double sign = negates ? -1 : 1;
     const int64_t in_part = place_in_field(copy.fields, row) * part.stride;
     const int64_t in_whole = row * copy.whole.stride;
     if (copy.merges) {
