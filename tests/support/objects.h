@@ -5,8 +5,15 @@
 
 #include "support/host_csr.h"
 
-/* The kinds with parts come after these, and need a matrix with fields or nodes. */
-enum { ITERATIVE_KINDS = STRATA_PRECOND_AMG + 1, PRECOND_KINDS = STRATA_PRECOND_DIRECT + 1 };
+enum { ITERATIVE_KINDS = STRATA_PRECOND_AMG + 1 };
+
+/* Those that suit any matrix. The direct solver needs an order, and the kinds with parts, which
+ * come after it, need fields or nodes. */
+#ifdef STRATA_WITH_AMD
+enum { PRECOND_KINDS = STRATA_PRECOND_DIRECT + 1 };
+#else
+enum { PRECOND_KINDS = ITERATIVE_KINDS };
+#endif
 
 strata_levels_arrays make_levels(const strata_matrix *matrix, strata_triangle side);
 strata_sweep *make_sweep(const strata_matrix *matrix, strata_triangle side,
