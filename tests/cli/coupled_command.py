@@ -68,7 +68,7 @@ class Recipes(CommandTest):
             self.save(name, text)
 
     def test_each_command_of_the_manual_converges(self):
-        text = MANUAL.read_text().replace("\\\n", "")
+        text = MANUAL.read_text()
         commands = re.findall(r"^    strata (solve .*)$", text, re.MULTILINE)
         self.assertGreaterEqual(len(commands), 5)
         for command in commands:

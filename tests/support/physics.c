@@ -32,6 +32,15 @@ Physics physics(const char *name, int64_t size, int32_t step)
                      .schur = made->schur != NULL ? csr_of(made->schur) : (HostCsr){0}};
 }
 
+void check_definition(const char *name, const double norms[2])
+{
+    const Physics system = physics(name, 9, 0);
+    const int32_t n = system.csr.rows;
+    const double product = norm2(host_product(system.csr, STRATA_PLAIN, cosines(n)), n);
+    ck_assert_double_eq_tol(product / norms[0], 1, 1e-11);
+    ck_assert_double_eq_tol(norm2(system.b, n) / norms[1], 1, 1e-11);
+}
+
 /* Entry (r, c) of the stiffness of a spring along (dx, dy). */
 static double spring(int32_t dx, int32_t dy, int32_t r, int32_t c)
 {

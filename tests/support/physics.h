@@ -17,6 +17,9 @@ typedef struct {
 /* One of the benchmark's application suite. Size 0 is the benchmark's. */
 Physics physics(const char *name, int64_t size, int32_t step);
 
+/* At size 9, A cos(i) and b have these norms. */
+void check_definition(const char *name, const double norms[2]);
+
 /* A square lattice of springs with both diagonals, held along one edge if `is_held`. */
 Physics truss(int32_t edge, bool is_held);
 

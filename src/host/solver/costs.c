@@ -53,16 +53,20 @@ static SolverCost cost_with(MatrixProfile matrix, strata_method method, strata_p
     return (SolverCost){krylov_method(method), usual_precond_cost(kind, matrix)};
 }
 
+static double least_total_cost(MatrixProfile matrix, strata_method method, strata_precond_kind kind)
+{
+    const SolverCost cost = cost_with(matrix, method, kind);
+    return cost.precond.set_up + cost.precond.least_iterations * iteration_cost(matrix, cost);
+}
+
 double direct_solve_cost(MatrixProfile matrix)
 {
-    const SolverCost cost = cost_with(matrix, STRATA_METHOD_FGMRES, STRATA_PRECOND_DIRECT);
-    return cost.precond.set_up + cost.precond.least_iterations * iteration_cost(matrix, cost);
+    return least_total_cost(matrix, STRATA_METHOD_FGMRES, STRATA_PRECOND_DIRECT);
 }
 
 double trial_cost(MatrixProfile matrix, strata_precond_kind kind)
 {
-    const SolverCost cost = cost_with(matrix, STRATA_METHOD_GMRES, kind);
-    return cost.precond.set_up + cost.precond.least_iterations * iteration_cost(matrix, cost);
+    return least_total_cost(matrix, STRATA_METHOD_GMRES, kind);
 }
 
 /* The entries of a dense row are factored one after another, as if each were a level. One such row

@@ -24,11 +24,7 @@ static const struct {
 
 TEST_EACH(the_coupled_problems_are_as_defined, ONCE, COUNT_OF(suite))
 {
-    const Physics system = physics(suite[run].name, 9, 0);
-    const int32_t n = system.csr.rows;
-    const double product = norm2(host_product(system.csr, STRATA_PLAIN, cosines(n)), n);
-    ck_assert_double_eq_tol(product / suite[run].norms[0], 1, 1e-11);
-    ck_assert_double_eq_tol(norm2(system.b, n) / suite[run].norms[1], 1, 1e-11);
+    check_definition(suite[run].name, suite[run].norms);
 }
 
 static int64_t named_count(int run, Physics system)
