@@ -1,5 +1,6 @@
 /* strata-bench: times Strata and a peer side by side, and checks each result. */
 #include "applications/applications.h"
+#include "core/block_shapes.h"
 #include "core/compare.h"
 #include "ops/operations.h"
 #include "options.h"
@@ -72,6 +73,11 @@ static bool is_direct(const Operation *operation)
     return operation->is_direct;
 }
 
+static bool uses_blocks(const Operation *operation)
+{
+    return operation->needs == NEEDS_BLOCKS;
+}
+
 static bool uses_lower(const Operation *operation)
 {
     return !operation->without_lower;
@@ -114,11 +120,15 @@ static void run_choice(Bench *bench, int k, const Problem *problem, bool rehears
     }
 }
 
-static bool load(Scope *scope, Source source, bool with_lower, Problem *problem)
+static bool load(Scope *scope, Source source, const Options *options, uint64_t chosen,
+                 Problem *problem)
 {
     TRY(problem_load(scope, source, problem));
-    if (with_lower) {
+    if (chosen & chosen_where(options, uses_lower)) {
         TRY(problem_add_lower(scope, problem));
+    }
+    if (chosen & chosen_where(options, uses_blocks)) {
+        TRY(problem_add_blocks(scope, problem));
     }
     return problem_warm_pool(scope->device, problem);
 }
@@ -131,8 +141,7 @@ static bool run_problem(Bench *bench, Source source, uint64_t chosen, bool rehea
     }
     Scope scope = {.device = &bench->device};
     Problem problem;
-    const bool with_lower = (chosen & chosen_where(&bench->options, uses_lower)) != 0;
-    if (!load(&scope, source, with_lower, &problem)) {
+    if (!load(&scope, source, &bench->options, chosen, &problem)) {
         complain(bench, EXIT_CANNOT_RUN);
         chosen = 0;
     }
@@ -172,6 +181,9 @@ static bool run_default_problems(Bench *bench)
                                .is_application = true,
                                .is_coupled = application_is_coupled(k)};
         TRY(run_problem(bench, source, chosen_where(options, runs_on_applications), false));
+    }
+    for (const Source *shape = block_shapes; shape->name != NULL; shape++) {
+        TRY(run_problem(bench, *shape, chosen_where(options, uses_blocks), false));
     }
     for (int k = 0; options->type == STRATA_F64 && direct_problems[k].name != NULL; k++) {
         TRY(run_problem(bench, direct_problems[k], chosen_where(options, is_direct), false));

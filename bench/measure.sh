@@ -18,8 +18,10 @@ measure() {
     "$programs/strata-bench" --json "${@:2}" >"$results/$1.jsonl"
 }
 
-measure f64 --skip application --skip application-bare
-measure f32 --type f32 --skip application --skip application-bare
+apart=(application application-bare block-{spmv,ilu0-setup,ilu0-refactor,ilu0-apply})
+measure f64 "${apart[@]/#/--skip=}"
+measure f32 --type f32 "${apart[@]/#/--skip=}"
+measure blocks --op=block-{spmv,ilu0-setup,ilu0-refactor,ilu0-apply}
 measure applications --op application --op application-bare
 measure direct --op=direct-{setup,refactor,solve} --op=cholesky-{refactor,solve} \
     gallery:{grid2d:256,grid2d:1024,grid3d-7:32,grid3d-7:64} application:recirculating \

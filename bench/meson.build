@@ -55,6 +55,7 @@ bench_sources = files(
   'options.c',
   'report.c',
 
+  'core/block_shapes.c',
   'core/compare.c',
   'core/device.c',
   'core/failure.c',
@@ -65,6 +66,7 @@ bench_sources = files(
 
   'ops/algebra.c',
   'ops/application.c',
+  'ops/blocks.c',
   'ops/direct.c',
   'ops/direct_peer.c',
   'ops/ilu0.c',
@@ -75,6 +77,7 @@ bench_sources = files(
   'ops/sweep.c',
 
   'peer/algebra.c',
+  'peer/blocks.c',
   'peer/boomeramg.c',
   'peer/cudss_solver.c',
   'peer/factors.c',

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "applications/applications.h"
+#include "core/block_shapes.h"
 #include "ops/operations.h"
 #include "preconds/configurations.h"
 
@@ -31,7 +32,7 @@ void print_usage(FILE *stream)
           "       strata-bench (--preconds | --precond NAME...) [OPTIONS]\n"
           "Times Strata beside cuSPARSE, hypre or cuDSS, or Strata's preconditioners against\n"
           "each other, and checks each result.\n"
-          "Options: [--matrix gallery:NAME[:SIZE] | application:NAME[:SIZE] | FILE]...\n"
+          "Options: [--matrix (gallery|application|blocks):NAME[:SIZE] | FILE]...\n"
           "         [--type f64|f32] [--json]",
           stream);
     print_choices(stream, "Operations", false);
@@ -43,6 +44,10 @@ void print_usage(FILE *stream)
     fputs("\nApplications:", stream);
     for (int k = 0; application_name(k) != NULL; k++) {
         fprintf(stream, " %s", application_name(k));
+    }
+    fputs("\nBlocks:", stream);
+    for (const Source *shape = block_shapes; shape->name != NULL; shape++) {
+        fprintf(stream, " %s", shape->name);
     }
     fputc('\n', stream);
 }
@@ -120,16 +125,33 @@ static bool parse_application(const char *text, Source *source)
     return FAIL("there is no application \"%.*s\"", (int)strcspn(text, ":"), text);
 }
 
+static bool parse_block_shape(const char *text, Source *source)
+{
+    for (const Source *shape = block_shapes; shape->name != NULL; shape++) {
+        if (has_name(text, shape->name)) {
+            *source = *shape;
+            TRY(parse_size(text, source));
+            source->sized_name = source->size != shape->size ? source->sized_name : NULL;
+            return true;
+        }
+    }
+    return FAIL("there is no block shape \"%.*s\"", (int)strcspn(text, ":"), text);
+}
+
 static bool add_source(const char *text, Options *options)
 {
     static const char gallery[] = "gallery:";
     static const char application[] = "application:";
+    static const char blocks[] = "blocks:";
     Source *source = &options->sources[options->source_count++];
     if (strncmp(text, gallery, strlen(gallery)) == 0) {
         return parse_gallery(text + strlen(gallery), source);
     }
     if (strncmp(text, application, strlen(application)) == 0) {
         return parse_application(text + strlen(application), source);
+    }
+    if (strncmp(text, blocks, strlen(blocks)) == 0) {
+        return parse_block_shape(text + strlen(blocks), source);
     }
     *source = (Source){.name = basename(text), .path = text};
     return true;

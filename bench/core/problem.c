@@ -1,6 +1,7 @@
 #include "core/problem.h"
 
 #include "applications/applications.h"
+#include "core/block_shapes.h"
 #include "core/vector.h"
 #include "peer/sparse.h"
 
@@ -95,6 +96,34 @@ bool problem_add_lower(Scope *scope, Problem *problem)
     return extracted;
 }
 
+bool problem_add_blocks(Scope *scope, Problem *problem)
+{
+    const int32_t size = problem->facts.block_size;
+    if (size == 0) {
+        return true;
+    }
+    strata_csr blocks = problem->a.csr;
+    blocks.rows = blocks.cols = blocks.rows / size;
+    blocks.block_size = size;
+    TRY(strata_matrix_count_blocks(problem->a.matrix, size, &blocks.nnz));
+    void *offsets = NULL;
+    void *columns = NULL;
+    TRY(scope_allocate(scope, (size_t)(blocks.rows + 1) * sizeof(int32_t), &offsets));
+    TRY(scope_allocate(scope, (size_t)blocks.nnz * sizeof(int32_t), &columns));
+    blocks.row_offsets = offsets;
+    blocks.col_indices = columns;
+    for (strata_layout layout = STRATA_COLUMN_MAJOR; layout <= STRATA_ROW_MAJOR; layout++) {
+        void *values = NULL;
+        TRY(scope_allocate(scope, value_bytes(scope->device, blocks.nnz * size * size), &values));
+        TRY(strata_matrix_export_blocks(problem->a.matrix, size, layout, STRATA_I32, 0,
+                                        STRATA_DEVICE, offsets, columns, values));
+        blocks.values = values;
+        blocks.block_layout = layout;
+        problem->blocks[layout] = blocks;
+    }
+    return true;
+}
+
 static bool upload_values(Scope *scope, const double *host, int64_t count, void **values)
 {
     TRY(scope_allocate(scope, value_bytes(scope->device, count), values));
@@ -152,13 +181,16 @@ static bool load_application(Scope *scope, Problem *problem)
     return loaded;
 }
 
-/* A file, or one of the gallery. */
+/* A file, a block shape, or one of the gallery. */
 static bool load_through_strata(Scope *scope, Problem *problem)
 {
     const Device *device = scope->device;
     const Source *source = &problem->source;
     Operand *a = &problem->a;
-    if (source->path != NULL) {
+    if (source->nodes != NULL) {
+        problem->facts.block_size = source->block_size;
+        TRY(block_shape_create(device, source, &a->matrix));
+    } else if (source->path != NULL) {
         TRY(strata_matrix_read(device->context, source->path, device->type, &a->matrix));
     } else {
         TRY(strata_gallery_create(device->context, source->name, source->size, device->type,
@@ -168,8 +200,9 @@ static bool load_through_strata(Scope *scope, Problem *problem)
     a->csr = (strata_csr){.size = sizeof a->csr};
     TRY(strata_matrix_view(a->matrix, &a->csr));
     TRY(vector_zeros(scope, a->csr.rows, &problem->b));
-    return SUCCEEDS(strata_gallery_rhs(a->matrix, source->path == NULL ? source->name : NULL,
-                                       STRATA_DEVICE, problem->b));
+    return SUCCEEDS(strata_gallery_rhs(
+        a->matrix, source->path == NULL && source->nodes == NULL ? source->name : NULL,
+        STRATA_DEVICE, problem->b));
 }
 
 bool problem_load(Scope *scope, Source source, Problem *problem)
@@ -206,6 +239,9 @@ const char *problem_lacks(const Problem *problem, Needs needs)
     const strata_matrix_properties *properties = &problem->properties;
     if (a->nnz == 0) {
         return "the matrix has no entries";
+    }
+    if (needs == NEEDS_BLOCKS) {
+        return problem->facts.block_size > 0 ? NULL : "the matrix has no block size";
     }
     if (needs >= NEEDS_SQUARE && a->rows != a->cols) {
         return "the matrix is not square";

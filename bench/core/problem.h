@@ -11,7 +11,9 @@ typedef struct {
     const char *path;       /* NULL unless it is a file. */
     int64_t size;           /* 0 for the benchmark's. */
     bool is_application;
-    bool is_coupled; /* An application that multigrid alone does not suit. */
+    bool is_coupled;    /* An application that multigrid alone does not suit. */
+    const char *nodes;  /* For a block shape: the gallery's matrix of its nodes, */
+    int32_t block_size; /* and the size of the block that each entry becomes. */
 } Source;
 
 /* One set of device arrays, as Strata and as the peer take it. */
@@ -68,7 +70,8 @@ typedef struct {
 typedef struct {
     Source source;
     Operand a;
-    Operand lower; /* With the diagonal. Only after problem_add_lower. */
+    Operand lower;        /* With the diagonal. Only after problem_add_lower. */
+    strata_csr blocks[2]; /* A as block CSR, by strata_layout. Only after problem_add_blocks. */
     void *b;
     strata_matrix_properties properties;
     ProblemFacts facts;
@@ -76,13 +79,22 @@ typedef struct {
     Kept *kept;
 } Problem;
 
-/* What an operation asks of A. Each includes those before it. */
-typedef enum { NEEDS_ENTRIES, NEEDS_SQUARE, NEEDS_DIAGONAL, NEEDS_SYMMETRIC_POSITIVE } Needs;
+/* What an operation asks of A. Each but the last includes those before it. */
+typedef enum {
+    NEEDS_ENTRIES,
+    NEEDS_SQUARE,
+    NEEDS_DIAGONAL,
+    NEEDS_SYMMETRIC_POSITIVE,
+    NEEDS_BLOCKS
+} Needs;
 
 bool problem_load(Scope *scope, Source source, Problem *problem);
 
 /* Does nothing unless A is square and stores its whole diagonal. */
 bool problem_add_lower(Scope *scope, Problem *problem);
+
+/* Does nothing unless its block size is known. */
+bool problem_add_blocks(Scope *scope, Problem *problem);
 
 /* Grows the pool by more than any operation on the problem holds. */
 bool problem_warm_pool(const Device *device, const Problem *problem);

@@ -27,6 +27,10 @@ const Operation *const operations[] = {
     &direct_solve_operation,
     &cholesky_refactor_operation,
     &cholesky_solve_operation,
+    &block_spmv_operation,
+    &block_ilu0_setup_operation,
+    &block_ilu0_refactor_operation,
+    &block_ilu0_apply_operation,
     NULL,
 };
 

@@ -42,6 +42,10 @@ extern const Operation direct_refactor_operation;
 extern const Operation direct_solve_operation;
 extern const Operation cholesky_refactor_operation;
 extern const Operation cholesky_solve_operation;
+extern const Operation block_spmv_operation;
+extern const Operation block_ilu0_setup_operation;
+extern const Operation block_ilu0_refactor_operation;
+extern const Operation block_ilu0_apply_operation;
 
 /* Strata's set-up, for the operations that use a preconditioner. */
 bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind kind,

@@ -36,6 +36,8 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
         ),
         "updates": lambda: tables.updates(part("preconds")),
         "applications": lambda: applications.suite(part("applications")),
+        "blocks": lambda: tables.times(part("blocks")),
+        "block means": lambda: tables.means({"f64": part("blocks")}),
         "direct": lambda: direct.table(part("direct")),
         "time loop": lambda: applications.time_loop(part("time-loop")),
         "crossover": lambda: tables.crossover(part("crossover")),

@@ -14,7 +14,9 @@
 /** The most vectors in a null space, or near-null. */
 #define STRATA_MAX_NULL_VECTORS 16
 
-/** Each `block_size` consecutive rows are one node's unknowns. */
+/** Each `block_size` consecutive rows are one node's unknowns. Products then go by blocks where
+ * most are full, and Jacobi, ILU, IC and DILU invert the diagonal blocks. It waits for the device.
+ */
 STRATA_API strata_status strata_matrix_set_block_size(strata_matrix *matrix, int64_t block_size);
 
 /** The block size that was stated, or that the coordinates imply, or else that the pattern shows.

@@ -8,12 +8,13 @@
 /** A sparse matrix in a context's memory. */
 typedef struct strata_matrix strata_matrix;
 
-/** CSR arrays. Columns may be unsorted, and repeated ones are summed in the order given. */
+/** CSR or block CSR arrays. Columns may be unsorted, and repeated ones are summed in the order
+ *  given. */
 typedef struct strata_csr {
     int64_t size;
     int64_t rows;
     int64_t cols;
-    int64_t nnz; /**< The length of `col_indices` and of `values`. */
+    int64_t nnz; /**< The entries in `col_indices` and in `values`. */
     /** rows + 1 of them. With no entries, all three arrays may be NULL. */
     const void *row_offsets;
     const void *col_indices;
@@ -24,6 +25,11 @@ typedef struct strata_csr {
     int32_t base;           /**< 0 or 1, for `row_offsets` and `col_indices` alike. */
     int32_t transposed_use; /**< Non-zero: prepare for STRATA_TRANSPOSED now. */
     int32_t reserved;
+    /** Above 1, this is block CSR: each entry is a square block of this size, and `rows`, `cols`,
+     *  `nnz` and the indices count blocks. The matrix counts scalars in every other call, and if it
+     *  is square, has this block size stated. */
+    int32_t block_size;
+    strata_layout block_layout; /**< How each block's values lie. The default is by columns. */
 } strata_csr;
 
 /** (row, column, value) triplets in any order. Repeated ones are summed in the order given. */
@@ -53,7 +59,7 @@ typedef struct strata_matrix_properties {
     int64_t finite; /**< 1 if no value is a NaN or an Inf. */
 } strata_matrix_properties;
 
-/** Checks and copies CSR arrays. The arrays are never written. */
+/** Checks and copies CSR or block CSR arrays. The arrays are never written. */
 STRATA_API strata_status strata_matrix_create(strata_context *context, const strata_csr *csr,
                                               strata_matrix **matrix);
 
@@ -88,6 +94,20 @@ STRATA_API strata_status strata_matrix_view(const strata_matrix *matrix, strata_
 STRATA_API strata_status strata_matrix_export(const strata_matrix *matrix, strata_index index,
                                               int32_t base, strata_memory memory, void *row_offsets,
                                               void *col_indices, void *values);
+
+/** How many blocks of this size hold an entry. The size must divide the rows and the columns. The
+ *  first call for a size may wait for the device. */
+STRATA_API strata_status strata_matrix_count_blocks(const strata_matrix *matrix, int64_t block_size,
+                                                    int64_t *blocks);
+
+/** strata_matrix_export as block CSR, of any matrix. The arrays have rows / block_size + 1 offsets,
+ *  and an index and block_size^2 values for each block that strata_matrix_count_blocks counts.
+ *  Absent entries of a block are zeros. */
+STRATA_API strata_status strata_matrix_export_blocks(const strata_matrix *matrix,
+                                                     int64_t block_size, strata_layout block_layout,
+                                                     strata_index index, int32_t base,
+                                                     strata_memory memory, void *row_offsets,
+                                                     void *col_indices, void *values);
 
 /** Gives min(rows, cols) diagonal values, 0 where absent, and their positions in the inner order,
  *  `base` - 1 where absent. A NULL array is skipped. */

@@ -7,7 +7,7 @@
 /** A preconditioner: a snapshot of its matrix until its next update. */
 typedef struct strata_precond strata_precond;
 
-/** What M is. The incomplete factorizations never pivot as they eliminate. */
+/** What M is. The incomplete factorizations exchange rows only within a diagonal block. */
 typedef enum strata_precond_kind {
     STRATA_PRECOND_NONE = 0,   /**< The identity. */
     STRATA_PRECOND_JACOBI = 1, /**< The diagonal of A. */
@@ -71,15 +71,16 @@ typedef struct strata_precond_options {
     double relaxation;
     /** Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3. */
     int64_t degree;
-    /** Multigrid and CPR: so many consecutive rows are the unknowns of one node, such as its
-     * displacements. Default: the matrix's block size. */
+    /** So many consecutive rows are the unknowns of one node, such as its displacements. Above 1,
+     *  Jacobi, ILU, IC and DILU go by blocks. Default: the matrix's block size; for those four,
+     * only if it was stated. */
     int64_t unknowns_per_node;
 } strata_precond_options;
 
 /** How the latest numeric phase went. */
 typedef struct strata_pivot_report {
     int64_t size;
-    int64_t failed_row;         /**< The first row with a bad pivot, from 0, or -1. */
+    int64_t failed_row;         /**< The first row with a bad pivot or block, from 0, or -1. */
     double failed_pivot;        /**< That pivot; in IC, before its square root. */
     int64_t replaced_pivots;    /**< By `pivot_threshold`, or by the direct solver. */
     int64_t inserted_diagonals; /**< How many `insert_diagonal` added. */
@@ -143,7 +144,8 @@ STRATA_API strata_status strata_precond_apply_block(strata_precond *precond, str
 
 /** Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit diagonal
  *  is implied, and U with its diagonal. IC has only L, with its diagonal. It fails if
- *  strata_precond_check would, and for a factorization with an ordering or a matching. */
+ *  strata_precond_check would, and for a factorization by blocks, or with an ordering or a
+ *  matching. */
 STRATA_API strata_status strata_precond_extract_factor(strata_precond *precond,
                                                        strata_triangle triangle,
                                                        strata_matrix **factor);

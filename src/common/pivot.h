@@ -38,6 +38,15 @@ HOST_DEVICE void log_failure(PivotLog *log, int32_t row)
 #endif
 }
 
+HOST_DEVICE void log_replacement(PivotLog *log)
+{
+#ifdef __CUDA_ARCH__
+    atomicAdd(&log->replaced_less_one, 1);
+#else
+    log->replaced_less_one++;
+#endif
+}
+
 HOST_DEVICE double shifted_diagonal(PivotRule rule, double diagonal)
 {
     return diagonal + (rule.relative_shift != 0 ? rule.relative_shift * diagonal : 0) + rule.shift;

@@ -37,6 +37,14 @@ HOST_DEVICE bool all_teams_idle(RowTeam team)
 #endif
 }
 
+/* Members then see what the others have written. */
+HOST_DEVICE void teams_meet(void)
+{
+#ifdef __CUDA_ARCH__
+    __syncwarp();
+#endif
+}
+
 /* The member that writes the row's results. */
 HOST_DEVICE bool leads_team(RowTeam team)
 {

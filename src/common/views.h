@@ -53,6 +53,9 @@ typedef struct {
     Csr csr;
     const int32_t *splits;
     strata_triangle side;
+    /* If this is not 0, the pattern is of full blocks of this size. The triangle then leaves out
+     * the diagonal blocks, and its schedule is of their nodes. */
+    int32_t block_size;
 } Triangle;
 
 /* The entries [begin, end). */
@@ -177,8 +180,13 @@ HOST_DEVICE int32_t diagonal_entry(Csr csr, const int32_t *splits, int32_t row)
 HOST_DEVICE Span triangle_row(Triangle triangle, int32_t row)
 {
     Span span = {triangle.csr.offsets[row], triangle.splits[row]};
+    if (triangle.block_size > 0) {
+        span.end -= row % triangle.block_size;
+    }
     if (triangle.side == STRATA_UPPER) {
-        span.begin = span.end + (diagonal_entry(triangle.csr, triangle.splits, row) >= 0);
+        span.begin = span.end + (triangle.block_size > 0
+                                     ? triangle.block_size
+                                     : diagonal_entry(triangle.csr, triangle.splits, row) >= 0);
         span.end = triangle.csr.offsets[row + 1];
     }
     return span;

@@ -273,12 +273,13 @@ module strata
     type(c_ptr) :: address = c_null_ptr
   end type
 
-  ! CSR arrays. Columns may be unsorted, and repeated ones are summed in the order given.
+  ! CSR or block CSR arrays. Columns may be unsorted, and repeated ones are summed in the order
+  ! given.
   type, bind(c) :: strata_csr
-    integer(c_int64_t) :: size = 80
+    integer(c_int64_t) :: size = 88
     integer(c_int64_t) :: rows = 0
     integer(c_int64_t) :: cols = 0
-    integer(c_int64_t) :: nnz = 0 ! The length of `col_indices` and of `values`.
+    integer(c_int64_t) :: nnz = 0 ! The entries in `col_indices` and in `values`.
     ! rows + 1 of them. With no entries, all three arrays may be NULL.
     type(c_ptr) :: row_offsets = c_null_ptr
     type(c_ptr) :: col_indices = c_null_ptr
@@ -289,6 +290,11 @@ module strata
     integer(c_int32_t) :: base = 1 ! 0 or 1, for `row_offsets` and `col_indices` alike.
     integer(c_int32_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED now.
     integer(c_int32_t) :: reserved = 0
+    ! Above 1, this is block CSR: each entry is a square block of this size, and `rows`, `cols`,
+    ! `nnz` and the indices count blocks. The matrix counts scalars in every other call, and if it
+    ! is square, has this block size stated.
+    integer(c_int32_t) :: block_size = 0
+    integer(c_int) :: block_layout = 0 ! How each block's values lie. The default is by columns.
   end type
 
   ! (row, column, value) triplets in any order. Repeated ones are summed in the order given.
@@ -319,7 +325,7 @@ module strata
     integer(c_int64_t) :: finite = 0 ! 1 if no value is a NaN or an Inf.
   end type
 
-  ! Checks and copies CSR arrays. The arrays are never written.
+  ! Checks and copies CSR or block CSR arrays. The arrays are never written.
   interface
     function strata_matrix_create(context, csr, matrix) bind(c)
       import
@@ -410,6 +416,38 @@ module strata
       type(*), intent(inout), optional :: col_indices(*)
       type(*), intent(inout), optional :: values(*)
       integer(c_int) :: strata_matrix_export
+    end function
+  end interface
+
+  ! How many blocks of this size hold an entry. The size must divide the rows and the columns.
+  ! The first call for a size may wait for the device.
+  interface
+    function strata_matrix_count_blocks(matrix, block_size, blocks) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int64_t), value :: block_size
+      integer(c_int64_t), intent(out) :: blocks
+      integer(c_int) :: strata_matrix_count_blocks
+    end function
+  end interface
+
+  ! strata_matrix_export as block CSR, of any matrix. The arrays have rows / block_size + 1
+  ! offsets, and an index and block_size^2 values for each block that strata_matrix_count_blocks
+  ! counts. Absent entries of a block are zeros.
+  interface
+    function strata_matrix_export_blocks(matrix, block_size, block_layout, index, base, &
+        memory, row_offsets, col_indices, values) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int64_t), value :: block_size
+      integer(c_int), value :: block_layout
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
+      integer(c_int), value :: memory
+      type(*), intent(inout) :: row_offsets(*)
+      type(*), intent(inout) :: col_indices(*)
+      type(*), intent(inout) :: values(*)
+      integer(c_int) :: strata_matrix_export_blocks
     end function
   end interface
 
@@ -688,7 +726,7 @@ module strata
     type(c_ptr) :: address = c_null_ptr
   end type
 
-  ! What M is. The incomplete factorizations never pivot as they eliminate.
+  ! What M is. The incomplete factorizations exchange rows only within a diagonal block.
   enum, bind(c)
     enumerator :: STRATA_PRECOND_NONE = 0 ! The identity.
     enumerator :: STRATA_PRECOND_JACOBI = 1 ! The diagonal of A.
@@ -757,15 +795,16 @@ module strata
     real(c_double) :: relaxation = 0
     ! Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3.
     integer(c_int64_t) :: degree = 0
-    ! Multigrid and CPR: so many consecutive rows are the unknowns of one node, such as its
-    ! displacements. Default: the matrix's block size.
+    ! So many consecutive rows are the unknowns of one node, such as its displacements. Above 1,
+    ! Jacobi, ILU, IC and DILU go by blocks. Default: the matrix's block size; for those four,
+    ! only if it was stated.
     integer(c_int64_t) :: unknowns_per_node = 0
   end type
 
   ! How the latest numeric phase went.
   type, bind(c) :: strata_pivot_report
     integer(c_int64_t) :: size = 64
-    integer(c_int64_t) :: failed_row = 0 ! The first row with a bad pivot, from 0, or -1.
+    integer(c_int64_t) :: failed_row = 0 ! The first row with a bad pivot or block, from 0, or -1.
     real(c_double) :: failed_pivot = 0 ! That pivot; in IC, before its square root.
     integer(c_int64_t) :: replaced_pivots = 0 ! By `pivot_threshold`, or by the direct solver.
     integer(c_int64_t) :: inserted_diagonals = 0 ! How many `insert_diagonal` added.
@@ -889,7 +928,8 @@ module strata
 
   ! Copies one factor into a new matrix. ILU and DILU have a strictly lower L, whose unit
   ! diagonal is implied, and U with its diagonal. IC has only L, with its diagonal. It fails if
-  ! strata_precond_check would, and for a factorization with an ordering or a matching.
+  ! strata_precond_check would, and for a factorization by blocks, or with an ordering or a
+  ! matching.
   interface
     function strata_precond_extract_factor(precond, triangle, factor) bind(c)
       import
@@ -955,7 +995,9 @@ module strata
   ! The most vectors in a null space, or near-null.
   integer(c_int), parameter :: STRATA_MAX_NULL_VECTORS = 16
 
-  ! Each `block_size` consecutive rows are one node's unknowns.
+  ! Each `block_size` consecutive rows are one node's unknowns. Products then go by blocks where
+  ! most are full, and Jacobi, ILU, IC and DILU invert the diagonal blocks. It waits for the
+  ! device.
   interface
     function strata_matrix_set_block_size(matrix, block_size) bind(c)
       import

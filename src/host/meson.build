@@ -35,6 +35,8 @@ host_sources = files(
 
   'backend/cpu/algebra.c',
   'backend/cpu/backend.c',
+  'backend/cpu/block_factorization.c',
+  'backend/cpu/blocks.c',
   'backend/cpu/coupling.c',
   'backend/cpu/direct.c',
   'backend/cpu/factor_pattern.c',
@@ -57,6 +59,7 @@ host_sources = files(
   'matrix/index_output.c',
   'matrix/inspect.c',
   'matrix/matrix.c',
+  'matrix/nodes.c',
   'matrix/null_space.c',
   'matrix/pattern.c',
   'matrix/spmv.c',
@@ -108,6 +111,7 @@ host_sources = files(
   'krylov/solve.c',
   'krylov/workspace.c',
 
+  'triangular/block_factors.c',
   'triangular/extract.c',
   'triangular/factor_pattern.c',
   'triangular/factorization.c',
@@ -168,6 +172,8 @@ endforeach
 cuda_sources = files(
   'backend/cuda/algebra.c',
   'backend/cuda/backend.c',
+  'backend/cuda/block_factor_plan.c',
+  'backend/cuda/blocks.c',
   'backend/cuda/coupling.c',
   'backend/cuda/device.c',
   'backend/cuda/direct.c',
@@ -175,7 +181,9 @@ cuda_sources = files(
   'backend/cuda/factor_plan.c',
   'backend/cuda/graphs.c',
   'backend/cuda/jacobi_sweep.c',
+  'backend/cuda/level_slices.c',
   'backend/cuda/multigrid.c',
+  'backend/cuda/node_sweep_plan.c',
   'backend/cuda/pattern.c',
   'backend/cuda/primitives.c',
   'backend/cuda/product.c',

@@ -144,6 +144,14 @@ static void add_default(JoinedSettings *joined, const char *key, const char *val
     }
 }
 
+static bool accepts(const JoinedSettings *joined, const char *word)
+{
+    JoinedSettings tried = *joined;
+    const size_t used = strlen(tried.text);
+    snprintf(tried.text + used, sizeof tried.text - used, " %s", word);
+    return strata_settings_check(tried.text, NULL) == STRATA_OK;
+}
+
 void settings_join(const Settings *settings, PetscInt block_size, JoinedSettings *joined)
 {
     bool names_kind = false;
@@ -164,7 +172,8 @@ void settings_join(const Settings *settings, PetscInt block_size, JoinedSettings
     }
     char size[VALUE_BYTES];
     print_real((double)block_size, size);
-    if (block_size > 1) {
+    /* The kinds that divide by a diagonal go by blocks only if they are told to. */
+    if (block_size > 1 && !accepts(joined, "precond.pivot_threshold=0")) {
         add_default(joined, "precond.unknowns_per_node", size);
     }
 }

@@ -17,14 +17,16 @@ TEST(csr_arrays, EVERYWHERE)
     strata_csr *csr = &arrays;
     strata_matrix **matrix = handle_place();
     REFUSES(strata_matrix_create(context, csr, matrix), GIVEN(context), RESULT(matrix),
-            ENTRIES(csr), DEVICE_ARRAY(csr->row_offsets), TAG(csr->memory, STRATA_DEVICE));
+            ENTRIES(csr), DEVICE_ARRAY(csr->row_offsets), TAG(csr->memory, STRATA_DEVICE),
+            WRONG(csr->block_size, -1, "is negative"), TAG(csr->block_layout, STRATA_ROW_MAJOR));
     ASSERT_MATRIX(keep_matrix(*matrix), matrix_t(), 0);
 
     const char *remedy = "strata_matrix_create";
     REFUSES(strata_matrix_borrow(context, csr, matrix), GIVEN(context), RESULT(matrix),
             ENTRIES(csr), DEVICE_ARRAY(csr->row_offsets), MISFIT(csr->memory, STRATA_HOST, remedy),
             MISFIT(csr->memory, bad_tag, remedy), MISFIT(csr->base, 1, remedy),
-            MISFIT(csr->index, STRATA_I64, remedy));
+            MISFIT(csr->index, STRATA_I64, remedy), MISFIT(csr->block_size, 2, remedy),
+            TAG(csr->block_layout, STRATA_ROW_MAJOR));
     ASSERT_MATRIX(keep_matrix(*matrix), matrix_t(), 0);
 }
 
@@ -89,6 +91,20 @@ TEST(exports, EVERYWHERE)
             GIVEN(matrix), INDEX_FORM(index, base, memory), OPTIONAL_ARRAY(row_offsets),
             OPTIONAL_ARRAY(col_indices), OPTIONAL_ARRAY(values), APART(col_indices, row_offsets),
             APART(values, row_offsets), APART(values, col_indices));
+
+    int64_t block_size = 3;
+    int64_t *blocks = HOST_ARRAY(int64_t, 1);
+    REFUSES(strata_matrix_count_blocks(matrix, block_size, blocks), GIVEN(matrix),
+            COUNT(block_size), MISFIT(block_size, 0, "does not divide"),
+            MISFIT(block_size, 2, "does not divide"), GIVEN(blocks));
+    strata_layout block_layout = STRATA_ROW_MAJOR;
+    values = device_room(cosines(9), 9);
+    REFUSES(strata_matrix_export_blocks(matrix, block_size, block_layout, index, base, memory,
+                                        row_offsets, col_indices, values),
+            GIVEN(matrix), COUNT(block_size), MISFIT(block_size, 2, "does not divide"),
+            TAG(block_layout, STRATA_ROW_MAJOR), INDEX_FORM(index, base, memory),
+            OPTIONAL_ARRAY(row_offsets), OPTIONAL_ARRAY(col_indices), OPTIONAL_ARRAY(values));
+    ASSERT_VECTOR(values, 4, -1, 0, -1, 4, -1, 0, -1, 4);
 
     void *positions = row_offsets;
     REFUSES(strata_matrix_diagonal(matrix, index, base, memory, positions, values), GIVEN(matrix),

@@ -10,7 +10,7 @@
         TAG((options)->sweeps, 100), NOT_NEGATIVE((options)->relaxation), \
         WRONG((options)->relaxation, 1.5, "is 1.5"), \
         WRONG((options)->degree, 1, "does not apply"), \
-        WRONG((options)->unknowns_per_node, 1, "does not apply")
+        WRONG((options)->unknowns_per_node, 2, "is 2")
 
 TEST(making_a_preconditioner, EVERYWHERE)
 {
@@ -65,7 +65,7 @@ TEST(an_option_is_for_some_kinds_and_refused_by_the_others, F64_ONLY)
         OPTION(sweeps, 1, "ilu ic dilu"),
         OPTION(relaxation, 1, "dilu"),
         OPTION(degree, 1, "chebyshev"),
-        OPTION(unknowns_per_node, 3, "amg"),
+        OPTION(unknowns_per_node, 3, "jacobi ilu ic dilu amg"),
     };
     const strata_matrix *matrix = make_matrix(matrix_t());
     for (int k = 0; k < COUNT_OF(scopes) * PRECOND_KINDS; k++) {

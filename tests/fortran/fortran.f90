@@ -32,6 +32,7 @@ program test_module
   call triplets_and_buffers()
   call settings_as_text()
   call facts()
+  call block_csr()
   call direct_solver()
   call saddle_point()
   call callback()
@@ -109,6 +110,27 @@ contains
     call expect(strata_settings_check('rtl=1', normal_form) == STRATA_ERROR_ARGUMENT, 'a typo')
     call expect(index(strata_error_message(), 'nearest is rtol') > 0, 'its message')
     call strata_precond_destroy(m)
+    call strata_solver_destroy(solver)
+    call strata_matrix_destroy(a)
+  end subroutine
+
+  ! A block by columns is a Fortran array. This one, [0 2; 4 1], needs its rows exchanged.
+  subroutine block_csr()
+    integer(c_int32_t), target :: offsets(2) = [1, 2], columns(1) = [1]
+    real(c_double), target :: values(2, 2) = reshape([0, 4, 2, 1], [2, 2])
+    real(c_double) :: b(2) = [4, 6], x(2)
+    integer(c_int64_t) :: blocks
+    type(strata_matrix) :: a
+    type(strata_solver) :: solver
+    type(strata_solve_report) :: report
+    call expect(strata_matrix_create(context, strata_csr(rows=1, cols=1, nnz=1, block_size=2, &
+        row_offsets=c_loc(offsets), col_indices=c_loc(columns), values=c_loc(values)), a) == 0, 'BSR')
+    call expect(strata_matrix_count_blocks(a, 2_c_int64_t, blocks) == 0, 'a count of blocks')
+    call expect(blocks == 1, 'the one block')
+    call expect(strata_solver_create_from_settings(a, strata_precond(), settings='precond=ilu', &
+        solver=solver) == 0, 'block ILU')
+    call expect(strata_solver_solve(solver, STRATA_HOST, b, x, report) == 0, 'a solve by blocks')
+    call expect(all(abs(x - [1, 2]) < 1d-8), 'its solution')
     call strata_solver_destroy(solver)
     call strata_matrix_destroy(a)
   end subroutine

@@ -70,6 +70,14 @@ HOST_DEVICE bool survives_drop(double value, double tolerance)
     return !(fabs(value) < tolerance);
 }
 
+/* An operand of which only the pattern counts. A kernel may read values that it has no use for, so
+ * the columns stand in for them. They have the size of an f32. */
+HOST_DEVICE Sparse without_values(Csr csr)
+{
+    const Sparse operand = {STRATA_F32, csr, (void *)csr.columns};
+    return operand;
+}
+
 typedef struct AlgebraOps {
     const BinaryOps *product;
     const BinaryOps *sum;

@@ -64,6 +64,7 @@ typedef struct {
     const struct PatternOps *pattern;
     const struct ValueOps *values;
     const struct TriangularOps *triangular;
+    const struct BlockOps *blocks;
     const struct VectorOps *vector;
     const struct AlgebraOps *algebra;
     const struct FactorOps *factor;

@@ -18,7 +18,6 @@ typedef struct CouplingOps {
                                  int32_t *places);
     strata_status (*copy_fields)(strata_context *context, FieldCopy copy);
     strata_status (*write_node_rows)(strata_context *context, NodeRows out);
-    strata_status (*invert_blocks)(strata_context *context, BlockInversion work);
 } CouplingOps;
 
 #endif

@@ -12,9 +12,11 @@ typedef struct {
     const int32_t *sources;
 } Sourced;
 
-HOST_DEVICE int32_t source_at(Sourced pattern, int32_t row, int32_t column)
+/* If `mirrors`, the pattern's lower triangle stands for its upper one too. */
+HOST_DEVICE int32_t source_at(Sourced pattern, bool mirrors, int32_t row, int32_t column)
 {
-    const int32_t entry = find_entry(pattern.csr, row, column);
+    const int32_t entry = mirrors && column > row ? find_mirror(pattern.csr, row, column)
+                                                  : find_entry(pattern.csr, row, column);
     return entry >= 0 ? source_of(pattern.sources, entry) : -1;
 }
 
@@ -25,7 +27,8 @@ typedef struct FactorOps {
     /* The pattern of the entries that A has and B lacks. */
     strata_status (*subtract)(Csr a, Csr b, CsrBuilder *c);
     /* source_at for each entry of `wider`. Only enqueues. */
-    strata_status (*locate)(strata_context *context, Sourced pattern, Csr wider, int32_t *sources);
+    strata_status (*locate)(strata_context *context, Sourced pattern, bool mirrors, Csr wider,
+                            int32_t *sources);
 } FactorOps;
 
 #endif

@@ -61,6 +61,8 @@ typedef struct PatternOps {
     /* The reverse. Only enqueues. */
     strata_status (*widen)(strata_context *context, const int32_t *indices, int64_t count,
                            strata_index width, int32_t base, void *widened);
+    /* items[i] = i. Only enqueues. */
+    strata_status (*count_up)(strata_context *context, int32_t *items, int32_t count);
     /* The first entry whose column is not above that of the one before it in its row. */
     strata_status (*find_disorder)(strata_context *context, Csr csr, int64_t *first_entry);
     /* The row of each entry. Only enqueues. */

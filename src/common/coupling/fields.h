@@ -45,22 +45,22 @@ typedef struct {
     bool negates_first;
     bool negates_second;
     Strided whole;
-    Strided first;
-    Strided second;
+    void *first;
+    void *second;
 } FieldCopy;
 
 HOST_DEVICE void copy_field_row(FieldCopy copy, int32_t row)
 {
     const bool is_second = field_of(copy.fields, row) == 1;
-    const Strided part = is_second ? copy.second : copy.first;
+    void *part = is_second ? copy.second : copy.first;
     const bool negates = is_second ? copy.negates_second : copy.negates_first;
     const double sign = negates ? -1 : 1;
-    const int64_t in_part = place_in_field(copy.fields, row) * part.stride;
+    const int64_t in_part = place_in_field(copy.fields, row);
     const int64_t in_whole = row * copy.whole.stride;
     if (copy.merges) {
-        store(copy.type, copy.whole.values, in_whole, sign * load(copy.type, part.values, in_part));
+        store(copy.type, copy.whole.values, in_whole, sign * load(copy.type, part, in_part));
     } else {
-        store(copy.type, part.values, in_part, sign * load(copy.type, copy.whole.values, in_whole));
+        store(copy.type, part, in_part, sign * load(copy.type, copy.whole.values, in_whole));
     }
 }
 

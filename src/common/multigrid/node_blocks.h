@@ -21,43 +21,6 @@ HOST_DEVICE BlockRow block_row_at(Blocks blocks, int64_t item)
     return row;
 }
 
-/* The first entry of a row at or past a column. Where its blocks so far are full, that is the
- * `guess`, which saves a search. */
-HOST_DEVICE int32_t entry_from(Csr a, int32_t row, int32_t column, int64_t guess)
-{
-    const int32_t begin = a.offsets[row];
-    const int32_t end = a.offsets[row + 1];
-    const bool is_right = guess > begin && guess <= end && a.columns[guess - 1] == column - 1;
-    return is_right ? (int32_t)guess : lower_bound(a.columns, begin, end, column);
-}
-
-/* The least node past `previous` that one of a node's rows reaches, or INT32_MAX. */
-HOST_DEVICE int32_t next_neighbour(Csr a, int32_t size, int32_t node, int32_t previous,
-                                   int32_t count)
-{
-    int32_t least = INT32_MAX;
-    for (int32_t row = node * size; row < (node + 1) * size; row++) {
-        const int32_t entry =
-            entry_from(a, row, (previous + 1) * size, a.offsets[row] + (int64_t)count * size);
-        least = entry < a.offsets[row + 1] && a.columns[entry] < least ? a.columns[entry] : least;
-    }
-    return least == INT32_MAX ? least : least / size;
-}
-
-/* Counts a node's neighbours, and lists them unless `columns` is NULL. */
-HOST_DEVICE int32_t list_neighbours(const NodeLevel *level, int32_t node, int32_t *columns)
-{
-    int32_t count = 0;
-    for (int32_t next = -1; (next = next_neighbour(level->a.csr, level->blocks.height, node, next,
-                                                   count)) != INT32_MAX;
-         count++) {
-        if (columns != NULL) {
-            columns[count] = next;
-        }
-    }
-    return count;
-}
-
 HOST_DEVICE void pad_block_row(const NodeLevel *level, int64_t item)
 {
     const Blocks blocks = level->blocks;
@@ -69,26 +32,6 @@ HOST_DEVICE void pad_block_row(const NodeLevel *level, int64_t item)
         store(level->type, blocks.values, row.start + c,
               load_or_zero(level->type, level->a.values, entry));
     }
-}
-
-HOST_DEVICE void expand_block_row(const NodeWork *work, int64_t item)
-{
-    const Blocks blocks = work->result;
-    const BlockRow row = block_row_at(blocks, item);
-    for (int32_t c = 0; c < blocks.width; c++) {
-        work->columns[row.start + c] = blocks.graph.columns[row.entry] * blocks.width + c;
-    }
-}
-
-/* Rows with no block have no item above, so the offsets are made row by row. */
-HOST_DEVICE void expand_offset(const NodeWork *work, int32_t row)
-{
-    const Blocks blocks = work->result;
-    const int32_t node = row / blocks.height;
-    work->offsets[row] =
-        (int32_t)(node < blocks.graph.rows
-                      ? block_row(blocks, node, blocks.graph.offsets[node], row % blocks.height)
-                      : block_rows(blocks) * blocks.width);
 }
 
 /* R = P^T */

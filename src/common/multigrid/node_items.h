@@ -194,12 +194,6 @@ HOST_DEVICE void pass_item(NodePass pass, const NodeWork *work, int64_t item)
 {
     const NodeLevel *level = &work->level;
     switch (pass) {
-    case NODES_COUNT:
-        work->offsets[item] = list_neighbours(level, (int32_t)item, NULL);
-        break;
-    case NODES_LIST:
-        list_neighbours(level, (int32_t)item, work->columns + work->offsets[item]);
-        break;
     case NODES_PAD:
         pad_block_row(level, item);
         break;
@@ -215,7 +209,7 @@ HOST_DEVICE void pass_item(NodePass pass, const NodeWork *work, int64_t item)
     case NODES_SCALE:
         scale_weights_row(work, item);
         break;
-    case NODES_WEIGH:
+    default:
         weigh_block_row(work, item);
         break;
     case NODES_GRAM:
@@ -239,11 +233,6 @@ HOST_DEVICE void pass_item(NodePass pass, const NodeWork *work, int64_t item)
     case NODES_FINISH:
         finish_coarse_row(level, (int32_t)item);
         break;
-    case NODES_EXPAND:
-        expand_block_row(work, item);
-        break;
-    default:
-        expand_offset(work, (int32_t)item);
     }
 }
 

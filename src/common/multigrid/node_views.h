@@ -33,8 +33,6 @@ typedef struct {
 
 /* Each pass has its items, which are independent of each other. */
 typedef enum {
-    NODES_COUNT,           /* A node: the length of its row of the graph, into `offsets`. */
-    NODES_LIST,            /* A node: that row, into `columns`. */
     NODES_PAD,             /* A row of a block of A: its values, with zeros where A has none. */
     NODES_VECTORS,         /* A row of A: its row of B. */
     NODES_STRENGTH,        /* A block of A: minus its norm, into `strengths`. */
@@ -48,8 +46,6 @@ typedef enum {
     NODES_MULTIPLY,        /* A tile of a row of a block of `result`. */
     NODES_FINISH,          /* A coarse row: its noise, and its diagonal if it is unused. */
     NODES_WEIGH,           /* A row of a block of `result` = row_weights left column_weights. */
-    NODES_EXPAND,          /* A row of a block of `result`: its CSR columns. */
-    NODES_OFFSETS,         /* A row of `result`, or the one past the last: its CSR offset. */
     NODE_PASSES,
 } NodePass;
 
@@ -67,26 +63,11 @@ typedef struct {
     Weights column_weights;
     const double *scale; /* If this is NULL or 0, W becomes the level's diagonal `weights`. */
 
-    int32_t *offsets;
-    int32_t *columns;
     void *strengths;
     int32_t *found_hub;  /* Set by NODES_STRENGTH if a node has more than HUB_ENTRIES blocks. */
     const double *given; /* The user's vectors or, if `is_rigid`, coordinates. */
     bool is_rigid;
 } NodeWork;
-
-/* Where a row of a block starts among the values. `entry` is one of `node`'s in the graph. */
-HOST_DEVICE int64_t block_row(Blocks blocks, int32_t node, int32_t entry, int32_t r)
-{
-    const int64_t first = blocks.graph.offsets[node];
-    return (first * blocks.height + (int64_t)r * row_length(blocks.graph, node) + (entry - first)) *
-           blocks.width;
-}
-
-HOST_DEVICE int64_t block_rows(Blocks blocks)
-{
-    return (int64_t)blocks.graph.nnz * blocks.height;
-}
 
 HOST_DEVICE int32_t tile_count(Blocks blocks)
 {
@@ -98,8 +79,6 @@ HOST_DEVICE int64_t node_items(NodePass pass, const NodeWork *work)
     const NodeLevel *level = &work->level;
     const int64_t aggregates = level->p.graph.cols;
     switch (pass) {
-    case NODES_COUNT:
-    case NODES_LIST:
     case NODES_INVERT:
         return level->a.csr.rows / level->blocks.height;
     case NODES_PAD:
@@ -123,11 +102,8 @@ HOST_DEVICE int64_t node_items(NodePass pass, const NodeWork *work)
         return block_rows(work->result) * tile_count(work->result);
     case NODES_FINISH:
         return aggregates * level->count;
-    case NODES_WEIGH:
-    case NODES_EXPAND:
-        return block_rows(work->result);
     default:
-        return (int64_t)work->result.graph.rows * work->result.height + 1;
+        return block_rows(work->result);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef STRATA_COMMON_MULTIGRID_VIEWS_H
 #define STRATA_COMMON_MULTIGRID_VIEWS_H
 
+#include "common/blocks/views.h"
 #include "common/pivot.h"
 #include "common/scalar.h"
 #include "common/views.h"
@@ -11,15 +12,6 @@ enum {
     PROLONGATOR_WIDTH = 5, /* The most aggregates that a row of P interpolates from. */
     NO_AGGREGATE = -1,
 };
-
-/* A matrix with a full block at each entry of a graph. Its values are in the order of its CSR form,
- * so the cycle reads the same array. */
-typedef struct {
-    Csr graph;
-    int32_t height;
-    int32_t width;
-    void *values;
-} Blocks;
 
 /* A diagonal matrix, or a symmetric one of diagonal blocks. With neither, the identity. */
 typedef struct {
@@ -139,7 +131,6 @@ typedef struct {
     strata_type type; /* The vectors'. The matrix may be narrower. */
     Sparse matrix;    /* With NULL columns, it is dense and by rows. */
     const struct SpmvPlan *plan;
-    Blocks blocks; /* The same matrix if it is made of them, or else zeros. */
     Multiple input;
     Multiple addends[STEP_ADDENDS];
     Strided result;

@@ -4,6 +4,9 @@
 #include "core/transfer.h"
 #include "matrix/index_output.h"
 #include "matrix/matrix.h"
+#include "matrix/nodes.h"
+
+#include <inttypes.h>
 
 strata_status strata_matrix_view(const strata_matrix *matrix, strata_csr *view)
 {
@@ -23,40 +26,109 @@ strata_status strata_matrix_view(const strata_matrix *matrix, strata_csr *view)
     return WRITE_STRUCT(view, &result);
 }
 
-static strata_status export_arrays(const strata_matrix *matrix, Arena *scratch, IndexOutput offsets,
-                                   IndexOutput columns, void *values)
+/* The caller's arrays. CSR is block CSR of size 1. */
+typedef struct {
+    int32_t block_size;
+    strata_layout layout;
+    IndexOutput offsets;
+    IndexOutput columns;
+    void *values;
+} Export;
+
+static strata_status check_export(const strata_matrix *matrix, const Export *out, int64_t values)
 {
+    strata_context *context = matrix->context;
+    const IndexOutput offsets = out->offsets;
+    TRY(check_index_output(context, offsets));
+    TRY(check_index_output(context, out->columns));
+    TRY(check_optional(context, offsets.memory, out->values, values, value_bytes(matrix->type, 1),
+                       "values"));
+    const Extent of_values = {"values", out->values, value_bytes(matrix->type, values)};
+    TRY(check_disjoint(index_extent(offsets), index_extent(out->columns)));
+    TRY(check_disjoint(index_extent(offsets), of_values));
+    TRY(check_disjoint(index_extent(out->columns), of_values));
+    return offsets.width == STRATA_I32 && offsets.data != NULL
+               ? check_count(out->columns.count + offsets.base, "the last offset")
+               : STRATA_OK;
+}
+
+static strata_status export_values(const strata_matrix *matrix, Arena *scratch, const Export *out,
+                                   Blocks blocks)
+{
+    strata_context *context = matrix->context;
+    const strata_memory memory = out->offsets.memory;
+    const size_t bytes = value_bytes(matrix->type, blocks_entries(blocks));
+    if (out->block_size == 1) {
+        return caller_copy(context, memory, out->values, matrix->values, bytes);
+    }
+    blocks.values = stage_output(scratch, memory, out->values, bytes);
+    TRY(arena_status(scratch));
+    TRY(device_fill(context, blocks.values, 0, bytes));
+    const BlockCopy copy = {
+        .matrix = sparse_of(matrix), .blocks = blocks, .layout = out->layout, .exports = true};
+    TRY(context->backend->blocks->copy(context, &copy));
+    return deliver_output(context, out->values, blocks.values, bytes);
+}
+
+static strata_status export_arrays(const strata_matrix *matrix, Arena *scratch, Export out)
+{
+    Blocks blocks = {.height = out.block_size, .width = out.block_size};
+    TRY(pattern_graph(matrix->pattern, out.block_size, &blocks.graph));
+    out.offsets.count = (int64_t)blocks.graph.rows + 1;
+    out.columns.count = blocks.graph.nnz;
+    TRY(check_count(blocks_entries(blocks), "the number of values in the blocks"));
+    TRY(check_export(matrix, &out, blocks_entries(blocks)));
+    TRY(deliver_indices(scratch, blocks.graph.offsets, out.offsets));
+    TRY(deliver_indices(scratch, blocks.graph.columns, out.columns));
+    return out.values != NULL ? export_values(matrix, scratch, &out, blocks) : STRATA_OK;
+}
+
+static strata_status check_block_size(const strata_matrix *matrix, int64_t block_size)
+{
+    REQUIRE_GIVEN(matrix);
     const Csr csr = matrix->pattern->csr;
-    TRY(deliver_indices(scratch, csr.offsets, offsets));
-    TRY(deliver_indices(scratch, csr.columns, columns));
-    return caller_copy(matrix->context, columns.memory, values, matrix->values,
-                       values != NULL ? value_bytes(matrix->type, csr.nnz) : 0);
+    TRY(check_count(block_size, "block_size"));
+    REQUIRE(block_size > 0 && csr.rows % block_size == 0 && csr.cols % block_size == 0,
+            "block_size is %" PRId64 ", which does not divide both sides of a %d x %d matrix",
+            block_size, csr.rows, csr.cols);
+    return STRATA_OK;
+}
+
+strata_status strata_matrix_count_blocks(const strata_matrix *matrix, int64_t block_size,
+                                         int64_t *blocks)
+{
+    TRY(check_block_size(matrix, block_size));
+    REQUIRE_GIVEN(blocks);
+    Csr graph = {0};
+    TRY(ON_DEVICE(matrix->context, pattern_graph(matrix->pattern, (int32_t)block_size, &graph)));
+    *blocks = graph.nnz;
+    return STRATA_OK;
+}
+
+strata_status strata_matrix_export_blocks(const strata_matrix *matrix, int64_t block_size,
+                                          strata_layout block_layout, strata_index index,
+                                          int32_t base, strata_memory memory, void *row_offsets,
+                                          void *col_indices, void *values)
+{
+    TRACE("matrix export");
+    TRY(check_block_size(matrix, block_size));
+    TRY(check_tag(block_layout, STRATA_ROW_MAJOR, "block_layout"));
+    const Export out = {(int32_t)block_size,
+                        block_layout,
+                        {"row_offsets", row_offsets, 0, index, base, memory},
+                        {"col_indices", col_indices, 0, index, base, memory},
+                        values};
+    Arena scratch = {.context = matrix->context};
+    return arena_release(&scratch,
+                         ON_DEVICE(matrix->context, export_arrays(matrix, &scratch, out)));
 }
 
 strata_status strata_matrix_export(const strata_matrix *matrix, strata_index index, int32_t base,
                                    strata_memory memory, void *row_offsets, void *col_indices,
                                    void *values)
 {
-    TRACE("matrix export");
-    REQUIRE_GIVEN(matrix);
-    strata_context *context = matrix->context;
-    const Csr csr = matrix->pattern->csr;
-    const IndexOutput offsets = {"row_offsets", row_offsets, (int64_t)csr.rows + 1,
-                                 index,         base,        memory};
-    const IndexOutput columns = {"col_indices", col_indices, csr.nnz, index, base, memory};
-    TRY(check_index_output(context, offsets));
-    TRY(check_index_output(context, columns));
-    TRY(check_optional(context, memory, values, csr.nnz, value_bytes(matrix->type, 1), "values"));
-    const Extent of_values = {"values", values, value_bytes(matrix->type, csr.nnz)};
-    TRY(check_disjoint(index_extent(offsets), index_extent(columns)));
-    TRY(check_disjoint(index_extent(offsets), of_values));
-    TRY(check_disjoint(index_extent(columns), of_values));
-    if (index == STRATA_I32 && row_offsets != NULL) {
-        TRY(check_count((int64_t)csr.nnz + base, "the last offset"));
-    }
-    Arena scratch = {.context = context};
-    return arena_release(
-        &scratch, ON_DEVICE(context, export_arrays(matrix, &scratch, offsets, columns, values)));
+    return strata_matrix_export_blocks(matrix, 1, STRATA_ROW_MAJOR, index, base, memory,
+                                       row_offsets, col_indices, values);
 }
 
 static strata_status export_diagonal(const strata_matrix *matrix, Arena *scratch,

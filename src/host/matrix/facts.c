@@ -6,6 +6,7 @@
 #include "core/transfer.h"
 #include "matrix/block_size.h"
 #include "matrix/given_columns.h"
+#include "matrix/nodes.h"
 
 #include <inttypes.h>
 #include <strata/facts.h>
@@ -30,19 +31,17 @@ strata_status strata_matrix_set_block_size(strata_matrix *matrix, int64_t block_
     REQUIRE(block_size == 0 || rows % block_size == 0,
             "block_size is %" PRId64 ", which does not divide the %d rows", block_size, rows);
     TRY(check_nodes(matrix, matrix->facts.coordinates.rows, block_size));
+    TRY(ON_DEVICE(matrix->context, pattern_use_blocks(matrix->pattern, (int32_t)block_size)));
     matrix->facts.block_size = (int32_t)block_size;
     return STRATA_OK;
 }
 
 strata_status matrix_block_size(const strata_matrix *matrix, int32_t *block_size)
 {
-    const Facts *facts = &matrix->facts;
-    const Csr csr = matrix->pattern->csr;
-    *block_size =
-        facts->coordinates.rows > 0 ? csr.rows / facts->coordinates.rows : facts->block_size;
+    *block_size = stated_block_size(matrix);
     if (*block_size == 0 && matrix->pattern->block_size == 0) {
         int32_t found = 0;
-        TRY(find_block_size(matrix->context, csr, &found));
+        TRY(find_block_size(matrix->context, matrix->pattern->csr, &found));
         matrix->pattern->block_size = found;
     }
     *block_size = *block_size > 0 ? *block_size : matrix->pattern->block_size;

@@ -4,6 +4,13 @@
 
 #include "matrix/matrix.h"
 
+/* The one that was stated or that the coordinates imply, or 0. */
+static inline int32_t stated_block_size(const strata_matrix *matrix)
+{
+    const int32_t nodes = matrix->facts.coordinates.rows;
+    return nodes > 0 ? matrix->pattern->csr.rows / nodes : matrix->facts.block_size;
+}
+
 /* As strata_matrix_get_block_size. */
 strata_status matrix_block_size(const strata_matrix *matrix, int32_t *block_size);
 

@@ -1,12 +1,17 @@
-/* From the caller's CSR or triplet arrays to a matrix in the inner form. */
+/* From the caller's CSR, block CSR or triplet arrays to a matrix in the inner form. */
 #include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
-#include "matrix/matrix.h"
+#include "matrix/facts.h"
+#include "matrix/nodes.h"
 
 #include <inttypes.h>
 
-/* CSR and triplets differ only in what `csr.row_offsets` holds. */
+/* Below so many entries a product is all latency, and gains nothing from blocks. */
+enum { LEAST_SEARCHED_ENTRIES = 1 << 18 };
+
+/* CSR and triplets differ only in what `csr.row_offsets` holds. Block CSR is imported as the CSR of
+ * its graph, and then expanded. */
 typedef enum { FROM_CSR, FROM_BORROWED_CSR, FROM_TRIPLETS } Source;
 
 typedef struct {
@@ -42,6 +47,23 @@ static IndexArray column_array(const Import *import)
     return (IndexArray){"col_indices", csr->col_indices, csr->nnz, csr->cols - 1, false};
 }
 
+/* Gives the number of values. */
+static strata_status check_blocks(const Import *import, int64_t *values)
+{
+    const strata_csr *csr = &import->csr;
+    TRY(check_count(csr->block_size, "block_size"));
+    TRY(check_tag(csr->block_layout, STRATA_ROW_MAJOR, "block_layout"));
+    const int64_t size = csr->block_size > 1 ? csr->block_size : 1;
+    REQUIRE(size == 1 || import->source != FROM_BORROWED_CSR,
+            "block CSR cannot be borrowed, as its values are not in the inner order; "
+            "strata_matrix_create takes it");
+    TRY(check_count(csr->rows * size, "rows times block_size"));
+    TRY(check_count(csr->cols * size, "cols times block_size"));
+    TRY(check_count(csr->nnz * size, "nnz times block_size"));
+    *values = csr->nnz * size * size;
+    return check_count(*values, "the number of values in the blocks");
+}
+
 static strata_status check_arguments(strata_context *context, const Import *import)
 {
     const strata_csr *csr = &import->csr;
@@ -50,6 +72,8 @@ static strata_status check_arguments(strata_context *context, const Import *impo
     TRY(check_count(csr->nnz, "nnz"));
     TRY(check_type(csr->type));
     TRY(check_index_form(csr->index, csr->base));
+    int64_t values = 0;
+    TRY(check_blocks(import, &values));
     REQUIRE(import->source != FROM_BORROWED_CSR ||
                 (csr->memory == STRATA_DEVICE && csr->index == STRATA_I32 && csr->base == 0),
             "only device arrays with 32-bit indices from 0 can be borrowed; strata_matrix_create "
@@ -58,7 +82,7 @@ static strata_status check_arguments(strata_context *context, const Import *impo
     const size_t width = index_bytes(csr->index, 1);
     TRY(check_array(context, csr->memory, rows.data, rows.count, width, rows.name));
     TRY(check_array(context, csr->memory, csr->col_indices, csr->nnz, width, "col_indices"));
-    return check_values(context, csr->memory, csr->type, csr->values, csr->nnz, "values");
+    return check_values(context, csr->memory, csr->type, csr->values, values, "values");
 }
 
 static strata_status read_index(strata_context *context, Indices indices, int64_t k, int64_t *index)
@@ -223,6 +247,32 @@ static strata_status take_pattern(const Import *import, Arena *taken)
     return arena_keep(&pattern->arena, taken, STRATA_OK);
 }
 
+static strata_status complete_from_blocks(const Import *import)
+{
+    strata_matrix *matrix = import->matrix;
+    const strata_csr *csr = &import->csr;
+    const int32_t size = csr->block_size;
+    matrix->input_blocks = (Blocks){matrix->pattern->csr, size, size, NULL};
+    matrix->input_layout = csr->block_layout;
+    matrix->facts.block_size = csr->rows == csr->cols ? size : 0;
+    TRY(pattern_expand(matrix->pattern, size));
+    TRY(matrix_complete(matrix));
+    matrix->input_count = csr->nnz * size * size;
+    return pattern_use_blocks(matrix->pattern, size);
+}
+
+/* A product may not wait, so this is the time to look for blocks. */
+static strata_status complete_from_scalars(strata_matrix *matrix)
+{
+    const Csr csr = matrix->pattern->csr;
+    int32_t size = 1;
+    TRY(matrix_complete(matrix));
+    if (csr.rows == csr.cols && csr.nnz >= LEAST_SEARCHED_ENTRIES) {
+        TRY(matrix_block_size(matrix, &size));
+    }
+    return pattern_use_blocks(matrix->pattern, size);
+}
+
 static strata_status fill_matrix(const Import *import)
 {
     strata_matrix *matrix = import->matrix;
@@ -233,7 +283,7 @@ static strata_status fill_matrix(const Import *import)
     matrix->base = csr->base;
     matrix->borrowed = import->source == FROM_BORROWED_CSR;
     matrix->values = matrix->borrowed ? (void *)csr->values : NULL;
-    TRY(matrix_complete(matrix));
+    TRY(csr->block_size > 1 ? complete_from_blocks(import) : complete_from_scalars(matrix));
     if (!matrix->borrowed) {
         TRY(strata_matrix_update(matrix, csr->memory, csr->values));
     }

@@ -4,6 +4,7 @@
 #include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
+#include "matrix/nodes.h"
 
 strata_status matrix_new(strata_context *context, strata_type type, int32_t rows, int32_t cols,
                          strata_matrix **matrix)
@@ -91,10 +92,24 @@ strata_status matrix_prepare_transposed(strata_matrix *matrix)
     TRY(context_allow_late_transpose(matrix->context, matrix->update_was_captured));
     TRY(pattern_transpose(matrix->pattern));
     TRY(pattern_plan_spmv(matrix->pattern->transposed));
+    TRY(pattern_use_blocks(matrix->pattern, matrix->pattern->product_block_size));
     matrix->transposed_values =
         arena_values(&matrix->arena, matrix->type, matrix->pattern->csr.nnz);
     TRY(arena_status(&matrix->arena));
     return refresh_transposed(matrix);
+}
+
+static strata_status gather_input(const strata_matrix *matrix, const void *input)
+{
+    strata_context *context = matrix->context;
+    if (matrix->input_blocks.height == 0) {
+        return context->backend->values->gather(context, matrix->type, matrix->input_map,
+                                                matrix->pattern->csr.nnz, input, matrix->values);
+    }
+    BlockCopy copy = {sparse_of(matrix), matrix->input_blocks, matrix->input_layout, false,
+                      matrix->input_map};
+    copy.blocks.values = (void *)input;
+    return context->backend->blocks->copy(context, &copy);
 }
 
 static strata_status take_values(strata_matrix *matrix, Arena *scratch, strata_memory memory,
@@ -102,13 +117,12 @@ static strata_status take_values(strata_matrix *matrix, Arena *scratch, strata_m
 {
     strata_context *context = matrix->context;
     const size_t bytes = value_bytes(matrix->type, matrix->input_count);
-    if (matrix->input_map.sources == NULL) {
+    if (matrix->input_map.sources == NULL && matrix->input_blocks.height == 0) {
         TRY(caller_copy(context, memory, matrix->values, values, bytes));
     } else {
         const void *staged = NULL;
         TRY(stage_input(scratch, memory, values, bytes, &staged));
-        TRY(context->backend->values->gather(context, matrix->type, matrix->input_map,
-                                             matrix->pattern->csr.nnz, staged, matrix->values));
+        TRY(gather_input(matrix, staged));
     }
     return matrix_values_written(matrix);
 }

@@ -2,6 +2,7 @@
 #ifndef STRATA_MATRIX_MATRIX_H
 #define STRATA_MATRIX_MATRIX_H
 
+#include "common/blocks/views.h"
 #include "common/coupling/fields.h"
 #include "core/operator.h"
 #include "matrix/pattern.h"
@@ -58,6 +59,8 @@ struct strata_matrix {
 
     int64_t input_count; /* What strata_matrix_update takes, */
     ValueMap input_map;  /* and how that becomes `values`. */
+    Blocks input_blocks; /* For block CSR, whose map is of whole blocks. Otherwise zeros. */
+    strata_layout input_layout;
 
     void *transposed_values; /* By matrix_prepare_transposed. */
     bool update_was_captured;

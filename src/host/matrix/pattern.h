@@ -19,7 +19,9 @@ typedef struct Pattern {
     int64_t missing_diagonals;
     int64_t first_missing_diagonal;
 
-    int32_t block_size; /* By matrix_block_size, or 0. */
+    int32_t block_size;             /* By matrix_block_size, or 0. */
+    const struct NodeGraph *graphs; /* By pattern_graph. */
+    int32_t product_block_size;     /* By pattern_use_blocks, or 0. */
 
     struct Pattern *transposed;        /* These two by pattern_transpose. */
     const int32_t *transposed_sources; /* Where each of its entries is in this pattern. */

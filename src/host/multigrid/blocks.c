@@ -7,21 +7,6 @@ strata_status node_pass(strata_context *context, NodePass pass, const NodeWork *
     return context->backend->multigrid->pass_nodes(context, pass, work);
 }
 
-strata_status blocks_find_graph(Arena *arena, NodeLevel *level)
-{
-    strata_context *context = arena->context;
-    const int32_t nodes = level->a.csr.rows / level->blocks.height;
-    NodeWork work = {.level = *level, .offsets = ARENA_ARRAY(arena, int32_t, (size_t)nodes + 1)};
-    TRY(arena_status(arena));
-    TRY(node_pass(context, NODES_COUNT, &work));
-    int32_t nnz = 0;
-    TRY(context->backend->multigrid->scan(context, work.offsets, nodes, &nnz));
-    work.columns = ARENA_ARRAY(arena, int32_t, nnz);
-    TRY(arena_status(arena));
-    level->blocks.graph = (Csr){nodes, nodes, nnz, work.offsets, work.columns};
-    return node_pass(context, NODES_LIST, &work);
-}
-
 strata_status blocks_allocate(Arena *arena, strata_type type, int64_t most_entries, Blocks *blocks)
 {
     if (blocks_entries(*blocks) > most_entries || blocks_entries(*blocks) > INT32_MAX) {
@@ -48,7 +33,7 @@ strata_status blocks_plan_product(Arena *arena, strata_type type, Blocks left, B
                                   int64_t most_entries, Blocks *product)
 {
     const Operands operands = {
-        .alpha = 1, .a = {type, left.graph, left.values}, .b = {type, right.graph, right.values}};
+        .alpha = 1, .a = without_values(left.graph), .b = without_values(right.graph)};
     *product = (Blocks){.height = left.height, .width = right.width};
     Arena scratch = {.context = arena->context};
     TRY(arena_release(&scratch,
@@ -63,20 +48,4 @@ strata_status blocks_multiply(strata_context *context, strata_type type, Blocks 
     return node_pass(
         context, NODES_MULTIPLY,
         &(NodeWork){.level.type = type, .left = left, .right = right, .result = product});
-}
-
-strata_status blocks_expand(Arena *arena, strata_type type, Blocks blocks, Sparse *matrix)
-{
-    const int32_t rows = blocks.graph.rows * blocks.height;
-    const int32_t nnz = (int32_t)blocks_entries(blocks);
-    const NodeWork work = {.level.type = type,
-                           .result = blocks,
-                           .offsets = ARENA_ARRAY(arena, int32_t, (size_t)rows + 1),
-                           .columns = ARENA_ARRAY(arena, int32_t, nnz)};
-    TRY(arena_status(arena));
-    *matrix = (Sparse){type,
-                       {rows, blocks.graph.cols * blocks.width, nnz, work.offsets, work.columns},
-                       blocks.values};
-    TRY(node_pass(arena->context, NODES_OFFSETS, &work));
-    return node_pass(arena->context, NODES_EXPAND, &work);
 }

@@ -8,14 +8,6 @@
 /* Only enqueues. */
 strata_status node_pass(strata_context *context, NodePass pass, const NodeWork *work);
 
-/* The graph of the level's `blocks`, from its `a` and their height. */
-strata_status blocks_find_graph(Arena *arena, NodeLevel *level);
-
-static inline int64_t blocks_entries(Blocks blocks)
-{
-    return block_rows(blocks) * blocks.width;
-}
-
 /* Room for the values. More than `most_entries` of them is STRATA_ERROR_OVERFLOW. */
 strata_status blocks_allocate(Arena *arena, strata_type type, int64_t most_entries, Blocks *blocks);
 
@@ -26,8 +18,5 @@ strata_status blocks_plan_product(Arena *arena, strata_type type, Blocks left, B
 /* Its values. Only enqueues. */
 strata_status blocks_multiply(strata_context *context, strata_type type, Blocks left, Blocks right,
                               Blocks product);
-
-/* The CSR form, which shares the values. */
-strata_status blocks_expand(Arena *arena, strata_type type, Blocks blocks, Sparse *matrix);
 
 #endif

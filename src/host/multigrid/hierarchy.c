@@ -17,7 +17,8 @@ strata_status hierarchy_begin(Hierarchy *hierarchy, Arena *arena, const strata_m
     hierarchy->count = 1;
     hierarchy->levels[0] =
         (GridLevel){.view = {.a = a, .noise = arena_values(arena, a.type, a.csr.rows), .log = log},
-                    .a_plan = matrix->pattern->spmv_plan};
+                    .a_plan = matrix->pattern->spmv_plan,
+                    .block_size = method.rule.block_size};
     return level_create(arena, hierarchy->levels);
 }
 

@@ -14,7 +14,7 @@
 typedef struct {
     Sparse matrix;
     const SpmvPlan *plan;
-    Blocks blocks; /* As in CycleStep. */
+    Blocks blocks; /* The same matrix if it is made of them, or else zeros. */
 } CycleMatrix;
 
 /* A sparse product, with the plan that computes its values again. */
@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     Level view;             /* A, P and the weights, as the kernels take them. */
     const SpmvPlan *a_plan; /* NULL until one is needed. */
+    int32_t block_size;     /* Of A's nodes, or 0 if its rows do not come in nodes. */
     Weights block_weights;  /* If it has blocks, they are W in place of the view's weights. */
     Transpose a_transposed; /* These two only if the view is unsymmetric. */
     void *q_values;         /* Of Q, which is P as A^T would make it. */

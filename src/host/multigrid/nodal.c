@@ -2,6 +2,7 @@
 
 #include "common/contract/pattern_ops.h"
 #include "core/transfer.h"
+#include "matrix/nodes.h"
 #include "multigrid/aggregates.h"
 #include "multigrid/blocks.h"
 #include "multigrid/spectrum.h"
@@ -56,9 +57,8 @@ static strata_status begin(Arena *arena, const CoarseningRule *rule, GridLevel *
     NodeLevel *nodes = &nodal->nodes;
     *nodes = (NodeLevel){.type = a.type,
                          .a = a,
-                         .blocks = {.height = rule->block_size, .width = rule->block_size},
+                         .blocks = {rule->graph, rule->block_size, rule->block_size, NULL},
                          .count = rule->vector_count};
-    TRY(blocks_find_graph(arena, nodes));
     const double entries = (double)nodes->blocks.graph.nnz * rule->block_size * rule->block_size;
     if (entries > fmin(MOST_PADDING * (double)a.csr.nnz, INT32_MAX)) {
         return STRATA_OK;
@@ -166,6 +166,14 @@ static strata_status create_weights(Aggregation *aggregation, const CoarseningRu
                : STRATA_OK;
 }
 
+static strata_status expand_with_plan(Arena *arena, Blocks blocks, Csr *csr, const SpmvPlan **plan)
+{
+    const Backend *backend = arena->context->backend;
+    TRY(blocks_expand(arena, blocks, csr));
+    TRY(backend->values->plan_spmv(arena, *csr, plan));
+    return backend->blocks->plan_spmv(arena, blocks, plan);
+}
+
 static strata_status start_coarse_level(Arena *arena, const NodeLevel *nodes, GridLevel *coarse)
 {
     Nodal *nodal = arena_host(arena, sizeof *nodal);
@@ -174,9 +182,13 @@ static strata_status start_coarse_level(Arena *arena, const NodeLevel *nodes, Gr
                                .blocks = nodes->rap,
                                .count = nodes->count,
                                .vectors = nodes->coarse_vectors};
-    Sparse a;
-    TRY(blocks_expand(arena, nodes->type, nodes->rap, &a));
-    *coarse = (GridLevel){.view = {.a = a, .noise = nodes->coarse_noise}, .coarsener_state = nodal};
+    Sparse a = {.type = nodes->type, .values = nodes->rap.values};
+    const SpmvPlan *plan = NULL;
+    TRY(expand_with_plan(arena, nodes->rap, &a.csr, &plan));
+    *coarse = (GridLevel){.view = {.a = a, .noise = nodes->coarse_noise},
+                          .a_plan = plan,
+                          .block_size = nodes->count,
+                          .coarsener_state = nodal};
     return STRATA_OK;
 }
 
@@ -238,13 +250,11 @@ static strata_status create_copy(Arena *arena, Blocks blocks, strata_type stored
 {
     TRY(blocks_allocate(arena, stored, INT32_MAX, &blocks));
     if (copy->matrix.csr.offsets == NULL) {
-        TRY(blocks_expand(arena, stored, blocks, &copy->matrix));
+        TRY(expand_with_plan(arena, blocks, &copy->matrix.csr, &copy->plan));
     }
     copy->blocks = blocks;
     copy->matrix = (Sparse){stored, copy->matrix.csr, blocks.values};
-    return copy->plan != NULL
-               ? STRATA_OK
-               : arena->context->backend->values->plan_spmv(arena, copy->matrix.csr, &copy->plan);
+    return STRATA_OK;
 }
 
 static strata_status create_copies(Arena *arena, GridLevel *fine, strata_type stored, double gain)

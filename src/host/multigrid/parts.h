@@ -8,6 +8,7 @@
 /* What coarsening is told of the problem. */
 typedef struct {
     int32_t block_size; /* The consecutive rows of one node of the finest level. */
+    Csr graph;          /* Of those nodes, if there are vectors. */
     double strength;    /* The part of a row's strongest coupling that makes a link. */
     bool is_symmetric;
     bool allows_block_weights; /* The smoother can work with them. */

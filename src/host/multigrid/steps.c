@@ -21,7 +21,6 @@ CycleStep *append_product(StepList *list, void *result, double factor, CycleMatr
     *step = (CycleStep){.type = list->type,
                         .matrix = matrix.matrix,
                         .plan = matrix.plan,
-                        .blocks = matrix.blocks,
                         .input = {factor * x.factor, x.vector},
                         .result = {result, 1}};
     return step;

@@ -2,11 +2,13 @@
 
 #include "common/contract/coupling_ops.h"
 #include "core/arguments.h"
-#include "core/transfer.h"
 #include "matrix/facts.h"
+#include "precond/precond.h"
 
 #include <inttypes.h>
 #include <strata/algebra.h>
+
+enum { LARGEST_NODE = 32 };
 
 static strata_status find_size(const PrecondSettings *settings, const strata_matrix *a,
                                int32_t *size)
@@ -14,14 +16,11 @@ static strata_status find_size(const PrecondSettings *settings, const strata_mat
     const int32_t rows = a->pattern->csr.rows;
     *size = (int32_t)settings->unknowns_per_node;
     TRY(*size == AUTO ? matrix_block_size(a, size) : STRATA_OK);
-    REQUIRE(rows % *size == 0, "unknowns_per_node is %d, which does not divide the %d rows", *size,
-            rows);
-    if (*size < 2 || *size > LARGEST_INVERTED_BLOCK) {
-        return FAIL(STRATA_ERROR_UNSUPPORTED,
-                    "CPR needs nodes of 2 to %d unknowns, but the block size is %d%s",
-                    LARGEST_INVERTED_BLOCK, *size,
-                    *size < 2 ? "; state it on the matrix, or as this CPR's unknowns_per_node"
-                              : "");
+    if (*size < 2 || *size > LARGEST_NODE) {
+        return FAIL(
+            STRATA_ERROR_UNSUPPORTED,
+            "CPR needs nodes of 2 to %d unknowns, but the block size is %d%s", LARGEST_NODE, *size,
+            *size < 2 ? "; state it on the matrix, or as this CPR's unknowns_per_node" : "");
     }
     REQUIRE(settings->pressure < *size,
             "precond.pressure is %" PRId64 ", but a node has only %d unknowns, counting from 0",
@@ -32,7 +31,7 @@ static strata_status find_size(const PrecondSettings *settings, const strata_mat
 /* The caller destroys it, even after a failure. */
 static strata_status create_ones(const strata_matrix *a, NodeShape shape, strata_matrix **made)
 {
-    const int32_t rows = shape_rows(shape);
+    const int32_t rows = shape.nodes;
     const int32_t entries = rows * shape.length;
     TRY(matrix_new(a->context, a->type, rows, a->pattern->csr.cols, made));
     strata_matrix *matrix = *made;
@@ -52,11 +51,24 @@ static strata_status create_injector(Decoupling *decoupling, const strata_matrix
 {
     strata_matrix *selector = NULL;
     strata_status status =
-        create_ones(a, (NodeShape){nodes, decoupling->size, 1, decoupling->pressure, 1}, &selector);
+        create_ones(a, (NodeShape){nodes, decoupling->size, decoupling->pressure, 1}, &selector);
     status =
         status == STRATA_OK ? strata_matrix_transpose(selector, &decoupling->injector) : status;
     strata_matrix_destroy(selector);
     return status;
+}
+
+/* The weights are still ones, and so can give P its input. */
+static strata_status create_diagonal(Decoupling *decoupling, Arena *arena, const strata_matrix *a)
+{
+    PrecondSettings settings = settings_default().precond;
+    settings.kind = STRATA_PRECOND_JACOBI;
+    settings.unknowns_per_node = decoupling->size;
+    TRY(precond_analyze(a, &settings, NULL, &decoupling->diagonal));
+    decoupling->pressure_marks = arena_values(arena, a->type, a->pattern->csr.rows);
+    TRY(arena_status(arena));
+    return matrix_apply(decoupling->injector, STRATA_PLAIN, 1, decoupling->weights->values, 0,
+                        decoupling->pressure_marks);
 }
 
 strata_status decoupling_create(Decoupling *decoupling, strata_precond *precond,
@@ -66,12 +78,11 @@ strata_status decoupling_create(Decoupling *decoupling, strata_precond *precond,
     const int32_t size = decoupling->size;
     const int32_t nodes = a->pattern->csr.rows / size;
     decoupling->pressure = (int32_t)precond->settings.pressure;
-    decoupling->weighs_by_diagonal = precond->settings.weights == WEIGHTS_DIAGONAL;
-    decoupling->log = ARENA_ARRAY(&precond->arena, PivotLog, 1);
-    TRY(arena_status(&precond->arena));
-    TRY(create_ones(a, (NodeShape){nodes, size, size, 0, size}, &decoupling->inverse));
-    TRY(create_ones(a, (NodeShape){nodes, size, 1, 0, size}, &decoupling->weights));
+    TRY(create_ones(a, (NodeShape){nodes, size, 0, size}, &decoupling->weights));
     TRY(create_injector(decoupling, a, nodes));
+    if (precond->settings.weights == WEIGHTS_DIAGONAL) {
+        TRY(create_diagonal(decoupling, &precond->arena, a));
+    }
     return decoupling_load(decoupling, a);
 }
 
@@ -79,38 +90,27 @@ strata_status decoupling_create(Decoupling *decoupling, strata_precond *precond,
  */
 strata_status decoupling_load(const Decoupling *decoupling, const strata_matrix *a)
 {
-    const BlockInversion work = {
-        .a = sparse_of(a),
-        .size = decoupling->size,
-        .inverses = decoupling->inverse->values,
-        .kept_row = decoupling->pressure,
-        .kept = decoupling->weighs_by_diagonal ? decoupling->weights->values : NULL,
-        .log = decoupling->log};
-    TRY(device_fill(a->context, work.log, PIVOT_LOG_CLEAR, sizeof *work.log));
-    TRY(a->context->backend->coupling->invert_blocks(a->context, work));
-    TRY(matrix_values_written(decoupling->inverse));
+    if (decoupling->diagonal == NULL) {
+        return STRATA_OK;
+    }
+    const Operator *inverse = &decoupling->diagonal->inverse;
+    TRY(precond_update(decoupling->diagonal, a, false));
+    TRY(inverse->apply(inverse, STRATA_TRANSPOSED,
+                       (Columns){1, dense_vector(decoupling->pressure_marks),
+                                 dense_vector(decoupling->weights->values)}));
     return matrix_values_written(decoupling->weights);
 }
 
 strata_status decoupling_check(const Decoupling *decoupling, strata_pivot_report *report)
 {
-    const strata_matrix *inverse = decoupling->inverse;
-    PivotLog log = {0};
-    TRY(host_copy(inverse->context, &log, decoupling->log, sizeof log));
-    if (!pivot_log_failed(log)) {
-        return STRATA_OK;
-    }
-    const int64_t node = log.first_failed_row;
-    report->failed_row = node * decoupling->size;
-    return FAIL_AT_ROW(STRATA_ERROR_PIVOT, report->failed_row,
-                       "the diagonal block of node %" PRId64 ", which starts at %s, is singular or "
-                       "holds a NaN or an Inf; use another preconditioner than CPR",
-                       node + inverse->base, row_name(report->failed_row, inverse->base).text);
+    PrecondSettings used;
+    return decoupling->diagonal != NULL ? precond_check(decoupling->diagonal, report, &used)
+                                        : STRATA_OK;
 }
 
 void decoupling_release(const Decoupling *decoupling)
 {
-    strata_matrix_destroy(decoupling->inverse);
+    strata_precond_destroy(decoupling->diagonal);
     strata_matrix_destroy(decoupling->weights);
     strata_matrix_destroy(decoupling->injector);
 }

@@ -1,18 +1,16 @@
-/* The matrices that mix only the equations or the unknowns of each node, for CPR. */
+/* The matrices that take a pressure system out of a blocked one, for CPR. */
 #ifndef STRATA_PRECOND_DECOUPLING_H
 #define STRATA_PRECOND_DECOUPLING_H
 
-#include "common/coupling/nodes.h"
 #include "precond/kind.h"
 
 typedef struct {
-    int32_t size;     /* A node's unknowns, */
-    int32_t pressure; /* and which of them that is. */
-    bool weighs_by_diagonal;
-    strata_matrix *inverse;  /* D^-1, for A's diagonal blocks D. */
-    strata_matrix *weights;  /* R, which makes one equation of each node's. */
-    strata_matrix *injector; /* P, which puts each node's pressure among its unknowns. */
-    PivotLog *log;
+    int32_t size;             /* A node's unknowns, */
+    int32_t pressure;         /* and which of them that is. */
+    strata_matrix *weights;   /* R, which makes one equation of each node's. */
+    strata_matrix *injector;  /* P, which puts each node's pressure among its unknowns. */
+    strata_precond *diagonal; /* Block Jacobi, if the weights come from A's diagonal blocks. */
+    void *pressure_marks;     /* With it, a vector that is 1 at the pressures and 0 elsewhere. */
 } Decoupling;
 
 /* Starts from a zeroed struct, and includes a first load. A matrix that has no nodes of several
@@ -23,7 +21,7 @@ strata_status decoupling_create(Decoupling *decoupling, strata_precond *precond,
 /* Only enqueues. */
 strata_status decoupling_load(const Decoupling *decoupling, const strata_matrix *a);
 
-/* Waits, and fails at the first node whose diagonal block was singular. */
+/* Waits, and fails if the weights needed a diagonal block that was singular. */
 strata_status decoupling_check(const Decoupling *decoupling, strata_pivot_report *report);
 
 void decoupling_release(const Decoupling *decoupling);

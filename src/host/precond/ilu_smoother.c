@@ -16,8 +16,7 @@ typedef struct LevelFactors {
 
 static strata_status apply(const Operator *self, strata_op op, Columns columns)
 {
-    return factorization_solve(&((LevelFactors *)self->state)->factors, op,
-                               (SweepVectors){columns.count, 1, columns.in, columns.out});
+    return factorization_solve(&((LevelFactors *)self->state)->factors, op, columns);
 }
 
 static strata_status create(const Smoother *self, Arena *arena, GridLevel *level)
@@ -40,7 +39,10 @@ static strata_status create(const Smoother *self, Arena *arena, GridLevel *level
     made->weighted->pattern->csr = a.csr;
     TRY(matrix_complete(made->weighted));
     TRY(pattern_split(made->weighted->pattern));
-    TRY(factorization_analyze(&made->factors, made->weighted, (FactorRule){.stored = a.type}, log));
+    bool by_blocks = false;
+    TRY(block_factors_pay(made->weighted->pattern, level->block_size, false, &by_blocks));
+    const FactorRule rule = {.block_size = by_blocks ? level->block_size : 0, .stored = a.type};
+    TRY(factorization_analyze(&made->factors, made->weighted, rule, log));
     return factorization_plan(&made->factors, smoothing->transposed_use, 1);
 }
 

@@ -1,21 +1,66 @@
 #include "precond/incomplete.h"
 
 #include "core/arguments.h"
+#include "matrix/facts.h"
 #include "triangular/extract.h"
+
+#include <inttypes.h>
 
 /* ILU(0) takes about a third of Jacobi's iterations, and seldom fewer than five. */
 static const double gain_over_jacobi = 3;
 static const double least_iterations = 5;
+
+strata_status incomplete_choose_blocks(const strata_precond *precond, const strata_matrix *matrix,
+                                       FactorRule *rule)
+{
+    const int64_t named = precond->settings.unknowns_per_node;
+    const bool is_allowed =
+        !reordering_is_wanted(&precond->settings) && precond->settings.relaxation == 0;
+    REQUIRE(named <= LARGEST_FACTORED_BLOCK,
+            "unknowns_per_node is %" PRId64 ", but %s takes blocks of at most %d", named,
+            precond_title(precond->settings.kind), LARGEST_FACTORED_BLOCK);
+    REQUIRE(named <= 1 || is_allowed,
+            "unknowns_per_node is %" PRId64 ", but an ordering, a matching and relaxation work on "
+            "single rows; leave one or the other out",
+            named);
+    const int32_t size = named != AUTO ? (int32_t)named : stated_block_size(matrix);
+    bool by_blocks = named > 1;
+    if (named == AUTO && is_allowed) {
+        TRY(block_factors_pay(matrix->pattern, size, rule->drops_couplings, &by_blocks));
+    }
+    rule->block_size = by_blocks ? size : 0;
+    return STRATA_OK;
+}
+
+static strata_status count_inserted_blocks(const strata_precond *precond)
+{
+    Incomplete *state = precond->state;
+    const BlockFactors *blocks = &state->factors.blocks;
+    if (blocks->inserted > 0 && !precond->settings.insert_diagonal) {
+        const int64_t row = blocks->first_inserted_node * blocks->nodes.size;
+        return FAIL_AT_ROW(STRATA_ERROR_MISSING_DIAGONAL, row,
+                           "missing diagonal block in node %" PRId64
+                           ", which starts at %s: %s needs an entry stored there",
+                           blocks->first_inserted_node + precond->base,
+                           row_name(row, precond->base).text,
+                           precond_title(precond->settings.kind));
+    }
+    state->pivots.inserted = blocks->inserted;
+    return STRATA_OK;
+}
 
 strata_status incomplete_analyze(strata_precond *precond, const strata_matrix *matrix,
                                  FactorRule rule)
 {
     Incomplete *state = precond->state;
     const PrecondSettings *settings = &precond->settings;
-    rule.fill = (FillRule){settings->fill, settings->fill_limit != AUTO ? settings->fill_limit : 0};
+    rule.fill = (FillRule){.level = settings->fill,
+                           .most_entries = settings->fill_limit != AUTO ? settings->fill_limit : 0};
     rule.sweeps = (int32_t)settings->sweeps;
     rule.stored = precond_stored_type(precond);
     state->pivots.diagonal_is_matched = settings->matching == MATCHING_PRODUCT && !rule.cholesky;
+    TRY(incomplete_choose_blocks(precond, matrix, &rule));
+    state->pivots.block_size = rule.block_size;
     TRY(pivots_create(precond));
     if (reordering_is_wanted(settings)) {
         TRY(reordering_create(&state->reordering, &precond->arena, matrix, settings,
@@ -24,10 +69,15 @@ strata_status incomplete_analyze(strata_precond *precond, const strata_matrix *m
         state->pivots.rows = state->reordering.rows.order;
     }
     TRY(factorization_analyze(&state->factors, matrix, rule, state->pivots.log));
-    state->pivots.values = state->factors.elimination.factors;
-    state->pivots.positions = state->factors.elimination.splits;
+    if (rule.block_size > 0) {
+        TRY(count_inserted_blocks(precond));
+        state->pivots.values = state->factors.blocks.nodes.pivots;
+    } else {
+        state->pivots.values = state->factors.elimination.factors;
+        state->pivots.positions = state->factors.elimination.splits;
+    }
     state->pivots.must_be_positive = rule.cholesky;
-    state->pivots.factor_nnz = state->factors.pattern->csr.nnz;
+    state->pivots.factor_nnz = rule.drops_couplings ? 0 : state->factors.pattern->csr.nnz;
     return factorization_plan(&state->factors, settings->transposed_use, settings->block_width);
 }
 
@@ -61,8 +111,13 @@ strata_status incomplete_apply(strata_precond *precond, strata_op op, Columns co
     if (reordering != NULL) {
         return reordering_solve(reordering, factors_of(precond), op, columns);
     }
-    return factorization_solve(factors_of(precond), op,
-                               (SweepVectors){columns.count, 1, columns.in, columns.out});
+    return factorization_solve(factors_of(precond), op, columns);
+}
+
+void incomplete_describe(const strata_precond *precond, PrecondSettings *settings)
+{
+    const int32_t size = factors_of(precond)->rule.block_size;
+    settings->unknowns_per_node = size > 0 ? size : settings->unknowns_per_node;
 }
 
 void incomplete_release(strata_precond *precond)
@@ -88,12 +143,14 @@ PrecondCost incomplete_cost(MatrixProfile matrix, const PrecondSettings *setting
 static strata_status require_factors(const strata_precond *precond)
 {
     TRY(precond_require_values(precond));
-    REQUIRE(precond->kind->apply == incomplete_apply, "%s has no triangular factors",
+    REQUIRE(precond->kind->update == incomplete_update, "%s has no triangular factors",
             precond_title(precond->settings.kind));
     REQUIRE(reordering_of(precond) == NULL,
             "with an ordering or a matching, the factors are not A's; reorder A yourself with "
             "strata_matrix_permute, strata_matrix_permute_rows and strata_matrix_scale, and "
             "factor that");
+    REQUIRE(factors_of(precond)->rule.block_size == 0,
+            "factors by blocks are not triangular; set unknowns_per_node to 1 for ones that are");
     return STRATA_OK;
 }
 

@@ -11,12 +11,18 @@ typedef struct {
     Factorization factors;
 } Incomplete;
 
+/* Sets the rule's block size: the one in the settings, or else one that was stated on the matrix
+ * and is worth using, or 0. */
+strata_status incomplete_choose_blocks(const strata_precond *precond, const strata_matrix *matrix,
+                                       FactorRule *rule);
+
 /* The settings fill in the rest of the rule. */
 strata_status incomplete_analyze(strata_precond *precond, const strata_matrix *matrix,
                                  FactorRule rule);
 
 strata_status incomplete_update(strata_precond *precond, const strata_matrix *matrix);
 strata_status incomplete_apply(strata_precond *precond, strata_op op, Columns columns);
+void incomplete_describe(const strata_precond *precond, PrecondSettings *settings);
 void incomplete_release(strata_precond *precond);
 PrecondCost incomplete_cost(MatrixProfile matrix, const PrecondSettings *settings);
 
@@ -24,6 +30,7 @@ PrecondCost incomplete_cost(MatrixProfile matrix, const PrecondSettings *setting
 #define INCOMPLETE_KIND \
     .state_bytes = sizeof(Incomplete), .update = incomplete_update, .apply = incomplete_apply, \
     .update_with_retries = pivots_grow_shift, .check = pivots_check, \
-    .reconfigure = pivots_reconfigure, .release = incomplete_release, .cost = incomplete_cost
+    .describe = incomplete_describe, .reconfigure = pivots_reconfigure, \
+    .release = incomplete_release, .cost = incomplete_cost
 
 #endif

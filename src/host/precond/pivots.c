@@ -2,6 +2,8 @@
 
 #include "core/transfer.h"
 
+#include <inttypes.h>
+
 /* A positive definite matrix is diagonally dominant, once scaled, at a shift of its longest row's
  * length. In practice far less is enough, and each step past that costs iterations. */
 static const double first_grown_shift = 0.004;
@@ -27,7 +29,7 @@ strata_status pivots_reconfigure(strata_precond *precond)
 strata_status pivots_create(strata_precond *precond)
 {
     Pivots *pivots = precond->state;
-    if (pivots->diagonal_is_matched) {
+    if (pivots->diagonal_is_matched || pivots->block_size > 0) {
         pivots->inserted = 0;
     } else if (precond->settings.insert_diagonal) {
         TRY(pattern_split(precond->pattern));
@@ -95,7 +97,7 @@ static strata_status read_report(const strata_precond *precond, strata_pivot_rep
     if (pivots->rows != NULL) {
         TRY(host_copy(precond->context, &row, pivots->rows + row, sizeof row));
     }
-    report->failed_row = row;
+    report->failed_row = pivots->block_size > 0 ? row - row % pivots->block_size : row;
     return read_pivot(precond, (int32_t)log.first_failed_row, &report->failed_pivot);
 }
 
@@ -115,9 +117,17 @@ static strata_status report_failure(const strata_precond *precond, int64_t row, 
         fault = "badly scaled";
         remedy = "the factors pass the range of f32, so scale the matrix or leave out store_f32";
     }
+    const char *title = precond_title(precond->settings.kind);
+    if (pivots->block_size > 0) {
+        return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row,
+                           "%s pivot in the %sdiagonal block of node %" PRId64
+                           ", which starts at %s: %s met %g there; %s",
+                           fault, pivot == 0 ? "singular " : "",
+                           row / pivots->block_size + precond->base,
+                           row_name(row, precond->base).text, title, pivot, remedy);
+    }
     return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row, "%s pivot in %s: %s met %g there; %s", fault,
-                       row_name(row, precond->base).text, precond_title(precond->settings.kind),
-                       pivot, remedy);
+                       row_name(row, precond->base).text, title, pivot, remedy);
 }
 
 strata_status pivots_check(strata_precond *precond, strata_pivot_report *report)

@@ -12,12 +12,13 @@ typedef struct {
     const int32_t *positions; /* or at i if this is NULL. */
     const int32_t *rows;      /* The caller's number for each row, or NULL if it is the same. */
     bool diagonal_is_matched; /* A matching fills it, whatever A's own lacks. */
+    int32_t block_size;       /* 0 for scalars. With blocks, the kind looks for missing ones. */
     bool must_be_positive;
     int64_t factor_nnz;
 
     PivotLog *log;
     double *row_maxima; /* Once there is a relative threshold. */
-    int64_t inserted;   /* Diagonal entries. */
+    int64_t inserted;   /* Diagonal entries, or blocks. */
     double next_shift;  /* The relative shift for the next numeric phase: the setting, or a grown
                            one. */
     double used_shift;  /* By the latest one. */

@@ -6,6 +6,8 @@
 #include "settings/parse.h"
 #include "settings/structs.h"
 
+#include <inttypes.h>
+
 #define KIND(name, title) extern const PrecondKind name##_kind;
 #include "settings/kinds.def"
 #undef KIND
@@ -35,11 +37,15 @@ static strata_status apply_kind(const Operator *self, strata_op op, Columns colu
 
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
+    const int64_t node_rows = precond->settings.unknowns_per_node;
+    const int32_t rows = precond->pattern->csr.rows;
+    REQUIRE(node_rows == AUTO || rows % node_rows == 0,
+            "unknowns_per_node is %" PRId64 ", which does not divide the %d rows", node_rows, rows);
     precond->state = arena_host(&precond->arena, precond->kind->state_bytes);
     TRY(arena_status(&precond->arena));
     precond->inverse = (Operator){.context = precond->context,
                                   .type = precond->type,
-                                  .rows = precond->pattern->csr.rows,
+                                  .rows = rows,
                                   .state = precond,
                                   .apply = apply_kind,
                                   .is_capturable = true};

@@ -187,7 +187,7 @@ static strata_status solve_part(const Reordering *reordering, Factorization *fac
         part.in = staged;
     }
     TRY(gather_rows(b, first->order, (Columns){part.count, part.in, work}));
-    TRY(factorization_solve(factors, op, (SweepVectors){part.count, 1, work, work}));
+    TRY(factorization_solve(factors, op, (Columns){part.count, work, work}));
     if (!needs_staging(last, part.out)) {
         return gather_rows(b, last->places, (Columns){part.count, work, part.out});
     }

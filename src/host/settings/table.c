@@ -133,8 +133,9 @@ static const Setting table[] = {
     {KEY(precond.lowest_eigenvalue), NUMBER_IN(1e-6, 0.9), DEFAULT_AUTO, "chebyshev",
      "The polynomial is fitted from this share of the largest eigenvalue upwards. auto is 0.5 / "
      "(degree + 1)^2."},
-    {KEY(precond.unknowns_per_node), COUNT_IN(1, 2147483647), DEFAULT_AUTO, "amg cpr",
-     "So many consecutive rows are one node's unknowns. auto is the matrix's block size."},
+    {KEY(precond.unknowns_per_node), COUNT_IN(1, 2147483647), DEFAULT_AUTO, PIVOTED " amg cpr",
+     "So many consecutive rows are one node's unknowns. auto is the matrix's block size. Above 1, "
+     "jacobi and the factorizations go by blocks, and their auto takes only a size that was stated."},
     {KEY(precond.strength), NUMBER_IN(0, 1), DEFAULT_AUTO, "amg",
      "A coupling over this share of its row's strongest may join two rows. auto is 0.35, or with "
      "near-null vectors 0.08."},

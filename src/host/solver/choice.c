@@ -179,6 +179,9 @@ static strata_status add_attempt(Constraints constraints, const char *text, cons
     Settings chosen = settings_default();
     TRY(settings_parse(text, &chosen));
     const bool is_automatic = precond_is_automatic(constraints);
+    if (chosen.precond.kind == STRATA_PRECOND_ILU && constraints.blocks_pay) {
+        chosen.precond.unknowns_per_node = constraints.block_size;
+    }
     const bool restart_is_open = constraints.longest_restart > named->restart;
     Attempt attempt = {.method = method_for(constraints, &chosen),
                        .restart = (int32_t)(restart_is_open ? chosen.restart : named->restart),

@@ -14,6 +14,7 @@ typedef struct {
     bool has_near_null;                   /* The matrix's facts give such vectors. */
     bool has_fields;                      /* They state fields, or a Schur matrix. */
     int32_t block_size;                   /* Only where the choice needs it, and otherwise 0. */
+    bool blocks_pay;                      /* ILU would gain from blocks of that size. */
     int32_t longest_restart;              /* Over the settings' own only if that is left open. */
     bool precond_varies;                  /* As a callback for M^-1 may. */
 } Constraints;

@@ -3,6 +3,7 @@
 #include "krylov/methods.h"
 #include "krylov/workspace.h"
 #include "matrix/facts.h"
+#include "triangular/block_factors.h"
 
 static Constraints constraints_of(const Search *search, Settings *resolved)
 {
@@ -53,6 +54,8 @@ static strata_status make_plan(Search *search)
     }
     if (measures && choice_needs_block_size(constraints, &search->statistics)) {
         TRY(matrix_block_size(matrix, &constraints.block_size));
+        TRY(block_factors_pay(matrix->pattern, constraints.block_size, false,
+                              &constraints.blocks_pay));
     }
     search->version = matrix != NULL ? matrix->version : 0;
     const strata_matrix *schur = schur_matrix_of(search);

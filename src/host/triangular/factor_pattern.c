@@ -53,7 +53,7 @@ static strata_status add_fill(FactorPattern *factors, Sourced before)
     int32_t *sources = ARENA_ARRAY(arena, int32_t, filled.nnz);
     TRY(arena_status(arena));
     factors->sources = sources;
-    return arena->context->backend->factor->locate(arena->context, before, filled, sources);
+    return arena->context->backend->factor->locate(arena->context, before, false, filled, sources);
 }
 
 static strata_status widen(FactorPattern *factors)

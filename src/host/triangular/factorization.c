@@ -1,17 +1,28 @@
 #include "triangular/factorization.h"
 
-#include "triangular/factor_pattern.h"
+static bool is_by_blocks(const Factorization *factorization)
+{
+    return factorization->rule.block_size > 0;
+}
+
+/* The pattern whose rows are scheduled. */
+static Pattern *graph_of(const Factorization *factorization)
+{
+    return is_by_blocks(factorization) ? factorization->blocks.graph : factorization->pattern;
+}
 
 static Substitution substitution_of(Factorization *factorization, strata_triangle side,
                                     Schedule schedule)
 {
     const Elimination *elimination = &factorization->elimination;
+    Triangle triangle = pattern_triangle(factorization->pattern, side);
+    triangle.block_size = factorization->rule.block_size;
     return (Substitution){
         .arena = &factorization->arena,
         .pattern = factorization->pattern,
         .system = {.type = elimination->type,
-                   .triangle = pattern_triangle(factorization->pattern, side),
-                   .unit_diagonal = side == STRATA_LOWER,
+                   .triangle = triangle,
+                   .unit_diagonal = side == STRATA_LOWER || is_by_blocks(factorization),
                    .values = elimination->factors,
                    .log = elimination->log,
                    .stored = factorization->rule.stored},
@@ -31,7 +42,7 @@ static strata_status choose_solves(Factorization *factorization)
         return STRATA_OK;
     }
     Schedule upper;
-    TRY(schedule_for_upper(&factorization->arena, factorization->pattern, elimination->schedule,
+    TRY(schedule_for_upper(&factorization->arena, graph_of(factorization), elimination->schedule,
                            &upper));
     factorization->lower = substitution_of(factorization, STRATA_LOWER, elimination->schedule);
     factorization->upper = substitution_of(factorization, STRATA_UPPER, upper);
@@ -45,12 +56,16 @@ strata_status factorization_analyze(Factorization *factorization, const strata_m
     arena->context = matrix->context;
     factorization->rule = rule;
     FactorPattern found = {.arena = arena, .mirrors_lower = rule.cholesky, .fill = rule.fill};
-    const strata_status status = factor_pattern_find(&found, matrix->pattern);
+    const strata_status status =
+        is_by_blocks(factorization)
+            ? block_factors_find(&factorization->blocks, matrix->pattern, rule.block_size,
+                                 rule.drops_couplings, &found)
+            : factor_pattern_find(&found, matrix->pattern);
     Pattern *pattern = factorization->pattern = found.pattern;
     TRY(status);
 
     Elimination *elimination = &factorization->elimination;
-    TRY(schedule_find(arena, pattern, STRATA_LOWER, &elimination->schedule));
+    TRY(schedule_find(arena, graph_of(factorization), STRATA_LOWER, &elimination->schedule));
     elimination->sources = found.sources;
     elimination->type = matrix->type;
     elimination->csr = pattern->csr;
@@ -60,7 +75,10 @@ strata_status factorization_analyze(Factorization *factorization, const strata_m
     elimination->relaxation = rule.relaxation;
     elimination->factors = arena_values(arena, matrix->type, pattern->csr.nnz);
     TRY(arena_status(arena));
-    TRY(choose_solves(factorization));
+    TRY(rule.drops_couplings ? STRATA_OK : choose_solves(factorization));
+    if (is_by_blocks(factorization)) {
+        return block_factors_plan(&factorization->blocks, arena, elimination, rule.stored);
+    }
     return arena->context->backend->triangular->plan_factor(arena, elimination,
                                                             &factorization->plan);
 }
@@ -69,6 +87,7 @@ void factorization_release(Factorization *factorization)
 {
     arena_release(&factorization->arena, STRATA_OK);
     pattern_release(factorization->pattern);
+    block_factors_release(&factorization->blocks);
 }
 
 /* The sweep that comes second in op(L U)^-1, and that takes the first along once they are linked.
@@ -80,6 +99,9 @@ static Substitution *second_sweep(Factorization *factorization, strata_op op)
 
 static strata_status prepare(Factorization *factorization, strata_op op, int64_t columns)
 {
+    if (factorization->rule.drops_couplings) {
+        return STRATA_OK;
+    }
     if (factorization->rule.sweeps > 0) {
         return jacobi_sweeps_prepare(&factorization->jacobi, op);
     }
@@ -104,16 +126,28 @@ strata_status factorization_plan(Factorization *factorization, bool transposed, 
                : STRATA_OK;
 }
 
+static strata_status eliminate(const Factorization *factorization, const Elimination *elimination)
+{
+    strata_context *context = factorization->arena.context;
+    const BlockFactors *blocks = &factorization->blocks;
+    if (is_by_blocks(factorization)) {
+        return context->backend->blocks->factor(context, blocks->plan, elimination, &blocks->nodes);
+    }
+    TRY(context->backend->triangular->factor(context, factorization->plan, elimination));
+    return factorization->rule.stored != elimination->type
+               ? context->backend->triangular->check_f32_range(context, elimination)
+               : STRATA_OK;
+}
+
 strata_status factorization_compute(Factorization *factorization, const void *values,
                                     PivotRule rule)
 {
-    strata_context *context = factorization->arena.context;
     Elimination elimination = factorization->elimination;
     elimination.input = values;
     elimination.rule = rule;
-    TRY(context->backend->triangular->factor(context, factorization->plan, &elimination));
-    if (factorization->rule.stored != elimination.type) {
-        TRY(context->backend->triangular->check_f32_range(context, &elimination));
+    TRY(eliminate(factorization, &elimination));
+    if (factorization->rule.drops_couplings) {
+        return STRATA_OK;
     }
     if (factorization->rule.sweeps > 0) {
         return jacobi_sweeps_load(&factorization->jacobi);
@@ -122,11 +156,31 @@ strata_status factorization_compute(Factorization *factorization, const void *va
     return substitution_load(&factorization->upper);
 }
 
-strata_status factorization_solve(Factorization *factorization, strata_op op, SweepVectors vectors)
+static strata_status solve_triangles(Factorization *factorization, strata_op op, Columns columns)
 {
-    op = factorization->rule.cholesky ? STRATA_PLAIN : op;
-    TRY(prepare(factorization, op, vectors.columns));
+    const SweepVectors vectors = {columns.count, 1, columns.in, columns.out};
     return factorization->rule.sweeps > 0
                ? jacobi_sweeps_solve(&factorization->jacobi, op, vectors)
                : substitution_solve(second_sweep(factorization, op), op, vectors);
+}
+
+strata_status factorization_solve(Factorization *factorization, strata_op op, Columns columns)
+{
+    op = factorization->rule.cholesky ? STRATA_PLAIN : op;
+    TRY(prepare(factorization, op, columns.count));
+    if (!is_by_blocks(factorization)) {
+        return solve_triangles(factorization, op, columns);
+    }
+    const BlockFactors *blocks = &factorization->blocks;
+    const Elimination *elimination = &factorization->elimination;
+    const Columns in_place = {columns.count, columns.out, columns.out};
+    if (factorization->rule.drops_couplings) {
+        return block_factors_scale(blocks, elimination, op, columns);
+    }
+    if (op == STRATA_PLAIN) {
+        TRY(block_factors_scale(blocks, elimination, op, columns));
+        return solve_triangles(factorization, op, in_place);
+    }
+    TRY(solve_triangles(factorization, op, columns));
+    return block_factors_scale(blocks, elimination, op, in_place);
 }

@@ -6,7 +6,7 @@
 #define STRATA_TRIANGULAR_FACTORIZATION_H
 
 #include "matrix/matrix.h"
-#include "triangular/fill.h"
+#include "triangular/block_factors.h"
 #include "triangular/jacobi_sweeps.h"
 #include "triangular/substitution.h"
 
@@ -15,8 +15,10 @@ typedef struct {
     bool diagonal_only;
     double relaxation;
     FillRule fill;
-    int32_t sweeps;     /* Jacobi sweeps over each triangle; 0 for exact solves. */
-    strata_type stored; /* The type of the entries that solves read. */
+    int32_t block_size;   /* 0 for scalars. */
+    bool drops_couplings; /* Block Jacobi: there are no triangles. */
+    int32_t sweeps;       /* Jacobi sweeps over each triangle; 0 for exact solves. */
+    strata_type stored;   /* The type of the entries that solves read. */
 } FactorRule;
 
 typedef struct {
@@ -24,7 +26,8 @@ typedef struct {
     Pattern *pattern; /* Of L and U together. */
     FactorRule rule;
     Elimination elimination;
-    FactorPlan *plan;
+    FactorPlan *plan;    /* For scalars, */
+    BlockFactors blocks; /* or else this. */
 
     JacobiSweeps jacobi; /* For Jacobi sweeps. The rest is for exact solves. */
     Substitution lower;
@@ -47,7 +50,7 @@ strata_status factorization_plan(Factorization *factorization, bool transposed,
 strata_status factorization_compute(Factorization *factorization, const void *values,
                                     PivotRule rule);
 
-/* x = op(L U)^-1 b. */
-strata_status factorization_solve(Factorization *factorization, strata_op op, SweepVectors vectors);
+/* out = op(M)^-1 in, which may be in place. */
+strata_status factorization_solve(Factorization *factorization, strata_op op, Columns columns);
 
 #endif

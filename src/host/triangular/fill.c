@@ -118,17 +118,19 @@ static strata_status add_levels(Filling *filling, Csr given, int64_t last)
                : combine(filling, PATTERN_SUM, given, given, &filling->known);
 }
 
-static int64_t entry_limit(Csr given, FillRule rule)
+static int64_t entry_limit(int64_t entries, FillRule rule)
 {
-    const double by_default = fmax(LEAST_DEFAULT_LIMIT, (double)DEFAULT_GROWTH * given.nnz);
+    const double by_default = fmax(LEAST_DEFAULT_LIMIT, DEFAULT_GROWTH * (double)entries);
     return (int64_t)fmin(rule.most_entries > 0 ? (double)rule.most_entries : by_default, INT32_MAX);
 }
 
 strata_status fill_find(Csr given, FillRule rule, Pattern *filled)
 {
     const Arena empty = {.context = filled->arena.context};
+    const int64_t scalars = rule.block_size > 0 ? (int64_t)rule.block_size * rule.block_size : 1;
+    const int64_t limit = entry_limit(given.nnz * scalars, rule);
     Filling filling = {.context = empty.context,
-                       .most_entries = entry_limit(given, rule),
+                       .most_entries = limit > scalars ? limit / scalars : 1,
                        .triangle_arena = empty,
                        .known = {empty, given},
                        .reached.arena = empty,
@@ -136,9 +138,10 @@ strata_status fill_find(Csr given, FillRule rule, Pattern *filled)
     strata_status status = add_levels(&filling, given, rule.level);
     if (status == STRATA_ERROR_OVERFLOW) {
         status = FAIL(STRATA_ERROR_OVERFLOW,
-                      "too much fill: at level %" PRId64 ", the matrix's %d entries grow past the "
+                      "too much fill: at level %" PRId64 ", the matrix's %" PRId64
+                      " entries grow past the "
                       "limit of %" PRId64 "; lower fill, or raise fill_limit",
-                      rule.level, given.nnz, filling.most_entries);
+                      rule.level, given.nnz * scalars, limit);
     }
     filled->csr = filling.known.csr;
     arena_release(&filling.triangle_arena, STRATA_OK);

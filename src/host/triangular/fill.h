@@ -7,6 +7,7 @@
 typedef struct {
     int64_t level;
     int64_t most_entries; /* 0 for the default. */
+    int32_t block_size;   /* If the pattern is a graph of blocks, whose scalars the limit counts. */
 } FillRule;
 
 /* Sets the arrays of `filled` to a square pattern and its fill. Past a limit, it fails with

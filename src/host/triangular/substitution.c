@@ -16,6 +16,7 @@ static strata_status add_plan(Substitution *substitution, strata_op op, Arena *a
         const bool was_lower = system.triangle.side == STRATA_LOWER;
         system.triangle =
             pattern_triangle(pattern->transposed, was_lower ? STRATA_UPPER : STRATA_LOWER);
+        system.triangle.block_size = substitution->system.triangle.block_size;
         system.sources = pattern->transposed_sources;
         schedule = schedule_reversed(schedule);
     }

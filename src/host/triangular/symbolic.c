@@ -4,13 +4,6 @@
 #include "common/contract/pattern_ops.h"
 #include "core/builder.h"
 
-/* A kernel may read values that it has no use for, so the columns stand in for them. They have
- * the size of an f32. */
-static Sparse without_values(Csr csr)
-{
-    return (Sparse){STRATA_F32, csr, (void *)csr.columns};
-}
-
 static strata_status form(PatternOperation operation, Csr a, Csr b, CsrBuilder *c)
 {
     const Backend *backend = c->arena->context->backend;

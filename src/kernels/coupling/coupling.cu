@@ -24,12 +24,6 @@ cudaError_t launch_copy_fields(cudaStream_t stream, FieldCopy copy)
 
 cudaError_t launch_write_node_rows(cudaStream_t stream, NodeRows out)
 {
-    return for_each(stream, shape_rows(out.shape) + 1,
+    return for_each(stream, out.shape.nodes + 1,
                     [=] __device__(int32_t row) { write_node_row(out, row); });
-}
-
-cudaError_t launch_invert_blocks(cudaStream_t stream, BlockInversion work)
-{
-    return for_each(stream, work.a.csr.rows / work.size,
-                    [=] __device__(int32_t node) { invert_node_block(work, node); });
 }

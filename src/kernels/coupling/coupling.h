@@ -10,6 +10,5 @@ LAUNCHER launch_flag_zero_diagonals(cudaStream_t stream, Sparse a, int32_t *flag
 LAUNCHER launch_place_field(cudaStream_t stream, Fields fields, int32_t field, int32_t *places);
 LAUNCHER launch_copy_fields(cudaStream_t stream, FieldCopy copy);
 LAUNCHER launch_write_node_rows(cudaStream_t stream, NodeRows out);
-LAUNCHER launch_invert_blocks(cudaStream_t stream, BlockInversion work);
 
 #endif

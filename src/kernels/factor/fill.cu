@@ -44,9 +44,10 @@ cudaError_t launch_copy_marked(cudaStream_t stream, Marks marks, const int32_t *
     });
 }
 
-cudaError_t launch_locate(cudaStream_t stream, Sourced pattern, Csr wider, int32_t *sources)
+cudaError_t launch_locate(cudaStream_t stream, Sourced pattern, bool mirrors, Csr wider,
+                          int32_t *sources)
 {
     return for_each_entry(stream, wider, [=] __device__(int32_t row, int32_t e) {
-        sources[e] = source_at(pattern, row, wider.columns[e]);
+        sources[e] = source_at(pattern, mirrors, row, wider.columns[e]);
     });
 }

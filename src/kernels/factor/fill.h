@@ -14,6 +14,7 @@ LAUNCHER launch_mark_difference(cudaStream_t stream, Csr a, Csr b, Marks marks);
 LAUNCHER launch_copy_marked(cudaStream_t stream, Marks marks, const int32_t *items,
                             int32_t *marked);
 
-LAUNCHER launch_locate(cudaStream_t stream, Sourced pattern, Csr wider, int32_t *sources);
+LAUNCHER launch_locate(cudaStream_t stream, Sourced pattern, bool mirrors, Csr wider,
+                       int32_t *sources);
 
 #endif

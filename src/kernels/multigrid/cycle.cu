@@ -5,7 +5,7 @@
 #include "kernels/common/access.cuh"
 #include "kernels/common/for_each.cuh"
 #include "kernels/common/row_teams.cuh"
-#include "kernels/spmv/row_sums.cuh"
+#include "kernels/spmv/block_row_sums.cuh"
 
 namespace
 {
@@ -36,7 +36,7 @@ cudaError_t large_step(cudaStream_t stream, const CycleStep &step)
     const RowSums<Value, T> product = {step.matrix.csr,
                                        static_cast<const Value *>(step.matrix.values),
                                        static_cast<const T *>(step.input.vector)};
-    return sum_rows_into(stream, *step.plan, product, StepSink<T>{{}, step});
+    return multiply_into(stream, *step.plan, product, StepSink<T>{{}, step});
 }
 
 constexpr int small_threads = 1024;

@@ -22,11 +22,10 @@ LAUNCHER launch_node_pass(cudaStream_t stream, NodePass pass, const NodeWork *wo
 LAUNCHER launch_dense_inverse(cudaStream_t stream, const Level *level, double *scratch,
                               void *inverse);
 
-/* The next two kernels are for the blocks of elasticity in 2D and 3D. With fewer rows of blocks
- * than this, most of the GPU would idle. */
+/* block_product.cu does the work of NODES_MULTIPLY for the blocks of elasticity in 2D and 3D. With
+ * fewer rows of blocks than this, most of the GPU would idle. */
 enum { LEAST_BLOCK_ROWS = 512 };
 
-/* block_product.cu, which does the work of NODES_MULTIPLY. */
 static inline bool suits_block_product(Blocks left, Blocks right)
 {
     const int32_t fine = right.width == 3 ? 2 : 3;
@@ -36,15 +35,6 @@ static inline bool suits_block_product(Blocks left, Blocks right)
 }
 
 LAUNCHER launch_block_product(cudaStream_t stream, const NodeWork *work);
-
-/* block_step.cu */
-static inline bool suits_block_step(Blocks blocks)
-{
-    return (blocks.height == 2 || blocks.height == 3 || blocks.height == 6) && blocks.width > 1 &&
-           blocks.graph.rows >= LEAST_BLOCK_ROWS;
-}
-
-LAUNCHER launch_block_step(cudaStream_t stream, const CycleStep *step);
 
 /* cycle.cu */
 LAUNCHER launch_weigh_right_side(cudaStream_t stream, RightSide side);

@@ -1,7 +1,7 @@
 // The cuts between chunks, and y = alpha A x + beta y.
 #include "kernels/common/access.cuh"
 #include "kernels/common/for_each.cuh"
-#include "kernels/spmv/row_sums.cuh"
+#include "kernels/spmv/block_row_sums.cuh"
 
 namespace
 {
@@ -39,7 +39,7 @@ cudaError_t spmv(cudaStream_t stream, const SpmvPlan &plan, const Spmv &given)
                                    static_cast<const T *>(given.x)};
     const ScaledSum<T> sink = {
         {}, static_cast<T *>(given.y), static_cast<T>(given.alpha), static_cast<T>(given.beta)};
-    return sum_rows_into(stream, plan, product, sink);
+    return multiply_into(stream, plan, product, sink);
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #ifndef STRATA_KERNELS_SPMV_SPMV_H
 #define STRATA_KERNELS_SPMV_SPMV_H
 
+#include "common/blocks/views.h"
 #include "common/contract/value_ops.h"
 #include "kernels/common/launcher.h"
 
@@ -34,6 +35,7 @@ struct SpmvPlan {
     int32_t chunks;
     SpmvCut *cuts; /* chunks + 1 */
     SpmvShares *shares;
+    Blocks blocks; /* The pattern again, if products with one vector go by blocks; or zeros. */
 };
 
 LAUNCHER launch_cut_spmv(cudaStream_t stream, Csr csr, const SpmvPlan *plan);

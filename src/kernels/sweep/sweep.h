@@ -32,6 +32,7 @@ typedef enum {
     SWEEP_BY_LEVEL, /* Any warp takes any slice; results pass through global memory. */
     SWEEP_BY_TILE,  /* A block owns consecutive rows, and passes their results in shared memory. */
     SWEEP_BY_CHAIN, /* One tile, whose slices span levels and pass results within the warp. */
+    SWEEP_BY_NODE,  /* By level, for a triangle of blocks: node_sweep.h. */
 } SweepKind;
 
 /* All zeros make an empty slice. A row that is too long for a warp's lanes has a slice to itself,
@@ -68,7 +69,10 @@ struct SweepPlan {
 
     /* In L U x = b, the sweep with L. Its results are this one's b, and are read where they lie. */
     const SweepPlan *before;
-    int32_t *b_positions; /* By position: the same row's position in that sweep. */
+    int32_t *b_positions;             /* By position: the same row's position in that sweep. */
+    const SweepPlan *unlinked_before; /* In its place, one whose results must pass through x. */
+
+    struct NodeLayout *nodes; /* By node, in place of all that describes records and slices. */
 };
 
 HOST_DEVICE int32_t records_for(int32_t entries, int32_t record_size)

@@ -185,6 +185,38 @@ cudaError_t launch_level_offsets(cudaStream_t stream, Schedule schedule, int32_t
     });
 }
 
+cudaError_t launch_count_level_slices(cudaStream_t stream, LevelCut cut)
+{
+    TRY_LAUNCH(launch_level_offsets(stream, cut.schedule, cut.rows, cut.level_offsets));
+    return for_each(stream, cut.schedule.count, [=] __device__(int32_t level) {
+        const int32_t rows = cut.level_offsets[level + 1] - cut.level_offsets[level];
+        cut.level_slices[level] = static_cast<int32_t>(divide_up(rows, cut.slice_rows));
+    });
+}
+
+cudaError_t launch_cut_levels(cudaStream_t stream, LevelCut cut, LevelSlices slices)
+{
+    return for_each(stream, int64_t{cut.rows} + 1, [=] __device__(int64_t place) {
+        const Schedule schedule = cut.schedule;
+        const int32_t level =
+            place < cut.rows ? schedule.row_levels[schedule.rows[place]] : schedule.count;
+        const int32_t within = static_cast<int32_t>(place) - cut.level_offsets[level];
+        if (within % cut.slice_rows == 0) {
+            slices.starts[cut.level_slices[level] + within / cut.slice_rows] =
+                static_cast<int32_t>(place);
+        }
+    });
+}
+
+cudaError_t launch_expand_schedule(cudaStream_t stream, Schedule nodes, int32_t size, int32_t rows,
+                                   Schedule expanded)
+{
+    return for_each(stream, rows, [=] __device__(int32_t k) {
+        expanded.row_levels[k] = nodes.row_levels[k / size];
+        expanded.rows[k] = nodes.rows[k / size] * size + k % size;
+    });
+}
+
 cudaError_t launch_check_backwards(cudaStream_t stream, Triangle triangle, Schedule schedule,
                                    Findings *violations)
 {

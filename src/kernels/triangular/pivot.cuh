@@ -17,7 +17,7 @@ __device__ T replace_small_pivot(PivotRule rule, PivotLog *log, int32_t row, T p
     if (!pivot_needs_replacing(rule, threshold, pivot)) {
         return pivot;
     }
-    atomicAdd(&log->replaced_less_one, 1);
+    log_replacement(log);
     return static_cast<T>(pivot_replacement(rule, threshold, pivot));
 }
 

@@ -1,7 +1,7 @@
 // A solver's product: y = A x and y.u together, unless the solve has stopped.
 #include "kernels/common/for_each.cuh"
 #include "kernels/common/overlap.cuh"
-#include "kernels/spmv/row_sums.cuh"
+#include "kernels/spmv/block_row_sums.cuh"
 #include "kernels/vector/reduction.cuh"
 
 namespace
@@ -33,6 +33,18 @@ struct DottedSum : RowSink {
 };
 
 // In a long grid, a fence at the end of every block would cost more than a second kernel does.
+__device__ void leave_dot(const Space &space, const double (&dot)[1], bool concludes, Step step)
+{
+    if (concludes) {
+        conclude(space, dot, {0, 1, step});
+    } else if (step != STEP_NONE) {
+        const double total = block_totals(dot);
+        if (threadIdx.x == 0) {
+            space.product_partials[blockIdx.x] = total;
+        }
+    }
+}
+
 template <typename T, bool concludes>
 __global__ void __launch_bounds__(chunk_threads, resident_chunks)
     multiply_kernel(Space space, SpmvPlan plan, RowSums<T, T> product, DottedSum<T> sink, Step step)
@@ -44,14 +56,24 @@ __global__ void __launch_bounds__(chunk_threads, resident_chunks)
         return;
     }
     sum_chunk_rows(plan, chunk, product, sink);
-    if (concludes) {
-        conclude(space, sink.dot, {0, 1, step});
-    } else if (step != STEP_NONE) {
-        const double total = block_totals(sink.dot);
-        if (threadIdx.x == 0) {
-            space.product_partials[blockIdx.x] = total;
-        }
+    leave_dot(space, sink.dot, concludes, step);
+}
+
+// There are partials for as many blocks as the plan has chunks, so the grid may have to stride.
+template <typename Sums, typename T>
+__global__ void __launch_bounds__(block_threads, resident_block_sums)
+    multiply_blocks_kernel(Space space, Sums sums, DottedSum<T> sink, bool concludes, Step step)
+{
+    await_earlier_kernels();
+    if (space_is_stopped(&space)) {
+        return;
     }
+    const int64_t places = int64_t{sums.graph.rows} << sums.team_bits;
+    for (int64_t first = int64_t{blockIdx.x} * block_threads; first < places;
+         first += int64_t{gridDim.x} * block_threads) {
+        sums.sum_into(sink, first + thread_in_block());
+    }
+    leave_dot(space, sink.dot, concludes, step);
 }
 
 // A few for each thread, to keep the second kernel's own partials few.
@@ -75,14 +97,27 @@ cudaError_t spmv_dot(cudaStream_t stream, const Space &space, const SpmvPlan &pl
     const RowSums<T, T> product = {given.csr, static_cast<const T *>(given.values),
                                    static_cast<const T *>(given.x)};
     const DottedSum<T> sink = {{}, static_cast<T *>(given.y), static_cast<const T *>(dot_with), {}};
-    const bool concludes = step != STEP_NONE && plan.chunks > 0 && plan.chunks <= MAX_PARTIALS;
-    TRY_LAUNCH(launch_overlapped(concludes ? multiply_kernel<T, true> : multiply_kernel<T, false>,
-                                 {plan.chunks}, stream, space, plan, product, sink, step));
-    if (concludes || step == STEP_NONE) {
+    int32_t pieces = plan.chunks;
+    const auto concludes = [&] {
+        return step != STEP_NONE && pieces > 0 && pieces <= MAX_PARTIALS;
+    };
+    if (plan.blocks.height == 0) {
+        TRY_LAUNCH(
+            launch_overlapped(concludes() ? multiply_kernel<T, true> : multiply_kernel<T, false>,
+                              {pieces}, stream, space, plan, product, sink, step));
+    } else {
+        TRY_LAUNCH(with_block_sums(plan, product, [&](auto sums) {
+            const int64_t blocks = sums.grid().blocks;
+            pieces = static_cast<int32_t>(divide_up(blocks, divide_up(blocks, pieces)));
+            return launch_overlapped(multiply_blocks_kernel<decltype(sums), T>, {pieces}, stream,
+                                     space, sums, sink, concludes(), step);
+        }));
+    }
+    if (concludes() || step == STEP_NONE) {
         return cudaSuccess;
     }
-    const Grid grid = {std::clamp<int64_t>(plan.chunks / pieces_per_block, 1, MAX_PARTIALS)};
-    return launch_overlapped(add_pieces, grid, stream, space, plan.chunks, step);
+    const Grid grid = {std::clamp<int64_t>(pieces / pieces_per_block, 1, MAX_PARTIALS)};
+    return launch_overlapped(add_pieces, grid, stream, space, pieces, step);
 }
 
 } // namespace

@@ -53,19 +53,21 @@ TEST_EACH(an_error_in_the_pressures_alone_is_removed_by_the_first_part, EVERYWHE
         csr.rows, fixture.tolerance);
 }
 
-TEST(a_singular_block_is_named_by_its_node, EVERYWHERE)
+TEST_EACH(a_singular_block_is_named_by_its_node, EVERYWHERE, 2)
 {
+    const char *settings = run == 0 ? "precond=cpr" : "precond=cpr precond.weights=diagonal";
     const HostCsr good = tridiagonal(6, -1, 4, -1);
     const HostCsr bad = scaled_csr(good, 1);
+    bad.values[bad.offsets[2]] = 0;
     bad.values[bad.offsets[2] + 1] = 0.25;
     strata_matrix *matrix = matrix_with_facts((Physics){.csr = good, .block_size = 2});
-    strata_precond *precond = make_precond(matrix, STRATA_PRECOND_CPR);
+    strata_precond *precond = precond_from(matrix, settings);
     const double *wanted = precond_result(precond, STRATA_PLAIN, cosines(6), 6);
     set_values(matrix, bad);
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "block of node 1,");
     ASSERT_EQUAL(strata_error_row(), 2);
     strata_precond *another = NULL;
-    FAILS(strata_precond_create(matrix, STRATA_PRECOND_CPR, NULL, &another), STRATA_ERROR_PIVOT,
+    FAILS(strata_precond_create_from_settings(matrix, settings, &another), STRATA_ERROR_PIVOT,
           "block of node 1,");
 
     set_values(matrix, good);

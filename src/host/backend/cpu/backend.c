@@ -98,6 +98,7 @@ const Backend cpu_backend = {
     .algebra = &cpu_algebra_ops,
     .multigrid = &cpu_multigrid_ops,
     .direct = &cpu_direct_ops,
+    .blocks = &cpu_block_ops,
     .coupling = &cpu_coupling_ops,
     .factor = &cpu_factor_ops,
     .jacobi_sweep = &cpu_jacobi_sweep_ops,

@@ -35,17 +35,8 @@ static strata_status copy_fields(strata_context *context, FieldCopy copy)
 static strata_status write_node_rows(strata_context *context, NodeRows out)
 {
     (void)context;
-    for (int32_t row = 0; row <= shape_rows(out.shape); row++) {
+    for (int32_t row = 0; row <= out.shape.nodes; row++) {
         write_node_row(out, row);
-    }
-    return STRATA_OK;
-}
-
-static strata_status invert_blocks(strata_context *context, BlockInversion work)
-{
-    (void)context;
-    for (int32_t node = 0; node < work.a.csr.rows / work.size; node++) {
-        invert_node_block(work, node);
     }
     return STRATA_OK;
 }
@@ -55,5 +46,4 @@ const CouplingOps cpu_coupling_ops = {
     .place_field = place_field,
     .copy_fields = copy_fields,
     .write_node_rows = write_node_rows,
-    .invert_blocks = invert_blocks,
 };

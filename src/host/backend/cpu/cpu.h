@@ -3,6 +3,7 @@
 #define STRATA_BACKEND_CPU_CPU_H
 
 #include "common/contract/algebra_ops.h"
+#include "common/contract/block_ops.h"
 #include "common/contract/pattern_ops.h"
 #include "common/contract/triangular_ops.h"
 #include "common/contract/value_ops.h"
@@ -19,6 +20,7 @@ extern const struct DirectOps cpu_direct_ops;
 extern const struct FactorOps cpu_factor_ops;
 extern const struct MultigridOps cpu_multigrid_ops;
 extern const struct JacobiSweepOps cpu_jacobi_sweep_ops;
+extern const BlockOps cpu_block_ops;
 extern const PatternOps cpu_pattern_ops;
 extern const ValueOps cpu_value_ops;
 extern const TriangularOps cpu_triangular_ops;
@@ -35,6 +37,13 @@ strata_status cpu_gather_cholesky(strata_context *context, const Elimination *el
                                   const int32_t *sources, int32_t count, void *values);
 strata_status cpu_invert_diagonal(strata_context *context, const Elimination *elimination,
                                   void *inverses);
+
+/* The part of cpu_block_ops that factors. */
+strata_status cpu_plan_block_factor(Arena *arena, const Elimination *elimination,
+                                    const NodeElimination *nodes, BlockFactorPlan **plan);
+strata_status cpu_block_factor(strata_context *context, const BlockFactorPlan *plan,
+                               const Elimination *elimination, const NodeElimination *nodes);
+strata_status cpu_block_scale(strata_context *context, const BlockScaling *scaling);
 
 /* A stable counting sort: `order` gets the indices of `count` keys below `key_count`, by key, and
  * `starts` (key_count + 1 of them) where each key begins there. */

@@ -41,12 +41,13 @@ static strata_status subtract(Csr a, Csr b, CsrBuilder *c)
     return STRATA_OK;
 }
 
-static strata_status locate(strata_context *context, Sourced pattern, Csr wider, int32_t *sources)
+static strata_status locate(strata_context *context, Sourced pattern, bool mirrors, Csr wider,
+                            int32_t *sources)
 {
     (void)context;
     for (int32_t row = 0; row < wider.rows; row++) {
         for (int32_t e = wider.offsets[row]; e < wider.offsets[row + 1]; e++) {
-            sources[e] = source_at(pattern, row, wider.columns[e]);
+            sources[e] = source_at(pattern, mirrors, row, wider.columns[e]);
         }
     }
     return STRATA_OK;

@@ -21,7 +21,7 @@ static double settle_pivot(const Elimination *elimination, int32_t row, double p
     const double threshold = pivot_threshold(elimination->rule, row);
     if (pivot_needs_replacing(elimination->rule, threshold, pivot)) {
         pivot = rounded(elimination->type, pivot_replacement(elimination->rule, threshold, pivot));
-        elimination->log->replaced_less_one++;
+        log_replacement(elimination->log);
     }
     if (pivot_is_bad(elimination->rule, pivot, rounded(elimination->type, 1 / pivot))) {
         log_failure(elimination->log, row);

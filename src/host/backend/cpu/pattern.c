@@ -44,6 +44,15 @@ static strata_status widen(strata_context *context, const int32_t *indices, int6
     return STRATA_OK;
 }
 
+static strata_status count_up(strata_context *context, int32_t *items, int32_t count)
+{
+    (void)context;
+    for (int32_t i = 0; i < count; i++) {
+        items[i] = i;
+    }
+    return STRATA_OK;
+}
+
 static strata_status find_disorder(strata_context *context, Csr csr, int64_t *first_entry)
 {
     (void)context;
@@ -214,6 +223,7 @@ static strata_status compare(strata_context *context, Csr first, Csr second, boo
 const PatternOps cpu_pattern_ops = {
     .narrow = narrow,
     .widen = widen,
+    .count_up = count_up,
     .find_disorder = find_disorder,
     .expand_rows = expand_rows,
     .assemble = assemble,

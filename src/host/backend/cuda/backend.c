@@ -13,6 +13,7 @@ const Backend cuda_backend = {
     .algebra = &cuda_algebra_ops,
     .multigrid = &cuda_multigrid_ops,
     .direct = &cuda_direct_ops,
+    .blocks = &cuda_block_ops,
     .coupling = &cuda_coupling_ops,
     .factor = &cuda_factor_ops,
     .jacobi_sweep = &cuda_jacobi_sweep_ops,

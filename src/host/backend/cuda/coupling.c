@@ -25,15 +25,9 @@ static strata_status write_node_rows(strata_context *context, NodeRows out)
     return CUDA(launch_write_node_rows(context->stream, out));
 }
 
-static strata_status invert_blocks(strata_context *context, BlockInversion work)
-{
-    return CUDA(launch_invert_blocks(context->stream, work));
-}
-
 const CouplingOps cuda_coupling_ops = {
     .rank_zero_diagonals = rank_zero_diagonals,
     .place_field = place_field,
     .copy_fields = copy_fields,
     .write_node_rows = write_node_rows,
-    .invert_blocks = invert_blocks,
 };

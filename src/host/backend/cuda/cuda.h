@@ -3,6 +3,7 @@
 #define STRATA_BACKEND_CUDA_CUDA_H
 
 #include "common/contract/algebra_ops.h"
+#include "common/contract/block_ops.h"
 #include "common/contract/pattern_ops.h"
 #include "common/contract/triangular_ops.h"
 #include "common/contract/value_ops.h"
@@ -11,6 +12,12 @@
 #include "core/transfer.h"
 #include "kernels/common/marks.h"
 #include "kernels/common/primitives.h"
+#include "kernels/triangular/levels.h"
+#include <stdlib.h>
+static inline double TUNE(const char *name, double usual)
+{
+    return getenv(name) ? atof(getenv(name)) : usual;
+}
 
 extern const Backend cuda_backend;
 
@@ -22,6 +29,7 @@ extern const struct JacobiSweepOps cuda_jacobi_sweep_ops;
 extern const DeviceOps cuda_device_ops;
 extern const RuntimeOps cuda_runtime_ops;
 extern const GraphOps cuda_graph_ops;
+extern const BlockOps cuda_block_ops;
 extern const PatternOps cuda_pattern_ops;
 extern const ValueOps cuda_value_ops;
 extern const TriangularOps cuda_triangular_ops;
@@ -67,6 +75,21 @@ strata_status marks_rank(strata_context *context, Marks marks, int32_t *marked);
 /* Ranks the marks on a pattern's entries, and readies a builder of those entries: all but its
  * columns and values. */
 strata_status marks_begin_matrix(Marks marks, Csr csr, CsrBuilder *builder);
+
+/* Slices of at most `slice_rows`. */
+strata_status cuda_cut_levels(Arena *arena, Schedule schedule, int32_t rows, int32_t slice_rows,
+                              LevelSlices *slices);
+
+/* Enough blocks of so many warps to hold the slices of several levels, as far as the GPU can. More
+ * would only slow the hand-offs with their polling. */
+int32_t grid_for_levels(const strata_context *context, double level_slices, double levels_in_flight,
+                        int32_t warps);
+
+/* For a triangle of blocks. It leaves the plan's kind alone if the scalar kernels suit that better.
+ */
+strata_status cuda_plan_node_sweep(Arena *arena, SweepPlan *plan, Schedule schedule);
+strata_status cuda_plan_block_factor(Arena *arena, const Elimination *elimination,
+                                     const NodeElimination *nodes, BlockFactorPlan **plan);
 
 strata_status cuda_plan_sweep(Arena *arena, const TriangularSystem *system, Schedule schedule,
                               SweepPlan **plan);

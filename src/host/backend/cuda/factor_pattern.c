@@ -34,9 +34,10 @@ static strata_status subtract(Csr a, Csr b, CsrBuilder *c)
     return arena_release(&scratch, subtract_in(&scratch, a, b, c));
 }
 
-static strata_status locate(strata_context *context, Sourced pattern, Csr wider, int32_t *sources)
+static strata_status locate(strata_context *context, Sourced pattern, bool mirrors, Csr wider,
+                            int32_t *sources)
 {
-    return CUDA(launch_locate(context->stream, pattern, wider, sources));
+    return CUDA(launch_locate(context->stream, pattern, mirrors, wider, sources));
 }
 
 const FactorOps cuda_factor_ops = {

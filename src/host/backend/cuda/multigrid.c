@@ -55,18 +55,12 @@ static int32_t count_small_steps(const CycleStep *steps, int32_t count)
     return small;
 }
 
-static strata_status take_large_step(strata_context *context, const CycleStep *step)
-{
-    return suits_block_step(step->blocks) ? CUDA(launch_block_step(context->stream, step))
-                                          : CUDA(launch_step(context->stream, step));
-}
-
 static strata_status take_steps(strata_context *context, const CycleStep *steps, int32_t count)
 {
     for (int32_t k = 0; k < count;) {
         const int32_t small = count_small_steps(steps + k, count - k);
         TRY(small > 0 ? CUDA(launch_small_steps(context->stream, steps + k, small))
-                      : take_large_step(context, steps + k));
+                      : CUDA(launch_step(context->stream, steps + k)));
         k += small > 0 ? small : 1;
     }
     return STRATA_OK;

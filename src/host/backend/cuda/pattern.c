@@ -19,6 +19,11 @@ static strata_status widen(strata_context *context, const int32_t *indices, int6
     return CUDA(launch_widen(context->stream, indices, count, width, base, widened));
 }
 
+static strata_status count_up(strata_context *context, int32_t *items, int32_t count)
+{
+    return CUDA(launch_count_up(context->stream, items, count));
+}
+
 static strata_status find_disorder(strata_context *context, Csr csr, int64_t *first_entry)
 {
     TRY(mailbox_saturate(context));
@@ -224,6 +229,7 @@ static strata_status compare(strata_context *context, Csr first, Csr second, boo
 const PatternOps cuda_pattern_ops = {
     .narrow = narrow,
     .widen = widen,
+    .count_up = count_up,
     .find_disorder = find_disorder,
     .expand_rows = expand_rows,
     .assemble = assemble,

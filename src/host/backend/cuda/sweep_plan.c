@@ -3,6 +3,7 @@
 #include "backend/cuda/sweep_choice.h"
 #include "kernels/algebra/entrywise.h"
 #include "kernels/matrix/reorder.h"
+#include "kernels/sweep/node_sweep.h"
 
 /* By tile, and within a tile by level. */
 static strata_status order_rows(Arena *scratch, const SweepPlan *plan, Schedule schedule)
@@ -93,6 +94,24 @@ static strata_status build(Arena *arena, Arena *scratch, SweepPlan *plan, Schedu
     return fill_plan(arena, plan, layout);
 }
 
+/* The scalar kernels take a triangle of blocks row by row, with each row in its node's level. */
+static strata_status build_for_blocks(Arena *arena, Arena *scratch, SweepPlan *plan, Schedule nodes)
+{
+    TRY(cuda_plan_node_sweep(arena, plan, nodes));
+    if (plan->kind == SWEEP_BY_NODE) {
+        return STRATA_OK;
+    }
+    const Triangle triangle = plan->system.triangle;
+    Schedule rows = nodes;
+    rows.row_levels = ARENA_ARRAY(scratch, int32_t, triangle.csr.rows);
+    rows.rows = ARENA_ARRAY(scratch, int32_t, triangle.csr.rows);
+    TRY(arena_status(scratch));
+    TRY(CUDA(launch_expand_schedule(arena->context->stream, nodes, triangle.block_size,
+                                    triangle.csr.rows, rows)));
+    Arena more_scratch = {.context = arena->context};
+    return arena_release(&more_scratch, build(arena, &more_scratch, plan, rows));
+}
+
 strata_status cuda_plan_sweep(Arena *arena, const TriangularSystem *system, Schedule schedule,
                               SweepPlan **plan)
 {
@@ -103,7 +122,9 @@ strata_status cuda_plan_sweep(Arena *arena, const TriangularSystem *system, Sche
         return STRATA_OK;
     }
     Arena scratch = {.context = arena->context};
-    return arena_release(&scratch, build(arena, &scratch, *plan, schedule));
+    return arena_release(&scratch, system->triangle.block_size > 0
+                                       ? build_for_blocks(arena, &scratch, *plan, schedule)
+                                       : build(arena, &scratch, *plan, schedule));
 }
 
 static strata_status find_b_positions(Arena *arena, Arena *scratch, const SweepPlan *first,
@@ -124,6 +145,12 @@ static strata_status find_b_positions(Arena *arena, Arena *scratch, const SweepP
 
 strata_status cuda_link_sweeps(Arena *arena, const SweepPlan *first, SweepPlan *second)
 {
+    if (first->kind == SWEEP_BY_NODE || second->kind == SWEEP_BY_NODE) {
+        const bool shares_positions = first->kind == second->kind &&
+                                      first->nodes->schedule.rows == second->nodes->schedule.rows;
+        *(shares_positions ? &second->before : &second->unlinked_before) = first;
+        return STRATA_OK;
+    }
     Arena scratch = {.context = arena->context};
     return arena_release(&scratch, find_b_positions(arena, &scratch, first, second));
 }

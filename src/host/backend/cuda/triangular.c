@@ -1,6 +1,6 @@
 #include "backend/cuda/cuda.h"
 #include "kernels/factor/factor.h"
-#include "kernels/sweep/sweep.h"
+#include "kernels/sweep/node_sweep.h"
 #include "kernels/triangular/diagonal.h"
 #include "kernels/triangular/levels.h"
 
@@ -49,18 +49,30 @@ static strata_status widen_sweep(Arena *arena, SweepPlan *plan)
 
 static strata_status load_sweep(strata_context *context, SweepPlan *plan)
 {
-    return CUDA(launch_pack_values(context->stream, plan));
+    return plan->kind == SWEEP_BY_NODE ? CUDA(launch_pack_node_values(context->stream, plan))
+                                       : CUDA(launch_pack_values(context->stream, plan));
+}
+
+static strata_status launch_pass(strata_context *context, const SweepPlan *plan, SweepVectors pass)
+{
+    return plan->kind == SWEEP_BY_NODE ? CUDA(launch_node_sweep(context->stream, plan, pass))
+                                       : CUDA(launch_sweep(context->stream, plan, pass));
 }
 
 static strata_status sweep(strata_context *context, const SweepPlan *plan, SweepVectors vectors)
 {
     const strata_type type = plan->system.type;
-    for (int64_t first = 0; first < vectors.columns && plan->steps > 0; first += SWEEP_WIDTH) {
+    for (int64_t first = 0; first < vectors.columns && plan->system.triangle.csr.rows > 0;
+         first += SWEEP_WIDTH) {
         const int64_t left = vectors.columns - first;
-        const SweepVectors pass = {left < SWEEP_WIDTH ? (int32_t)left : SWEEP_WIDTH, vectors.alpha,
-                                   from_column(type, vectors.b, first),
-                                   from_column(type, vectors.x, first)};
-        TRY(CUDA(launch_sweep(context->stream, plan, pass)));
+        SweepVectors pass = {left < SWEEP_WIDTH ? (int32_t)left : SWEEP_WIDTH, vectors.alpha,
+                             from_column(type, vectors.b, first),
+                             from_column(type, vectors.x, first)};
+        if (plan->unlinked_before != NULL) {
+            TRY(launch_pass(context, plan->unlinked_before, pass));
+            pass = (SweepVectors){pass.columns, 1, pass.x, pass.x};
+        }
+        TRY(launch_pass(context, plan, pass));
     }
     return STRATA_OK;
 }

@@ -3,6 +3,7 @@
 #include "common/statistics.h"
 #include "core/arguments.h"
 #include "matrix/facts.h"
+#include "matrix/nodes.h"
 #include "multigrid/aggregation.h"
 #include "multigrid/chebyshev.h"
 #include "multigrid/coarsest.h"
@@ -10,8 +11,6 @@
 #include "multigrid/richardson.h"
 #include "precond/ilu_smoother.h"
 #include "precond/multilevel.h"
-
-#include <inttypes.h>
 
 /* The coarse levels take care of the eigenvalues of W A below this. */
 static const double lowest_smoothed = 0.15;
@@ -58,9 +57,6 @@ static strata_status find_rule(const strata_precond *precond, const strata_matri
 {
     const int64_t stated = precond->settings.unknowns_per_node;
     const Csr csr = matrix->pattern->csr;
-    REQUIRE(stated == AUTO || csr.rows % stated == 0,
-            "unknowns_per_node is %" PRId64 ", which does not divide the %d rows", stated,
-            csr.rows);
     ValueStatistics statistics =
         precond->statistics != NULL ? *precond->statistics : (ValueStatistics){0};
     if (precond->statistics == NULL) {
@@ -73,8 +69,8 @@ static strata_status find_rule(const strata_precond *precond, const strata_matri
      * alike.
      */
     const Facts *facts = &matrix->facts;
-    if (stated == AUTO && (facts->block_size > 0 || facts->coordinates.rows > 0 ||
-                           has_near_null(matrix) || !is_dominant(&statistics, csr.rows))) {
+    if (stated == AUTO && (stated_block_size(matrix) > 0 || has_near_null(matrix) ||
+                           !is_dominant(&statistics, csr.rows))) {
         TRY(matrix_block_size(matrix, &rule->block_size));
     }
     rule->allows_block_weights = precond->settings.smoother != SMOOTHER_ILU;
@@ -83,7 +79,8 @@ static strata_status find_rule(const strata_precond *precond, const strata_matri
     rule->vectors = rule->is_rigid ? facts->coordinates.values : facts->near_null.values;
     rule->vector_count =
         rule->is_rigid ? rule->block_size * (rule->block_size + 1) / 2 : facts->near_null.columns;
-    return STRATA_OK;
+    return rule->vectors != NULL ? pattern_graph(matrix->pattern, rule->block_size, &rule->graph)
+                                 : STRATA_OK;
 }
 
 static strata_status coarsen_with(strata_precond *precond, const Coarsener *coarsener,

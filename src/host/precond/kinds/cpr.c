@@ -2,14 +2,15 @@
  * reach far, and the second what is left, which is local:
  *
  *     x = P (R A P)^-1 R b
- *     x += (D^-1 A)^-1 D^-1 (b - A x)
+ *     x += A^-1 (b - A x)
  *
- * with the matrices of decoupling.h. The diagonal blocks of D^-1 A are identities, so the order of
- * a node's equations does not matter, and where the blocks are full its ILU is A's by blocks. */
+ * with the matrices of decoupling.h, and each inverse taken roughly. The second is by blocks where
+ * its kind can be, so that the order of a node's equations does not matter. */
 #include "precond/decoupling.h"
 #include "precond/parts.h"
 #include "precond/precond.h"
 
+#include <stdio.h>
 #include <strata/algebra.h>
 
 static const double gain_over_jacobi = 100;
@@ -45,7 +46,6 @@ static strata_status prepare_apply(strata_precond *precond)
         state->pressures[k] = arena_values(&precond->arena, precond->type, ap.cols);
     }
     TRY(arena_status(&precond->arena));
-    TRY(prepare_for_apply(precond, state->decoupling.inverse));
     TRY(prepare_for_apply(precond, state->decoupling.weights));
     TRY(prepare_for_apply(precond, state->decoupling.injector));
     return prepare_for_apply(precond, state->ap);
@@ -61,9 +61,13 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
     TRY(decoupling_check(decoupling, &(strata_pivot_report){0}));
     TRY(multiply(matrix, decoupling->injector, &state->ap));
     TRY(multiply(decoupling->weights, state->ap, &parts[0].matrix));
-    TRY(multiply(decoupling->inverse, matrix, &parts[1].matrix));
+    TRY(strata_matrix_scale(matrix, NULL, NULL, &parts[1].matrix));
+    parts[1].matrix->facts.block_size = decoupling->size;
     TRY(part_create(precond, 0, "precond=amg", NULL));
-    TRY(part_create(precond, 1, "precond=ilu", NULL));
+    char by_blocks[64];
+    snprintf(by_blocks, sizeof by_blocks, "precond=ilu precond.unknowns_per_node=%d",
+             decoupling->size);
+    TRY(part_create(precond, 1, by_blocks, NULL));
     return prepare_apply(precond);
 }
 
@@ -76,7 +80,7 @@ static strata_status take_values(strata_precond *precond, const strata_matrix *m
     TRY(decoupling_load(decoupling, matrix));
     TRY(strata_matrix_multiply_update(state->ap, 1, matrix, decoupling->injector));
     TRY(strata_matrix_multiply_update(parts[0].matrix, 1, decoupling->weights, state->ap));
-    TRY(strata_matrix_multiply_update(parts[1].matrix, 1, decoupling->inverse, matrix));
+    TRY(strata_matrix_scale_update(parts[1].matrix, matrix, NULL, NULL));
     return parts_update(precond, may_wait);
 }
 
@@ -90,7 +94,7 @@ static strata_status update_with_retries(strata_precond *precond, const strata_m
     return take_values(precond, matrix, true);
 }
 
-/* In place on whole[0]. */
+/* From whole[0] to whole[1]. */
 static strata_status apply_plain(const Cpr *state)
 {
     const strata_op op = STRATA_PLAIN;
@@ -100,9 +104,8 @@ static strata_status apply_plain(const Cpr *state)
     TRY(matrix_apply(decoupling->weights, op, 1, v[0], 0, p[0]));
     TRY(part_apply(&state->parts.items[0], op, p[0], p[1]));
     TRY(matrix_apply(state->ap, op, -1, p[1], 1, v[0]));
-    TRY(matrix_apply(decoupling->inverse, op, 1, v[0], 0, v[1]));
-    TRY(part_apply(&state->parts.items[1], op, v[1], v[0]));
-    return matrix_apply(decoupling->injector, op, 1, p[1], 1, v[0]);
+    TRY(part_apply(&state->parts.items[1], op, v[0], v[1]));
+    return matrix_apply(decoupling->injector, op, 1, p[1], 1, v[1]);
 }
 
 /* The same steps, each transposed, in reverse. */
@@ -114,10 +117,9 @@ static strata_status apply_transposed(const Cpr *state)
     void *const *p = state->pressures;
     TRY(matrix_apply(decoupling->injector, op, 1, v[0], 0, p[1]));
     TRY(part_apply(&state->parts.items[1], op, v[0], v[1]));
-    TRY(matrix_apply(decoupling->inverse, op, 1, v[1], 0, v[0]));
-    TRY(matrix_apply(state->ap, op, -1, v[0], 1, p[1]));
+    TRY(matrix_apply(state->ap, op, -1, v[1], 1, p[1]));
     TRY(part_apply(&state->parts.items[0], op, p[1], p[0]));
-    return matrix_apply(decoupling->weights, op, 1, p[0], 1, v[0]);
+    return matrix_apply(decoupling->weights, op, 1, p[0], 1, v[1]);
 }
 
 static strata_status apply(strata_precond *precond, strata_op op, Columns columns)
@@ -125,11 +127,12 @@ static strata_status apply(strata_precond *precond, strata_op op, Columns column
     const Cpr *state = precond->state;
     const strata_type type = precond->type;
     const Operator copy = diagonal_operator(precond->context, type, precond->inverse.rows, NULL);
-    const Dense work = dense_vector(state->whole[0]);
+    const Dense in = dense_vector(state->whole[0]);
+    const Dense out = dense_vector(state->whole[1]);
     for (int32_t j = 0; j < columns.count; j++) {
-        TRY(copy.apply(&copy, op, (Columns){1, from_column(type, columns.in, j), work}));
+        TRY(copy.apply(&copy, op, (Columns){1, from_column(type, columns.in, j), in}));
         TRY(op == STRATA_PLAIN ? apply_plain(state) : apply_transposed(state));
-        TRY(copy.apply(&copy, op, (Columns){1, work, from_column(type, columns.out, j)}));
+        TRY(copy.apply(&copy, op, (Columns){1, out, from_column(type, columns.out, j)}));
     }
     return STRATA_OK;
 }

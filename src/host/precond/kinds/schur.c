@@ -157,8 +157,8 @@ static FieldCopy copy_between(const strata_precond *precond, Dense whole, void *
     return (FieldCopy){.type = precond->type,
                        .fields = ((const Schur *)precond->state)->fields,
                        .whole = {whole.values, whole.row_stride},
-                       .first = {parts[0], 1},
-                       .second = {parts[1], 1}};
+                       .first = parts[0],
+                       .second = parts[1]};
 }
 
 static strata_status apply(strata_precond *precond, strata_op op, Columns columns)

@@ -1,0 +1,180 @@
+/* Incomplete factorizations by blocks, node by node. A node's rows are eliminated against those of
+ * earlier nodes, and then multiplied by the inverse of their diagonal block. */
+#include "backend/cpu/cpu.h"
+#include "common/blocks/inversion.h"
+
+struct BlockFactorPlan {
+    void *tableau;
+};
+
+typedef struct {
+    const Elimination *elimination;
+    const NodeElimination *nodes;
+    int32_t node;
+} Turn;
+
+strata_status cpu_plan_block_factor(Arena *arena, const Elimination *elimination,
+                                    const NodeElimination *nodes, BlockFactorPlan **plan)
+{
+    *plan = arena_host(arena, sizeof **plan);
+    TRY(arena_status(arena));
+    (*plan)->tableau =
+        arena_values(arena, elimination->type, 2 * (int64_t)nodes->size * nodes->size);
+    return arena_status(arena);
+}
+
+/* The block of the factors at one of a node's entries in the graph. */
+static Dense block_at(Turn turn, int32_t node, int32_t entry)
+{
+    const Csr graph = turn.nodes->graph;
+    const int32_t size = turn.nodes->size;
+    const int64_t start = block_row((Blocks){graph, size, size, NULL}, node, entry, 0);
+    return (Dense){(char *)turn.elimination->factors + value_bytes(turn.elimination->type, start),
+                   (int64_t)row_length(graph, node) * size, 1};
+}
+
+static double element(strata_type type, Dense block, int32_t i, int32_t j)
+{
+    return load(type, block.values, dense_index(block, i, j));
+}
+
+static void load_rows(Turn turn)
+{
+    const Elimination *elimination = turn.elimination;
+    const int32_t size = turn.nodes->size;
+    for (int32_t row = turn.node * size; row < (turn.node + 1) * size; row++) {
+        for (int32_t e = elimination->csr.offsets[row]; e < elimination->csr.offsets[row + 1];
+             e++) {
+            const double value = load_or_zero(elimination->type, elimination->input,
+                                              source_of(elimination->sources, e));
+            store(elimination->type, elimination->factors, e,
+                  e == elimination->splits[row] ? shifted_diagonal(elimination->rule, value)
+                                                : value);
+        }
+    }
+}
+
+/* target -= left right */
+static void subtract_product(strata_type type, int32_t size, Dense left, Dense right, Dense target)
+{
+    for (int32_t i = 0; i < size; i++) {
+        for (int32_t j = 0; j < size; j++) {
+            double rest = element(type, target, i, j);
+            for (int32_t k = 0; k < size; k++) {
+                rest -= element(type, left, i, k) * element(type, right, k, j);
+            }
+            store(type, target.values, dense_index(target, i, j), rest);
+        }
+    }
+}
+
+/* Takes the node's block at `entry` times that earlier node's row of U from the blocks after it. */
+static void subtract_upper_row(Turn turn, int32_t entry)
+{
+    const Csr graph = turn.nodes->graph;
+    const int32_t earlier = graph.columns[entry];
+    const RowMatch match =
+        match_rows(turn.nodes, turn.elimination->diagonal_only, turn.node, entry);
+    for (int32_t k = 0; k < span_length(match.walked); k++) {
+        const BlockUpdate update = find_update(graph, match, k);
+        if (update.target >= 0) {
+            subtract_product(
+                turn.elimination->type, turn.nodes->size, block_at(turn, turn.node, entry),
+                block_at(turn, earlier, update.upper), block_at(turn, turn.node, update.target));
+        }
+    }
+}
+
+/* block = D^-1 block */
+static void divide_block(Turn turn, const Inversion *inversion, int32_t entry)
+{
+    const strata_type type = inversion->type;
+    const int32_t size = inversion->size;
+    const Dense block = block_at(turn, turn.node, entry);
+    for (int32_t j = 0; j < size; j++) {
+        double column[LARGEST_FACTORED_BLOCK];
+        for (int32_t i = 0; i < size; i++) {
+            column[i] = element(type, block, i, j);
+        }
+        for (int32_t i = 0; i < size; i++) {
+            double sum = 0;
+            for (int32_t k = 0; k < size; k++) {
+                sum += inverse_at(inversion, i, k) * column[k];
+            }
+            sum = entry == turn.nodes->splits[turn.node] ? i == j : sum;
+            store(type, block.values, dense_index(block, i, j), sum);
+            if (turn.nodes->stored != type && fabs(sum) > FLT_MAX) {
+                log_failure(inversion->log, turn.node * size + i);
+            }
+        }
+    }
+}
+
+static void factor_node(Turn turn, void *tableau)
+{
+    const Elimination *elimination = turn.elimination;
+    const NodeElimination *nodes = turn.nodes;
+    const int32_t size = nodes->size;
+    const Span span = {nodes->graph.offsets[turn.node], nodes->graph.offsets[turn.node + 1]};
+    const int32_t diagonal = nodes->splits[turn.node];
+    load_rows(turn);
+    for (int32_t e = span.begin; e < diagonal; e++) {
+        subtract_upper_row(turn, e);
+    }
+    const Inversion inversion = {elimination->type,
+                                 size,
+                                 block_at(turn, turn.node, diagonal),
+                                 tableau,
+                                 elimination->rule,
+                                 elimination->log,
+                                 nodes->pivots};
+    invert_block(&inversion, team_of_one(turn.node));
+    check_inverse(&inversion, team_of_one(turn.node));
+    for (int32_t k = 0; k < size * size; k++) {
+        store(elimination->type, nodes->inverses,
+              inverse_index(size, STRATA_PLAIN, turn.node, k / size, k % size),
+              inverse_at(&inversion, k / size, k % size));
+    }
+    for (int32_t e = span.begin; e < span.end; e++) {
+        divide_block(turn, &inversion, e);
+    }
+}
+
+strata_status cpu_block_factor(strata_context *context, const BlockFactorPlan *plan,
+                               const Elimination *elimination, const NodeElimination *nodes)
+{
+    (void)context;
+    for (int32_t node = 0; node < nodes->graph.rows; node++) {
+        factor_node((Turn){elimination, nodes, node}, plan->tableau);
+    }
+    return STRATA_OK;
+}
+
+static void scale_node(const BlockScaling *scaling, int32_t node, int32_t column)
+{
+    const strata_type type = scaling->type;
+    const int32_t size = scaling->size;
+    double in[LARGEST_FACTORED_BLOCK];
+    for (int32_t j = 0; j < size; j++) {
+        in[j] = element(type, scaling->in, node * size + j, column);
+    }
+    for (int32_t i = 0; i < size; i++) {
+        double sum = pivot_log_failed(*scaling->log) ? NAN : 0;
+        for (int32_t j = 0; j < size; j++) {
+            sum +=
+                load(type, scaling->inverses, inverse_index(size, scaling->op, node, i, j)) * in[j];
+        }
+        store(type, scaling->out.values, dense_index(scaling->out, node * size + i, column), sum);
+    }
+}
+
+strata_status cpu_block_scale(strata_context *context, const BlockScaling *scaling)
+{
+    (void)context;
+    for (int32_t column = 0; column < scaling->columns; column++) {
+        for (int32_t node = 0; node < scaling->nodes; node++) {
+            scale_node(scaling, node, column);
+        }
+    }
+    return STRATA_OK;
+}
