@@ -24,6 +24,12 @@ STRATA_API strata_status strata_matrix_multiply_update(strata_matrix *c, double 
                                                        const strata_matrix *a,
                                                        const strata_matrix *b);
 
+/** The same with a complex factor. For a first product with one, call this after
+ *  strata_matrix_multiply_pattern. */
+STRATA_API strata_status strata_matrix_multiply_update_complex(strata_matrix *c, const void *alpha,
+                                                               const strata_matrix *a,
+                                                               const strata_matrix *b);
+
 /** C = alpha op(A) + beta op(B), on the union of the patterns, whatever alpha and beta are. */
 STRATA_API strata_status strata_matrix_add(double alpha, strata_op op_a, const strata_matrix *a,
                                            double beta, strata_op op_b, const strata_matrix *b,
@@ -39,6 +45,12 @@ STRATA_API strata_status strata_matrix_add_update(strata_matrix *c, double alpha
                                                   const strata_matrix *a, double beta,
                                                   const strata_matrix *b);
 
+/** The same with complex factors. For a first sum with them, call this after
+ *  strata_matrix_add_pattern. */
+STRATA_API strata_status strata_matrix_add_update_complex(strata_matrix *c, const void *alpha,
+                                                          const strata_matrix *a, const void *beta,
+                                                          const strata_matrix *b);
+
 /** Gives the position in the sum C of each entry of A and of B. Entries come in the number
  *  and order that strata_matrix_update takes. A NULL map is skipped. */
 STRATA_API strata_status strata_matrix_add_maps(const strata_matrix *c, const strata_matrix *a,
@@ -48,6 +60,10 @@ STRATA_API strata_status strata_matrix_add_maps(const strata_matrix *c, const st
 
 /** C = A^T. The CSR arrays of either are the CSC arrays of the other. */
 STRATA_API strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c);
+
+/** The same with every value conjugated. */
+STRATA_API strata_status strata_matrix_conjugate_transpose(const strata_matrix *a,
+                                                           strata_matrix **c);
 
 /** C(i, j) = A(order[i], order[j]) for a square A. `order` holds each row number once. */
 STRATA_API strata_status strata_matrix_permute(const strata_matrix *a, strata_index index,

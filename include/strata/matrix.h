@@ -54,9 +54,10 @@ typedef struct strata_matrix_properties {
     int64_t size;
     int64_t symmetric;          /**< 1 if A equals its transpose exactly; absent entries are 0. */
     int64_t missing_diagonals;  /**< Of the first min(rows, cols) rows, those that store none. */
-    int64_t positive_diagonals; /**< Diagonal entries above zero. */
+    int64_t positive_diagonals; /**< Diagonal entries that are real and above zero. */
     double frobenius_norm;
-    int64_t finite; /**< 1 if no value is a NaN or an Inf. */
+    int64_t finite;    /**< 1 if no value is a NaN or an Inf. */
+    int64_t hermitian; /**< 1 if A equals its conjugate transpose exactly. */
 } strata_matrix_properties;
 
 /** Checks and copies CSR or block CSR arrays. The arrays are never written. */
@@ -125,11 +126,23 @@ STRATA_API strata_status strata_matrix_inspect(const strata_matrix *matrix,
 STRATA_API strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double alpha,
                                              const void *x, double beta, void *y);
 
-/** The same for a block of `width` columns, which share their passes over the matrix. Any width
- *  is ready. */
+/** strata_matrix_apply with complex factors. */
+STRATA_API strata_status strata_matrix_apply_complex(strata_matrix *matrix, strata_op op,
+                                                     const void *alpha, const void *x,
+                                                     const void *beta, void *y);
+
+/** strata_matrix_apply for a block of `width` columns, which share their passes over the matrix.
+ * Any width is ready. */
 STRATA_API strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op,
                                                    strata_layout layout, int64_t width,
                                                    double alpha, const void *x, int64_t ldx,
                                                    double beta, void *y, int64_t ldy);
+
+/** strata_matrix_apply_block with complex factors. */
+STRATA_API strata_status strata_matrix_apply_block_complex(strata_matrix *matrix, strata_op op,
+                                                           strata_layout layout, int64_t width,
+                                                           const void *alpha, const void *x,
+                                                           int64_t ldx, const void *beta, void *y,
+                                                           int64_t ldy);
 
 #endif

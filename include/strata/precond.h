@@ -88,6 +88,7 @@ typedef struct strata_pivot_report {
     int64_t factor_nnz; /**< In L and U together, or L and L^T; 0 if there are no factors. */
     /** The text of the settings that make this M. It lasts until the next check. */
     const char *settings;
+    double failed_pivot_imaginary; /**< The other part of a complex `failed_pivot`. */
 } strata_pivot_report;
 
 /** Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves no

@@ -7,14 +7,16 @@
 /** A method and its work vectors, for any number of solves. */
 typedef struct strata_solver strata_solver;
 
-/** The Krylov method. BiCGSTAB and both kinds of GMRES are preconditioned on the right. */
+/** The Krylov method. BiCGSTAB and both kinds of GMRES are preconditioned on the right. A real
+ *  matrix is Hermitian if it is symmetric. */
 typedef enum strata_method {
     STRATA_METHOD_AUTO = 0,     /**< Chosen from the matrix, and changed if it does badly. */
-    STRATA_METHOD_CG = 1,       /**< For symmetric, definite A and M. */
+    STRATA_METHOD_CG = 1,       /**< For Hermitian, definite A and M. */
     STRATA_METHOD_BICGSTAB = 2, /**< For any A, in little memory; it can break down. */
     STRATA_METHOD_GMRES = 3,    /**< For any A; its residual never grows. */
     STRATA_METHOD_FGMRES = 4,   /**< GMRES for an M that varies, in twice the memory. */
-    STRATA_METHOD_MINRES = 5    /**< For symmetric A, and symmetric positive definite M. */
+    STRATA_METHOD_MINRES = 5,   /**< For Hermitian A, and Hermitian positive definite M. */
+    STRATA_METHOD_COCG = 6      /**< For complex symmetric A and M; it can break down. */
 } strata_method;
 
 /** Why a solve ended. */
@@ -40,7 +42,7 @@ typedef int32_t (*strata_monitor_fn)(void *user, int64_t iteration, double relat
 typedef int32_t (*strata_apply_fn)(void *user, const void *x, void *y);
 
 /** Replaces `count` host values by their sums over all ranks, with the same bits on each, as
- *  MPI_Allreduce does in place. A non-zero result fails the solve. */
+ *  MPI_Allreduce does in place. A complex sum comes as two. A non-zero result fails the solve. */
 typedef int32_t (*strata_sum_fn)(void *user, double *values, int64_t count);
 
 /** A matrix that the caller applies, or one rank's rows of it. */
@@ -153,6 +155,12 @@ STRATA_API strata_status strata_solver_solve(strata_solver *solver, strata_memor
 STRATA_API strata_status strata_solver_solve_transposed(strata_solver *solver, strata_memory memory,
                                                         const void *b, void *x,
                                                         strata_solve_report *report);
+
+/** The same with the conjugate transposes. */
+STRATA_API strata_status strata_solver_solve_conjugate_transposed(strata_solver *solver,
+                                                                  strata_memory memory,
+                                                                  const void *b, void *x,
+                                                                  strata_solve_report *report);
 
 /** "auto", "cg", "bicgstab" and so on; NULL past the last method. */
 STRATA_API const char *strata_method_name(strata_method method);

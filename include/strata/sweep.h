@@ -49,4 +49,10 @@ STRATA_API strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op
                                                   strata_layout layout, int64_t width, double alpha,
                                                   const void *b, int64_t ldb, void *x, int64_t ldx);
 
+/** strata_sweep_apply_block with a complex factor. */
+STRATA_API strata_status strata_sweep_apply_block_complex(strata_sweep *sweep, strata_op op,
+                                                          strata_layout layout, int64_t width,
+                                                          const void *alpha, const void *b,
+                                                          int64_t ldb, void *x, int64_t ldx);
+
 #endif

@@ -8,6 +8,8 @@
  *   be destroyed in any order, and destroying NULL does nothing.
  * - A pointer to vector data is device memory unless the call says otherwise.
  * - An array of the caller's indices has a width, `index`, and counts from `base`, 0 or 1.
+ * - A call whose name ends in _complex takes alpha and beta as pointers to one STRATA_C128 each, in
+ *   host memory, whatever the matrix's type. With a real matrix they must be real.
  * - Later releases add values to enumerations and fields to the ends of structs. */
 #ifndef STRATA_TYPES_H
 #define STRATA_TYPES_H
@@ -27,9 +29,14 @@
 #endif
 
 /** The type of a matrix's values, and of every vector used with it. */
-typedef enum strata_type { STRATA_F64 = 0, STRATA_F32 = 1 } strata_type;
+typedef enum strata_type {
+    STRATA_F64 = 0,
+    STRATA_F32 = 1,
+    STRATA_C128 = 2, /**< A real and an imaginary f64, as in C99, C++, Fortran and NumPy. */
+    STRATA_C64 = 3   /**< The same in f32. */
+} strata_type;
 
-/** "f64" or "f32"; NULL past the last type. */
+/** "f64", "f32", "c128" or "c64"; NULL past the last type. */
 STRATA_API const char *strata_type_name(strata_type type);
 
 /** The size of one value; 0 past the last type. */
@@ -48,7 +55,12 @@ typedef enum strata_memory {
 } strata_memory;
 
 /** Whether an operation uses a matrix or its transpose. */
-typedef enum strata_op { STRATA_PLAIN = 0, STRATA_TRANSPOSED = 1 } strata_op;
+typedef enum strata_op {
+    STRATA_PLAIN = 0,
+    STRATA_TRANSPOSED = 1,
+    /** For a real matrix, the same as the last. Whatever prepares for that prepares for this. */
+    STRATA_CONJUGATE_TRANSPOSED = 2
+} strata_op;
 
 /** One side of the diagonal. */
 typedef enum strata_triangle { STRATA_LOWER = 0, STRATA_UPPER = 1 } strata_triangle;

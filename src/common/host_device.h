@@ -9,9 +9,11 @@
 #include <stdint.h>
 
 #ifdef __CUDACC__
-#define HOST_DEVICE static inline __host__ __device__
+#define BOTH_SIDES __host__ __device__
 #else
-#define HOST_DEVICE static inline
+#define BOTH_SIDES
 #endif
+
+#define HOST_DEVICE static inline BOTH_SIDES
 
 #endif

@@ -56,8 +56,8 @@ HOST_DEVICE CompensatedSum compensated_product(const Residual *residual, RowTeam
          first += TEAM_BATCH * team.size) {
         for (uint32_t k = 0; k < TEAM_BATCH; k++) {
             const uint32_t e = batch_entry(team, first, k, end);
-            const double x = load(a.type, residual->x, a.csr.columns[e]);
-            const double value = load(a.type, a.values, e);
+            const double x = load_real(a.type, residual->x, a.csr.columns[e]);
+            const double value = load_real(a.type, a.values, e);
             if (batch_has(team, first, k, end)) {
                 sum = compensated_add(sum, exact_product(value, x));
             }
@@ -79,7 +79,7 @@ HOST_DEVICE CompensatedSum compensated_product(const Residual *residual, RowTeam
 HOST_DEVICE void store_residual(const Residual *residual, int32_t row, CompensatedSum product)
 {
     const strata_type type = residual->a.type;
-    const double b = residual->b != NULL ? load(type, residual->b, row) : 0;
+    const double b = residual->b != NULL ? load_real(type, residual->b, row) : 0;
     const double r = (b - product.high) - product.low;
     const double kept = fabs(r) < DBL_EPSILON * product.errors ? DBL_EPSILON * product.errors : r;
     const bool is_ignored =

@@ -25,6 +25,8 @@ typedef struct {
 typedef struct ValueStatistics {
     int32_t asymmetric; /* Whether some a(i,j) differs from a(j,i). Only for square matrices. */
     int32_t asymmetric_past_rounding; /* By more than rounding in assembly would explain. */
+    int32_t non_hermitian; /* The same two for the conjugate of a(j,i). */
+    int32_t non_hermitian_past_rounding;
     int32_t non_finite;
     int32_t lacks_mirror; /* For the GPU: some entry right of the diagonal has none stored. */
     RowCounts rows;
@@ -72,7 +74,7 @@ HOST_DEVICE void find_row_maximum(Sparse a, RowTeam team, double *maxima)
     double largest = 0;
     for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
          e += team.size) {
-        largest = fmax(largest, fabs(load(a.type, a.values, e)));
+        largest = fmax(largest, fabs(load_real(a.type, a.values, e)));
     }
     largest = number_of_key(team_max(team, key_of_number(largest)));
     if (leads_team(team)) {

@@ -29,7 +29,7 @@ HOST_DEVICE void export_to_block(const BlockCopy *copy, int32_t row, int32_t ent
     const int32_t column = matrix.csr.columns[entry];
     const int32_t block = find_entry(copy->blocks.graph, row / size, column / size);
     store(matrix.type, copy->blocks.values, place_in_block_csr(copy, block, row, column),
-          load(matrix.type, matrix.values, entry));
+          load_real(matrix.type, matrix.values, entry));
 }
 
 /* The matrix's blocks are full, so the place in a row tells the block. */
@@ -43,8 +43,8 @@ HOST_DEVICE void import_from_block(const BlockCopy *copy, int32_t row, int32_t e
     for (int32_t k = given.begin; k < given.end; k++) {
         const int64_t source =
             place_in_block_csr(copy, source_of(copy->map.sources, k), row, place);
-        const double value = load(matrix.type, copy->blocks.values, source);
-        sum = k == given.begin ? value : rounded(matrix.type, sum + value);
+        const double value = load_real(matrix.type, copy->blocks.values, source);
+        sum = k == given.begin ? value : rounded_real(matrix.type, sum + value);
     }
     store(matrix.type, matrix.values, entry, sum);
 }

@@ -19,7 +19,7 @@ typedef struct {
 
 HOST_DEVICE double tableau_at(const Inversion *work, int32_t i, int32_t j)
 {
-    return load(work->type, work->tableau, 2 * work->size * i + j);
+    return load_real(work->type, work->tableau, 2 * work->size * i + j);
 }
 
 HOST_DEVICE double inverse_at(const Inversion *work, int32_t i, int32_t j)
@@ -46,7 +46,7 @@ HOST_DEVICE double settle_block_pivot(const Inversion *work, RowTeam team, int32
 {
     const double threshold = pivot_threshold(work->rule, row);
     if (pivot_needs_replacing(work->rule, threshold, pivot)) {
-        pivot = rounded(work->type, pivot_replacement(work->rule, threshold, pivot));
+        pivot = rounded_real(work->type, pivot_replacement(work->rule, threshold, pivot));
         if (leads_team(team)) {
             log_replacement(work->log);
         }
@@ -54,7 +54,7 @@ HOST_DEVICE double settle_block_pivot(const Inversion *work, RowTeam team, int32
     const double inverse = 1 / pivot;
     if (leads_team(team)) {
         store(work->type, work->pivots, row, pivot);
-        if (pivot_is_bad(work->rule, pivot, rounded(work->type, inverse))) {
+        if (pivot_is_bad(work->rule, pivot, rounded_real(work->type, inverse))) {
             log_failure(work->log, row);
         }
     }
@@ -68,12 +68,12 @@ HOST_DEVICE void eliminate_in_column(strata_type type, int32_t size, int32_t k, 
                                      void *__restrict__ column)
 {
     const int64_t stride = 2 * (int64_t)size;
-    const double top = load(type, column, best * stride) * inverse;
-    store(type, column, best * stride, load(type, column, k * stride));
+    const double top = load_real(type, column, best * stride) * inverse;
+    store(type, column, best * stride, load_real(type, column, k * stride));
     for (int32_t i = 0; i < size; i++) {
-        const double factor = load(type, pivot_column, (i == best ? k : i) * stride);
+        const double factor = load_real(type, pivot_column, (i == best ? k : i) * stride);
         store(type, column, i * stride,
-              i == k ? top : load(type, column, i * stride) - factor * top);
+              i == k ? top : load_real(type, column, i * stride) - factor * top);
     }
 }
 
@@ -85,7 +85,7 @@ HOST_DEVICE void invert_block(const Inversion *work, RowTeam team)
     for (int32_t j = (int32_t)team.member; j < columns; j += (int32_t)team.size) {
         for (int32_t i = 0; i < size; i++) {
             store(type, work->tableau, 2 * size * i + j,
-                  j < size ? load(type, work->block.values, dense_index(work->block, i, j))
+                  j < size ? load_real(type, work->block.values, dense_index(work->block, i, j))
                            : j - size == i);
         }
     }
@@ -115,8 +115,8 @@ HOST_DEVICE void check_inverse(const Inversion *work, RowTeam team)
     double trace = 0;
     for (int32_t i = (int32_t)team.member; i < size && team.is_busy; i += (int32_t)team.size) {
         for (int32_t j = 0; j < size; j++) {
-            trace += fabs(inverse_at(work, i, j) *
-                          load(work->type, work->block.values, dense_index(work->block, j, i)));
+            trace += fabs(inverse_at(work, i, j) * load_real(work->type, work->block.values,
+                                                             dense_index(work->block, j, i)));
         }
     }
     trace = team_sum(team, trace);

@@ -32,8 +32,8 @@ HOST_DEVICE void scatter_entry(const Factors *factors, Sparse a, int32_t row, in
     }
     const int32_t i = factors->of_rows.first + row;
     const int32_t j = a.csr.columns[entry];
-    const double value =
-        factors->of_rows.scales[i] * load(a.type, a.values, entry) * factors->of_columns.scales[j];
+    const double value = factors->of_rows.scales[i] * load_real(a.type, a.values, entry) *
+                         factors->of_columns.scales[j];
     store(factors->stored, factors->panels, factors->targets[entry], value);
     raise_key(&factors->sizes[i], key_of_number(fabs(value)));
     if (factors->form != FACTOR_LU) {

@@ -211,7 +211,8 @@ HOST_DEVICE double right_side_at(const Factors *factors, const FrontSolve *solve
     const int32_t node = in.order[place];
     const int32_t row = node - in.first;
     return row >= 0 && row < factors->size
-               ? in.scales[node] * load(solve->type, solve->b.values, row * solve->b.row_stride)
+               ? in.scales[node] *
+                     load_real(solve->type, solve->b.values, row * solve->b.row_stride)
                : 0;
 }
 

@@ -65,14 +65,14 @@ HOST_DEVICE bool same_component(const Level *level, int32_t row, int32_t column)
 /* A graph of strengths has no weights, and a positive diagonal. */
 HOST_DEVICE double diagonal_sign(const Level *level, int32_t row)
 {
-    return level->weights != NULL && load(level->a.type, level->weights, row) < 0 ? -1 : 1;
+    return level->weights != NULL && load_real(level->a.type, level->weights, row) < 0 ? -1 : 1;
 }
 
 /* Positive for an entry that pulls two unknowns of one kind together: its sign is not the
  * diagonal's. */
 HOST_DEVICE double coupling_of(const Level *level, int32_t row, double sign, uint32_t e)
 {
-    const double coupling = -sign * load(level->a.type, level->a.values, e);
+    const double coupling = -sign * load_real(level->a.type, level->a.values, e);
     return same_component(level, row, level->a.csr.columns[e]) ? coupling : 0;
 }
 
@@ -85,8 +85,8 @@ HOST_DEVICE bool outweighs_row(double scale, double weight)
 /* The weight sums the row of A, even where the level's matrix is A^T or A + A^T. */
 HOST_DEVICE bool is_dominated(const Level *level, int32_t row)
 {
-    return outweighs_row(load(level->a.type, level->scales, row),
-                         load(level->a.type, level->weights, row));
+    return outweighs_row(load_real(level->a.type, level->scales, row),
+                         load_real(level->a.type, level->weights, row));
 }
 
 HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowTeam team)
@@ -97,7 +97,7 @@ HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowT
     double excess = 0;
     for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
-        const double size = fabs(load(a.type, a.values, e));
+        const double size = fabs(load_real(a.type, a.values, e));
         excess += a.csr.columns[e] == team.row ? -DOMINATED_PART * size : size;
         const double coupling = coupling_of(level, team.row, sign, e);
         strongest = coupling > strongest ? coupling : strongest;
@@ -117,12 +117,12 @@ HOST_DEVICE void find_links(const Level *level, const Coarsening *work, RowTeam 
 {
     const Sparse a = level->a;
     const double sign = diagonal_sign(level, team.row);
-    const double own = load(a.type, work->strongest, team.row);
+    const double own = load_real(a.type, work->strongest, team.row);
     uint32_t place = team_first(team, a.csr);
     for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
         const int32_t column = a.csr.columns[e];
-        const double other = load(a.type, work->strongest, column);
+        const double other = load_real(a.type, work->strongest, column);
         const double coupling = coupling_of(level, team.row, sign, e);
         const bool is_link =
             own > 0 && other > 0 && coupling > work->strong_part * fmax(own, other);
@@ -195,7 +195,8 @@ HOST_DEVICE void join_aggregate(const Level *level, const Coarsening *work, RowT
 {
     const Csr a = level->a.csr;
     uint32_t label = work->nearby[team.row];
-    const double strongest = label < ROOT_BIT ? load(level->a.type, work->strongest, team.row) : 0;
+    const double strongest =
+        label < ROOT_BIT ? load_real(level->a.type, work->strongest, team.row) : 0;
     const double least = work->strong_part * strongest;
     const RowTeam seekers = busy_if(team, strongest > 0);
     if (!all_teams_idle(seekers)) {
@@ -220,7 +221,7 @@ HOST_DEVICE void join_aggregate(const Level *level, const Coarsening *work, RowT
 /* A row that needs an aggregate and has found none is one by itself. */
 HOST_DEVICE void count_root(const Level *level, const Coarsening *work, int32_t row)
 {
-    if (work->nearby[row] < ROOT_BIT && load(level->a.type, work->strongest, row) > 0) {
+    if (work->nearby[row] < ROOT_BIT && load_real(level->a.type, work->strongest, row) > 0) {
         work->nearby[row] = root_label(row);
     }
     work->numbers[row] = work->nearby[row] == root_label(row);
@@ -242,7 +243,7 @@ HOST_DEVICE int32_t next_choice(const Level *level, const Coarsening *work, RowT
 {
     const Csr a = level->a.csr;
     const double sign = diagonal_sign(level, team.row);
-    const double least = work->strong_part * load(level->a.type, work->strongest, team.row);
+    const double least = work->strong_part * load_real(level->a.type, work->strongest, team.row);
     uint64_t best = 0;
     for (uint32_t e = team_first(team, a), end = couplings_end(team, a); e < end; e += team.size) {
         const int32_t aggregate = level->aggregates[a.columns[e]];

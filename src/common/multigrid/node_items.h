@@ -30,8 +30,8 @@ HOST_DEVICE void start_vectors(const NodeWork *work, int32_t row)
 {
     const NodeLevel *level = &work->level;
     const int32_t size = level->blocks.height;
-    const bool is_free = !outweighs_row(load(level->type, level->scales, row),
-                                        load(level->type, level->weights, row));
+    const bool is_free = !outweighs_row(load_real(level->type, level->scales, row),
+                                        load_real(level->type, level->weights, row));
     for (int32_t c = 0; c < level->count; c++) {
         const int64_t place = (int64_t)row * level->count + c;
         const double value =
@@ -52,10 +52,10 @@ HOST_DEVICE void find_block_strength(const NodeWork *work, int32_t entry)
     double squares = 0;
     for (int32_t r = 0; r < size; r++) {
         const int64_t start = block_row(blocks, node, entry, r);
-        const double row_scale = load(level->type, level->scales, node * size + r);
+        const double row_scale = load_real(level->type, level->scales, node * size + r);
         for (int32_t c = 0; c < size; c++) {
-            const double value = row_scale * load(level->type, blocks.values, start + c) *
-                                 load(level->type, level->scales, other * size + c);
+            const double value = row_scale * load_real(level->type, blocks.values, start + c) *
+                                 load_real(level->type, level->scales, other * size + c);
             squares += value * value;
         }
     }
@@ -126,7 +126,7 @@ HOST_DEVICE void multiply_vector(const NodeLevel *level, int64_t item)
             level->vectors + (int64_t)a.graph.columns[e] * a.width * level->count;
         double product = 0;
         for (int32_t s = 0; s < a.width; s++) {
-            product += load(level->type, a.values, place++) * vector[s * level->count + c];
+            product += load_real(level->type, a.values, place++) * vector[s * level->count + c];
         }
         bool is_other = theirs != NO_AGGREGATE;
         for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
@@ -178,9 +178,9 @@ HOST_DEVICE void finish_coarse_row(const NodeLevel *level, int32_t row)
     double noise = 0;
     for (int32_t e = r.graph.offsets[node]; e < r.graph.offsets[node + 1]; e++) {
         for (int32_t s = 0; s < r.width; s++) {
-            const double value = load(level->type, r.values, block_row(r, node, e, c) + s);
-            noise +=
-                value * value * load(level->type, level->noise, r.graph.columns[e] * r.width + s);
+            const double value = load_real(level->type, r.values, block_row(r, node, e, c) + s);
+            noise += value * value *
+                     load_real(level->type, level->noise, r.graph.columns[e] * r.width + s);
         }
     }
     store(level->type, level->coarse_noise, row, noise);

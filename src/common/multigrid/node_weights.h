@@ -15,7 +15,7 @@ HOST_DEVICE bool invert_block(const NodeLevel *level, int32_t node, const double
     const int32_t size = level->blocks.height;
     for (int32_t k = 0; k < size; k++) {
         const double pivot = w[k * size + k];
-        const double noise = load(level->type, level->noise, node * size + k);
+        const double noise = load_real(level->type, level->noise, node * size + k);
         if (!(pivot / block[k * size + k] > SINGULAR_BLOCK_PART) ||
             !(fabs(pivot) > SINGULAR_BLOCK_NOISE * noise)) {
             return false;
@@ -45,7 +45,7 @@ HOST_DEVICE void invert_diagonal_block(const NodeLevel *level, int32_t node)
     double *w = level->block_weights + (int64_t)node * size * size;
     for (int32_t k = 0; k < size * size; k++) {
         w[k] = block[k] =
-            load(level->type, a.values, block_row(a, node, entry, k / size) + k % size);
+            load_real(level->type, a.values, block_row(a, node, entry, k / size) + k % size);
     }
     if (invert_block(level, node, block, w)) {
         return;
@@ -62,7 +62,7 @@ HOST_DEVICE void scale_weights_row(const NodeWork *work, int64_t row)
     const NodeLevel *level = &work->level;
     const int32_t size = level->blocks.height;
     const double scale = work->scale != NULL ? *work->scale : 0;
-    const double safe = load(level->type, level->weights, row);
+    const double safe = load_real(level->type, level->weights, row);
     for (int32_t c = 0; c < size; c++) {
         double *weight = &level->block_weights[row * size + c];
         double *inverse = &level->weight_inverses[row * size + c];
@@ -85,7 +85,8 @@ HOST_DEVICE double weighted_entry(strata_type type, Weights weights, Blocks bloc
     const int64_t top = row.start - (weights.blocks != NULL ? row.r * step : 0);
     double sum = 0;
     for (int32_t s = 0; s < weights_size(weights); s++) {
-        sum += weight_at(type, weights, unknown, s) * load(type, blocks.values, top + s * step + c);
+        sum += weight_at(type, weights, unknown, s) *
+               load_real(type, blocks.values, top + s * step + c);
     }
     return sum;
 }

@@ -30,11 +30,11 @@ HOST_DEVICE void scale_diagonal(const Level *level, int32_t row)
 {
     const Sparse a = level->a;
     const int32_t entry = find_entry(a.csr, row, row);
-    double diagonal = load(a.type, a.values, entry);
+    double diagonal = load_real(a.type, a.values, entry);
     if (level->log != NULL) {
         store(a.type, level->noise, row, noise_part(a.type) * fabs(diagonal));
     } else {
-        const double noise = fabs(load(a.type, level->noise, row));
+        const double noise = fabs(load_real(a.type, level->noise, row));
         diagonal = pivot_above_noise(a.type, diagonal, noise);
         store(a.type, level->noise, row, noise);
         store(a.type, a.values, entry, diagonal);
@@ -51,7 +51,7 @@ HOST_DEVICE double scaled_magnitudes(const Level *level, RowTeam team)
     for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
          e += team.size) {
         const int32_t scaled_by = level->is_unsymmetric ? team.row : a.csr.columns[e];
-        sum += fabs(load(a.type, a.values, e) * load(a.type, level->scales, scaled_by));
+        sum += fabs(load_real(a.type, a.values, e) * load_real(a.type, level->scales, scaled_by));
     }
     return team_sum(team, sum);
 }
@@ -65,12 +65,12 @@ HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
     if (!leads_team(team)) {
         return;
     }
-    const double scale = load(a.type, level->scales, team.row);
-    double weight = rounded(a.type, scale / sum);
+    const double scale = load_real(a.type, level->scales, team.row);
+    double weight = rounded_real(a.type, scale / sum);
     if (level->log != NULL && (weight == 0 || !isfinite(weight))) {
         log_failure(level->log, team.row);
         weight = scale != 0 ? sum / scale
-                            : load(a.type, a.values, find_entry(a.csr, team.row, team.row));
+                            : load_real(a.type, a.values, find_entry(a.csr, team.row, team.row));
     }
     store(a.type, level->weights, team.row, weight);
 }
@@ -81,9 +81,9 @@ HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
 HOST_DEVICE void weigh_column(const Level *level, RowTeam team)
 {
     const strata_type type = level->a.type;
-    const double weight = load(type, level->scales, team.row) / scaled_magnitudes(level, team);
-    if (leads_team(team) && fabs(weight) < fabs(load(type, level->weights, team.row)) &&
-        rounded(type, weight) != 0 && !is_dominated(level, team.row)) {
+    const double weight = load_real(type, level->scales, team.row) / scaled_magnitudes(level, team);
+    if (leads_team(team) && fabs(weight) < fabs(load_real(type, level->weights, team.row)) &&
+        rounded_real(type, weight) != 0 && !is_dominated(level, team.row)) {
         store(type, level->weights, team.row, weight);
     }
 }
@@ -105,7 +105,7 @@ HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
     for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
         const int32_t aggregate = level->aggregates[a.csr.columns[e]];
-        const double value = load(a.type, a.values, e);
+        const double value = load_real(a.type, a.values, e);
         if (aggregate != NO_AGGREGATE && same_component(level, team.row, a.csr.columns[e])) {
             total += value;
             for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
@@ -114,9 +114,9 @@ HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
         }
     }
     const int32_t own = level->aggregates[team.row];
-    const double scale = load(a.type, level->scales, team.row);
+    const double scale = load_real(a.type, level->scales, team.row);
     const double weight = level->is_unsymmetric ? UNSYMMETRIC_SMOOTHING_WEIGHT *
-                                                      load(a.type, level->weights, team.row)
+                                                      load_real(a.type, level->weights, team.row)
                                                 : SMOOTHING_WEIGHT * scale * fabs(scale);
     double own_value = 1 - fmax(weight * team_sum(team, total), 0.0);
     for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
@@ -194,17 +194,18 @@ HOST_DEVICE double rescaled_entry(Rescaling rescaling, int32_t row, int32_t entr
     const Sparse matrix = rescaling.matrix;
     double factor = 1;
     if (rescaling.row_weights != NULL) {
-        factor = load(matrix.type, rescaling.row_weights, row);
+        factor = load_real(matrix.type, rescaling.row_weights, row);
     }
     if (rescaling.column_weights != NULL) {
-        factor /= load(matrix.type, rescaling.column_weights, matrix.csr.columns[entry]);
+        factor /= load_real(matrix.type, rescaling.column_weights, matrix.csr.columns[entry]);
     }
-    const double value = factor * load(matrix.type, matrix.values, entry);
+    const double value = factor * load_real(matrix.type, matrix.values, entry);
     if (rescaling.addend.values == NULL) {
         return value;
     }
     const int32_t place = find_entry(rescaling.addend.csr, row, matrix.csr.columns[entry]);
-    return value + rescaling.factor * load_or_zero(matrix.type, rescaling.addend.values, place);
+    return value +
+           rescaling.factor * load_real_or_zero(matrix.type, rescaling.addend.values, place);
 }
 
 HOST_DEVICE void weigh_right_side_row(RightSide side, int32_t row)
@@ -214,7 +215,7 @@ HOST_DEVICE void weigh_right_side_row(RightSide side, int32_t row)
     double sum = 0;
     for (int32_t c = 0; c < size; c++) {
         const double term = weight_at(side.type, side.weights, row, c) *
-                            load(side.type, side.b.values, (first + c) * side.b.stride);
+                            load_real(side.type, side.b.values, (first + c) * side.b.stride);
         sum = c > 0 ? sum + term : term;
     }
     store(side.type, side.weighted.values, row * side.weighted.stride,
@@ -226,7 +227,7 @@ HOST_DEVICE double sum_addends(const CycleStep *step, strata_type type, int32_t 
     double sum = 0;
     for (int k = 0; k < STEP_ADDENDS; k++) {
         const Multiple addend = step->addends[k];
-        sum += addend.factor * (addend.vector != NULL ? load(type, addend.vector, row) : 0);
+        sum += addend.factor * (addend.vector != NULL ? load_real(type, addend.vector, row) : 0);
     }
     return sum;
 }
@@ -251,7 +252,7 @@ HOST_DEVICE double product_part(const CycleStep *step, bool is_dense, RowTeam te
             const uint32_t e = batch_entry(team, first, k, end);
             const int32_t column = is_dense ? (int32_t)(e - begin) : a.csr.columns[e];
             const double term =
-                load(a.type, a.values, e) * load(step->type, step->input.vector, column);
+                load_real(a.type, a.values, e) * load_real(step->type, step->input.vector, column);
             part += batch_has(team, first, k, end) ? term : 0;
         }
     }

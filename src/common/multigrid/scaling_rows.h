@@ -10,8 +10,9 @@ HOST_DEVICE double candidate_at(const Level *level, const Coarsening *work, int3
     if (work->half_powers == 0) {
         return 1;
     }
-    const double scale = fabs(load(level->a.type, level->scales, row));
-    const double power = rounded(level->a.type, work->half_powers == 1 ? scale : scale * scale);
+    const double scale = fabs(load_real(level->a.type, level->scales, row));
+    const double power =
+        rounded_real(level->a.type, work->half_powers == 1 ? scale : scale * scale);
     return power != 0 && isfinite(power) ? power : 1;
 }
 
@@ -24,7 +25,7 @@ HOST_DEVICE void find_defect(const Level *level, const Coarsening *work, RowTeam
     for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
          e += team.size) {
         const double term =
-            load(a.type, a.values, e) *
+            load_real(a.type, a.values, e) *
             (work->half_powers > 0 ? candidate_at(level, work, a.csr.columns[e]) : 1);
         sum += term;
         magnitudes += fabs(term);
@@ -39,7 +40,7 @@ HOST_DEVICE void find_defect(const Level *level, const Coarsening *work, RowTeam
 HOST_DEVICE double random_residual(const Level *level, int32_t row)
 {
     const double uniform = root_priority(row) / (double)ROOT_BIT - 0.5;
-    return uniform / sqrt(fabs(load(level->a.type, level->weights, row)));
+    return uniform / sqrt(fabs(load_real(level->a.type, level->weights, row)));
 }
 
 #endif

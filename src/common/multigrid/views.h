@@ -31,7 +31,7 @@ HOST_DEVICE double weight_at(strata_type type, Weights weights, int64_t row, int
     if (weights.blocks != NULL) {
         return weights.blocks[row * weights.size + c];
     }
-    return weights.diagonal != NULL ? load(type, weights.diagonal, row) : 1;
+    return weights.diagonal != NULL ? load_real(type, weights.diagonal, row) : 1;
 }
 
 /* One level, as the set-up sees it. Arrays of values have A's type. */

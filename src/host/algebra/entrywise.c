@@ -11,7 +11,7 @@ typedef struct {
 static strata_status check_factors(const strata_matrix *a, Factors factors)
 {
     const Csr csr = a->pattern->csr;
-    const size_t bytes = value_bytes(a->type, 1);
+    const size_t bytes = value_alignment(a->type);
     TRY(check_optional(a->context, STRATA_DEVICE, factors.rows, csr.rows, bytes, "row_factors"));
     return check_optional(a->context, STRATA_DEVICE, factors.columns, csr.cols, bytes,
                           "column_factors");

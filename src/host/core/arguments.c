@@ -1,6 +1,7 @@
 #include "core/arguments.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Far above any struct of ours, so that an unset size is caught before it is trusted. */
@@ -84,11 +85,40 @@ strata_status check_type(strata_type type)
     return STRATA_OK;
 }
 
-strata_status check_factor(strata_type type, double factor, const char *name)
+strata_status check_factor(strata_type type, Number factor, const char *name)
 {
-    REQUIRE(!isfinite(factor) || isfinite(rounded(type, factor)),
-            "%s is %g, past the range of %s; use f64", name, factor, strata_type_name(type));
+    REQUIRE(is_complex(type) || imaginary_part(factor) == 0,
+            "%s has an imaginary part, but the matrix is %s", name, strata_type_name(type));
+    REQUIRE(!is_finite(type, factor) || is_finite(type, rounded(type, factor)),
+            "%s is %s, past the range of %s; use %s", name, number_text(type, factor).text,
+            strata_type_name(type), is_complex(type) ? "c128" : "f64");
     return STRATA_OK;
+}
+
+strata_status read_factor(const void *given, const char *name, Number *factor)
+{
+    REQUIRE(given != NULL, "%s is NULL", name);
+    memcpy(factor, given, sizeof *factor);
+    return STRATA_OK;
+}
+
+strata_status check_op(strata_type type, strata_op *op, const char *name)
+{
+    TRY(check_tag(*op, STRATA_CONJUGATE_TRANSPOSED, name));
+    *op = *op == STRATA_CONJUGATE_TRANSPOSED && !is_complex(type) ? STRATA_TRANSPOSED : *op;
+    return STRATA_OK;
+}
+
+NumberText number_text(strata_type type, Number number)
+{
+    NumberText written;
+    if (is_complex(type)) {
+        snprintf(written.text, sizeof written.text, "%g%+gi", real_part(number),
+                 imaginary_part(number));
+    } else {
+        snprintf(written.text, sizeof written.text, "%g", real_part(number));
+    }
+    return written;
 }
 
 strata_status check_count(int64_t count, const char *name)

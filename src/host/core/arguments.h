@@ -27,9 +27,23 @@ strata_status check_reserved(int32_t reserved, const char *name);
 
 strata_status check_type(strata_type type);
 
-/* A factor such as alpha, which kernels round to the type. It may be infinite, but not become so.
+/* A factor such as alpha, which kernels round to the type. It may be infinite, but not become so,
+ * and for a real type it must be real.
  */
-strata_status check_factor(strata_type type, double factor, const char *name);
+strata_status check_factor(strata_type type, Number factor, const char *name);
+
+/* The c128 that the caller points to. check_factor is still due. */
+strata_status read_factor(const void *given, const char *name, Number *factor);
+
+/* For a real type, the conjugate transpose becomes the plain one. */
+strata_status check_op(strata_type type, strata_op *op, const char *name);
+
+/* A number as messages give it, such as 2 or 2-0.5i. */
+typedef struct {
+    char text[40];
+} NumberText;
+
+NumberText number_text(strata_type type, Number number);
 
 /* A size from 0 to 2^31 - 1. */
 strata_status check_count(int64_t count, const char *name);

@@ -47,7 +47,7 @@ strata_status check_disjoint(Extent first, Extent second)
 strata_status check_values(strata_context *context, strata_memory memory, strata_type type,
                            const void *values, int64_t count, const char *name)
 {
-    return check_array(context, memory, values, count, value_bytes(type, 1), name);
+    return check_array(context, memory, values, count, value_alignment(type), name);
 }
 
 /* A block is `runs` stretches of `run_length` adjacent elements, `leading` apart. */

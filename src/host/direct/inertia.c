@@ -29,7 +29,7 @@ static void multiply(const Probe *probe, strata_type type)
         probe->work[i] = 0;
         for (int32_t e = csr.offsets[i]; e < csr.offsets[i + 1] && csr.columns[e] <= i; e++) {
             const int32_t j = csr.columns[e];
-            const double value = load(type, probe->values, e);
+            const double value = load_real(type, probe->values, e);
             probe->work[i] += value * probe->error[j];
             probe->work[j] += j < i ? value * probe->error[i] : 0;
         }

@@ -67,7 +67,7 @@ strata_status amgx_scan_diagonal(Scanner *scanner, const AmgxHeader *header, int
 static bool is_length(const Triplets *numbers, int64_t k, int64_t length)
 {
     return k < numbers->count &&
-           triplets_get(numbers, k).value == rounded(numbers->type, (double)length);
+           triplets_get(numbers, k).value == rounded_real(numbers->type, (double)length);
 }
 
 /* Whether the numbers are exactly the vectors, with or without their lengths. */

@@ -14,8 +14,10 @@ auto with_type(strata_type type, Body body)
 {
     switch (type) {
     case STRATA_F64:
+    case STRATA_C128:
         return body(double{});
     case STRATA_F32:
+    case STRATA_C64:
         return body(float{});
     }
     __builtin_unreachable();

@@ -202,8 +202,8 @@ static void scatter(const Contents *contents, void *values)
         store(type, values, indices[k] - 1, -0.0);
     }
     for (int64_t k = 0; k < triplets->count; k++) {
-        const double before = load(type, values, indices[k] - 1);
-        store(type, values, indices[k] - 1, before + load(type, triplets->values, k));
+        const double before = load_real(type, values, indices[k] - 1);
+        store(type, values, indices[k] - 1, before + load_real(type, triplets->values, k));
     }
 }
 

@@ -48,7 +48,7 @@ static Pair sum_pair(const Triplets *triplets, const PairedEntry *sorted, int64_
     for (; *next < triplets->count && sorted[*next].pair == key; ++*next) {
         const Entry entry = triplets_get(triplets, sorted[*next].entry);
         const strata_triangle side = entry.row < entry.column ? STRATA_UPPER : STRATA_LOWER;
-        pair.sum[side] = rounded(triplets->type, pair.sum[side] + entry.value);
+        pair.sum[side] = rounded_real(triplets->type, pair.sum[side] + entry.value);
         if (pair.first_entry[side] < 0) {
             pair.first_entry[side] = sorted[*next].entry;
         }

@@ -28,7 +28,7 @@ typedef struct {
 
 static double value_at(const Source *source, int32_t entry)
 {
-    return load(source->type, source->values, entry);
+    return load_real(source->type, source->values, entry);
 }
 
 /* Whether the entry's mirror image is what a reader would make of it. */
@@ -41,7 +41,7 @@ static bool has_mirror(const Source *source, int32_t row, int32_t entry)
         return mirror >= 0;
     }
     const double value = value_at(source, entry);
-    const double image = load_or_zero(source->type, source->values, mirror);
+    const double image = load_real_or_zero(source->type, source->values, mirror);
     if (source->header.symmetry == STRATA_FILE_SKEW_SYMMETRIC) {
         return image == -value || (row != column && isnan(image) && isnan(value));
     }

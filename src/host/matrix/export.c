@@ -41,7 +41,7 @@ static strata_status check_export(const strata_matrix *matrix, const Export *out
     const IndexOutput offsets = out->offsets;
     TRY(check_index_output(context, offsets));
     TRY(check_index_output(context, out->columns));
-    TRY(check_optional(context, offsets.memory, out->values, values, value_bytes(matrix->type, 1),
+    TRY(check_optional(context, offsets.memory, out->values, values, value_alignment(matrix->type),
                        "values"));
     const Extent of_values = {"values", out->values, value_bytes(matrix->type, values)};
     TRY(check_disjoint(index_extent(offsets), index_extent(out->columns)));
@@ -153,7 +153,7 @@ strata_status strata_matrix_diagonal(const strata_matrix *matrix, strata_index i
     const int32_t length = diagonal_length(matrix->pattern->csr);
     const IndexOutput output = {"positions", positions, length, index, base, memory};
     TRY(check_index_output(context, output));
-    TRY(check_optional(context, memory, values, length, value_bytes(matrix->type, 1), "values"));
+    TRY(check_optional(context, memory, values, length, value_alignment(matrix->type), "values"));
     TRY(check_disjoint(index_extent(output),
                        (Extent){"values", values, value_bytes(matrix->type, length)}));
     Arena scratch = {.context = context};

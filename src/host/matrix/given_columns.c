@@ -30,8 +30,8 @@ strata_status read_given_columns(Arena *scratch, const strata_matrix *matrix, Gi
     for (int64_t row = 0, k = 0; row < given.rows; row++) {
         bool is_finite = true;
         for (int64_t j = 0; j < given.columns; j++, k++) {
-            (*table)[k] = load(matrix->type, copy,
-                               given.layout == STRATA_ROW_MAJOR ? k : j * given.rows + row);
+            (*table)[k] = load_real(matrix->type, copy,
+                                    given.layout == STRATA_ROW_MAJOR ? k : j * given.rows + row);
             is_finite &= isfinite((*table)[k]) != 0;
         }
         if (!is_finite) {

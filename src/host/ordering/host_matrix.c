@@ -28,7 +28,7 @@ strata_status host_matrix_fetch(Arena *scratch, const strata_matrix *matrix, Hos
     TRY(host_pattern_fetch(scratch, csr, &host->csr));
     TRY(host_copy(context, values, matrix->values, value_bytes(matrix->type, csr.nnz)));
     for (int32_t e = 0; e < csr.nnz; e++) {
-        const double magnitude = fabs(load(matrix->type, values, e));
+        const double magnitude = fabs(load_real(matrix->type, values, e));
         magnitudes[e] = isfinite(magnitude) ? magnitude : 1;
     }
     *host = (HostMatrix){host->csr, magnitudes, matrix->base, false};

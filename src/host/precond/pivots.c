@@ -76,7 +76,7 @@ static strata_status read_pivot(const strata_precond *precond, int32_t row, doub
     TRY(host_copy(precond->context, &copy,
                   (const char *)pivots->values + value_bytes(precond->type, position),
                   value_bytes(precond->type, 1)));
-    *pivot = load(precond->type, &copy, 0);
+    *pivot = load_real(precond->type, &copy, 0);
     return STRATA_OK;
 }
 

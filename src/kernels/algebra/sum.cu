@@ -155,7 +155,7 @@ cudaError_t launch_count_sum(cudaStream_t stream, const SumPlan *plan, Csr a, Cs
 cudaError_t launch_fill_sum(cudaStream_t stream, const SumPlan *plan, const Operands *operands,
                             int32_t *offsets, int32_t *columns, void *values)
 {
-    return dispatch(operands->a.type, [&](auto t) {
+    return dispatch_real(operands->a.type, [&](auto t) {
         return fill_sum<decltype(t)>(stream, *plan, *operands, offsets, columns, values);
     });
 }

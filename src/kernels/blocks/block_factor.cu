@@ -271,7 +271,7 @@ cudaError_t factor(cudaStream_t stream, const Job &job)
 cudaError_t launch_block_factor(cudaStream_t stream, const BlockFactorPlan *plan,
                                 const Elimination *elimination, const NodeElimination *nodes)
 {
-    return dispatch(elimination->type, [&](auto t) {
+    return dispatch_real(elimination->type, [&](auto t) {
         return factor<decltype(t)>(stream, {*plan, *elimination, *nodes});
     });
 }

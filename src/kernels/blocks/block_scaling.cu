@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(block_threads) scale_nodes(BlockScaling scalin
 cudaError_t launch_block_scaling(cudaStream_t stream, const BlockScaling *scaling)
 {
     const Grid grid = {divide_up(scaling->nodes, block_threads / scaling->size)};
-    return dispatch(scaling->type, [&](auto t) {
+    return dispatch_real(scaling->type, [&](auto t) {
         return launch(scale_nodes<decltype(t)>, grid, stream, *scaling);
     });
 }

@@ -6,12 +6,6 @@
 
 constexpr size_t line_bytes = 128;
 
-// Clang, which lints these files, lacks the store that asks the cache not to keep its line.
-#if defined(__clang__) && defined(__CUDA__)
-template <typename T>
-__device__ void __stcs(T *address, T value); // NOLINT(bugprone-reserved-identifier): CUDA's name.
-#endif
-
 template <typename T>
 __device__ T value_or_zero(const void *values, int32_t position)
 {

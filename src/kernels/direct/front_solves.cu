@@ -212,7 +212,7 @@ cudaError_t launch_front_solve(cudaStream_t stream, const Factors *factors, Task
     const auto bytes = reinterpret_cast<const char *>(factors->tickets + 2) -
                        reinterpret_cast<const char *>(factors->solution);
     TRY_LAUNCH(cudaMemsetAsync(factors->solution, pending_byte, bytes, stream));
-    return dispatch(factors->stored, [&](auto t) {
+    return dispatch_real(factors->stored, [&](auto t) {
         using T = decltype(t);
         const Grid grid = {tasks.count, solve_threads};
         TRY_LAUNCH(launch(forward_kernel<T>, grid, stream, *factors, tasks, solve));

@@ -312,7 +312,7 @@ cudaError_t launch_front_scatter(cudaStream_t stream, const Factors *factors, Sp
 cudaError_t launch_front_panels(cudaStream_t stream, const Factors *factors, TaskList tasks,
                                 bool is_first)
 {
-    return dispatch(factors->stored, [&](auto t) {
+    return dispatch_real(factors->stored, [&](auto t) {
         using T = decltype(t);
         const auto kernel =
             factors->form == FACTOR_LU ? panel_kernel<T, true> : panel_kernel<T, false>;

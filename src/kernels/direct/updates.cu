@@ -258,7 +258,7 @@ __global__ void __launch_bounds__(update_threads, resident_blocks)
 
 cudaError_t launch_front_updates(cudaStream_t stream, const Factors *factors, TaskList tasks)
 {
-    return dispatch(factors->stored, [&](auto t) {
+    return dispatch_real(factors->stored, [&](auto t) {
         using T = decltype(t);
         return launch_overlapped(factors->form == FACTOR_LU ? update_kernel<T, FACTOR_LU>
                                                             : update_kernel<T, FACTOR_LDL>,

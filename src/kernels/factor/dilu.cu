@@ -109,6 +109,6 @@ cudaError_t launch_factor_diagonal(cudaStream_t stream, const FactorPlan *plan,
 {
     TRY_LAUNCH(cudaMemsetAsync(plan->upper_sums, pending_byte,
                                value_bytes(elimination.type, elimination.csr.rows), stream));
-    return dispatch(elimination.type,
-                    [&](auto t) { return factor<decltype(t)>(stream, *plan, elimination); });
+    return dispatch_real(elimination.type,
+                         [&](auto t) { return factor<decltype(t)>(stream, *plan, elimination); });
 }

@@ -51,7 +51,7 @@ cudaError_t launch_factor(cudaStream_t stream, const FactorPlan *plan, Eliminati
     TRY_LAUNCH(cudaMemsetAsync(elimination.factors, pending_byte, bytes, stream));
     TRY_LAUNCH(cudaMemsetAsync(plan->tickets, pending_byte, sizeof *plan->tickets, stream));
     return elimination.diagonal_only ? launch_factor_diagonal(stream, plan, elimination)
-                                     : dispatch(elimination.type, [&](auto t) {
+                                     : dispatch_real(elimination.type, [&](auto t) {
                                            return factor<decltype(t)>(stream, *plan, elimination);
                                        });
 }

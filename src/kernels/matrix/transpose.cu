@@ -56,6 +56,6 @@ cudaError_t launch_append_by_key(cudaStream_t stream, const int32_t *keys, const
 
 cudaError_t launch_transpose_values(cudaStream_t stream, Sparse a, Sparse transposed)
 {
-    return dispatch(a.type,
-                    [&](auto t) { return transpose_values<decltype(t)>(stream, a, transposed); });
+    return dispatch_real(
+        a.type, [&](auto t) { return transpose_values<decltype(t)>(stream, a, transposed); });
 }

@@ -123,7 +123,7 @@ __global__ void row_maxima_kernel(Sparse a, int bits, double *maxima)
 cudaError_t launch_measure_values(cudaStream_t stream, strata_type type, Csr csr,
                                   const void *values, ValueStatistics *statistics)
 {
-    return dispatch(type, [&](auto t) {
+    return dispatch_real(type, [&](auto t) {
         using T = decltype(t);
         return launch(measure_rows<T>, striding_grid(std::max(csr.rows, csr.nnz)), stream, csr,
                       static_cast<const T *>(values), statistics);
@@ -133,7 +133,7 @@ cudaError_t launch_measure_values(cudaStream_t stream, strata_type type, Csr csr
 cudaError_t launch_compare_triangle(cudaStream_t stream, Sparse a, strata_triangle side,
                                     ValueStatistics *statistics)
 {
-    return dispatch(a.type, [&](auto t) {
+    return dispatch_real(a.type, [&](auto t) {
         return compare_triangle(stream, a.csr, static_cast<const decltype(t) *>(a.values), side,
                                 statistics);
     });
@@ -142,7 +142,7 @@ cudaError_t launch_compare_triangle(cudaStream_t stream, Sparse a, strata_triang
 cudaError_t launch_row_maxima(cudaStream_t stream, Sparse a, double *maxima)
 {
     const int bits = team_bits_for(a.csr, 0);
-    return dispatch(a.type, [&](auto t) {
+    return dispatch_real(a.type, [&](auto t) {
         return launch(row_maxima_kernel<decltype(t)>, team_grid(a.csr, bits), stream, a, bits,
                       maxima);
     });

@@ -126,7 +126,7 @@ cudaError_t galerkin_product(cudaStream_t stream, const NodeWork &work)
 
 cudaError_t launch_block_product(cudaStream_t stream, const NodeWork *work)
 {
-    return dispatch(work->level.type, [&](auto t) {
+    return dispatch_real(work->level.type, [&](auto t) {
         return work->right.width == 3 ? galerkin_product<decltype(t), 2, 3>(stream, *work)
                                       : galerkin_product<decltype(t), 3, 6>(stream, *work);
     });

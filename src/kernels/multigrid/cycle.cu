@@ -128,13 +128,13 @@ cudaError_t launch_weigh_right_side(cudaStream_t stream, RightSide side)
 
 cudaError_t launch_step(cudaStream_t stream, const CycleStep *step)
 {
-    return dispatch(step->type, step->matrix.type, [&](auto t, auto s) {
+    return dispatch_real(step->type, step->matrix.type, [&](auto t, auto s) {
         return large_step<decltype(s), decltype(t)>(stream, *step);
     });
 }
 
 cudaError_t launch_small_steps(cudaStream_t stream, const CycleStep *steps, int32_t count)
 {
-    return dispatch(steps->type,
-                    [&](auto t) { return small_steps<decltype(t)>(stream, steps, count); });
+    return dispatch_real(steps->type,
+                         [&](auto t) { return small_steps<decltype(t)>(stream, steps, count); });
 }

@@ -84,7 +84,7 @@ __device__ void spread_rows(Sparse a, double *dense)
         }
         __syncwarp();
         for (int e = a.csr.offsets[row] + lane_id(); e < a.csr.offsets[row + 1]; e += WARP) {
-            target[a.csr.columns[e]] = load(a.type, a.values, e);
+            target[a.csr.columns[e]] = load_real(a.type, a.values, e);
         }
     }
 }
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(dense_threads)
     const int n = level.a.csr.rows;
     spread_rows(level.a, scratch);
     if (thread_in_block() < n) {
-        noise[thread_in_block()] = load(type, level.noise, thread_in_block());
+        noise[thread_in_block()] = load_real(type, level.noise, thread_in_block());
     }
     __syncthreads();
 
@@ -115,7 +115,8 @@ __global__ void __launch_bounds__(dense_threads)
     }
     own.each([&](double &element, int row, int column) {
         if (row < n && column < n) {
-            store(type, inverse, row * n + column, element / load(type, level.weights, column));
+            store(type, inverse, row * n + column,
+                  element / load_real(type, level.weights, column));
         }
     });
 }

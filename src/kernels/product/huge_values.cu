@@ -162,6 +162,6 @@ cudaError_t huge_values(cudaStream_t stream, const HugeRows &huge, const Operand
 cudaError_t launch_huge_values(cudaStream_t stream, const HugeRows *huge, const Operands *operands,
                                Sparse c)
 {
-    return dispatch(c.type,
-                    [&](auto t) { return huge_values<decltype(t)>(stream, *huge, *operands, c); });
+    return dispatch_real(
+        c.type, [&](auto t) { return huge_values<decltype(t)>(stream, *huge, *operands, c); });
 }

@@ -241,7 +241,7 @@ cudaError_t launch_count_merged(cudaStream_t stream, const Symbolic *symbolic)
 cudaError_t launch_fill_merged(cudaStream_t stream, const ProductPlan *plan,
                                const Operands *operands, Sparse c, int32_t *columns)
 {
-    return dispatch(c.type, [&](auto t) {
+    return dispatch_real(c.type, [&](auto t) {
         return fill_merged<decltype(t)>(stream, *plan, *operands, c, columns);
     });
 }

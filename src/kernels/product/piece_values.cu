@@ -151,6 +151,6 @@ cudaError_t piece_values(cudaStream_t stream, const ProductPlan &plan, const Ope
 cudaError_t launch_piece_values(cudaStream_t stream, const ProductPlan *plan,
                                 const Operands *operands, Sparse c)
 {
-    return dispatch(c.type,
-                    [&](auto t) { return piece_values<decltype(t)>(stream, *plan, *operands, c); });
+    return dispatch_real(
+        c.type, [&](auto t) { return piece_values<decltype(t)>(stream, *plan, *operands, c); });
 }

@@ -318,6 +318,6 @@ cudaError_t warp_values(cudaStream_t stream, const ProductPlan &plan, const Oper
 cudaError_t launch_warp_values(cudaStream_t stream, const ProductPlan *plan,
                                const Operands *operands, Sparse c)
 {
-    return dispatch(c.type,
-                    [&](auto t) { return warp_values<decltype(t)>(stream, *plan, *operands, c); });
+    return dispatch_real(
+        c.type, [&](auto t) { return warp_values<decltype(t)>(stream, *plan, *operands, c); });
 }

@@ -277,6 +277,6 @@ cudaError_t spmm(cudaStream_t stream, const SpmvPlan &plan, const Spmm &given)
 
 cudaError_t launch_spmm(cudaStream_t stream, const SpmvPlan *plan, const Spmm *product)
 {
-    return dispatch(product->type,
-                    [&](auto t) { return spmm<decltype(t)>(stream, *plan, *product); });
+    return dispatch_real(product->type,
+                         [&](auto t) { return spmm<decltype(t)>(stream, *plan, *product); });
 }

@@ -54,6 +54,6 @@ cudaError_t launch_cut_spmv(cudaStream_t stream, Csr csr, const SpmvPlan *plan)
 
 cudaError_t launch_spmv(cudaStream_t stream, const SpmvPlan *plan, const Spmv *product)
 {
-    return dispatch(product->type,
-                    [&](auto t) { return spmv<decltype(t)>(stream, *plan, *product); });
+    return dispatch_real(product->type,
+                         [&](auto t) { return spmv<decltype(t)>(stream, *plan, *product); });
 }

@@ -168,7 +168,7 @@ cudaError_t launch_lay_out_nodes(cudaStream_t stream, const SweepPlan *plan, Nod
 
 cudaError_t launch_pack_node_values(cudaStream_t stream, const SweepPlan *plan)
 {
-    return dispatch(plan->system.type, plan->system.stored, [&](auto t, auto s) {
+    return dispatch_real(plan->system.type, plan->system.stored, [&](auto t, auto s) {
         return launch(pack_node_values<decltype(t), decltype(s)>,
                       {divide_up(plan->nodes->slice_count, block_warps)}, stream, plan->system,
                       *plan->nodes, static_cast<decltype(s) *>(plan->coefficients));

@@ -155,7 +155,7 @@ cudaError_t sweep_alone(cudaStream_t stream, const SweepPlan &plan, SweepVectors
     TRY_LAUNCH(cudaMemsetAsync(work, pending_byte,
                                work_bytes(system.type, system.triangle.csr.rows, vectors.columns),
                                stream));
-    return dispatch(system.type, system.stored, [&](auto t, auto s) {
+    return dispatch_real(system.type, system.stored, [&](auto t, auto s) {
         using T = decltype(t);
         using Stored = decltype(s);
         return dispatch_size(system.triangle.block_size, [&](auto b) {

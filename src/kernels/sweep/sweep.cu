@@ -225,7 +225,7 @@ cudaError_t sweep_typed(cudaStream_t stream, const SweepPlan &plan, SweepVectors
 
 cudaError_t launch_sweep(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors)
 {
-    return dispatch(plan->system.type, plan->system.stored, [&](auto t, auto s) {
+    return dispatch_real(plan->system.type, plan->system.stored, [&](auto t, auto s) {
         return sweep_typed<decltype(t), decltype(s)>(stream, *plan, vectors);
     });
 }

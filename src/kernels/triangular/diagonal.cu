@@ -52,8 +52,8 @@ cudaError_t invert_diagonal(cudaStream_t stream, Elimination elimination, void *
 cudaError_t launch_find_zero_diagonal(cudaStream_t stream, strata_type type, Triangle triangle,
                                       const void *values, PivotLog *log)
 {
-    return dispatch(type,
-                    [&](auto t) { return find_zero<decltype(t)>(stream, triangle, values, log); });
+    return dispatch_real(
+        type, [&](auto t) { return find_zero<decltype(t)>(stream, triangle, values, log); });
 }
 
 cudaError_t launch_check_f32_range(cudaStream_t stream, Elimination elimination)
@@ -71,14 +71,14 @@ cudaError_t launch_check_f32_range(cudaStream_t stream, Elimination elimination)
 cudaError_t launch_gather_cholesky(cudaStream_t stream, Elimination elimination,
                                    const int32_t *sources, int32_t count, void *values)
 {
-    return dispatch(elimination.type, [&](auto t) {
+    return dispatch_real(elimination.type, [&](auto t) {
         return gather_cholesky<decltype(t)>(stream, elimination, sources, count, values);
     });
 }
 
 cudaError_t launch_invert_diagonal(cudaStream_t stream, Elimination elimination, void *inverses)
 {
-    return dispatch(elimination.type, [&](auto t) {
+    return dispatch_real(elimination.type, [&](auto t) {
         return invert_diagonal<decltype(t)>(stream, elimination, inverses);
     });
 }

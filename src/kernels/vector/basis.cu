@@ -129,7 +129,7 @@ __global__ void step_kernel(Space space, Step step)
 cudaError_t launch_basis_pass(cudaStream_t stream, int processors, const Space *space,
                               BasisPass pass)
 {
-    return dispatch(space->type, [&](auto t) {
+    return dispatch_real(space->type, [&](auto t) {
         return basis_pass<decltype(t)>(stream, processors, *space, pass);
     });
 }

@@ -99,7 +99,7 @@ cudaError_t combine(cudaStream_t stream, int processors, const Space &space,
 cudaError_t launch_combine(cudaStream_t stream, int processors, const Space *space,
                            const Combination *combination)
 {
-    return dispatch(space->type, [&](auto t) {
+    return dispatch_real(space->type, [&](auto t) {
         return combine<decltype(t)>(stream, processors, *space, *combination);
     });
 }

@@ -58,7 +58,7 @@ cudaError_t launch_residual(cudaStream_t stream, int processors, Residual residu
 {
     const Csr csr = residual.a.csr;
     const int bits = team_bits_for(csr, int64_t{processors} * most_resident_threads);
-    return dispatch(residual.a.type, [&](auto t) {
+    return dispatch_real(residual.a.type, [&](auto t) {
         return launch(residual_kernel<decltype(t)>, team_grid(csr, bits), stream, residual, bits);
     });
 }

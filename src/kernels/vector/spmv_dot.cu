@@ -125,7 +125,7 @@ cudaError_t spmv_dot(cudaStream_t stream, const Space &space, const SpmvPlan &pl
 cudaError_t launch_spmv_dot(cudaStream_t stream, const Space *space, const SpmvPlan *plan,
                             const Spmv *product, const void *dot_with, Step step)
 {
-    return dispatch(space->type, [&](auto t) {
+    return dispatch_real(space->type, [&](auto t) {
         return spmv_dot<decltype(t)>(stream, *space, *plan, *product, dot_with, step);
     });
 }

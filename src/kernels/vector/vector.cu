@@ -49,7 +49,7 @@ cudaError_t launch_norm(cudaStream_t stream, strata_type type, int32_t length, c
                         const void *divisors, double *partials, double *sums)
 {
     const Grid grid = striding_grid(length);
-    TRY_LAUNCH(dispatch(type, [&](auto t) {
+    TRY_LAUNCH(dispatch_real(type, [&](auto t) {
         using T = decltype(t);
         return launch(norm_kernel<T>, grid, stream, length, static_cast<const T *>(x),
                       static_cast<const T *>(divisors), partials);
@@ -60,6 +60,6 @@ cudaError_t launch_norm(cudaStream_t stream, strata_type type, int32_t length, c
 cudaError_t launch_scale_rows(cudaStream_t stream, strata_type type, int32_t rows, int32_t columns,
                               const void *scales, Dense b, Dense x)
 {
-    return dispatch(
+    return dispatch_real(
         type, [&](auto t) { return scale_rows<decltype(t)>(stream, rows, columns, scales, b, x); });
 }

@@ -25,7 +25,7 @@ static void add_term(Sparse c, double factor, Sparse term)
         for (int32_t e = term.csr.offsets[row]; e < term.csr.offsets[row + 1]; e++) {
             const int32_t at = find_entry(c.csr, row, term.csr.columns[e]);
             store(c.type, c.values, at,
-                  load(c.type, c.values, at) + factor * load(c.type, term.values, e));
+                  load_real(c.type, c.values, at) + factor * load_real(c.type, term.values, e));
         }
     }
 }
@@ -65,7 +65,7 @@ static strata_status transpose_values(strata_context *context, Sparse a, Sparse 
     for (int32_t row = 0; row < a.csr.rows; row++) {
         for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
             store(a.type, transposed.values, find_mirror(transposed.csr, row, a.csr.columns[e]),
-                  load(a.type, a.values, e));
+                  load_real(a.type, a.values, e));
         }
     }
     return STRATA_OK;
@@ -162,7 +162,7 @@ static strata_status renumber(strata_context *context, Csr csr, const int32_t *n
 
 static double times_factor(strata_type type, double value, const void *factors, int32_t k)
 {
-    return factors != NULL ? rounded(type, value * load(type, factors, k)) : value;
+    return factors != NULL ? rounded_real(type, value * load_real(type, factors, k)) : value;
 }
 
 static strata_status scale(strata_context *context, Sparse a, const void *row_factors,
@@ -171,7 +171,8 @@ static strata_status scale(strata_context *context, Sparse a, const void *row_fa
     (void)context;
     for (int32_t row = 0; row < a.csr.rows; row++) {
         for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
-            const double value = times_factor(a.type, load(a.type, a.values, e), row_factors, row);
+            const double value =
+                times_factor(a.type, load_real(a.type, a.values, e), row_factors, row);
             store(a.type, scaled, e, times_factor(a.type, value, column_factors, a.csr.columns[e]));
         }
     }
@@ -185,7 +186,7 @@ static void keep_entries(Sparse a, double tolerance, bool keeps_diagonal, const 
     c->offsets[0] = 0;
     for (int32_t row = 0; row < a.csr.rows; row++) {
         for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
-            const double value = load(a.type, a.values, e);
+            const double value = load_real(a.type, a.values, e);
             const bool stays =
                 survives_drop(value, tolerance) || (keeps_diagonal && a.csr.columns[e] == row);
             if (stays && c->columns != NULL) {

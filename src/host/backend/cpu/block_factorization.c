@@ -35,7 +35,7 @@ static Dense block_at(Turn turn, int32_t node, int32_t entry)
 
 static double element(strata_type type, Dense block, int32_t i, int32_t j)
 {
-    return load(type, block.values, dense_index(block, i, j));
+    return load_real(type, block.values, dense_index(block, i, j));
 }
 
 static void load_rows(Turn turn)
@@ -45,8 +45,8 @@ static void load_rows(Turn turn)
     for (int32_t row = turn.node * size; row < (turn.node + 1) * size; row++) {
         for (int32_t e = elimination->csr.offsets[row]; e < elimination->csr.offsets[row + 1];
              e++) {
-            const double value = load_or_zero(elimination->type, elimination->input,
-                                              source_of(elimination->sources, e));
+            const double value = load_real_or_zero(elimination->type, elimination->input,
+                                                   source_of(elimination->sources, e));
             store(elimination->type, elimination->factors, e,
                   e == elimination->splits[row] ? shifted_diagonal(elimination->rule, value)
                                                 : value);
@@ -162,7 +162,8 @@ static void scale_node(const BlockScaling *scaling, int32_t node, int32_t column
         double sum = pivot_log_failed(*scaling->log) ? NAN : 0;
         for (int32_t j = 0; j < size; j++) {
             sum +=
-                load(type, scaling->inverses, inverse_index(size, scaling->op, node, i, j)) * in[j];
+                load_real(type, scaling->inverses, inverse_index(size, scaling->op, node, i, j)) *
+                in[j];
         }
         store(type, scaling->out.values, dense_index(scaling->out, node * size + i, column), sum);
     }

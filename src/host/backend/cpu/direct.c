@@ -25,8 +25,9 @@ static double add_children(const Factors *factors, const Front *front, double su
         const int32_t row = place_in_child(factors, front, k, i);
         const int32_t column = place_in_child(factors, front, k, j);
         if (row >= 0 && column >= 0) {
-            sum += load(factors->stored, factors->updates,
-                        child->updates + column_start(factors->form, child->stride, column) + row);
+            sum += load_real(factors->stored, factors->updates,
+                             child->updates + column_start(factors->form, child->stride, column) +
+                                 row);
         }
     }
     return sum;
@@ -38,7 +39,7 @@ static void assemble_block(const Factors *factors, const Front *front, PivotBloc
     for (int32_t j = 0; j < front->pivots; j++) {
         for (int32_t i = 0; i < front->pivots; i++) {
             const double own =
-                load(factors->stored, factors->panels, start + (int64_t)j * front->pivots + i);
+                load_real(factors->stored, factors->panels, start + (int64_t)j * front->pivots + i);
             block->entries[j][i] = factors->form != FACTOR_LU && i < j
                                        ? block->entries[i][j]
                                        : add_children(factors, front, own, i, j);
@@ -123,7 +124,7 @@ static void make_panel_row(const Factors *factors, const Front *front, const Piv
         row[j] = i < front->pivots
                      ? i == j
                      : add_children(factors, front,
-                                    load(factors->stored, factors->panels, start + j * height),
+                                    load_real(factors->stored, factors->panels, start + j * height),
                                     side == 0 ? i : j, side == 0 ? j : i);
     }
     eliminate_row(block, front->pivots, side == 1 || factors->form != FACTOR_LU, row);
@@ -147,7 +148,7 @@ static void factor_front(const Factors *factors, const Front *front)
 static double panel_entry(const Factors *factors, const Front *front, int64_t start, int32_t i,
                           int64_t j)
 {
-    return load(factors->stored, factors->panels, start + j * front_height(front) + i);
+    return load_real(factors->stored, factors->panels, start + j * front_height(front) + i);
 }
 
 /* A few rows at a time, so that the inner loop runs along memory. */

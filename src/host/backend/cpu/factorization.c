@@ -20,10 +20,11 @@ static double settle_pivot(const Elimination *elimination, int32_t row, double p
 {
     const double threshold = pivot_threshold(elimination->rule, row);
     if (pivot_needs_replacing(elimination->rule, threshold, pivot)) {
-        pivot = rounded(elimination->type, pivot_replacement(elimination->rule, threshold, pivot));
+        pivot =
+            rounded_real(elimination->type, pivot_replacement(elimination->rule, threshold, pivot));
         log_replacement(elimination->log);
     }
-    if (pivot_is_bad(elimination->rule, pivot, rounded(elimination->type, 1 / pivot))) {
+    if (pivot_is_bad(elimination->rule, pivot, rounded_real(elimination->type, 1 / pivot))) {
         log_failure(elimination->log, row);
     }
     return pivot;
@@ -47,8 +48,8 @@ static void subtract_row(const Elimination *elimination, double multiplier, int3
         if (span_length(searched) > 0 && columns[searched.begin] == columns[e]) {
             const int32_t match = searched.begin++;
             const int32_t target = walks_upper ? match : e;
-            const double u = load(type, factors, walks_upper ? e : match);
-            store(type, factors, target, load(type, factors, target) - multiplier * u);
+            const double u = load_real(type, factors, walks_upper ? e : match);
+            store(type, factors, target, load_real(type, factors, target) - multiplier * u);
         }
     }
 }
@@ -60,9 +61,9 @@ static void subtract_from_pivot(const Elimination *elimination, double multiplie
     const strata_type type = elimination->type;
     void *factors = elimination->factors;
     const int32_t diagonal = elimination->splits[row];
-    const double across = load_or_zero(type, factors, find_mirror(elimination->csr, row, k));
+    const double across = load_real_or_zero(type, factors, find_mirror(elimination->csr, row, k));
     store(type, factors, diagonal,
-          load(type, factors, diagonal) -
+          load_real(type, factors, diagonal) -
               multiplier * felt_by_pivot(elimination->relaxation, across, upper_sum));
 }
 
@@ -74,26 +75,28 @@ static void factor_row(const Elimination *elimination, const FactorPlan *plan, i
     const int32_t diagonal = elimination->splits[row];
     for (int32_t e = span.begin; e < span.end; e++) {
         const double value =
-            load_or_zero(type, elimination->input, source_of(elimination->sources, e));
+            load_real_or_zero(type, elimination->input, source_of(elimination->sources, e));
         store(type, factors, e, e == diagonal ? shifted_diagonal(elimination->rule, value) : value);
     }
     for (int32_t e = span.begin; e < diagonal; e++) {
         const int32_t k = elimination->csr.columns[e];
         store(type, factors, e,
-              load(type, factors, e) / load(type, factors, elimination->splits[k]));
+              load_real(type, factors, e) / load_real(type, factors, elimination->splits[k]));
         if (elimination->diagonal_only) {
-            subtract_from_pivot(elimination, load(type, factors, e), k, row, plan->upper_sums[k]);
+            subtract_from_pivot(elimination, load_real(type, factors, e), k, row,
+                                plan->upper_sums[k]);
         } else {
-            subtract_row(elimination, load(type, factors, e), k, (Span){e + 1, span.end});
+            subtract_row(elimination, load_real(type, factors, e), k, (Span){e + 1, span.end});
         }
     }
     if (elimination->diagonal_only) {
         plan->upper_sums[row] = 0;
         for (int32_t e = diagonal + 1; e < span.end; e++) {
-            plan->upper_sums[row] += load(type, factors, e);
+            plan->upper_sums[row] += load_real(type, factors, e);
         }
     }
-    store(type, factors, diagonal, settle_pivot(elimination, row, load(type, factors, diagonal)));
+    store(type, factors, diagonal,
+          settle_pivot(elimination, row, load_real(type, factors, diagonal)));
 }
 
 strata_status cpu_factor(strata_context *context, const FactorPlan *plan,
@@ -130,8 +133,9 @@ strata_status cpu_gather_cholesky(strata_context *context, const Elimination *el
     const strata_type type = elimination->type;
     for (int32_t e = 0; e < count; e++) {
         const int32_t diagonal = elimination->splits[elimination->csr.columns[sources[e]]];
-        const double l = sources[e] == diagonal ? 1 : load(type, elimination->factors, sources[e]);
-        store(type, values, e, l * sqrt(load(type, elimination->factors, diagonal)));
+        const double l =
+            sources[e] == diagonal ? 1 : load_real(type, elimination->factors, sources[e]);
+        store(type, values, e, l * sqrt(load_real(type, elimination->factors, diagonal)));
     }
     return STRATA_OK;
 }
@@ -142,15 +146,15 @@ strata_status cpu_invert_diagonal(strata_context *context, const Elimination *el
     (void)context;
     const strata_type type = elimination->type;
     for (int32_t row = 0; row < elimination->csr.rows; row++) {
-        const double diagonal = load_or_zero(
+        const double diagonal = load_real_or_zero(
             type, elimination->input, diagonal_entry(elimination->csr, elimination->splits, row));
-        const double shifted = rounded(type, shifted_diagonal(elimination->rule, diagonal));
+        const double shifted = rounded_real(type, shifted_diagonal(elimination->rule, diagonal));
         store(type, elimination->factors, row, settle_pivot(elimination, row, shifted));
     }
     for (int32_t row = 0; row < elimination->csr.rows; row++) {
         store(type, inverses, row,
               pivot_log_failed(*elimination->log) ? NAN
-                                                  : 1 / load(type, elimination->factors, row));
+                                                  : 1 / load_real(type, elimination->factors, row));
     }
     return STRATA_OK;
 }

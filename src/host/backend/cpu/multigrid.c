@@ -57,9 +57,9 @@ static strata_status rescale(strata_context *context, Rescaling rescaling)
 static double choose_pivot(const Level *level, double dense[][DENSE_ROWS], int32_t k)
 {
     const strata_type type = level->a.type;
-    double noise = load(type, level->noise, k);
+    double noise = load_real(type, level->noise, k);
     for (int32_t i = 0; i < k; i++) {
-        noise += dense[i][k] * dense[i][k] * load(type, level->noise, i);
+        noise += dense[i][k] * dense[i][k] * load_real(type, level->noise, i);
     }
     return pivot_above_noise(type, dense[k][k], noise);
 }
@@ -90,7 +90,7 @@ static strata_status invert(strata_context *context, const Level *level, double 
     double (*dense)[DENSE_ROWS] = (double (*)[DENSE_ROWS])scratch;
     for (int32_t i = 0; i < n; i++) {
         for (int32_t j = 0; j < n; j++) {
-            dense[i][j] = load_or_zero(a.type, a.values, find_entry(a.csr, i, j));
+            dense[i][j] = load_real_or_zero(a.type, a.values, find_entry(a.csr, i, j));
         }
     }
     for (int32_t k = 0; k < n; k++) {
@@ -98,7 +98,7 @@ static strata_status invert(strata_context *context, const Level *level, double 
     }
     for (int32_t i = 0; i < n; i++) {
         for (int32_t j = 0; j < n; j++) {
-            store(a.type, inverse, i * n + j, dense[i][j] / load(a.type, level->weights, j));
+            store(a.type, inverse, i * n + j, dense[i][j] / load_real(a.type, level->weights, j));
         }
     }
     return STRATA_OK;

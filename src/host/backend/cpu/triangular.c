@@ -87,7 +87,7 @@ static strata_status load_sweep(strata_context *context, SweepPlan *plan)
 
 static double entry_value(const TriangularSystem *system, int32_t entry)
 {
-    return load(system->type, system->values, source_of(system->sources, entry));
+    return load_real(system->type, system->values, source_of(system->sources, entry));
 }
 
 /* x(i) = (alpha b(i) - sum of t(i,k) x(k)) / t(i,i) */
@@ -98,13 +98,14 @@ static double substitute(const TriangularSystem *system, SweepVectors vectors, i
     const Span span = triangle_row(triangle, row);
     const double diagonal = system->unit_diagonal ? 1 : entry_value(system, triangle.splits[row]);
     const int64_t own = dense_index(vectors.b, row, j);
-    double sum = vectors.alpha * load(system->type, vectors.b.values, own);
+    double sum = vectors.alpha * load_real(system->type, vectors.b.values, own);
     for (int32_t e = span.begin; e < span.end; e++) {
         const int64_t known = dense_index(vectors.x, triangle.csr.columns[e], j);
         const double t = entry_value(system, e);
-        sum -= (system->stored != system->type ? rounded(system->stored, t / diagonal) * diagonal
-                                               : t) *
-               load(system->type, vectors.x.values, known);
+        sum -=
+            (system->stored != system->type ? rounded_real(system->stored, t / diagonal) * diagonal
+                                            : t) *
+            load_real(system->type, vectors.x.values, known);
     }
     return system->unit_diagonal ? sum : sum / diagonal;
 }
@@ -137,8 +138,8 @@ static strata_status find_zero_diagonal(strata_context *context, strata_type typ
 {
     (void)context;
     for (int32_t row = 0; row < triangle.csr.rows; row++) {
-        const double diagonal = load(type, values, triangle.splits[row]);
-        if (diagonal_is_singular(diagonal, rounded(type, 1 / diagonal))) {
+        const double diagonal = load_real(type, values, triangle.splits[row]);
+        if (diagonal_is_singular(diagonal, rounded_real(type, 1 / diagonal))) {
             log_failure(log, row);
         }
     }

@@ -7,9 +7,9 @@ static strata_status gather(strata_context *context, strata_type type, ValueMap 
     (void)context;
     for (int32_t e = 0; e < count; e++) {
         const Span span = map_span(map, e);
-        double sum = load(type, input, map.sources[span.begin]);
+        double sum = load_real(type, input, map.sources[span.begin]);
         for (int32_t k = span.begin + 1; k < span.end; k++) {
-            sum = rounded(type, sum + load(type, input, map.sources[k]));
+            sum = rounded_real(type, sum + load_real(type, input, map.sources[k]));
         }
         store(type, values, e, sum);
     }
@@ -26,7 +26,7 @@ static strata_status extract_diagonal(strata_context *context, strata_type type,
             positions[row] = position;
         }
         if (diagonal != NULL) {
-            store(type, diagonal, row, load_or_zero(type, values, position));
+            store(type, diagonal, row, load_real_or_zero(type, values, position));
         }
     }
     return STRATA_OK;
@@ -34,7 +34,7 @@ static strata_status extract_diagonal(strata_context *context, strata_type type,
 
 static double diagonal_at(strata_type type, Csr csr, const void *values, int32_t row)
 {
-    return load_or_zero(type, values, find_entry(csr, row, row));
+    return load_real_or_zero(type, values, find_entry(csr, row, row));
 }
 
 static void measure_symmetry(strata_type type, Csr csr, const void *values, int32_t row,
@@ -42,8 +42,8 @@ static void measure_symmetry(strata_type type, Csr csr, const void *values, int3
 {
     for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
         const int32_t column = csr.columns[e];
-        const double value = load(type, values, e);
-        const double mirror = load_or_zero(type, values, find_mirror(csr, row, column));
+        const double value = load_real(type, values, e);
+        const double mirror = load_real_or_zero(type, values, find_mirror(csr, row, column));
         if (column != row && value != mirror) {
             statistics->asymmetric = 1;
             statistics->asymmetric_past_rounding |=
@@ -62,9 +62,9 @@ static strata_status measure_values(strata_context *context, strata_type type, C
         double sum = 0;
         double magnitudes = 0;
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            sum += load(type, values, e);
-            magnitudes += fabs(load(type, values, e));
-            statistics->non_finite |= !isfinite(load(type, values, e));
+            sum += load_real(type, values, e);
+            magnitudes += fabs(load_real(type, values, e));
+            statistics->non_finite |= !isfinite(load_real(type, values, e));
         }
         const int32_t split = lower_bound(csr.columns, csr.offsets[row], csr.offsets[row + 1], row);
         count_row(&statistics->rows, csr, row, split, diagonal_at(type, csr, values, row), sum,
@@ -99,11 +99,12 @@ static void multiply_row(const Spmm *product, int32_t row, int32_t column)
     const Csr csr = product->csr;
     double sum = 0;
     for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-        sum += load(type, product->values, e) *
-               load(type, product->x.values, dense_index(product->x, csr.columns[e], column));
+        sum += load_real(type, product->values, e) *
+               load_real(type, product->x.values, dense_index(product->x, csr.columns[e], column));
     }
     const int64_t k = dense_index(product->y, row, column);
-    const double kept = product->beta != 0 ? product->beta * load(type, product->y.values, k) : 0;
+    const double kept =
+        product->beta != 0 ? product->beta * load_real(type, product->y.values, k) : 0;
     store(type, product->y.values, k, product->alpha * sum + kept);
 }
 

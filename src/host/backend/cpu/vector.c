@@ -4,7 +4,7 @@
 
 static double scale_at(strata_type type, const void *scales, int32_t i)
 {
-    return scales != NULL ? load(type, scales, i) : 1;
+    return scales != NULL ? load_real(type, scales, i) : 1;
 }
 
 static strata_status norm_sums(strata_context *context, strata_type type, int32_t length,
@@ -14,7 +14,7 @@ static strata_status norm_sums(strata_context *context, strata_type type, int32_
     (void)context;
     partials[NORM_SMALL] = partials[NORM_MEDIUM] = partials[NORM_LARGE] = 0;
     for (int32_t i = 0; i < length; i++) {
-        norm_add(partials, load(type, x, i) / scale_at(type, divisors, i));
+        norm_add(partials, load_real(type, x, i) / scale_at(type, divisors, i));
     }
     memcpy(sums, partials, NORM_SUMS * sizeof *sums);
     return STRATA_OK;
@@ -34,7 +34,7 @@ static double dot(const Space *space, const void *x, const void *scales, const v
     const strata_type type = space->type;
     double sum = 0;
     for (int32_t i = 0; i < space->length; i++) {
-        sum += load(type, x, i) * (scale_at(type, scales, i) * load(type, y, i));
+        sum += load_real(type, x, i) * (scale_at(type, scales, i) * load_real(type, y, i));
     }
     return sum;
 }
@@ -42,7 +42,7 @@ static double dot(const Space *space, const void *x, const void *scales, const v
 static double term_at(strata_type type, Term term, int32_t i)
 {
     const double weight = term_weight(term);
-    return weight != 0 ? weight * load(type, term.vector, i) : 0;
+    return weight != 0 ? weight * load_real(type, term.vector, i) : 0;
 }
 
 static strata_status combine(strata_context *context, const Space *space,
@@ -56,7 +56,7 @@ static strata_status combine(strata_context *context, const Space *space,
     const Term *corrections = combination->corrections;
     for (int32_t i = 0; i < space->length && corrections[0].vector != NULL; i++) {
         store(type, space->correction, i,
-              load(type, space->correction, i) + term_at(type, corrections[0], i) +
+              load_real(type, space->correction, i) + term_at(type, corrections[0], i) +
                   term_at(type, corrections[1], i));
     }
     void *out = combination->out;
@@ -80,9 +80,9 @@ static strata_status pass_basis(strata_context *context, const Space *space, Bas
         return STRATA_OK;
     }
     for (int32_t i = 0; i < space->length && pass.weights != NULL; i++) {
-        double sum = load(space->type, pass.w, i);
+        double sum = load_real(space->type, pass.w, i);
         for (int32_t j = 0; j < pass.count; j++) {
-            sum += pass.weights[j] * load(space->type, pass.basis, j * space->stride + i);
+            sum += pass.weights[j] * load_real(space->type, pass.basis, j * space->stride + i);
         }
         store(space->type, pass.w, i, sum);
     }
@@ -122,7 +122,7 @@ static strata_status scale_rows(strata_context *context, strata_type type, int32
     for (int32_t j = 0; j < columns; j++) {
         for (int32_t i = 0; i < rows; i++) {
             store(type, x.values, dense_index(x, i, j),
-                  scale_at(type, scales, i) * load(type, b.values, dense_index(b, i, j)));
+                  scale_at(type, scales, i) * load_real(type, b.values, dense_index(b, i, j)));
         }
     }
     return STRATA_OK;
