@@ -9,24 +9,26 @@ enum { LARGEST_SIZE = 1 << 16 };
 static const struct {
     const char *name;
     int32_t full_size;
-    bool is_coupled;
+    enum { SINGLE, COUPLED, COMPLEX } group;
     Maker *make;
 } suite[] = {
-    {"beam", 32, false, make_beam},
-    {"cube", 64, false, make_cube},
-    {"lattice", 48, false, make_lattice},
-    {"quadratic", 48, false, make_quadratic},
-    {"stretched", 100, false, make_stretched},
-    {"rotated", 1024, false, make_rotated},
-    {"porous", 60, false, make_porous},
-    {"bubble", 128, false, make_bubble},
-    {"recirculating", 1024, false, make_recirculating},
-    {"euler", 64, true, make_euler},
-    {"reservoir", 60, true, make_reservoir},
-    {"stokes", 256, true, make_stokes},
-    {"oseen", 256, true, make_oseen},
-    {"darcy", 64, true, make_darcy},
-    {NULL, 0, false, NULL},
+    {"beam", 32, SINGLE, make_beam},
+    {"cube", 64, SINGLE, make_cube},
+    {"lattice", 48, SINGLE, make_lattice},
+    {"quadratic", 48, SINGLE, make_quadratic},
+    {"stretched", 100, SINGLE, make_stretched},
+    {"rotated", 1024, SINGLE, make_rotated},
+    {"porous", 60, SINGLE, make_porous},
+    {"bubble", 128, SINGLE, make_bubble},
+    {"recirculating", 1024, SINGLE, make_recirculating},
+    {"euler", 64, COUPLED, make_euler},
+    {"reservoir", 60, COUPLED, make_reservoir},
+    {"stokes", 256, COUPLED, make_stokes},
+    {"oseen", 256, COUPLED, make_oseen},
+    {"darcy", 64, COUPLED, make_darcy},
+    {"helmholtz", 64, COMPLEX, make_helmholtz},
+    {"harmonic", 128, COMPLEX, make_harmonic},
+    {NULL, 0, SINGLE, NULL},
 };
 
 const char *application_name(int index)
@@ -41,7 +43,12 @@ int64_t application_full_size(int index)
 
 bool application_is_coupled(int index)
 {
-    return suite[index].is_coupled;
+    return suite[index].group == COUPLED;
+}
+
+bool application_is_complex(int index)
+{
+    return suite[index].group == COMPLEX;
 }
 
 bool application_create(const char *name, int64_t size, int32_t step, Application *application)
@@ -62,6 +69,7 @@ static void free_arrays(const Application *application)
     free(application->offsets);
     free(application->columns);
     free(application->values);
+    free(application->imaginary);
     free(application->b);
     free(application->coordinates);
     free(application->fields);

@@ -6,12 +6,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A in CSR form, b, and what its user would know about it. */
+/* A in CSR form, b, and what its user would know about it. Entry k of a complex A is
+ * values[k] + i imaginary[k]. b is always real. */
 typedef struct Application {
     int32_t rows;
     int32_t *offsets;
     int32_t *columns;
     double *values;
+    double *imaginary; /* As long as `values`, or NULL for a real A. */
     double *b;
     int32_t block_size;
     double *coordinates;       /* x, y and z for each node, or NULL. */
@@ -27,6 +29,9 @@ int64_t application_full_size(int index);
 
 /* Whether it couples several kinds of physics, so that multigrid alone does not suit it. */
 bool application_is_coupled(int index);
+
+/* Whether it has `imaginary`, and so needs a complex type. */
+bool application_is_complex(int index);
 
 /* Size 0 is the benchmark's. `step` moves the bubble, and the others ignore it. It fails for an
  * unknown name, a size below 2 or too large for 32-bit indices, and for want of memory. */

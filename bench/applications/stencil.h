@@ -43,6 +43,7 @@ typedef bool Maker(int32_t size, int32_t step, Application *application);
 Maker make_beam, make_cube, make_lattice;           /* elasticity.c */
 Maker make_quadratic, make_stretched, make_rotated; /* elements.c */
 Maker make_porous, make_bubble, make_recirculating; /* volumes.c */
+Maker make_helmholtz, make_harmonic;                /* volumes.c */
 Maker make_euler, make_reservoir;                   /* implicit_steps.c */
 Maker make_stokes, make_oseen;                      /* cavity.c */
 Maker make_darcy;                                   /* darcy.c */

@@ -1,4 +1,4 @@
-/* Flow by finite volumes, with two-point fluxes between cells that share a face. */
+/* Flow and waves by finite volumes, with two-point fluxes between cells that share a face. */
 #include "cells.h"
 
 #include <math.h>
@@ -129,4 +129,92 @@ bool make_recirculating(int32_t size, int32_t step, Application *application)
     const Flow flow = {.conductance = upwind};
     const Stencil stencil = flow_stencil((Point){{size, size, 1}}, &flow);
     return stencil_assemble(&stencil, application);
+}
+
+/* For a problem whose diagonal alone is complex. */
+static bool assemble_complex(const Stencil *stencil, double (*imaginary)(const Stencil *, Point),
+                             Application *application)
+{
+    if (!stencil_assemble(stencil, application)) {
+        return false;
+    }
+    const int32_t *offsets = application->offsets;
+    application->imaginary = calloc((size_t)offsets[application->rows], sizeof(double));
+    for (int32_t row = 0; application->imaginary != NULL && row < application->rows; row++) {
+        for (int32_t entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+            if (application->columns[entry] == row) {
+                application->imaginary[entry] = imaginary(stencil, stencil_point(stencil, row));
+            }
+        }
+    }
+    return application->imaginary != NULL;
+}
+
+/* The wavenumber times the cell's width: ten points a wavelength. */
+static const double kh = 0.625;
+
+static double inner_face(const Stencil *stencil, Point cell, int face)
+{
+    return stencil_contains(stencil, across(cell, face));
+}
+
+static double wave_term(const Stencil *stencil, Point cell)
+{
+    (void)stencil;
+    (void)cell;
+    return -kh * kh;
+}
+
+static double absorption(const Stencil *stencil, Point cell)
+{
+    double walls = FACES;
+    for (int face = 0; face < FACES; face++) {
+        walls -= inner_face(stencil, cell, face);
+    }
+    return 0 - kh * walls;
+}
+
+static void point_source(const Stencil *stencil, Point cell, double *b)
+{
+    const int32_t middle = stencil->edges.at[0] / 2;
+    *b = cell.at[0] == middle && cell.at[1] == middle && cell.at[2] == middle;
+}
+
+/* Waves from a point, in a box with absorbing walls. */
+bool make_helmholtz(int32_t size, int32_t step, Application *application)
+{
+    (void)step;
+    const Flow flow = {.conductance = inner_face, .well = wave_term};
+    Stencil stencil = flow_stencil((Point){{size, size, size}}, &flow);
+    stencil.load = point_source;
+    return assemble_complex(&stencil, absorption, application);
+}
+
+static double harmonic_mean(const Stencil *stencil, Point cell, int face)
+{
+    const Point other = across(cell, face);
+    return stencil_contains(stencil, other)
+               ? 2 / (1 / field_at(stencil, cell) + 1 / field_at(stencil, other))
+               : 0;
+}
+
+static double frequency_times_mass(const Stencil *stencil, Point cell)
+{
+    (void)cell;
+    return 10 / pow(stencil->edges.at[0], 2);
+}
+
+/* Diffusion that is periodic in time: K + i omega M, with log-normal coefficients. */
+bool make_harmonic(int32_t size, int32_t step, Application *application)
+{
+    (void)step;
+    Flow flow = {.conductance = harmonic_mean};
+    Stencil stencil = flow_stencil((Point){{size, size, size}}, &flow);
+    stencil.load = load_noise;
+    double *field = new_permeability(&stencil, 2);
+    flow.field = field;
+    const bool made =
+        field != NULL && assemble_complex(&stencil, frequency_times_mass, application);
+    free(field);
+    return made;
 }
