@@ -81,7 +81,8 @@ STRATA_API strata_status strata_matrix_submatrix(const strata_matrix *a, strata_
                                                  int64_t column_count, const void *columns,
                                                  strata_matrix **c);
 
-/** The update of a transpose, a permutation, a triangle or a submatrix: takes A's values again. */
+/** The update of either transpose, a permutation, a triangle or a submatrix: takes A's values
+ *  again. */
 STRATA_API strata_status strata_matrix_refresh(strata_matrix *c, const strata_matrix *a);
 
 /** C = diag(row_factors) A diag(column_factors). NULL factors are ones. */

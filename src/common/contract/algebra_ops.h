@@ -2,6 +2,7 @@
 #ifndef STRATA_COMMON_CONTRACT_ALGEBRA_OPS_H
 #define STRATA_COMMON_CONTRACT_ALGEBRA_OPS_H
 
+#include "common/blocks/block_csr.h"
 #include "common/contract/backend.h"
 
 /* A matrix whose arrays are still being found. The host's core/builder.h allocates them. */
@@ -16,9 +17,9 @@ typedef struct {
 
 /* alpha A B, or alpha A + beta B. */
 typedef struct {
-    double alpha;
+    Number alpha;
     Sparse a;
-    double beta;
+    Number beta;
     Sparse b;
 } Operands;
 
@@ -34,7 +35,7 @@ typedef struct {
 /* Where the entries that made an operand lie in a sum. */
 typedef struct {
     Csr operand;
-    ValueMap inputs;
+    BlockCopy inputs; /* Without values. Unless they came as block CSR, the blocks are zeros. */
     bool transposed;
     Csr sum;
     int32_t *positions;
@@ -45,9 +46,16 @@ HOST_DEVICE void map_entry(EntryMap map, int32_t row, int32_t entry)
     const int32_t column = map.operand.columns[entry];
     const int32_t position =
         find_entry(map.sum, map.transposed ? column : row, map.transposed ? row : column);
-    const Span inputs = map_span(map.inputs, entry);
-    for (int32_t k = inputs.begin; k < inputs.end; k++) {
-        map.positions[source_of(map.inputs.sources, k)] = position;
+    const Blocks blocks = map.inputs.blocks;
+    const bool by_blocks = blocks.height > 0;
+    const int32_t place = entry - map.operand.offsets[row];
+    const int32_t item =
+        by_blocks ? blocks.graph.offsets[row / blocks.height] + place / blocks.width : entry;
+    const Span given = map_span(map.inputs.map, item);
+    for (int32_t k = given.begin; k < given.end; k++) {
+        const int32_t source = source_of(map.inputs.map.sources, k);
+        map.positions[by_blocks ? place_in_block_csr(&map.inputs, source, row, column) : source] =
+            position;
     }
 }
 
@@ -65,9 +73,9 @@ HOST_DEVICE bool is_selected(Selection selection, int32_t row, int32_t column)
 }
 
 /* NaN is below nothing, so it stays. */
-HOST_DEVICE bool survives_drop(double value, double tolerance)
+HOST_DEVICE bool survives_drop(strata_type type, Number value, double tolerance)
 {
-    return !(fabs(value) < tolerance);
+    return !(magnitude(type, value) < tolerance);
 }
 
 /* An operand of which only the pattern counts. A kernel may read values that it has no use for, so
@@ -82,7 +90,8 @@ typedef struct AlgebraOps {
     const BinaryOps *product;
     const BinaryOps *sum;
     /* Gives A's values to a matrix that has the pattern of its transpose. Only enqueues. */
-    strata_status (*transpose_values)(strata_context *context, Sparse a, Sparse transposed);
+    strata_status (*transpose_values)(strata_context *context, Sparse a, bool conjugates,
+                                      Sparse transposed);
     /* map_entry for every entry. Only enqueues. */
     strata_status (*map_entries)(strata_context *context, EntryMap map);
     /* Inverts `count` numbers below `count`. `first_absent` is the least that is not there, or -1.

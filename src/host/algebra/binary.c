@@ -11,8 +11,8 @@
 typedef struct {
     DerivationKind kind;
     bool with_values;
-    double alpha;
-    double beta;
+    Number alpha;
+    Number beta;
     strata_op ops[2];
     const strata_matrix *operands[2];
     int64_t most_entries; /* As in CsrBuilder. */
@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct BinaryPlan {
     Sparse transposes[2]; /* With NULL values for a plain operand. */
+    bool conjugates[2];
     const void *backend_plan;
 } BinaryPlan;
 
@@ -43,12 +44,14 @@ static bool is_transposed(const strata_matrix *c, int index)
 static strata_status ready_operands(const strata_matrix *c, const Request *request,
                                     Operands *operands)
 {
+    const BinaryPlan *plan = c->derivation.plan;
     Sparse plain[2];
     for (int k = 0; k < 2; k++) {
         const Sparse given = sparse_of(request->operands[k]);
-        plain[k] = is_transposed(c, k) ? c->derivation.plan->transposes[k] : given;
+        plain[k] = is_transposed(c, k) ? plan->transposes[k] : given;
         if (is_transposed(c, k)) {
-            TRY(c->context->backend->algebra->transpose_values(c->context, given, plain[k]));
+            TRY(c->context->backend->algebra->transpose_values(c->context, given,
+                                                               plan->conjugates[k], plain[k]));
         }
     }
     *operands = (Operands){request->alpha, plain[0], request->beta, plain[1]};
@@ -76,7 +79,8 @@ static strata_status build(strata_matrix *made, const strata_matrix *a, const vo
     BinaryPlan *plan = derivation->plan = arena_host(&made->arena, sizeof *plan);
     TRY(arena_status(&made->arena));
     for (int k = 0; k < 2; k++) {
-        if (request->ops[k] == STRATA_TRANSPOSED) {
+        plan->conjugates[k] = request->ops[k] == STRATA_CONJUGATE_TRANSPOSED;
+        if (request->ops[k] != STRATA_PLAIN) {
             TRY(plan_transpose(&made->arena, request->operands[k], &plan->transposes[k]));
         }
     }
@@ -111,8 +115,8 @@ static strata_status create(Request request, strata_matrix **c)
     const strata_matrix *b = request.operands[1];
     TRY(derive_begin(a, c));
     REQUIRE_GIVEN(b);
-    TRY(check_tag(request.ops[0], STRATA_TRANSPOSED, "op_a"));
-    TRY(check_tag(request.ops[1], STRATA_TRANSPOSED, "op_b"));
+    TRY(check_op(a->type, &request.ops[0], "op_a"));
+    TRY(check_op(b->type, &request.ops[1], "op_b"));
     REQUIRE(a->context == b->context, "a and b belong to different contexts");
     REQUIRE(a->type == b->type, "a and b have different value types");
     TRY(check_factors(&request));
@@ -183,6 +187,14 @@ strata_status strata_matrix_multiply_update(strata_matrix *c, double alpha, cons
     return update(c, (Request){.kind = DERIVED_PRODUCT, .alpha = alpha, .operands = {a, b}});
 }
 
+strata_status strata_matrix_multiply_update_complex(strata_matrix *c, const void *alpha,
+                                                    const strata_matrix *a, const strata_matrix *b)
+{
+    Request request = {.kind = DERIVED_PRODUCT, .operands = {a, b}};
+    TRY(read_factor(alpha, "alpha", &request.alpha));
+    return update(c, request);
+}
+
 strata_status strata_matrix_add(double alpha, strata_op op_a, const strata_matrix *a, double beta,
                                 strata_op op_b, const strata_matrix *b, strata_matrix **c)
 {
@@ -202,11 +214,23 @@ strata_status strata_matrix_add_update(strata_matrix *c, double alpha, const str
                   (Request){.kind = DERIVED_SUM, .alpha = alpha, .beta = beta, .operands = {a, b}});
 }
 
+strata_status strata_matrix_add_update_complex(strata_matrix *c, const void *alpha,
+                                               const strata_matrix *a, const void *beta,
+                                               const strata_matrix *b)
+{
+    Request request = {.kind = DERIVED_SUM, .operands = {a, b}};
+    TRY(read_factor(alpha, "alpha", &request.alpha));
+    TRY(read_factor(beta, "beta", &request.beta));
+    return update(c, request);
+}
+
 static strata_status write_map(const strata_matrix *c, int index, const strata_matrix *operand,
                                IndexOutput output, Arena *scratch)
 {
     const EntryMap map = {.operand = operand->pattern->csr,
-                          .inputs = operand->input_map,
+                          .inputs = {.blocks = operand->input_blocks,
+                                     .layout = operand->input_layout,
+                                     .map = operand->input_map},
                           .transposed = is_transposed(c, index),
                           .sum = c->pattern->csr,
                           .positions = stage_indices(scratch, output)};

@@ -26,7 +26,7 @@ template <typename T>
 cudaError_t mark_survivors(cudaStream_t stream, const void *values, double tolerance, Marks kept)
 {
     return mark_where(stream, kept, [=] __device__(int32_t e) {
-        return survives_drop(static_cast<const T *>(values)[e], tolerance);
+        return survives_drop(Scalar<T>::tag, static_cast<const T *>(values)[e], tolerance);
     });
 }
 
@@ -68,7 +68,7 @@ cudaError_t launch_renumber(cudaStream_t stream, Csr csr, const int32_t *numbers
 cudaError_t launch_scale(cudaStream_t stream, Sparse a, const void *row_factors,
                          const void *column_factors, void *scaled)
 {
-    return dispatch_real(a.type, [&](auto t) {
+    return dispatch(a.type, [&](auto t) {
         return scale<decltype(t)>(stream, a, row_factors, column_factors, scaled);
     });
 }
@@ -76,7 +76,7 @@ cudaError_t launch_scale(cudaStream_t stream, Sparse a, const void *row_factors,
 cudaError_t launch_mark_kept(cudaStream_t stream, Sparse a, double tolerance, bool keeps_diagonal,
                              Marks kept)
 {
-    TRY_LAUNCH(dispatch_real(a.type, [&](auto t) {
+    TRY_LAUNCH(dispatch(a.type, [&](auto t) {
         return mark_survivors<decltype(t)>(stream, a.values, tolerance, kept);
     }));
     return for_each(stream, keeps_diagonal ? a.csr.rows : 0, [=] __device__(int32_t row) {
@@ -90,6 +90,6 @@ cudaError_t launch_mark_kept(cudaStream_t stream, Sparse a, double tolerance, bo
 cudaError_t launch_copy_kept(cudaStream_t stream, Sparse a, Marks kept, int32_t *columns,
                              void *values)
 {
-    return dispatch_real(
+    return dispatch(
         a.type, [&](auto t) { return copy_kept<decltype(t)>(stream, a, kept, columns, values); });
 }

@@ -3,6 +3,7 @@
 #define STRATA_KERNELS_ALGEBRA_OPERANDS_CUH
 
 #include "common/contract/algebra_ops.h"
+#include "kernels/algebra/values.cuh"
 #include "kernels/common/warp.cuh"
 
 // Above every column, as a matrix has at most this many.
@@ -20,8 +21,8 @@ struct TypedOperands {
 
     explicit TypedOperands(const Operands &operands)
         : a(operands.a.csr), b(operands.b.csr), a_values(static_cast<const T *>(operands.a.values)),
-          b_values(static_cast<const T *>(operands.b.values)),
-          alpha(static_cast<T>(operands.alpha)), beta(static_cast<T>(operands.beta))
+          b_values(static_cast<const T *>(operands.b.values)), alpha(as<T>(operands.alpha)),
+          beta(as<T>(operands.beta))
     {
     }
 };

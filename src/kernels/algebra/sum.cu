@@ -121,10 +121,10 @@ __global__ void __launch_bounds__(block_threads)
         const Pick pick = picks[k];
         if (values != nullptr) {
             const T of_a =
-                pick.a >= 0 ? operands.alpha * __ldg(operands.a_values + from.a + pick.a) : 0;
+                pick.a >= 0 ? operands.alpha * read_value(operands.a_values + from.a, pick.a) : 0;
             const T of_b =
-                pick.b >= 0 ? operands.beta * __ldg(operands.b_values + from.b + pick.b) : 0;
-            values[start + k] = of_a + of_b;
+                pick.b >= 0 ? operands.beta * read_value(operands.b_values + from.b, pick.b) : 0;
+            aligned_whole(values)[start + k] = of_a + of_b;
         }
         if (columns != nullptr) {
             columns[start + k] = __ldg(pick.a >= 0 ? operands.a.columns + from.a + pick.a
@@ -155,7 +155,7 @@ cudaError_t launch_count_sum(cudaStream_t stream, const SumPlan *plan, Csr a, Cs
 cudaError_t launch_fill_sum(cudaStream_t stream, const SumPlan *plan, const Operands *operands,
                             int32_t *offsets, int32_t *columns, void *values)
 {
-    return dispatch_real(operands->a.type, [&](auto t) {
+    return dispatch(operands->a.type, [&](auto t) {
         return fill_sum<decltype(t)>(stream, *plan, *operands, offsets, columns, values);
     });
 }

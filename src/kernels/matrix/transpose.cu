@@ -7,11 +7,12 @@ namespace
 {
 
 template <typename T>
-cudaError_t transpose_values(cudaStream_t stream, Sparse a, Sparse transposed)
+cudaError_t transpose_values(cudaStream_t stream, Sparse a, bool conjugates, Sparse transposed)
 {
     return for_each_entry(stream, transposed.csr, [=] __device__(int32_t row, int32_t e) {
+        const int32_t mirror = find_mirror(a.csr, row, transposed.csr.columns[e]);
         static_cast<T *>(transposed.values)[e] =
-            static_cast<const T *>(a.values)[find_mirror(a.csr, row, transposed.csr.columns[e])];
+            conjugate_if(conjugates, static_cast<const T *>(a.values)[mirror]);
     });
 }
 
@@ -54,8 +55,10 @@ cudaError_t launch_append_by_key(cudaStream_t stream, const int32_t *keys, const
     });
 }
 
-cudaError_t launch_transpose_values(cudaStream_t stream, Sparse a, Sparse transposed)
+cudaError_t launch_transpose_values(cudaStream_t stream, Sparse a, bool conjugates,
+                                    Sparse transposed)
 {
-    return dispatch_real(
-        a.type, [&](auto t) { return transpose_values<decltype(t)>(stream, a, transposed); });
+    return dispatch(a.type, [&](auto t) {
+        return transpose_values<decltype(t)>(stream, a, conjugates, transposed);
+    });
 }

@@ -16,6 +16,6 @@ LAUNCHER launch_find_rows(cudaStream_t stream, Csr csr, Span entries, int32_t *r
 LAUNCHER launch_append_by_key(cudaStream_t stream, const int32_t *keys, const int32_t *items,
                               int32_t count, int32_t *cursors, int32_t *list);
 
-LAUNCHER launch_transpose_values(cudaStream_t stream, Sparse a, Sparse transposed);
+LAUNCHER launch_transpose_values(cudaStream_t stream, Sparse a, bool conjugates, Sparse transposed);
 
 #endif

@@ -8,9 +8,9 @@
 namespace
 {
 
-__device__ int32_t pieces_in(int32_t length)
+__device__ int32_t pieces_in(int32_t length, int32_t capacity)
 {
-    return length > WARP_ROW_CAPACITY ? (length - 1) / PIECE_CAPACITY + 1 : 0;
+    return length > WARP_ROW_CAPACITY ? (length - 1) / capacity + 1 : 0;
 }
 
 __device__ int64_t segments_in(Csr a, int32_t row)
@@ -43,7 +43,7 @@ __global__ void tally_rows(Symbolic symbolic, ProductTally *tally)
             own.huge_entries += length;
             return;
         }
-        own.pieces += pieces_in(length);
+        own.pieces += pieces_in(length, symbolic.piece_capacity);
         if (bin == BIN_GROUP) {
             own.longest_group_row = max(own.longest_group_row, length);
         } else if (bin != BIN_MERGE && length <= WARP_ROW_CAPACITY) {
@@ -101,14 +101,15 @@ __global__ void __launch_bounds__(block_threads)
 // Spreading a row costs launches, clearing a bit for each of B's columns, and several times the
 // work for each product. It pays if the row would outlast all the others, or if its pieces would
 // spend their time on reading A's row again.
-__device__ bool is_huge(int64_t weight, int64_t total_weight, int64_t length, int32_t cols)
+__device__ bool is_huge(int64_t weight, int64_t total_weight, int64_t length, int32_t cols,
+                        int32_t piece_capacity)
 {
     constexpr int64_t least_weight = 1 << 16;
     constexpr int columns_per_weight = 512;
     constexpr int rows_to_fill_gpu = 128;
     constexpr int most_reads_per_product = 8;
     const int64_t products = max(weight - length * entry_weight, length);
-    const int64_t most_pieces = min(products, int64_t{cols}) / PIECE_CAPACITY;
+    const int64_t most_pieces = min(products, int64_t{cols}) / piece_capacity;
     return weight > max(least_weight, int64_t{cols / columns_per_weight}) &&
            (weight > total_weight / rows_to_fill_gpu ||
             most_pieces * length > most_reads_per_product * products);
@@ -142,7 +143,8 @@ cudaError_t launch_pick_huge_rows(cudaStream_t stream, const Symbolic *symbolic,
         const int32_t row = rows.block_rows[listed];
         // The other bins' rows weigh something too.
         const int64_t total = static_cast<int64_t>(*total_weight) + rows.a.nnz;
-        if (is_huge(rows.offsets[row], total, span_length(row_span(rows.a, row)), b.cols)) {
+        if (is_huge(rows.offsets[row], total, span_length(row_span(rows.a, row)), b.cols,
+                    rows.piece_capacity)) {
             rows.bins[row] = BIN_HUGE;
         }
     });
@@ -168,9 +170,10 @@ cudaError_t launch_list_pieces(cudaStream_t stream, Csr c, const ProductPlan *pl
 {
     RowPiece *pieces = plan->pieces;
     const uint8_t *bins = plan->bins;
+    const int32_t capacity = plan->piece_capacity;
     return for_each(stream, c.rows, [=] __device__(int32_t row) {
         const Span span = row_span(c, row);
-        const int32_t count = bins[row] == BIN_HUGE ? 0 : pieces_in(span_length(span));
+        const int32_t count = bins[row] == BIN_HUGE ? 0 : pieces_in(span_length(span), capacity);
         const auto cut = [&](int64_t k) {
             return span.begin + static_cast<int32_t>(k * span_length(span) / count);
         };

@@ -226,7 +226,7 @@ struct SumTable : ColumnTable {
 #pragma unroll
         for (int j = 0; j < deal_depth; j++) {
             if (round.columns[j] != vacant) {
-                values[j] = __ldg(b_values + round.entries[j]);
+                values[j] = read_value(b_values, round.entries[j]);
             }
         }
         int taken = 0;
@@ -234,7 +234,7 @@ struct SumTable : ColumnTable {
         for (int j = 0; j < deal_depth; j++) {
             const uint32_t slot = claim(round.columns[j], taken);
             if (round.columns[j] != vacant) {
-                sums[slot] += factors[round.seat + j] * values[j];
+                add_product(sums + slot, factors[round.seat + j], values[j]);
             }
             __syncwarp();
         }
@@ -290,12 +290,12 @@ __global__ void __launch_bounds__(group_threads)
     }
     const Span target = owned ? row_span(c, row) : Span{0, 0};
     const Span entries = owned ? row_span(operands.a, row) : Span{0, 0};
-    T *sums = group.share_of<T>(slots * int{sizeof(T) + sizeof(int32_t)});
+    T *sums = aligned_whole(group.share_of<T>(slots * int{sizeof(T) + sizeof(int32_t)}));
     const SumTable<T> table = {{reinterpret_cast<int32_t *>(sums + slots), slots}, sums};
     group.fill(table.columns, slots, static_cast<uint32_t>(vacant));
     group.fill(table.sums, slots, 0);
-    __shared__ T block_factors[group_threads];
-    T *factors = warp_share(block_factors, WARP);
+    alignas(sizeof(T)) __shared__ T block_factors[group_threads];
+    T *factors = aligned_whole(warp_share(block_factors, WARP));
     T next_factor = 0;
     deal_rounds(
         group, operands.a, entries, operands.b,
@@ -313,7 +313,7 @@ __global__ void __launch_bounds__(group_threads)
 #pragma unroll 2
         for (int k = group.member(); k < count; k += group.width()) {
             const uint32_t slot = table.slot_of(__ldg(c.columns + target.begin + k));
-            __stcs(values + target.begin + k, operands.alpha * sums[slot]);
+            stream_value(values + target.begin + k, operands.alpha * sums[slot]);
         }
         return;
     }
@@ -323,7 +323,7 @@ __global__ void __launch_bounds__(group_threads)
     for (int k = group.member(); k < count; k += group.width()) {
         columns[target.begin + k] = table.columns[order[k]];
         if (values != nullptr) {
-            __stcs(values + target.begin + k, operands.alpha * sums[order[k]]);
+            stream_value(values + target.begin + k, operands.alpha * sums[order[k]]);
         }
     }
 }
@@ -361,7 +361,7 @@ cudaError_t launch_count_grouped(cudaStream_t stream, const Symbolic *symbolic, 
 cudaError_t launch_fill_grouped(cudaStream_t stream, const ProductPlan *plan,
                                 const Operands *operands, Sparse c, int32_t *columns)
 {
-    return dispatch_real(c.type, [&](auto t) {
+    return dispatch(c.type, [&](auto t) {
         return fill_groups<decltype(t)>(stream, *plan, *operands, c, columns);
     });
 }

@@ -211,7 +211,7 @@ struct RowLister {
 // A warp owns a few rows, and takes them in turn with one table.
 template <typename Worker>
 __global__ void __launch_bounds__(block_threads)
-    hash_by_warp(Symbolic symbolic, WarpRows rows, ProductBin next_bin, int32_t *columns)
+    hash_by_warp(Symbolic symbolic, WarpRows<> rows, ProductBin next_bin, int32_t *columns)
 {
     Worker &worker = *warp_share(dynamic_shared<Worker>(), 1);
     rows.for_own([&](int32_t row) {
@@ -240,7 +240,7 @@ bool hashes_by_block(const Symbolic &symbolic)
 template <typename Worker>
 cudaError_t hash_warp_rows(cudaStream_t stream, const Symbolic &symbolic, int32_t *columns)
 {
-    const WarpRows rows(symbolic.a.rows);
+    const WarpRows<> rows(symbolic.a.rows);
     return launch_roomy(
         hash_by_warp<Worker>, {rows.blocks(), block_threads, block_warps * sizeof(Worker)}, stream,
         symbolic, rows, hashes_by_block(symbolic) ? BIN_BLOCK_HASH : BIN_BITMAP, columns);

@@ -32,7 +32,7 @@ typedef struct {
     int32_t shares;
     int32_t entries;
     int32_t window_length;
-    FixedSum *sums; /* One window of them. */
+    FixedSum *sums; /* One window of entries. A complex one has a sum for each part. */
 } HugeRows;
 
 /* A stretch of the rows' bits, of which each row has mark_words(b.cols) words. */

@@ -1,6 +1,7 @@
 // The values of a product's huge rows. One pass over the products finds each entry's largest
 // exponent, and a second adds them as integers on that scale. A term is rounded to 2^-63 of the
-// largest, so the sum is at least as accurate as one in doubles, whatever its order.
+// largest, so the sum is at least as accurate as one in doubles, whatever its order. The
+// two parts of a complex entry are separate sums, each on its own scale.
 #include "kernels/common/for_each.cuh"
 #include "kernels/product/huge.cuh"
 #include "kernels/product/lookup.cuh"
@@ -13,6 +14,9 @@ namespace
 
 constexpr int non_finite_exponent = 0x7FF;
 constexpr double low_scale = 0x1p32;
+
+template <typename T>
+constexpr int sums_per_entry = is_complex_v<T> ? 2 : 1;
 
 // Times 2 to this power, no term reaches 2^31, so 2^31 of them cannot overflow either part.
 __device__ int scale_for(int exponent)
@@ -63,12 +67,23 @@ __device__ double value_of(const FixedSum &sum)
     return scalbn(whole + fraction, -scale_for(sum.exponent));
 }
 
-// The terms of these lanes, added in their order. The whole warp makes the call.
-__device__ double sum_over(unsigned lanes, double term)
+template <typename T>
+__device__ T entry_of(const FixedSum *sums)
 {
-    double sum = 0;
+    if constexpr (is_complex_v<T>) {
+        return as<T>(make_number(value_of(sums[0]), value_of(sums[1])));
+    } else {
+        return as<T>(value_of(sums[0]));
+    }
+}
+
+// The terms of these lanes, added in their order. The whole warp makes the call.
+template <typename T>
+__device__ T sum_over(unsigned lanes, T term)
+{
+    T sum = 0;
     for (; __any_sync(all_lanes, lanes != 0); lanes &= lanes - 1) {
-        const double other = __shfl_sync(all_lanes, term, lowest_lane(lanes));
+        const T other = __shfl_sync(all_lanes, term, lowest_lane(lanes));
         sum += lanes != 0 ? other : 0;
     }
     return sum;
@@ -76,21 +91,31 @@ __device__ double sum_over(unsigned lanes, double term)
 
 enum class Pass : uint8_t { exponents, terms };
 
+__device__ void take_term(Pass pass, FixedSum *sum, double term)
+{
+    if (pass == Pass::exponents) {
+        note_exponent(sum, term);
+    } else {
+        add_term(sum, term);
+    }
+}
+
 // A warp first adds up its own products of each column, as atomics on one address queue up.
-__device__ void contribute(Pass pass, FixedSum *sums, int32_t place, double product)
+template <typename T>
+__device__ void contribute(Pass pass, FixedSum *sums, int32_t place, T product)
 {
     if (!__any_sync(all_lanes, place >= 0)) {
         return;
     }
     const unsigned peers = __match_any_sync(all_lanes, place);
-    const double term = sum_over(place >= 0 ? peers : 0, product);
+    const T term = sum_over(place >= 0 ? peers : 0, product);
     if (place < 0 || lane_id() != lowest_lane(peers)) {
         return;
     }
-    if (pass == Pass::exponents) {
-        note_exponent(sums + place, term);
-    } else {
-        add_term(sums + place, term);
+    FixedSum *own = sums + ptrdiff_t{place} * sums_per_entry<T>;
+    take_term(pass, own, real_part(term));
+    if constexpr (is_complex_v<T>) {
+        take_term(pass, own + 1, imaginary_part(term));
     }
 }
 
@@ -100,7 +125,7 @@ __global__ void __launch_bounds__(block_threads)
     visit_products(Pass pass, HugeRows huge, Span window, TypedOperands<T> operands, Csr c)
 {
     __shared__ HugeTeam::Storage storage;
-    __shared__ double factors[HugeTeam::size];
+    __shared__ Wide<T> factors[HugeTeam::size];
     const HugePart part = own_part(huge, operands.a);
     const int32_t start = huge.starts[part.index];
     const Span taken = {max(start, window.begin), min(huge.starts[part.index + 1], window.end)};
@@ -108,7 +133,7 @@ __global__ void __launch_bounds__(block_threads)
         return;
     }
     const int32_t *columns = c.columns + c.offsets[huge.rows[part.index]] + (taken.begin - start);
-    FixedSum *sums = huge.sums + (taken.begin - window.begin);
+    FixedSum *sums = huge.sums + ptrdiff_t{taken.begin - window.begin} * sums_per_entry<T>;
     const auto play = [&](const Dealt(&hand)[deal_depth]) {
         int32_t wanted[deal_depth];
         T values[deal_depth];
@@ -119,7 +144,7 @@ __global__ void __launch_bounds__(block_threads)
         for (int j = 0; j < deal_depth; j++) {
             const bool counts = hand[j].seat >= 0 && columns[places[j]] == wanted[j];
             contribute(pass, sums, counts ? places[j] : -1,
-                       counts ? factors[hand[j].seat] * values[j] : 0);
+                       counts ? term_of<Wide<T>>(factors[hand[j].seat], values[j]) : Wide<T>{0});
         }
         return true;
     };
@@ -133,7 +158,8 @@ template <typename T>
 cudaError_t sum_window(cudaStream_t stream, HugeRows huge, Span window, TypedOperands<T> operands,
                        Sparse c)
 {
-    TRY_LAUNCH(cudaMemsetAsync(huge.sums, 0, sizeof(FixedSum) * span_length(window), stream));
+    const size_t bytes = sizeof(FixedSum) * sums_per_entry<T> * span_length(window);
+    TRY_LAUNCH(cudaMemsetAsync(huge.sums, 0, bytes, stream));
     for (const Pass pass : {Pass::exponents, Pass::terms}) {
         TRY_LAUNCH(
             launch(visit_products<T>, {huge.shares}, stream, pass, huge, window, operands, c.csr));
@@ -142,7 +168,7 @@ cudaError_t sum_window(cudaStream_t stream, HugeRows huge, Span window, TypedOpe
         const int32_t index = run_of(huge.starts, huge.count, window.begin + k);
         const int32_t place = window.begin + k - huge.starts[index];
         static_cast<T *>(c.values)[c.csr.offsets[huge.rows[index]] + place] =
-            operands.alpha * static_cast<T>(value_of(huge.sums[k]));
+            operands.alpha * entry_of<T>(huge.sums + ptrdiff_t{k} * sums_per_entry<T>);
     });
 }
 
@@ -162,6 +188,6 @@ cudaError_t huge_values(cudaStream_t stream, const HugeRows &huge, const Operand
 cudaError_t launch_huge_values(cudaStream_t stream, const HugeRows *huge, const Operands *operands,
                                Sparse c)
 {
-    return dispatch_real(
-        c.type, [&](auto t) { return huge_values<decltype(t)>(stream, *huge, *operands, c); });
+    return dispatch(c.type,
+                    [&](auto t) { return huge_values<decltype(t)>(stream, *huge, *operands, c); });
 }

@@ -16,8 +16,10 @@ constexpr int max_products = 96;
 constexpr int plane_ways = 5;
 constexpr int space_ways = 7;
 
-// Entries that a thread finds before its warp writes them out.
-constexpr int tile_width = 16;
+// Entries that a thread finds before its warp writes them out: a cache line of doubles, or of
+// wide values.
+template <typename T>
+constexpr int tile_width = sizeof(T) > NARROW_VALUE_BYTES ? 8 : 16;
 constexpr int fill_threads = 128;
 
 // More tiles would leave the cache too small for the rows of B that their warps are reading.
@@ -140,7 +142,7 @@ struct ValueMerge : Merge<ways> {
 #pragma unroll
         for (int way = 0; way < ways; way++) {
             factors[way] =
-                way < span_length(entries) ? __ldg(operands.a_values + entries.begin + way) : 0;
+                way < span_length(entries) ? read_value(operands.a_values + entries.begin, way) : 0;
             load(operands, way);
         }
     }
@@ -148,7 +150,7 @@ struct ValueMerge : Merge<ways> {
     __device__ void load(const TypedOperands<T> &operands, int way)
     {
         this->load_head(operands.b, way);
-        head_values[way] = this->has_more(way) ? __ldg(operands.b_values + rest[way].begin) : 0;
+        head_values[way] = this->has_more(way) ? read_value(operands.b_values, rest[way].begin) : 0;
     }
 
     __device__ T take(const TypedOperands<T> &operands, int32_t column)
@@ -157,7 +159,7 @@ struct ValueMerge : Merge<ways> {
 #pragma unroll
         for (int way = 0; way < ways; way++) {
             if (heads[way] == column) {
-                sum += factors[way] * head_values[way];
+                sum += term_of(factors[way], head_values[way]);
                 rest[way].begin++;
                 load(operands, way);
             }
@@ -168,9 +170,9 @@ struct ValueMerge : Merge<ways> {
 
 // Entries pass through shared memory, so that a row's are written side by side.
 template <typename T>
-struct WarpTile {
-    int32_t columns[WARP][tile_width + 1];
-    T values[WARP][tile_width + 1];
+struct alignas(sizeof(T)) WarpTile {
+    int32_t columns[WARP][tile_width<T> + 1];
+    T values[WARP][tile_width<T> + 1];
     Span targets[WARP];
 };
 
@@ -180,7 +182,7 @@ __device__ void fill_warp_rows(const TypedOperands<T> &operands, Span entries, S
 {
     ValueMerge<T, ways> merge(operands, entries);
     while (__any_sync(all_lanes, target.begin < target.end)) {
-        const int count = min(tile_width, span_length(target));
+        const int count = min(tile_width<T>, span_length(target));
 #pragma unroll 1
         for (int k = 0; k < count; k++) {
             const int32_t column = merge.least();
@@ -190,9 +192,9 @@ __device__ void fill_warp_rows(const TypedOperands<T> &operands, Span entries, S
         tile.targets[lane_id()] = {target.begin, target.begin + count};
         target.begin += count;
         __syncwarp();
-        const int k = lane_id() % tile_width;
+        const int k = lane_id() % tile_width<T>;
 #pragma unroll 4
-        for (int owner = lane_id() / tile_width; owner < WARP; owner += WARP / tile_width) {
+        for (int owner = lane_id() / tile_width<T>; owner < WARP; owner += WARP / tile_width<T>) {
             const Span part = tile.targets[owner];
             if (k < span_length(part) && columns != nullptr) {
                 columns[part.begin + k] = tile.columns[owner][k];
@@ -216,7 +218,7 @@ __global__ void __launch_bounds__(fill_threads)
     const Span entries = owned ? row_span(operands.a, row) : Span{0, 0};
     with_ways(entries, [&](auto ways) {
         fill_warp_rows<T, ways.value>(operands, entries, target, tiles[warp_in_block()], columns,
-                                      values);
+                                      aligned_whole(values));
     });
 }
 
@@ -241,7 +243,7 @@ cudaError_t launch_count_merged(cudaStream_t stream, const Symbolic *symbolic)
 cudaError_t launch_fill_merged(cudaStream_t stream, const ProductPlan *plan,
                                const Operands *operands, Sparse c, int32_t *columns)
 {
-    return dispatch_real(c.type, [&](auto t) {
+    return dispatch(c.type, [&](auto t) {
         return fill_merged<decltype(t)>(stream, *plan, *operands, c, columns);
     });
 }

@@ -9,7 +9,8 @@ namespace
 {
 
 // Shared memory holds no more.
-constexpr int resident_threads = 1280;
+template <typename T>
+constexpr int resident_threads = sizeof(T) > NARROW_VALUE_BYTES ? 1024 : 1280;
 constexpr int piece_threads = 256;
 
 using Team = BlockTeam<piece_threads, true>;
@@ -54,7 +55,7 @@ struct Products {
 #pragma unroll 1
             do {
                 if (ranks[j] == rank) {
-                    sums[places[j]] = fma(factors[j], values[j], sums[places[j]]);
+                    add_product(sums + places[j], factors[j], values[j]);
                 }
                 __syncwarp();
             } while (rank++ < last_ranks[j]);
@@ -64,7 +65,7 @@ struct Products {
 
 template <typename T>
 struct alignas(16) Piece {
-    T sums[PIECE_CAPACITY];
+    T sums[sizeof(T) > NARROW_VALUE_BYTES ? int{WIDE_PIECE_CAPACITY} : int{PIECE_CAPACITY}];
     T factors[Team::size];
     PieceIndex<Team::size> index;
     Team::Storage storage;
@@ -99,7 +100,8 @@ struct alignas(16) Piece {
 
 // A block owns a piece of a row, and takes from each row of B the part that falls within it.
 template <typename T>
-__global__ void __launch_bounds__(piece_threads, resident_blocks<piece_threads>(resident_threads))
+__global__ void __launch_bounds__(piece_threads,
+                                  resident_blocks<piece_threads>(resident_threads<T>))
     sum_by_block(TypedOperands<T> operands, const RowPiece *pieces, Csr c, T *values)
 {
     Piece<T> &piece = *dynamic_shared<Piece<T>>();
@@ -133,7 +135,7 @@ __global__ void __launch_bounds__(piece_threads, resident_blocks<piece_threads>(
         });
 #pragma unroll 4
     for (int k = thread_in_block(); k < count; k += piece_threads) {
-        __stcs(values + target.begin + k, operands.alpha * piece.sums[k]);
+        stream_value(values + target.begin + k, operands.alpha * piece.sums[k]);
     }
 }
 
@@ -151,6 +153,6 @@ cudaError_t piece_values(cudaStream_t stream, const ProductPlan &plan, const Ope
 cudaError_t launch_piece_values(cudaStream_t stream, const ProductPlan *plan,
                                 const Operands *operands, Sparse c)
 {
-    return dispatch_real(
-        c.type, [&](auto t) { return piece_values<decltype(t)>(stream, *plan, *operands, c); });
+    return dispatch(c.type,
+                    [&](auto t) { return piece_values<decltype(t)>(stream, *plan, *operands, c); });
 }

@@ -42,6 +42,10 @@ enum {
     PIECE_CAPACITY = 3072,
 };
 
+/* Values of more bytes than this are wide. A block holds fewer of them, to stay within the 64 KiB
+ * of shared memory that sm_75 has. */
+enum { NARROW_VALUE_BYTES = 8, WIDE_PIECE_CAPACITY = 2048 };
+
 /* 64 KiB of bits. */
 enum { WINDOW_COLUMNS = 1 << 19 };
 
@@ -62,6 +66,7 @@ typedef struct {
     Csr a;
     WordRows b;
     int32_t lane_word_limit; /* LANE_PRODUCT_LIMIT, as words. */
+    int32_t piece_capacity;
     uint8_t *bins;
     int32_t *offsets; /* C's. Until the scan, each row's length, or for a while a lower bound on it
                          or its weight. */
@@ -95,6 +100,7 @@ typedef struct {
     int group_bits; /* A group has 2 to this power lanes: 4, 8 or 16. */
     int32_t longest_group_row;
     int32_t longest_warp_row;
+    int32_t piece_capacity;
     int32_t piece_count;
     RowPiece *pieces;
     HugeRows huge;

@@ -213,12 +213,13 @@ __device__ void load_hand(const TypedOperands<T> &operands, const Dealt (&hand)[
 #pragma unroll
     for (int j = 0; j < deal_depth; j++) {
         columns[j] = __ldg(operands.b.columns + hand[j].entry);
-        values[j] = __ldg(operands.b_values + hand[j].entry);
+        values[j] = read_value(operands.b_values, hand[j].entry);
     }
 }
 
 // Kernels that give a warp a row let each take several, so that skipping other bins' rows is cheap.
 // A block's warps take neighbouring rows, which mostly read the same rows of B.
+template <int warps = block_warps>
 struct WarpRows {
     static constexpr int least_warps = 1 << 15; // Several times as many as a large GPU holds.
     static constexpr int most_per_warp = 8;     // More would save little, and unbalance the warps.
@@ -233,15 +234,15 @@ struct WarpRows {
 
     [[nodiscard]] int64_t blocks() const
     {
-        return divide_up(rows, int64_t{per_warp} * block_warps);
+        return divide_up(rows, int64_t{per_warp} * warps);
     }
 
     template <typename Body>
     __device__ void for_own(Body body) const
     {
-        const uint32_t first = blockIdx.x * per_warp * block_warps;
-        const uint32_t past = min(first + per_warp * block_warps, static_cast<uint32_t>(rows));
-        for (uint32_t row = first + uniform(warp_in_block()); row < past; row += block_warps) {
+        const uint32_t first = blockIdx.x * per_warp * warps;
+        const uint32_t past = min(first + per_warp * warps, static_cast<uint32_t>(rows));
+        for (uint32_t row = first + uniform(warp_in_block()); row < past; row += warps) {
             body(static_cast<int32_t>(row));
         }
     }

@@ -11,8 +11,14 @@
 namespace
 {
 
-// Shared memory holds no more, so each may have 64 registers.
-constexpr int resident_threads = 1024;
+// Shared memory holds no more, so each may have 64 registers. Wide values need 80, and blocks of
+// half the size to fit in sm_75's shared memory.
+template <typename T>
+constexpr int resident_threads = sizeof(T) > NARROW_VALUE_BYTES ? 768 : 1024;
+template <typename T>
+constexpr int warps = sizeof(T) > NARROW_VALUE_BYTES ? block_warps / 2 : block_warps;
+template <typename T>
+constexpr int threads = warps<T> * WARP;
 
 // A warp's places for copies of short rows' sums. More would take cache from B's rows.
 constexpr int least_room = 256;
@@ -127,7 +133,7 @@ template <typename T>
 struct alignas(16) Source {
     int32_t begin;
     int32_t length;
-    T factor;
+    alignas(sizeof(T)) T factor; // Padding after it would be copied a byte at a time.
 };
 
 // Where B's rows are short, a warp splits into groups of lanes. Each takes other rows, and adds
@@ -178,11 +184,14 @@ struct WarpRow {
     __device__ static void add_rows(const TypedOperands<T> &operands, const Source<T> *first,
                                     int width, int32_t any_column, Locate locate, T *sums)
     {
+        struct Bits {
+            uint4 vectors[sizeof(Source<T>) / sizeof(uint4)];
+        };
         Source<T> rows[deal_depth];
         int32_t longest = 0;
 #pragma unroll
         for (int j = 0; j < deal_depth; j++) {
-            const uint4 bits = reinterpret_cast<const uint4 *>(first)[j];
+            const Bits bits = reinterpret_cast<const Bits *>(first)[j];
             memcpy(&rows[j], &bits, sizeof bits);
             longest = max(longest, rows[j].length);
         }
@@ -196,7 +205,7 @@ struct WarpRow {
                 const uint32_t entry = static_cast<uint32_t>(rows[j].begin) + k;
                 if (k < rows[j].length) {
                     columns[j] = __ldg(operands.b.columns + entry);
-                    values[j] = __ldg(operands.b_values + entry);
+                    values[j] = read_value(operands.b_values, entry);
                 }
             }
             int places[deal_depth];
@@ -204,7 +213,7 @@ struct WarpRow {
 #pragma unroll
             for (int j = 0; j < deal_depth; j++) {
                 if (k < rows[j].length) {
-                    sums[places[j]] += rows[j].factor * values[j];
+                    add_product(sums + places[j], rows[j].factor, values[j]);
                 }
                 __syncwarp();
             }
@@ -269,7 +278,7 @@ struct WarpRow {
             for (int copy = 1; copy < groups.count(); copy++) {
                 sum += sums[copy * count + k];
             }
-            __stcs(values + k, operands.alpha * sum);
+            stream_value(values + k, operands.alpha * sum);
         }
         __syncwarp();
     }
@@ -277,13 +286,13 @@ struct WarpRow {
 
 // A warp owns a few rows, and takes them in turn.
 template <typename T>
-__global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(resident_threads))
-    sum_by_warp(TypedOperands<T> operands, const uint8_t *bins, WarpRows rows, int room, Csr c,
-                T *values)
+__global__ void __launch_bounds__(threads<T>, resident_blocks<threads<T>>(resident_threads<T>))
+    sum_by_warp(TypedOperands<T> operands, const uint8_t *bins, WarpRows<warps<T>> rows, int room,
+                Csr c, T *values)
 {
-    __shared__ WarpRow<T> states[block_warps];
+    __shared__ WarpRow<T> states[warps<T>];
     WarpRow<T> &state = *warp_share(states, 1);
-    T *sums = warp_share(dynamic_shared<T>(), room);
+    T *sums = aligned_whole(warp_share(dynamic_shared<T>(), room));
     rows.for_own([&](int32_t row) {
         const Span target = row_span(c, row);
         const int count = span_length(target);
@@ -305,11 +314,11 @@ cudaError_t warp_values(cudaStream_t stream, const ProductPlan &plan, const Oper
     if (plan.longest_warp_row == 0) {
         return cudaSuccess;
     }
-    const WarpRows rows(c.csr.rows);
-    constexpr size_t bytes_per_place = block_warps * sizeof(T);
+    const WarpRows<warps<T>> rows(c.csr.rows);
+    constexpr size_t bytes_per_place = warps<T> * sizeof(T);
     TRY_LAUNCH(allow_shared_bytes(sum_by_warp<T>, WARP_ROW_CAPACITY * bytes_per_place));
     const int room = std::max(plan.longest_warp_row, least_room);
-    return launch(sum_by_warp<T>, {rows.blocks(), block_threads, room * bytes_per_place}, stream,
+    return launch(sum_by_warp<T>, {rows.blocks(), threads<T>, room * bytes_per_place}, stream,
                   operands, plan.bins, rows, room, c.csr, values);
 }
 
@@ -318,6 +327,6 @@ cudaError_t warp_values(cudaStream_t stream, const ProductPlan &plan, const Oper
 cudaError_t launch_warp_values(cudaStream_t stream, const ProductPlan *plan,
                                const Operands *operands, Sparse c)
 {
-    return dispatch_real(
-        c.type, [&](auto t) { return warp_values<decltype(t)>(stream, *plan, *operands, c); });
+    return dispatch(c.type,
+                    [&](auto t) { return warp_values<decltype(t)>(stream, *plan, *operands, c); });
 }

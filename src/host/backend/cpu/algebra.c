@@ -19,13 +19,13 @@ static int32_t unite_row(Csr a, Csr b, int32_t row, int32_t *columns)
     return count;
 }
 
-static void add_term(Sparse c, double factor, Sparse term)
+static void add_term(Sparse c, Number factor, Sparse term)
 {
     for (int32_t row = 0; row < c.csr.rows; row++) {
         for (int32_t e = term.csr.offsets[row]; e < term.csr.offsets[row + 1]; e++) {
             const int32_t at = find_entry(c.csr, row, term.csr.columns[e]);
             store(c.type, c.values, at,
-                  load_real(c.type, c.values, at) + factor * load_real(c.type, term.values, e));
+                  load(c.type, c.values, at) + times(c.type, factor, load(c.type, term.values, e)));
         }
     }
 }
@@ -59,13 +59,14 @@ static strata_status form_sum(const Operands *operands, bool with_values, CsrBui
     return with_values ? refill_sum(c->arena->context, operands, NULL, c->matrix) : STRATA_OK;
 }
 
-static strata_status transpose_values(strata_context *context, Sparse a, Sparse transposed)
+static strata_status transpose_values(strata_context *context, Sparse a, bool conjugates,
+                                      Sparse transposed)
 {
     (void)context;
     for (int32_t row = 0; row < a.csr.rows; row++) {
         for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
             store(a.type, transposed.values, find_mirror(transposed.csr, row, a.csr.columns[e]),
-                  load_real(a.type, a.values, e));
+                  conjugate_if(conjugates, load(a.type, a.values, e)));
         }
     }
     return STRATA_OK;
@@ -160,9 +161,9 @@ static strata_status renumber(strata_context *context, Csr csr, const int32_t *n
     return STRATA_OK;
 }
 
-static double times_factor(strata_type type, double value, const void *factors, int32_t k)
+static Number times_factor(strata_type type, Number value, const void *factors, int32_t k)
 {
-    return factors != NULL ? rounded_real(type, value * load_real(type, factors, k)) : value;
+    return factors != NULL ? rounded(type, times(type, value, load(type, factors, k))) : value;
 }
 
 static strata_status scale(strata_context *context, Sparse a, const void *row_factors,
@@ -171,8 +172,7 @@ static strata_status scale(strata_context *context, Sparse a, const void *row_fa
     (void)context;
     for (int32_t row = 0; row < a.csr.rows; row++) {
         for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
-            const double value =
-                times_factor(a.type, load_real(a.type, a.values, e), row_factors, row);
+            const Number value = times_factor(a.type, load(a.type, a.values, e), row_factors, row);
             store(a.type, scaled, e, times_factor(a.type, value, column_factors, a.csr.columns[e]));
         }
     }
@@ -186,9 +186,9 @@ static void keep_entries(Sparse a, double tolerance, bool keeps_diagonal, const 
     c->offsets[0] = 0;
     for (int32_t row = 0; row < a.csr.rows; row++) {
         for (int32_t e = a.csr.offsets[row]; e < a.csr.offsets[row + 1]; e++) {
-            const double value = load_real(a.type, a.values, e);
-            const bool stays =
-                survives_drop(value, tolerance) || (keeps_diagonal && a.csr.columns[e] == row);
+            const Number value = load(a.type, a.values, e);
+            const bool stays = survives_drop(a.type, value, tolerance) ||
+                               (keeps_diagonal && a.csr.columns[e] == row);
             if (stays && c->columns != NULL) {
                 c->columns[kept] = a.csr.columns[e];
                 store(a.type, c->matrix.values, kept, value);

@@ -96,7 +96,7 @@ static strata_status find_pattern(Arena *scratch, Csr a, Csr b, CsrBuilder *c)
 }
 
 /* Adds a multiple of one of B's rows to the row of C that `target` spans. */
-static void add_row(Sparse c, Span target, double factor, Sparse b, int32_t row)
+static void add_row(Sparse c, Span target, Number factor, Sparse b, int32_t row)
 {
     int32_t at = target.begin;
     for (int32_t f = b.csr.offsets[row]; f < b.csr.offsets[row + 1]; f++, at++) {
@@ -104,7 +104,7 @@ static void add_row(Sparse c, Span target, double factor, Sparse b, int32_t row)
             at = lower_bound(c.csr.columns, at, target.end, b.csr.columns[f]);
         }
         store(c.type, c.values, at,
-              load_real(c.type, c.values, at) + factor * load_real(c.type, b.values, f));
+              load(c.type, c.values, at) + times(c.type, factor, load(c.type, b.values, f)));
     }
 }
 
@@ -118,11 +118,11 @@ static strata_status refill(strata_context *context, const Operands *operands, c
     for (int32_t row = 0; row < a.rows; row++) {
         const Span target = {c.csr.offsets[row], c.csr.offsets[row + 1]};
         for (int32_t e = a.offsets[row]; e < a.offsets[row + 1]; e++) {
-            add_row(c, target, load_real(c.type, operands->a.values, e), operands->b, a.columns[e]);
+            add_row(c, target, load(c.type, operands->a.values, e), operands->b, a.columns[e]);
         }
     }
     for (int32_t e = 0; e < c.csr.nnz; e++) {
-        store(c.type, c.values, e, operands->alpha * load_real(c.type, c.values, e));
+        store(c.type, c.values, e, times(c.type, operands->alpha, load(c.type, c.values, e)));
     }
     return STRATA_OK;
 }

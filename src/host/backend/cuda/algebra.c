@@ -34,9 +34,10 @@ static strata_status refill_sum(strata_context *context, const Operands *operand
     return CUDA(launch_fill_sum(context->stream, plan, operands, NULL, NULL, c.values));
 }
 
-static strata_status transpose_values(strata_context *context, Sparse a, Sparse transposed)
+static strata_status transpose_values(strata_context *context, Sparse a, bool conjugates,
+                                      Sparse transposed)
 {
-    return CUDA(launch_transpose_values(context->stream, a, transposed));
+    return CUDA(launch_transpose_values(context->stream, a, conjugates, transposed));
 }
 
 static strata_status map_entries(strata_context *context, EntryMap map)

@@ -202,9 +202,12 @@ static strata_status form_in(Spgemm *product, bool with_values)
     const Csr a = operands->a.csr;
     product->plan->bins = ARENA_ARRAY(c->arena, uint8_t, a.rows);
     TRY(arena_status(c->arena));
+    product->plan->piece_capacity =
+        value_bytes(c->matrix.type, 1) > NARROW_VALUE_BYTES ? WIDE_PIECE_CAPACITY : PIECE_CAPACITY;
     product->symbolic = (Symbolic){.a = a,
                                    .b.csr = operands->b.csr,
                                    .lane_word_limit = LANE_PRODUCT_LIMIT,
+                                   .piece_capacity = product->plan->piece_capacity,
                                    .bins = product->plan->bins,
                                    .offsets = c->offsets};
     TRY(count_rows(product));

@@ -56,10 +56,11 @@ strata_status huge_rows_plan_values(HugeRows *huge, int32_t entries, const CsrBu
 {
     const int32_t nnz = c->matrix.csr.nnz;
     const size_t c_bytes = index_bytes(STRATA_I32, nnz) + value_bytes(c->matrix.type, nnz);
+    const size_t parts = is_complex(c->matrix.type) ? 2 : 1;
     /* A third of C leaves room, within its half, for the lists of rows and pieces. */
-    const int32_t most = (int32_t)((SUMS_ALLOWANCE + c_bytes / 3) / sizeof(FixedSum));
+    const int32_t most = (int32_t)((SUMS_ALLOWANCE + c_bytes / 3) / (parts * sizeof(FixedSum)));
     huge->entries = entries;
     huge->window_length = entries < most ? entries : most;
-    huge->sums = ARENA_ARRAY(c->arena, FixedSum, huge->window_length);
+    huge->sums = ARENA_ARRAY(c->arena, FixedSum, parts * (size_t)huge->window_length);
     return arena_status(c->arena);
 }
