@@ -70,9 +70,10 @@ strata_matrix *t_in_another_context(void)
 strata_matrix *t_of_another_type(void)
 {
     const float narrow[] = {4, -1, -1, 4, -1, -1, 4};
+    const double wide[] = {4, -1, -1, 4, -1, -1, 4};
     strata_csr arrays = host_arrays(matrix_t());
-    arrays.type = fixture.type == STRATA_F64 ? STRATA_F32 : STRATA_F64;
-    arrays.values = arrays.type == STRATA_F32 ? (const void *)narrow : matrix_t().values;
+    arrays.type = fixture.is_wide ? STRATA_F32 : STRATA_F64;
+    arrays.values = fixture.is_wide ? (const void *)narrow : wide;
     return create_matrix(arrays);
 }
 
@@ -81,7 +82,7 @@ strata_matrix *oblong(void)
     return make_matrix(DENSE(1, 2, 1, 1));
 }
 
-void *device_room(const double *values, int64_t count)
+void *device_room(const Value *values, int64_t count)
 {
     void *middle = element(device_nans(3 * count), count);
     overwrite(middle, values, count);

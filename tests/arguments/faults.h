@@ -145,7 +145,7 @@ strata_matrix *t_of_another_type(void);
 strata_matrix *oblong(void);
 
 /* Device values, with room on both sides for an array that overlaps them. */
-void *device_room(const double *values, int64_t count);
+void *device_room(const Value *values, int64_t count);
 void *element(const void *values, int64_t position);
 
 /* A copy of a size-prefixed struct, with one more field that is not 0. */

@@ -30,7 +30,9 @@ static Structure comb(int index)
         for (int32_t k = -2; k <= above; k++) {
             const int32_t column = row + k * combs[index].stride;
             if (column >= 0 && column < rows) {
-                append_entry(&csr, column, k == 0 ? 1 : (float)(-random_unit() / (above + 3)));
+                append_entry(&csr, column,
+                             k == 0 ? value_of(1, 0.25)
+                                    : turned(-random_unit() / (above + 3), 1.5));
             }
         }
         end_row(&csr, row);
@@ -93,7 +95,7 @@ static const struct {
     {STRATA_PRECOND_IC, {.fill = 1, .sweeps = 2}},
 };
 
-static double *preconditioned(int index, HostCsr csr, const double *b)
+static Value *preconditioned(int index, HostCsr csr, const Value *b)
 {
     strata_precond *precond = make_precond_with(make_matrix(csr), preconditioners[index].kind,
                                                 preconditioners[index].options);
@@ -101,18 +103,18 @@ static double *preconditioned(int index, HostCsr csr, const double *b)
 }
 
 /* Multigrid's finest level is just too large for a single block. */
-TEST_EACH(small_preconditioners, GPU_ONLY | F64_ONLY, COUNT_OF(preconditioners))
+TEST_EACH(small_preconditioners, GPU_ONLY | WIDE_ONLY, COUNT_OF(preconditioners))
 {
     const HostCsr csr = gallery_csr("grid2d", 42);
-    const double *b = random_vector(csr.rows);
-    const double *got = preconditioned(run, csr, b);
+    const Value *b = random_vector(csr.rows);
+    const Value *got = preconditioned(run, csr, b);
     switch_to_cpu();
     ASSERT_CLOSE(got, preconditioned(run, csr, b), csr.rows, 1e-9);
 }
 
 static void check_solve(HostCsr csr, strata_solver_options options, int64_t least_iterations)
 {
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     const Solution solution = solve_with(csr, STRATA_PRECOND_NONE, options, b);
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
     ck_assert_int_ge(solution.report.iterations, least_iterations);
@@ -120,21 +122,21 @@ static void check_solve(HostCsr csr, strata_solver_options options, int64_t leas
 }
 
 /* GMRES has a kernel for a basis of more than 16 vectors. */
-TEST_EACH(small_solves, F64_ONLY, METHODS)
+TEST_EACH(small_solves, WIDE_ONLY, METHODS)
 {
     const strata_solver_options options = method_options(run);
-    check_solve(tridiagonal(300, -1, 3, -1), options,
+    check_solve(with_phases(tridiagonal(300, -1, 3, -1), 1), options,
                 options.method == STRATA_METHOD_GMRES ? 18 : 1);
 }
 
 /* With more than 1,024 chunks, a product's sum ends in a kernel of its own. */
-TEST(small_solve_with_many_chunks, F64_ONLY)
+TEST(small_solve_with_many_chunks, WIDE_ONLY)
 {
     check_solve(tridiagonal(1000000, 0, 2, 0), method_options(0), 1);
 }
 
 /* Between them: postponed updates, several children, and partners with and without symmetry. */
-TEST_EACH(small_complete_factorizations, F64_ONLY, 6)
+TEST_EACH(small_complete_factorizations, WIDE_ONLY, 6)
 {
     const HostCsr matrices[] = {arrow(560, 560), saddle_point(12, 40), hollow_grid(8, 0.01, 1)};
     const HostCsr csr = matrices[run / 2];

@@ -5,7 +5,7 @@
 TEST(block_csr_in_and_out, F64_ONLY)
 {
     strata_csr arrays = host_arrays(DENSE(2, 2, 1, 1, 0, 1));
-    arrays.values = cosines(12);
+    arrays.values = to_typed(cosines(12), 12);
     arrays.block_size = 2;
     arrays.transposed_use = 1;
     while (next_shortage()) {
@@ -15,7 +15,7 @@ TEST(block_csr_in_and_out, F64_ONLY)
         double values[16];
         ATTEMPT(strata_matrix_export_blocks(matrix, 4, STRATA_ROW_MAJOR, STRATA_I32, 0, STRATA_HOST,
                                             NULL, NULL, values));
-        note_values(values, COUNT_OF(values));
+        note_values(from_typed(values, COUNT_OF(values)), COUNT_OF(values));
     }
 }
 

@@ -19,7 +19,7 @@ TEST(multigrid_with_coordinates, F64_ONLY)
         int64_t block_size = 0;
         ATTEMPT(strata_matrix_get_block_size(matrix, &block_size));
         ATTEMPT(strata_matrix_set_coordinates(matrix, STRATA_HOST, STRATA_ROW_MAJOR, n / 2, 2,
-                                              system.coordinates));
+                                              to_typed(system.coordinates, n)));
         strata_precond *precond = NULL;
         ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, matrix,
                         "precond=amg");
@@ -45,17 +45,17 @@ TEST(a_null_space_and_a_history, F64_ONLY)
     const HostCsr csr = neumann(3, 1);
     while (next_shortage()) {
         strata_matrix *matrix = make_matrix(csr);
-        ATTEMPT(
-            strata_matrix_set_near_null(matrix, STRATA_HOST, STRATA_ROW_MAJOR, 9, 1, filled(1, 9)));
+        ATTEMPT(strata_matrix_set_near_null(matrix, STRATA_HOST, STRATA_ROW_MAJOR, 9, 1,
+                                            to_typed(filled(1, 9), 9)));
         ATTEMPT(strata_matrix_set_constant_null_space(matrix));
         ATTEMPT(strata_matrix_set_null_space(matrix, STRATA_HOST, STRATA_ROW_MAJOR, 9, 1,
-                                             filled(2, 9)));
+                                             to_typed(filled(2, 9), 9)));
         strata_solver *solver = NULL;
         ATTEMPT_TO_MAKE(solver, keep_solver, strata_solver_create_from_settings, matrix, NULL, NULL,
                         "precond=none guess_history=2");
         strata_solve_report report = {.size = sizeof report};
         double x[9];
-        ATTEMPT(strata_solver_solve(solver, STRATA_HOST, cosines(9), x, &report));
-        note_values(x, 9);
+        ATTEMPT(strata_solver_solve(solver, STRATA_HOST, to_typed(cosines(9), 9), x, &report));
+        note_values(from_typed(x, 9), 9);
     }
 }

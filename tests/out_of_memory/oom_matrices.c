@@ -17,7 +17,7 @@ TEST_EACH(a_context_and_a_buffer, F64_ONLY, 2)
         OK(strata_buffer_copy(context, 8, STRATA_HOST, &value, STRATA_DEVICE, buffer));
         OK(strata_buffer_copy(context, 8, STRATA_DEVICE, buffer, STRATA_HOST, &value));
         strata_buffer_destroy(context, buffer);
-        note_values(&value, 1);
+        note_values(VECTOR(value), 1);
     }
 }
 
@@ -86,7 +86,7 @@ TEST(triplets_in_any_order, F64_ONLY)
                             .nnz = 4,
                             .row_indices = (const int64_t[]){2, 1, 2, 1},
                             .col_indices = (const int64_t[]){3, 2, 3, 1},
-                            .values = VECTOR(1, 2, 3, 4),
+                            .values = to_typed(VECTOR(1, 2, 3, 4), 4),
                             .index = STRATA_I64,
                             .base = 1,
                             .transposed_use = 1};
@@ -145,7 +145,7 @@ TEST_EACH(gallery_problems_and_their_right_sides, F64_ONLY, 4)
         double *b = HOST_ARRAY(double, view_of(matrix).rows);
         ATTEMPT(strata_gallery_rhs(matrix, names[run], STRATA_HOST, b));
         note_matrix(matrix);
-        note_values(b, view_of(matrix).rows);
+        note_values(from_typed(b, view_of(matrix).rows), view_of(matrix).rows);
     }
 }
 
@@ -204,15 +204,15 @@ TEST_EACH(writing_and_reading_a_vector, ONCE, COUNT_OF(file_names))
 {
     while (next_shortage()) {
         const char *path = save_text(file_names[run], "old");
-        if (FALLS_SHORT(strata_vector_write(path, STRATA_F64, 2, VECTOR(1, 2)))) {
+        if (FALLS_SHORT(strata_vector_write(path, STRATA_F64, 2, to_typed(VECTOR(1, 2), 2)))) {
             check_file_is_old(path);
-            OK(strata_vector_write(path, STRATA_F64, 2, VECTOR(1, 2)));
+            OK(strata_vector_write(path, STRATA_F64, 2, to_typed(VECTOR(1, 2), 2)));
         }
         double values[] = {7, 7};
         if (FALLS_SHORT(strata_vector_read(path, STRATA_F64, 2, values))) {
-            ASSERT_VALUES(values, 7, 7);
+            ASSERT_VALUES(from_typed(values, 2), 7, 7);
             OK(strata_vector_read(path, STRATA_F64, 2, values));
         }
-        ASSERT_VALUES(values, 1, 2);
+        ASSERT_VALUES(from_typed(values, 2), 1, 2);
     }
 }

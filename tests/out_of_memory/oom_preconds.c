@@ -29,7 +29,7 @@ TEST_EACH(sweeps_and_their_first_uses, F64_ONLY, COUNT_OF(swept_names) + 1)
     const strata_sweep_options options = {sizeof options, 0, run == 0, run == 0 ? 2 : 0};
     const strata_matrix *twin = make_matrix(scaled_csr(csr, 2));
     const int64_t count = 2 * (int64_t)csr.rows;
-    const double *b = random_vector(count);
+    const Value *b = random_vector(count);
     while (next_shortage()) {
         const strata_matrix *matrix = make_matrix(csr);
         strata_sweep *sweep = NULL;
@@ -41,7 +41,7 @@ TEST_EACH(sweeps_and_their_first_uses, F64_ONLY, COUNT_OF(swept_names) + 1)
         }
         ATTEMPT(strata_sweep_update(sweep, twin));
         overwrite(x, b, count);
-        for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+        for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
             OK(strata_sweep_apply_block(sweep, op, STRATA_ROW_MAJOR, 2, 1, x, 2, x, 2));
         }
         note_vector(x, count);
@@ -55,7 +55,7 @@ static void attempt_precond(HostCsr csr, Variant tested)
     const strata_op op = tested.kind <= STRATA_PRECOND_DILU ? STRATA_TRANSPOSED : STRATA_PLAIN;
     const strata_matrix *twin = make_matrix(scaled_csr(csr, 2));
     const int64_t count = 2 * (int64_t)csr.rows;
-    const double *b = random_vector(count);
+    const Value *b = random_vector(count);
     while (next_shortage()) {
         const strata_matrix *matrix = make_matrix(csr);
         strata_precond *precond = NULL;

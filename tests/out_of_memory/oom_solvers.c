@@ -6,14 +6,15 @@
 static void attempt_solve_of_t(strata_solver *solver)
 {
     strata_solve_report report = {.size = sizeof report};
-    double x[3] = {0};
-    if (FALLS_SHORT(strata_solver_solve(solver, STRATA_HOST, VECTOR(2, 4, 10), x, &report))) {
+    const void *b = to_typed(VECTOR(2, 4, 10), 3);
+    void *x = to_typed(filled(0, 3), 3);
+    if (FALLS_SHORT(strata_solver_solve(solver, STRATA_HOST, b, x, &report))) {
         ASSERT_EQUAL(report.reason, STRATA_REASON_NOT_RUN);
-        ASSERT_VALUES(x, 0, 0, 0);
-        OK(strata_solver_solve(solver, STRATA_HOST, VECTOR(2, 4, 10), x, &report));
+        ASSERT_VALUES(from_typed(x, 3), 0, 0, 0);
+        OK(strata_solver_solve(solver, STRATA_HOST, b, x, &report));
     }
-    ASSERT_CLOSE(x, VECTOR(1, 2, 3), 3, default_rtol());
-    note_values(x, 3);
+    ASSERT_CLOSE(from_typed(x, 3), VECTOR(1, 2, 3), 3, default_rtol());
+    note_values(from_typed(x, 3), 3);
 }
 
 TEST_EACH(each_method, F64_ONLY, ALL_METHODS)
@@ -55,11 +56,12 @@ TEST_EACH(an_operator_alone_or_as_a_rank, F64_ONLY, 2)
  * must be true, and with room it must come to the same end as if nothing had happened. */
 static void attempt_automatic_solve(strata_solver *solver, HostCsr csr, const char *words)
 {
-    const double *b = filled(1, csr.rows);
-    double *x = filled(0, csr.rows);
+    const Value *b = filled(1, csr.rows);
+    void *x = to_typed(filled(0, csr.rows), csr.rows);
     strata_solve_report report = {.size = sizeof report};
-    if (!FALLS_SHORT_OR_COPES(strata_solver_solve(solver, STRATA_HOST, b, x, &report))) {
-        const double residual = true_residual(csr, b, x);
+    if (!FALLS_SHORT_OR_COPES(
+            strata_solver_solve(solver, STRATA_HOST, to_typed(b, csr.rows), x, &report))) {
+        const double residual = true_residual(csr, b, from_typed(x, csr.rows));
         ck_assert_double_eq_tol(report.relative_residual, residual, 1e-9 * (1 + residual));
         ck_assert(!report.converged || residual <= 1e-5);
     }
@@ -118,7 +120,7 @@ TEST(the_renewal_of_stale_levels, F64_ONLY)
 {
     const HostCsr first = diffusion(20, 1, 1e-3);
     const HostCsr turned = diffusion(20, 1e-3, 1);
-    const double *b = random_vector(first.rows);
+    const Value *b = random_vector(first.rows);
     while (next_shortage()) {
         strata_matrix *matrix = make_matrix(first);
         strata_solver *solver =

@@ -135,7 +135,7 @@ void note_bytes(const void *host, size_t bytes)
     }
 }
 
-void note_values(const double *host, int64_t count)
+void note_values(const Value *host, int64_t count)
 {
     ck_assert_msg(isfinite(norm2(host, count)), "a result is not finite [%s]", description());
     note_bytes(host, sizeof *host * (size_t)count);

@@ -46,7 +46,7 @@ void begin_attempt(bool may_cope);
 bool end_attempt(strata_status status, const char *call);
 
 void note_bytes(const void *host, size_t bytes);
-void note_values(const double *host, int64_t count); /* They must be finite. */
+void note_values(const Value *host, int64_t count); /* They must be finite. */
 void note_vector(const void *device, int64_t count);
 void note_matrix(const strata_matrix *matrix);
 

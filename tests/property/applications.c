@@ -8,7 +8,7 @@ Application with_samples(Application application)
     application.name = case_text();
     const int32_t n = application.rows;
     for (int k = 0; k < SAMPLES; k++) {
-        const double *b = random_vector(n);
+        const Value *b = random_vector(n);
         application.b[k] = b;
         application.x[k] = application.sweep != NULL
                                ? sweep_result(application.sweep, application.op, b, n)
@@ -30,7 +30,7 @@ int64_t random_block_width(void)
     return (int64_t)ANY_OF(0, 0, 1, 2, 40);
 }
 
-void check_all_nan(const double *x, int32_t n)
+void check_all_nan(const Value *x, int32_t n)
 {
     ASSERT_CLOSE(x, filled(NAN, n), n, 0);
 }

@@ -15,6 +15,6 @@ void check_random_block(const Application *application);
 /* The options that declare a use, or leave it to the first call. */
 int64_t random_block_width(void);
 
-void check_all_nan(const double *x, int32_t n);
+void check_all_nan(const Value *x, int32_t n);
 
 #endif

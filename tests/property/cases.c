@@ -61,7 +61,8 @@ void run_cases(void (*check)(int seed), int seeds)
     strata_context *tested = fixture.context;
     for (long seed = chosen.first; seed <= chosen.last; seed++) {
         const void *mark = defer_mark();
-        random_seed(scrambled(2 * (uint64_t)seed + (uint64_t)fixture.type));
+        random_seed(scrambled(2 * (uint64_t)seed + !fixture.is_wide +
+                              ((uint64_t)fixture.is_complex << 40U)));
         text[0] = '\0';
         note("seed %ld", seed);
         check((int)seed);
@@ -102,22 +103,25 @@ int32_t random_size(int32_t limit)
     return (int32_t)fmin(limit, pow(limit + 2, sqrt(random_unit())) - 1);
 }
 
-double *exact_values(int64_t count)
+Value *exact_values(int64_t count)
 {
-    const int32_t largest = fixture.type == STRATA_F64 ? 1 << 17 : 7;
-    double *values = HOST_ARRAY(double, count);
+    const int32_t largest = fixture.is_wide ? 1 << 17 : 7;
+    Value *values = HOST_ARRAY(Value, count);
     for (int64_t k = 0; k < count; k++) {
-        values[k] = random_below(2 * largest + 1) - largest;
+        const int32_t real = random_below(2 * largest + 1) - largest;
+        values[k] =
+            value_of(real, fixture.is_complex ? random_below(2 * largest + 1) - largest : 0);
     }
     return values;
 }
 
-double exact_factor(void)
+Value exact_factor(void)
 {
-    return ANY_OF(1, 1, -1, 0, 0.5, -2, 3);
+    const double real = ANY_OF(1, 1, -1, 0, 0.5, -2, 3);
+    return value_of(real, fixture.is_complex ? ANY_OF(0, 0, 1, -0.5, 2) : 0);
 }
 
 strata_op random_op(void)
 {
-    return one_in(2) ? STRATA_PLAIN : STRATA_TRANSPOSED;
+    return (strata_op)random_below((int32_t)last_op() + 1);
 }

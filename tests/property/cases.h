@@ -36,10 +36,10 @@ int32_t random_size(int32_t limit);
 
 /* Whole numbers whose products add up exactly in the fixture's type, in any order. In f64 they are
  * too long for an f32, or for a 32-bit integer, to hold a product. */
-double *exact_values(int64_t count);
+Value *exact_values(int64_t count);
 
 /* An alpha or a beta that keeps such sums exact. */
-double exact_factor(void);
+Value exact_factor(void);
 
 strata_op random_op(void);
 

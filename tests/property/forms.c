@@ -31,7 +31,7 @@ void *room_for_indices(Form form, int64_t count)
     return placed_indices(form, junk, count);
 }
 
-double *get_values(strata_memory memory, const void *array, int64_t count)
+Value *get_values(strata_memory memory, const void *array, int64_t count)
 {
     return memory == STRATA_DEVICE ? to_host(array, count) : from_typed(array, count);
 }
@@ -41,7 +41,7 @@ typedef enum { IN_ORDER, MIXED_IN_ROWS, MIXED } Order;
 /* The shares of a repeated entry add up to it without rounding, in any order. */
 static Listing list_entries(HostCsr csr, Order order, int32_t repeats_in_ten)
 {
-    static const double shares[3][3] = {{1}, {2, -1}, {1, -1, 1}};
+    static const Value shares[3][3] = {{1}, {2, -1}, {1, -1, 1}};
     int32_t *copies = HOST_ARRAY(int32_t, csr.nnz);
     const Triplet *entries = triplets_of(csr, 0);
     int32_t count = 0;
@@ -50,7 +50,7 @@ static Listing list_entries(HostCsr csr, Order order, int32_t repeats_in_ten)
         count += copies[e];
     }
     const Listing listing = {count, HOST_ARRAY(int32_t, count), HOST_ARRAY(int32_t, count),
-                             HOST_ARRAY(int32_t, count), HOST_ARRAY(double, count)};
+                             HOST_ARRAY(int32_t, count), HOST_ARRAY(Value, count)};
     for (int32_t e = 0, k = 0, row_start = 0; e < csr.nnz; e++) {
         row_start = order != MIXED && e == csr.offsets[entries[e].row] ? k : row_start;
         for (int32_t copy = 0; copy < copies[e]; copy++, k++) {
@@ -68,9 +68,9 @@ static Listing list_entries(HostCsr csr, Order order, int32_t repeats_in_ten)
     return listing;
 }
 
-static double *listed_values(Listing listing, HostCsr csr)
+static Value *listed_values(Listing listing, HostCsr csr)
 {
-    double *values = HOST_ARRAY(double, listing.count);
+    Value *values = HOST_ARRAY(Value, listing.count);
     for (int32_t k = 0; k < listing.count; k++) {
         values[k] = listing.shares[k] * csr.values[listing.places[k]];
     }
@@ -91,7 +91,7 @@ strata_csr noted_arrays(Form form, HostCsr csr)
     return arrays;
 }
 
-strata_matrix *assemble(HostCsr shape, Listing listing, const double *values)
+strata_matrix *assemble(HostCsr shape, Listing listing, const Value *values)
 {
     const Form form = random_form();
     note_form("COO", form, listing.count);
@@ -154,7 +154,7 @@ void hand_over_values(Input input, HostCsr csr)
         return;
     }
     const strata_memory memory = random_memory();
-    const double *values = listed_values(input.listing, csr);
+    const Value *values = listed_values(input.listing, csr);
     OK(strata_matrix_update(input.matrix, memory,
                             placed_values(memory, values, input.listing.count)));
 }

@@ -10,7 +10,7 @@ strata_memory random_memory(void);
 
 /* Copies on the host. Indices come as 32-bit ones from 0. */
 int32_t *get_indices(Form form, const void *array, int64_t count);
-double *get_values(strata_memory memory, const void *array, int64_t count);
+Value *get_values(strata_memory memory, const void *array, int64_t count);
 
 /* arrays_in, noted in the case's description, and now and then with transposed use declared. */
 strata_csr noted_arrays(Form form, HostCsr csr);
@@ -24,7 +24,7 @@ typedef struct {
     int32_t *rows;
     int32_t *columns;
     int32_t *places; /* In the inner order. */
-    double *shares;  /* Of the value there. */
+    Value *shares;   /* Of the value there. */
 } Listing;
 
 /* A matrix made from CSR arrays or triplets, in any form and order, or borrowed. */
@@ -47,6 +47,6 @@ strata_matrix *renewed(Input input, HostCsr csr);
 void check_before_and_after_an_update(void (*check)(strata_matrix *, HostCsr));
 
 /* Triplets in this order, in a random form. */
-strata_matrix *assemble(HostCsr shape, Listing listing, const double *values);
+strata_matrix *assemble(HostCsr shape, Listing listing, const Value *values);
 
 #endif

@@ -34,16 +34,19 @@ PROPERTY(a_sum_and_its_maps_are_as_defined, EVERYWHERE, 50)
     const HostCsr b = draw_partner(a);
     const strata_op op_a = random_op();
     const strata_op op_b = random_op();
-    const double alpha = exact_factor();
-    const double beta = exact_factor();
-    const bool pattern_first = one_in(4);
-    note("ops %d %d, factors %g %g%s", op_a, op_b, alpha, beta, pattern_first ? ", pattern" : "");
+    const Value alpha = exact_factor();
+    const Value beta = exact_factor();
+    const bool is_real = cimag(alpha) == 0 && cimag(beta) == 0;
+    const bool pattern_first = one_in(4) || !is_real;
+    note("ops %d %d, factors %g%+gi %g%+gi%s", op_a, op_b, creal(alpha), cimag(alpha), creal(beta),
+         cimag(beta), pattern_first ? ", pattern" : "");
     const HostCsr given_a = host_op(op_a, a);
     const Input left = hand_over(given_a);
     const Input right = hand_over(host_op(op_b, b));
-    strata_matrix *c =
-        pattern_first ? MADE(strata_matrix_add_pattern, op_a, left.matrix, op_b, right.matrix)
-                      : MADE(strata_matrix_add, alpha, op_a, left.matrix, beta, op_b, right.matrix);
+    strata_matrix *c = pattern_first
+                           ? MADE(strata_matrix_add_pattern, op_a, left.matrix, op_b, right.matrix)
+                           : MADE(strata_matrix_add, creal(alpha), op_a, left.matrix, creal(beta),
+                                  op_b, right.matrix);
     const HostCsr wanted = host_add(alpha, a, beta, b);
     ASSERT_MATRIX(c, scaled_csr(wanted, !pattern_first), 0);
 
@@ -133,7 +136,7 @@ PROPERTY(dropping_keeps_all_that_is_not_below_the_tolerance, EVERYWHERE, 30)
     bool *kept = HOST_ARRAY(bool, a.nnz);
     for (int32_t e = 0; e < a.nnz; e++) {
         a.values[e] = one_in(50) ? NAN : a.values[e];
-        kept[e] = !(fabs(a.values[e]) < tolerance);
+        kept[e] = !(cabs(a.values[e]) < tolerance);
     }
     ASSERT_MATRIX(MADE(strata_matrix_drop, hand_over(a).matrix, tolerance), selection(a, kept), 0);
 }

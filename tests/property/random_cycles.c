@@ -26,30 +26,30 @@ PROPERTY(no_preconditioner_changes_nothing, EVERYWHERE, 10)
 }
 
 /* W, as docs/multigrid.md defines it. */
-static double *row_weights(HostCsr csr)
+static Value *row_weights(HostCsr csr)
 {
-    const double *diagonal = diagonals(csr, 0, 0).values;
-    double *weights = HOST_ARRAY(double, csr.rows);
+    const Value *diagonal = diagonals(csr, 0, 0).values;
+    Value *weights = HOST_ARRAY(Value, csr.rows);
     for (int32_t row = 0; row < csr.rows; row++) {
         double sum = 0;
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            sum += fabs(csr.values[e]) * sqrt(fabs(diagonal[row] / diagonal[csr.columns[e]]));
+            sum += cabs(csr.values[e]) * sqrt(cabs(diagonal[row] / diagonal[csr.columns[e]]));
         }
-        weights[row] = copysign(1 / sum, diagonal[row]);
+        weights[row] = conj(diagonal[row]) / cabs(diagonal[row]) / sum;
     }
     return weights;
 }
 
 /* T(k, (centre - W A) / radius) x / T(k, centre / radius), with Chebyshev's polynomials T. */
-static double *damped(HostCsr csr, int64_t k, const double *x)
+static Value *damped(HostCsr csr, int64_t k, const Value *x)
 {
     const double lowest = 0.5 / (double)(k * k);
     const double centre = (1 + lowest) / 2;
     const double radius = (1 - lowest) / 2;
-    const double *weights = row_weights(csr);
-    const double *previous = filled(0, csr.rows);
+    const Value *weights = row_weights(csr);
+    const Value *previous = filled(0, csr.rows);
     for (int64_t step = 0; step < k; step++) {
-        double *next = host_product(csr, STRATA_PLAIN, x);
+        Value *next = host_product(csr, STRATA_PLAIN, x);
         for (int32_t i = 0; i < csr.rows; i++) {
             next[i] =
                 (step > 0 ? 2 : 1) * (centre * x[i] - weights[i] * next[i]) / radius - previous[i];
@@ -73,10 +73,10 @@ PROPERTY(the_polynomial_leaves_chebyshevs_error, EVERYWHERE, 25)
     OK(strata_precond_update(precond, renewed(input, csr)));
 
     const int32_t n = csr.rows;
-    const double *solution = random_vector(n);
-    double *found =
+    const Value *solution = random_vector(n);
+    Value *found =
         precond_result(precond, STRATA_PLAIN, host_product(csr, STRATA_PLAIN, solution), n);
-    const double *error = damped(csr, (options.degree > 0 ? options.degree : 3) + 1, solution);
+    const Value *error = damped(csr, (options.degree > 0 ? options.degree : 3) + 1, solution);
     for (int32_t i = 0; i < n; i++) {
         found[i] += error[i];
     }
@@ -99,7 +99,7 @@ PROPERTY(a_small_matrix_is_inverted, EVERYWHERE, 20)
     const HostCsr csr = with_dominant_values(draw_square(INVERTED_ROWS, false), true);
     const strata_precond_options options = draw_multigrid_options(csr.rows);
     strata_precond *precond = make_precond_with(hand_over(csr).matrix, STRATA_PRECOND_AMG, options);
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     ASSERT_CLOSE(
         host_product(csr, STRATA_PLAIN, precond_result(precond, STRATA_PLAIN, b, csr.rows)), b,
         csr.rows, tolerance_for(options));
@@ -115,14 +115,14 @@ PROPERTY(a_cycle_is_linear_definite_and_reduces_the_error, EVERYWHERE, 25)
     if (!options.store_f32) {
         check_definite(precond, n);
     }
-    double *error = random_vector(n);
-    const double *b = host_product(csr, STRATA_PLAIN, error);
-    const double energy = dot(error, b, n);
-    const double *x = precond_result(precond, STRATA_PLAIN, b, n);
+    Value *error = random_vector(n);
+    const Value *b = host_product(csr, STRATA_PLAIN, error);
+    const double energy = creal(inner_product(error, b, n));
+    const Value *x = precond_result(precond, STRATA_PLAIN, b, n);
     for (int32_t i = 0; i < n; i++) {
         error[i] -= x[i];
     }
-    HOLDS(dot(error, host_product(csr, STRATA_PLAIN, error), n) < energy);
+    HOLDS(creal(inner_product(error, host_product(csr, STRATA_PLAIN, error), n)) < energy);
 
     OK(strata_precond_update(precond, renewed(input, scaled_csr(csr, -4))));
     ASSERT_CLOSE(precond_result(precond, STRATA_PLAIN, b, n), scaled(x, -0.25, n), n,
@@ -132,16 +132,16 @@ PROPERTY(a_cycle_is_linear_definite_and_reduces_the_error, EVERYWHERE, 25)
 }
 
 /* In f32, rounding could turn a coupling from weak to strong. */
-PROPERTY(a_cycle_is_the_cpu_back_ends, F64_ONLY, 30)
+PROPERTY(a_cycle_is_the_cpu_back_ends, WIDE_ONLY, 30)
 {
     const bool symmetric = !one_in(3);
     const HostCsr pattern = draw_square(MOST_ROWS, symmetric);
     const HostCsr csr = with_diffusion_values(pattern, symmetric, 0.05);
     const HostCsr changed = with_diffusion_values(pattern, symmetric, 0.1);
     const strata_precond_options options = draw_multigrid_options(csr.rows);
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     strata_multigrid_info levels[2];
-    const double *x[2];
+    const Value *x[2];
     for (int k = 0; k < 2; k++) {
         const Input input = hand_over(csr);
         strata_precond *precond = make_precond_with(input.matrix, STRATA_PRECOND_AMG, options);

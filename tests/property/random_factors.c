@@ -84,21 +84,21 @@ static Factors whole_factors(strata_precond_kind kind, strata_matrix *const part
 {
     const HostCsr lower = read_back(parts[STRATA_LOWER]);
     if (kind == STRATA_PRECOND_IC) {
-        return (Factors){lower, host_op(STRATA_TRANSPOSED, lower)};
+        return (Factors){lower, host_op(last_op(), lower)};
     }
     return (Factors){host_add(1, lower, 1, identity(lower.rows)), read_back(parts[STRATA_UPPER])};
 }
 
-static double element_of(Factors m, int32_t row, int32_t column)
+static Value element_of(Factors m, int32_t row, int32_t column)
 {
-    double sum = 0;
+    Value sum = 0;
     for (int32_t e = m.a.offsets[row]; e < m.a.offsets[row + 1] && m.a.columns[e] <= column; e++) {
         sum += m.a.values[e] * value_at(m.b, m.a.columns[e], column);
     }
     return sum;
 }
 
-static double *times_m(Factors m, strata_op op, const double *x)
+static Value *times_m(Factors m, strata_op op, const Value *x)
 {
     return op == STRATA_PLAIN ? host_product(m.a, op, host_product(m.b, op, x))
                               : host_product(m.b, op, host_product(m.a, op, x));
@@ -106,14 +106,14 @@ static double *times_m(Factors m, strata_op op, const double *x)
 
 /* What the factors say that the target's entry is. DILU keeps the entries off the diagonal as they
  * are, and its pivots bring a blend of M's diagonal and row sums to A's. */
-static double *implied_values(Variant variant, Factors m, HostCsr target)
+static Value *implied_values(Variant variant, Factors m, HostCsr target)
 {
-    const double *ones = filled(1, target.rows);
-    const double *m_sums = times_m(m, STRATA_PLAIN, ones);
-    const double *a_sums = host_product(target, STRATA_PLAIN, ones);
+    const Value *ones = filled(1, target.rows);
+    const Value *m_sums = times_m(m, STRATA_PLAIN, ones);
+    const Value *a_sums = host_product(target, STRATA_PLAIN, ones);
     const double relaxation = variant.options.relaxation;
     const Triplet *entries = triplets_of(target, 0);
-    double *values = HOST_ARRAY(double, target.nnz);
+    Value *values = HOST_ARRAY(Value, target.nnz);
     for (int32_t e = 0; e < target.nnz; e++) {
         const int32_t i = entries[e].row;
         const int32_t j = entries[e].column;
@@ -139,17 +139,17 @@ static double factor_tolerance(void)
 static void check_factors(Variant variant, Factors m, HostCsr target, int64_t replaced)
 {
     expect_matrix(host_add(0, m.a, 0, m.b), scaled_csr(target, 0), 0, __FILE__, __LINE__);
-    double *implied = implied_values(variant, m, target);
+    Value *implied = implied_values(variant, m, target);
     const double threshold = variant.options.pivot_threshold;
     int64_t at_threshold = 0;
     int64_t changed = 0;
     for (int32_t row = 0; row < target.rows; row++) {
-        const double pivot = fabs(value_at(m.a, row, row) * value_at(m.b, row, row));
+        const double pivot = cabs(value_at(m.a, row, row) * value_at(m.b, row, row));
         const int32_t e = place_of(target, row, row);
         HOLDS(pivot >= threshold - factor_tolerance());
         if (pivot <= threshold + factor_tolerance()) {
             at_threshold++;
-            changed += fabs(implied[e] - target.values[e]) > 4 * factor_tolerance();
+            changed += cabs(implied[e] - target.values[e]) > 4 * factor_tolerance();
             implied[e] = target.values[e];
         }
     }
@@ -202,7 +202,7 @@ static void check_application(Variant variant, strata_precond *precond, HostCsr 
     const Application application = with_samples((Application){
         .precond = precond, .op = random_op(), .rows = csr.rows, .tolerance = tolerance});
     const HostCsr target = target_of(variant, csr);
-    const double *wanted[1][2];
+    const Value *wanted[1][OPS];
     variant_results(variant, target, application.b, 1, wanted);
     ASSERT_CLOSE(application.x[0], wanted[0][application.op], csr.rows, tolerance);
 
@@ -241,16 +241,17 @@ PROPERTY(jacobi_raises_small_pivots_to_the_threshold, EVERYWHERE, 10)
     strata_precond *precond = make_precond_with(
         hand_over(csr).matrix, STRATA_PRECOND_JACOBI,
         (strata_precond_options){.pivot_threshold = threshold, .insert_diagonal = 1});
-    const double *b = random_vector(csr.rows);
-    double *wanted = HOST_ARRAY(double, csr.rows);
+    const Value *b = random_vector(csr.rows);
+    Value *wanted = HOST_ARRAY(Value, csr.rows);
+    const strata_op op = random_op();
     int64_t replaced = 0;
     for (int32_t row = 0; row < csr.rows; row++) {
-        const double diagonal = value_at(csr, row, row);
-        replaced += fabs(diagonal) < threshold;
-        wanted[row] = (diagonal < 0 ? -b[row] : b[row]) / fmax(fabs(diagonal), threshold);
+        const Value diagonal = value_at(csr, row, row);
+        const Value phase = diagonal != 0 ? diagonal / cabs(diagonal) : 1;
+        replaced += cabs(diagonal) < threshold;
+        wanted[row] = b[row] / under_op(op, phase * fmax(cabs(diagonal), threshold));
     }
-    ASSERT_CLOSE(precond_result(precond, random_op(), b, csr.rows), wanted, csr.rows,
-                 fixture.tolerance);
+    ASSERT_CLOSE(precond_result(precond, op, b, csr.rows), wanted, csr.rows, fixture.tolerance);
     HOLDS(report_of(precond).replaced_pivots == replaced);
 }
 

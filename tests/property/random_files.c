@@ -5,14 +5,15 @@
 #include <math.h>
 
 /* Finite values of every magnitude, subnormal ones too, with all their digits. */
-static double *any_values(int64_t count)
+static Value *any_values(int64_t count)
 {
-    const int32_t lowest = fixture.type == STRATA_F64 ? -1074 : -149;
-    const int32_t highest = fixture.type == STRATA_F64 ? 1023 : 127;
-    double *values = HOST_ARRAY(double, count);
+    const int32_t lowest = fixture.is_wide ? -1074 : -149;
+    const int32_t highest = fixture.is_wide ? 1023 : 127;
+    Value *values = HOST_ARRAY(Value, count);
     for (int64_t k = 0; k < count; k++) {
         const int32_t exponent = one_in(2) ? 0 : lowest + random_below(highest - lowest);
-        values[k] = ldexp(2 * random_unit() - 1, exponent);
+        const double real = ldexp(2 * random_unit() - 1, exponent);
+        values[k] = value_of(real, fixture.is_complex ? ldexp(2 * random_unit() - 1, exponent) : 0);
     }
     return from_typed(to_typed(values, count), count);
 }
@@ -33,7 +34,7 @@ static HostCsr draw_for(strata_file_options options)
         const HostCsr lower = diagonals(csr, INT32_MIN, -1);
         return host_add(1, lower, -1, host_op(STRATA_TRANSPOSED, lower));
     }
-    return options.symmetry == STRATA_FILE_SYMMETRIC ? mirror_lower(csr) : csr;
+    return options.symmetry == STRATA_FILE_SYMMETRIC ? mirror_lower_unconjugated(csr) : csr;
 }
 
 static HostCsr without_zeros(HostCsr csr)

@@ -24,9 +24,9 @@ PROPERTY(any_form_comes_back_in_any_other, EVERYWHERE, 60)
     check_before_and_after_an_update(check_export);
 }
 
-static double rounded(double value)
+static Value rounded(Value value)
 {
-    return fixture.type == STRATA_F32 ? (float)value : value;
+    return fixture.is_wide ? value : narrowed(value);
 }
 
 /* The magnitudes vary so much that another order would round otherwise. */
@@ -40,12 +40,12 @@ PROPERTY(repeats_are_summed_in_the_order_given, EVERYWHERE, 20)
     const Listing listing = {count, HOST_ARRAY(int32_t, count), HOST_ARRAY(int32_t, count), NULL,
                              NULL};
     const HostCsr wanted = scaled_csr(csr, 0);
-    double *values = random_vector(count);
+    Value *values = random_vector(count);
     for (int32_t k = 0; k < count; k++) {
         const int32_t e = order[k] < csr.nnz ? order[k] : csr.nnz - 1 - order[k] % repeated;
         listing.rows[k] = entries[e].row;
         listing.columns[k] = entries[e].column;
-        values[k] = ldexp(values[k], random_below(fixture.type == STRATA_F64 ? 50 : 10));
+        values[k] *= ldexp(1, random_below(fixture.is_wide ? 50 : 10));
         wanted.values[e] = rounded(wanted.values[e] + values[k]);
     }
     strata_matrix *matrix = assemble(csr, listing, values);
@@ -65,18 +65,19 @@ PROPERTY(the_diagonal_is_where_row_and_column_agree, EVERYWHERE, 30)
     OK(strata_matrix_diagonal(hand_over(csr).matrix, form.index, form.base, form.memory, positions,
                               values));
     const int32_t *places = get_indices(form, positions, length);
-    const double *diagonal = get_values(form.memory, values, length);
+    const Value *diagonal = get_values(form.memory, values, length);
     for (int32_t row = 0; row < length; row++) {
         HOLDS(places[row] == place_of(csr, row, row));
         HOLDS(diagonal[row] == value_at(csr, row, row));
     }
 }
 
-/* Symmetric, or one entry away from it. */
+/* Symmetric or Hermitian, or one entry away from it. */
 static HostCsr draw_near_symmetric(void)
 {
-    const HostCsr csr =
-        with_diagonal_gaps(mirror_lower(with_exact_values(draw_square(3000, false))));
+    const HostCsr any = with_exact_values(draw_square(3000, false));
+    const HostCsr csr = with_diagonal_gaps(
+        fixture.is_complex && one_in(2) ? mirror_lower_unconjugated(any) : mirror_lower(any));
     if (csr.rows == 0 || one_in(3)) {
         return csr;
     }
@@ -91,26 +92,29 @@ PROPERTY(inspecting_finds_what_the_definitions_do, EVERYWHERE, 60)
 {
     const HostCsr unscaled = one_in(2) ? draw_any_matrix() : draw_near_symmetric();
     /* The squares of the largest and the smallest are out of range. */
-    const int exponent = (int)ANY_OF(0, 0, -1, 1) * (fixture.type == STRATA_F64 ? 600 : 80);
+    const int exponent = (int)ANY_OF(0, 0, -1, 1) * (fixture.is_wide ? 600 : 80);
     const HostCsr csr = scaled_csr(unscaled, ldexp(1, exponent));
     strata_matrix_properties found = {.size = sizeof found};
     OK(strata_matrix_inspect(hand_over(csr).matrix, &found));
 
     bool symmetric = csr.rows == csr.cols;
+    bool hermitian = symmetric;
     const Triplet *entries = triplets_of(csr, 0);
-    for (int32_t e = 0; e < csr.nnz && symmetric; e++) {
-        symmetric = entries[e].value == value_at(csr, entries[e].column, entries[e].row);
+    for (int32_t e = 0; e < csr.nnz && (symmetric || hermitian); e++) {
+        const Value mirror = value_at(csr, entries[e].column, entries[e].row);
+        symmetric &= entries[e].value == mirror;
+        hermitian &= entries[e].value == conj(mirror);
     }
     const HostCsr diagonal = diagonals(csr, 0, 0);
     int64_t positive = 0;
     for (int32_t e = 0; e < diagonal.nnz; e++) {
-        positive += diagonal.values[e] > 0;
+        positive += creal(diagonal.values[e]) > 0 && cimag(diagonal.values[e]) == 0;
     }
     HOLDS(found.symmetric == symmetric);
     HOLDS(found.missing_diagonals == fmin(csr.rows, csr.cols) - diagonal.nnz);
     HOLDS(found.positive_diagonals == positive);
     const double norm = ldexp(norm2(unscaled.values, csr.nnz), exponent);
-    ASSERT_CLOSE(&found.frobenius_norm, &norm, 1, fixture.tolerance);
+    ASSERT_CLOSE(VECTOR(found.frobenius_norm), VECTOR(norm), 1, fixture.tolerance);
 }
 
 static HostCsr draw_with_entries(void)

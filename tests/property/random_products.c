@@ -23,16 +23,18 @@ static void check_product(Factors factors)
     /* A transpose has an offset for each column. */
     const strata_op op_a = random_op();
     const strata_op op_b = factors.b.cols < 100000 ? random_op() : STRATA_PLAIN;
-    const double alpha = exact_factor();
-    const bool pattern_first = one_in(4);
-    note("ops %d %d, alpha %g%s", op_a, op_b, alpha, pattern_first ? ", pattern" : "");
+    const Value alpha = exact_factor();
+    const bool pattern_first = one_in(4) || cimag(alpha) != 0;
+    note("ops %d %d, alpha %g%+gi%s", op_a, op_b, creal(alpha), cimag(alpha),
+         pattern_first ? ", pattern" : "");
     const HostCsr a = host_op(op_a, factors.a);
     const HostCsr b = host_op(op_b, factors.b);
     const Input left = hand_over(a);
     const Input right = hand_over(b);
     strata_matrix *c =
-        pattern_first ? MADE(strata_matrix_multiply_pattern, op_a, left.matrix, op_b, right.matrix)
-                      : MADE(strata_matrix_multiply, alpha, op_a, left.matrix, op_b, right.matrix);
+        pattern_first
+            ? MADE(strata_matrix_multiply_pattern, op_a, left.matrix, op_b, right.matrix)
+            : MADE(strata_matrix_multiply, creal(alpha), op_a, left.matrix, op_b, right.matrix);
     const HostCsr wanted = host_multiply(1, factors.a, factors.b);
     ASSERT_MATRIX(c, scaled_csr(wanted, pattern_first ? 0 : alpha), 0);
 

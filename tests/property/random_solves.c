@@ -54,9 +54,9 @@ static strata_solver *draw_solver(Operators *operators, strata_solver_options op
     return keep_solver(solver);
 }
 
-static double *residual_of(HostCsr csr, const double *b, const double *x)
+static Value *residual_of(HostCsr csr, const Value *b, const Value *x)
 {
-    double *residual = host_product(csr, STRATA_PLAIN, x);
+    Value *residual = host_product(csr, STRATA_PLAIN, x);
     for (int32_t i = 0; i < csr.rows; i++) {
         residual[i] = b[i] - residual[i];
     }
@@ -66,7 +66,7 @@ static double *residual_of(HostCsr csr, const double *b, const double *x)
 static void check_solve(strata_solver *solver, strata_solver_options options, HostCsr csr)
 {
     const int32_t n = csr.rows;
-    const double *b = random_vector(n);
+    const Value *b = random_vector(n);
     const strata_memory memory = random_memory();
     void *x = placed_values(memory, options.use_guess ? random_vector(n) : filled(NAN, n), n);
     Solution solution = {.report = {.size = sizeof solution.report}};
@@ -112,12 +112,12 @@ PROPERTY(a_dominant_system_is_solved_as_reported, EVERYWHERE, 48)
 
 typedef struct {
     HostCsr csr;
-    const double *b;
+    const Value *b;
     strata_precond_kind kind;
     strata_solver_options options;
 } Steps;
 
-static const double *iterate_after(Steps steps)
+static const Value *iterate_after(Steps steps)
 {
     Operators *operators = HOST_ARRAY(Operators, 1);
     operators->matrix = make_matrix(steps.csr);
@@ -129,9 +129,9 @@ static const double *iterate_after(Steps steps)
     return solution.x;
 }
 
-static double *gathered(const double *values, const int32_t *order, int32_t n)
+static Value *gathered(const Value *values, const int32_t *order, int32_t n)
 {
-    double *result = HOST_ARRAY(double, n);
+    Value *result = HOST_ARRAY(Value, n);
     for (int32_t k = 0; k < n; k++) {
         result[k] = values[order[k]];
     }
@@ -155,7 +155,7 @@ PROPERTY(iterates_do_not_depend_on_the_order_of_the_rows, EVERYWHERE, 30)
     Steps steps = {.options = method_options(seed)};
     const strata_method method = steps.options.method;
     const bool is_gmres = method == STRATA_METHOD_GMRES || method == STRATA_METHOD_FGMRES;
-    const bool is_long = is_gmres && fixture.type == STRATA_F64;
+    const bool is_long = is_gmres && fixture.is_wide;
     steps.options.max_iterations = is_long ? 1 + random_size(70) : 1 + random_below(3);
     steps.options.restart = one_in(2) ? 80 : 2 + random_size(70);
     steps.options.rtol = 1e-13;
@@ -166,18 +166,17 @@ PROPERTY(iterates_do_not_depend_on_the_order_of_the_rows, EVERYWHERE, 30)
     steps.csr = draw_slow_system(needs_symmetry(method));
     const int32_t n = steps.csr.rows;
     steps.b = random_vector(n);
-    const double *x = iterate_after(steps);
+    const Value *x = iterate_after(steps);
 
     switch_to_cpu();
     const int32_t *order = random_order(n);
     steps.csr = permuted(steps.csr, order);
     steps.b = gathered(steps.b, order, n);
-    ASSERT_CLOSE(gathered(x, order, n), iterate_after(steps), n,
-                 fixture.type == STRATA_F64 ? 1e-9 : 1e-4);
+    ASSERT_CLOSE(gathered(x, order, n), iterate_after(steps), n, fixture.is_wide ? 1e-9 : 1e-4);
 }
 
 /* CG's residual is orthogonal to the Krylov space. The least residual is so to A times it. */
-PROPERTY(iterates_are_the_best_in_their_space, F64_ONLY, 20)
+PROPERTY(iterates_are_the_best_in_their_space, WIDE_ONLY, 20)
 {
     Steps steps = {.options = {.restart = 80, .rtol = 1e-13}};
     steps.options.method = (strata_method)ANY_OF(STRATA_METHOD_CG, STRATA_METHOD_MINRES,
@@ -189,12 +188,13 @@ PROPERTY(iterates_are_the_best_in_their_space, F64_ONLY, 20)
     steps.csr = draw_slow_system(symmetric);
     const int32_t n = steps.csr.rows;
     steps.b = random_vector(n);
-    const double *residual = residual_of(steps.csr, steps.b, iterate_after(steps));
-    const double *direction = steps.b;
+    const Value *residual = residual_of(steps.csr, steps.b, iterate_after(steps));
+    const Value *direction = steps.b;
     for (int64_t k = 0; k < steps.options.max_iterations; k++) {
-        const double *next = host_product(steps.csr, STRATA_PLAIN, direction);
-        const double *tested = steps.options.method == STRATA_METHOD_CG ? direction : next;
-        HOLDS(fabs(dot(residual, tested, n)) <= 1e-10 * norm2(steps.b, n) * norm2(tested, n));
+        const Value *next = host_product(steps.csr, STRATA_PLAIN, direction);
+        const Value *tested = steps.options.method == STRATA_METHOD_CG ? direction : next;
+        HOLDS(cabs(inner_product(residual, tested, n)) <=
+              1e-10 * norm2(steps.b, n) * norm2(tested, n));
         direction = next;
     }
 }
@@ -213,7 +213,7 @@ static int32_t watch_until_the_last(void *user, int64_t iteration, double relati
     return iteration == watch->last_iteration;
 }
 
-PROPERTY(a_monitor_sees_every_iteration_and_the_true_residual, F64_ONLY, 15)
+PROPERTY(a_monitor_sees_every_iteration_and_the_true_residual, WIDE_ONLY, 15)
 {
     Watch watch = {.last_iteration = random_below(9)};
     strata_solver_options options = method_options(seed);
@@ -222,7 +222,7 @@ PROPERTY(a_monitor_sees_every_iteration_and_the_true_residual, F64_ONLY, 15)
     options.user = &watch;
     note("%s, %d steps", strata_method_name(options.method), (int)watch.last_iteration);
     const HostCsr csr = draw_slow_system(needs_symmetry(options.method));
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     const Solution solution = solve_with(csr, STRATA_PRECOND_NONE, options, b);
     ASSERT_REASON(solution, STRATA_REASON_STOPPED);
     HOLDS(watch.calls == watch.last_iteration + 1);

@@ -7,8 +7,8 @@ typedef struct {
     strata_op op;
     int32_t inputs;
     int32_t outputs;
-    double alpha;
-    double beta;
+    Value alpha;
+    Value beta;
 } Call;
 
 static Call draw_call(HostCsr csr)
@@ -18,19 +18,20 @@ static Call draw_call(HostCsr csr)
     call.outputs = csr.rows + csr.cols - call.inputs;
     call.alpha = exact_factor();
     call.beta = one_in(3) ? 0 : exact_factor();
-    note("op %d, alpha %g, beta %g", call.op, call.alpha, call.beta);
+    note("op %d, alpha %g%+gi, beta %g%+gi", call.op, creal(call.alpha), cimag(call.alpha),
+         creal(call.beta), cimag(call.beta));
     return call;
 }
 
 /* With beta = 0, y must not be read. */
-static double *draw_y(Call call)
+static Value *draw_y(Call call)
 {
     return call.beta != 0 ? exact_values(call.outputs) : filled(NAN, call.outputs);
 }
 
-static double *result_of(Call call, HostCsr csr, const double *x, const double *y)
+static Value *result_of(Call call, HostCsr csr, const Value *x, const Value *y)
 {
-    double *result = host_product(csr, call.op, x);
+    Value *result = host_product(csr, call.op, x);
     for (int32_t k = 0; k < call.outputs; k++) {
         result[k] = call.alpha * result[k] + (call.beta != 0 ? call.beta * y[k] : 0);
     }
@@ -40,10 +41,11 @@ static double *result_of(Call call, HostCsr csr, const double *x, const double *
 static void check_vector(strata_matrix *matrix, HostCsr csr)
 {
     const Call call = draw_call(csr);
-    const double *x = exact_values(call.inputs);
-    const double *before = draw_y(call);
+    const Value *x = exact_values(call.inputs);
+    const Value *before = draw_y(call);
     void *y = to_device(before, call.outputs);
-    OK(strata_matrix_apply(matrix, call.op, call.alpha, to_device(x, call.inputs), call.beta, y));
+    OK(strata_matrix_apply(matrix, call.op, creal(call.alpha), to_device(x, call.inputs),
+                           creal(call.beta), y));
     ASSERT_CLOSE(to_host(y, call.outputs), result_of(call, csr, x, before), call.outputs, 0);
 }
 
@@ -54,7 +56,7 @@ typedef struct {
     int64_t column_step;
     int64_t start;
     int64_t extent;
-    double *elements;
+    Value *elements;
 } Block;
 
 static Block draw_block(strata_layout layout, int32_t rows, int32_t width, bool aligned,
@@ -72,7 +74,7 @@ static Block draw_block(strata_layout layout, int32_t rows, int32_t width, bool 
     return block;
 }
 
-static void set_column(Block block, int32_t column, const double *values, int32_t rows)
+static void set_column(Block block, int32_t column, const Value *values, int32_t rows)
 {
     for (int32_t row = 0; row < rows; row++) {
         block.elements[block.start + row * block.row_step + column * block.column_step] =
@@ -97,16 +99,17 @@ static void check_block(strata_matrix *matrix, HostCsr csr)
     Block wanted = y;
     wanted.elements = scaled(y.elements, 1, y.extent);
     for (int32_t column = 0; column < width; column++) {
-        const double *of_x = exact_values(call.inputs);
-        const double *of_y = draw_y(call);
+        const Value *of_x = exact_values(call.inputs);
+        const Value *of_y = draw_y(call);
         set_column(x, column, of_x, call.inputs);
         set_column(y, column, of_y, call.outputs);
         set_column(wanted, column, result_of(call, csr, of_x, of_y), call.outputs);
     }
-    void *result = to_device(y.elements, y.extent);
-    OK(strata_matrix_apply_block(matrix, call.op, layout, width, call.alpha,
-                                 first_element(x, to_device(x.elements, x.extent)), x.leading,
-                                 call.beta, first_element(y, result), y.leading));
+    void *given = upload(to_typed(x.elements, x.extent), x.extent, fixture.value_bytes);
+    void *result = upload(to_typed(y.elements, y.extent), y.extent, fixture.value_bytes);
+    OK(strata_matrix_apply_block(matrix, call.op, layout, width, creal(call.alpha),
+                                 first_element(x, given), x.leading, creal(call.beta),
+                                 first_element(y, result), y.leading));
     ASSERT_CLOSE(to_host(result, y.extent), wanted.elements, y.extent, 0);
 }
 

@@ -85,13 +85,13 @@ PROPERTY(a_nan_reaches_just_the_rows_that_depend_on_it, EVERYWHERE, 20)
     const int32_t n = csr.rows;
     const strata_triangle side = random_side();
     const HostCsr t = strict_triangle(csr, side);
-    double *b = random_vector(n);
+    Value *b = random_vector(n);
     b[random_below(n)] = NAN;
-    const double *x = sweep_result(make_sweep(make_matrix(csr), side, (strata_sweep_options){0}),
-                                   STRATA_PLAIN, b, n);
-    const double *from_others = host_product(t, STRATA_PLAIN, x);
+    const Value *x = sweep_result(make_sweep(make_matrix(csr), side, (strata_sweep_options){0}),
+                                  STRATA_PLAIN, b, n);
+    const Value *from_others = host_product(t, STRATA_PLAIN, x);
     for (int32_t row = 0; row < n; row++) {
-        HOLDS(!isnan(x[row]) == !isnan(b[row] + from_others[row]));
+        HOLDS(!is_nan(x[row]) == !is_nan(b[row] + from_others[row]));
     }
 }
 

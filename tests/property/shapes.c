@@ -138,6 +138,12 @@ HostCsr diagonals(HostCsr csr, int32_t lowest, int32_t highest)
 
 HostCsr mirror_lower(HostCsr csr)
 {
+    return host_add(1, with_real_diagonal(diagonals(csr, INT32_MIN, 0)), 1,
+                    host_op(last_op(), diagonals(csr, INT32_MIN, -1)));
+}
+
+HostCsr mirror_lower_unconjugated(HostCsr csr)
+{
     return host_add(1, diagonals(csr, INT32_MIN, 0), 1,
                     host_op(STRATA_TRANSPOSED, diagonals(csr, INT32_MIN, -1)));
 }
@@ -173,7 +179,7 @@ int32_t place_of(HostCsr csr, int32_t row, int32_t column)
     return found != NULL ? (int32_t)(found - csr.columns) : -1;
 }
 
-double value_at(HostCsr csr, int32_t row, int32_t column)
+Value value_at(HostCsr csr, int32_t row, int32_t column)
 {
     const int32_t place = place_of(csr, row, column);
     return place >= 0 ? csr.values[place] : 0;

@@ -36,8 +36,11 @@ HostCsr selection(HostCsr csr, const bool *kept);
 /* The entries with lowest <= column - row <= highest. */
 HostCsr diagonals(HostCsr csr, int32_t lowest, int32_t highest);
 
-/* The symmetric matrix with this lower triangle. */
+/* The Hermitian matrix with this lower triangle. */
 HostCsr mirror_lower(HostCsr csr);
+
+/* The one that equals its plain transpose. */
+HostCsr mirror_lower_unconjugated(HostCsr csr);
 
 HostCsr identity(int32_t n);
 
@@ -46,6 +49,6 @@ HostCsr permuted(HostCsr csr, const int32_t *order);
 
 /* The place of an entry, or -1. */
 int32_t place_of(HostCsr csr, int32_t row, int32_t column);
-double value_at(HostCsr csr, int32_t row, int32_t column);
+Value value_at(HostCsr csr, int32_t row, int32_t column);
 
 #endif

@@ -31,28 +31,31 @@ HostCsr with_dominant_values(HostCsr pattern, bool with_signs)
             neighbours[entry->column]++;
         }
     }
-    pattern.values = HOST_ARRAY(double, pattern.nnz);
+    pattern.values = HOST_ARRAY(Value, pattern.nnz);
     for (int32_t e = 0; e < pattern.nnz; e++) {
         const double sign = one_in(4) ? -1 : 1;
         const double sharers = fmax(neighbours[entries[e].row], neighbours[entries[e].column]);
-        pattern.values[e] = entries[e].row == entries[e].column
-                                ? (with_signs ? sign : 1) * random_between(1, 2)
-                                : -sign * random_between(0.4 / sharers, 0.8 / sharers);
+        if (entries[e].row != entries[e].column) {
+            pattern.values[e] = turned(-sign * random_between(0.4 / sharers, 0.8 / sharers), 1.5);
+        } else {
+            pattern.values[e] =
+                with_signs ? turned(sign * random_between(1, 2), 1.5) : random_between(1, 2);
+        }
     }
     return pattern;
 }
 
 HostCsr with_diffusion_values(HostCsr pattern, bool symmetric, double margin)
 {
-    pattern.values = HOST_ARRAY(double, pattern.nnz);
+    pattern.values = HOST_ARRAY(Value, pattern.nnz);
     for (int32_t i = 0; i < pattern.rows; i++) {
         double sum = 0;
         for (int32_t e = pattern.offsets[i]; e < pattern.offsets[i + 1]; e++) {
             const int32_t j = pattern.columns[e];
             if (j != i) {
-                pattern.values[e] =
-                    symmetric && j < i ? value_at(pattern, j, i) : -random_between(0.1, 1);
-                sum -= pattern.values[e];
+                pattern.values[e] = symmetric && j < i ? conj(value_at(pattern, j, i))
+                                                       : turned(-random_between(0.1, 1), 0.2);
+                sum += cabs(pattern.values[e]);
             }
         }
         pattern.values[place_of(pattern, i, i)] = (float)(sum > 0 ? (1 + margin) * sum : 1);
@@ -81,13 +84,4 @@ int32_t spoil_diagonal(HostCsr csr, double value)
     }
     note("%g in row %d", value, first);
     return first;
-}
-
-double dot(const double *u, const double *v, int32_t n)
-{
-    long double sum = 0;
-    while (n-- > 0) {
-        sum += (long double)u[n] * v[n];
-    }
-    return (double)sum;
 }

@@ -9,12 +9,13 @@
 HostCsr draw_square(int32_t most_rows, bool symmetric);
 HostCsr draw_nonempty_square(int32_t most_rows, bool symmetric);
 
-/* Unsymmetric values with a diagonal from 1 to 2, of either sign if `with_signs`. The rest of a row
- * or column sums to under 1, also when one triangle is mirrored. */
+/* Unsymmetric values with a diagonal from 1 to 2, of either sign, or any phase, if `with_signs`.
+ * The rest of a row or column sums to under 1, also when one triangle is mirrored. */
 HostCsr with_dominant_values(HostCsr pattern, bool with_signs);
 
 /* Negative couplings, and a diagonal that outweighs its row by the share `margin`. Symmetric values
- * need a symmetric pattern. */
+ * need a symmetric pattern. In a complex type they are Hermitian, and couplings are turned a
+ * little. */
 HostCsr with_diffusion_values(HostCsr pattern, bool symmetric, double margin);
 
 /* Without some of its diagonal entries. */
@@ -22,7 +23,5 @@ HostCsr with_diagonal_gaps(HostCsr csr);
 
 /* Puts `value` on the diagonal of a few rows, and gives the first of them. */
 int32_t spoil_diagonal(HostCsr csr, double value);
-
-double dot(const double *u, const double *v, int32_t n);
 
 #endif

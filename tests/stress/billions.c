@@ -3,14 +3,17 @@
 #include "stress/periodic.h"
 #include "support/objects.h"
 
-/* 1.05 billion entries in f64; 2.11 billion, within 2% of the limit, in f32. The CPU checks only
- * that the small grid can stand for a larger one. */
+/* 1.05 billion entries in f64; 2.11 billion, within 2% of the limit, in f32; and as many bytes of
+ * values in c128 and c64. The CPU checks only that the small grid can stand for a larger one. */
 static int32_t large_edge(void)
 {
     if (fixture.backend == STRATA_BACKEND_CPU) {
         return SMALL_EDGE + 2 * PERIOD;
     }
-    return fixture.type == STRATA_F64 ? 340 : 428;
+    if (fixture.is_complex) {
+        return fixture.is_wide ? 272 : 340;
+    }
+    return fixture.is_wide ? 340 : 428;
 }
 
 typedef struct {
@@ -87,7 +90,7 @@ static void apply_ilu(System system)
 static void solve_by(System system, strata_method method, strata_precond *precond)
 {
     const strata_solver_options options = {
-        .method = method, .restart = 16, .rtol = fixture.type == STRATA_F64 ? 1e-12 : 2e-6};
+        .method = method, .restart = 16, .rtol = fixture.is_wide ? 1e-12 : 2e-6};
     strata_solve_report report = {.size = sizeof report};
     OK(strata_solver_solve(make_solver(system.a, precond, options), STRATA_DEVICE, system.b,
                            system.x, &report));
@@ -107,7 +110,7 @@ static void solve_with_defaults(System system)
 static const struct {
     const char *name;
     void (*run)(System);
-    double tolerance[2]; /* By type. */
+    double tolerance[2]; /* With wide parts, and with narrow ones. */
 } operations[] = {
     {"SpMV", multiply, {0, 0}},
     {"sweep", sweep_upper, {1e-9, 1e-5}},
@@ -125,12 +128,12 @@ static int32_t fold(int32_t edge, int32_t at)
     return at < MARGIN ? at : MARGIN + at % PERIOD;
 }
 
-static void expect_unfolded(System large, int32_t edge, const double *small, double tolerance)
+static void expect_unfolded(System large, int32_t edge, const Value *small, double tolerance)
 {
     for (int32_t z = 0; z < edge; z++) {
         const void *mark = defer_mark();
         const int64_t plane = (int64_t)edge * edge;
-        double *wanted = HOST_ARRAY(double, plane);
+        Value *wanted = HOST_ARRAY(Value, plane);
         for (int32_t y = 0; y < edge; y++) {
             const int64_t line = fold(edge, y) + SMALL_EDGE * fold(edge, z);
             for (int32_t x = 0; x < edge; x++) {
@@ -149,12 +152,12 @@ TEST_EACH(every_row_is_right, EVERYWHERE, COUNT_OF(operations))
     strata_context *tested = switch_to_cpu();
     const System small = make_system(SMALL_EDGE, STRATA_BACKEND_CPU);
     operations[run].run(small);
-    const double *wanted = to_host(small.x, small.rows);
+    const Value *wanted = to_host(small.x, small.rows);
 
     fixture.context = tested;
     const System large = make_system(large_edge(), fixture.backend);
     operations[run].run(large);
-    expect_unfolded(large, large_edge(), wanted, operations[run].tolerance[fixture.type]);
+    expect_unfolded(large, large_edge(), wanted, operations[run].tolerance[!fixture.is_wide]);
 }
 
 /* Mirrored and given a diagonal, this triangle has 2^32 entries, which 32 bits would read as 0. */

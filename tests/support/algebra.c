@@ -45,12 +45,13 @@ HostCsr host_op(strata_op op, HostCsr a)
     }
     Triplet *triplets = triplets_of(a, 0);
     for (int32_t e = 0; e < a.nnz; e++) {
-        triplets[e] = (Triplet){triplets[e].column, triplets[e].row, triplets[e].value};
+        triplets[e] =
+            (Triplet){triplets[e].column, triplets[e].row, under_op(op, triplets[e].value)};
     }
     return csr_from_triplets(a.cols, a.rows, triplets, a.nnz);
 }
 
-HostCsr host_multiply(double alpha, HostCsr a, HostCsr b)
+HostCsr host_multiply(Value alpha, HostCsr a, HostCsr b)
 {
     int64_t count = 0;
     for (int32_t e = 0; e < a.nnz; e++) {
@@ -67,7 +68,7 @@ HostCsr host_multiply(double alpha, HostCsr a, HostCsr b)
     return csr_from_triplets(a.rows, b.cols, products, count);
 }
 
-HostCsr host_add(double alpha, HostCsr a, double beta, HostCsr b)
+HostCsr host_add(Value alpha, HostCsr a, Value beta, HostCsr b)
 {
     Triplet *both = triplets_of(scaled_csr(a, alpha), b.nnz);
     memcpy(both + a.nnz, triplets_of(scaled_csr(b, beta), 0), sizeof *both * (size_t)b.nnz);
@@ -76,9 +77,10 @@ HostCsr host_add(double alpha, HostCsr a, double beta, HostCsr b)
 
 HostCsr with_integers(HostCsr csr)
 {
-    csr.values = HOST_ARRAY(double, csr.nnz);
+    csr.values = HOST_ARRAY(Value, csr.nnz);
     for (int32_t e = 0; e < csr.nnz; e++) {
-        csr.values[e] = random_below(15) - 7;
+        const int32_t real = random_below(15) - 7;
+        csr.values[e] = value_of(real, fixture.is_complex ? random_below(7) - 3 : 0);
     }
     return csr;
 }
@@ -90,7 +92,7 @@ HostCsr with_runs(HostCsr csr, int32_t run_length)
         for (int32_t k = csr.offsets[row] * run_length; k < csr.offsets[row + 1] * run_length;
              k++) {
             append_entry(&wide, csr.columns[k / run_length] * run_length + k % run_length,
-                         (float)(2 * random_unit() - 1));
+                         random_value());
         }
         end_row(&wide, row);
     }

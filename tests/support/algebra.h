@@ -7,7 +7,7 @@
 typedef struct {
     int32_t row;
     int32_t column;
-    double value;
+    Value value;
 } Triplet;
 
 /* A matrix's entries, with room for `extra` more. */
@@ -17,10 +17,10 @@ Triplet *triplets_of(HostCsr csr, int64_t extra);
 HostCsr csr_from_triplets(int32_t rows, int32_t cols, Triplet *triplets, int64_t count);
 
 HostCsr host_op(strata_op op, HostCsr a);
-HostCsr host_multiply(double alpha, HostCsr a, HostCsr b);
-HostCsr host_add(double alpha, HostCsr a, double beta, HostCsr b);
+HostCsr host_multiply(Value alpha, HostCsr a, HostCsr b);
+HostCsr host_add(Value alpha, HostCsr a, Value beta, HostCsr b);
 
-/* The same pattern with small whole values, whose sums are exact in any order and either type. */
+/* The same pattern with small whole values, whose sums are exact in any order and any type. */
 HostCsr with_integers(HostCsr csr);
 
 /* Each column becomes a run of neighbours. */

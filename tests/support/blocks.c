@@ -20,12 +20,12 @@ static int64_t extent(Shape shape)
 }
 
 /* Padding is NaN in b, where reading it must show, and a number in x, where writing it must. */
-static double *spread(Shape shape, const double *const samples[SAMPLES], double factor,
-                      double padding)
+static Value *spread(Shape shape, const Value *const samples[SAMPLES], double factor,
+                     double padding)
 {
-    double *block = HOST_ARRAY(double, extent(shape));
+    Value *block = HOST_ARRAY(Value, extent(shape));
     const bool by_rows = shape.layout == STRATA_ROW_MAJOR;
-    double *element = block;
+    Value *element = block;
     for (int64_t run = 0; run < (by_rows ? shape.rows : shape.columns); run++) {
         for (int64_t k = 0; k < shape.leading; k++) {
             const int64_t i = by_rows ? run : k;

@@ -15,8 +15,8 @@ typedef struct {
     strata_op op;
     int32_t rows;
     double tolerance;
-    const double *b[SAMPLES];
-    const double *x[SAMPLES];
+    const Value *b[SAMPLES];
+    const Value *x[SAMPLES];
 } Application;
 
 /* A form has one width of eight, either layout, b apart from x or not, and alpha = 1 or not. The

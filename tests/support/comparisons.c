@@ -109,7 +109,7 @@ static void compare_sweep(Structure structure, strata_triangle side, bool unit, 
     strata_sweep *oracle = make_sweep(make_matrix(structure.csr), side, options);
     const HostCsr triangle = triangle_of(structure.csr, side, unit);
 
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         describe("%s, op %d, a vector", name, op);
         Application application = {
             .name = name, .sweep = sweep, .op = op, .rows = n, .tolerance = fixture.tolerance};
@@ -132,7 +132,7 @@ static void compare_sweep(Structure structure, strata_triangle side, bool unit, 
 /* Structures and types start at different forms, so that a few each add up to all. */
 static int first_form(Structure structure)
 {
-    return 3 * structure.number + (fixture.type == STRATA_F32 ? WIDTHS : 0);
+    return 3 * structure.number + WIDTHS * (int)fixture.type;
 }
 
 void compare_sweeps(Structure structure, int forms)
@@ -152,7 +152,7 @@ void compare_wide_sweep(Structure structure)
     compare_sweep(structure, STRATA_LOWER, false, &form, 1);
 }
 
-static HostCsr transposed_csr(HostCsr csr)
+static HostCsr adjoint_csr(HostCsr csr)
 {
     HostCsr result = empty_csr(csr.cols, csr.rows, csr.nnz);
     result.nnz = csr.nnz;
@@ -166,7 +166,7 @@ static HostCsr transposed_csr(HostCsr csr)
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
             const int32_t place = --result.offsets[csr.columns[e]];
             result.columns[place] = row;
-            result.values[place] = csr.values[e];
+            result.values[place] = conj(csr.values[e]);
         }
     }
     return result;
@@ -182,19 +182,19 @@ static Factors factors_of(strata_precond *precond, strata_precond_kind kind)
 {
     const HostCsr lower = read_back(make_factor(precond, STRATA_LOWER));
     if (kind == STRATA_PRECOND_IC) {
-        return (Factors){lower, transposed_csr(lower)};
+        return (Factors){lower, adjoint_csr(lower)};
     }
     return (Factors){triangle_of(lower, STRATA_LOWER, true),
                      read_back(make_factor(precond, STRATA_UPPER))};
 }
 
 /* The values of M at the entries of `pattern`. Sums elsewhere are junk that nothing reads. */
-static double *product_on_pattern(Factors factors, HostCsr pattern)
+static Value *product_on_pattern(Factors factors, HostCsr pattern)
 {
     const HostCsr lower = factors.lower;
     const HostCsr upper = factors.upper;
-    double *values = HOST_ARRAY(double, pattern.nnz);
-    double *sums = HOST_ARRAY(double, pattern.cols);
+    Value *values = HOST_ARRAY(Value, pattern.nnz);
+    Value *sums = HOST_ARRAY(Value, pattern.cols);
     for (int32_t row = 0; row < pattern.rows; row++) {
         const int32_t past = pattern.offsets[row + 1];
         for (int32_t e = pattern.offsets[row]; e < past; e++) {
@@ -214,7 +214,7 @@ static double *product_on_pattern(Factors factors, HostCsr pattern)
     return values;
 }
 
-static double *product_with_vector(Factors factors, strata_op op, const double *x)
+static Value *product_with_vector(Factors factors, strata_op op, const Value *x)
 {
     const bool plain = op == STRATA_PLAIN;
     return host_product(plain ? factors.lower : factors.upper, op,
@@ -259,13 +259,14 @@ void compare_factorization(Structure structure, strata_precond_kind kind, int fo
 
     expect_matrix(got.lower, wanted.lower, tolerance, __FILE__, __LINE__);
     expect_matrix(got.upper, wanted.upper, tolerance, __FILE__, __LINE__);
-    const HostCsr read = kind == STRATA_PRECOND_IC ? triangle_of(csr, STRATA_LOWER, false) : csr;
+    const HostCsr read =
+        kind == STRATA_PRECOND_IC ? with_real_diagonal(triangle_of(csr, STRATA_LOWER, false)) : csr;
     ASSERT_EQUAL(kind == STRATA_PRECOND_IC ? got.lower.nnz : got.lower.nnz + got.upper.nnz - n,
                  read.nnz);
     ASSERT_CLOSE(product_on_pattern(got, read), read.values, read.nnz, tolerance);
 
     int form = first_form(structure);
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         describe("%s, op %d, a vector", structure.name, op);
         Application application = {.name = structure.name,
                                    .precond = precond,
@@ -291,17 +292,17 @@ void compare_factorization(Structure structure, strata_precond_kind kind, int fo
 void compare_spmv(HostCsr csr)
 {
     strata_matrix *matrix = make_matrix(csr);
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         const int32_t inputs = op == STRATA_PLAIN ? csr.cols : csr.rows;
         const int32_t outputs = op == STRATA_PLAIN ? csr.rows : csr.cols;
-        const double *x = random_vector(inputs);
+        const Value *x = random_vector(inputs);
         strata_context *tested = switch_to_cpu();
-        double *wanted = matrix_result(make_matrix(csr), op, x);
+        Value *wanted = matrix_result(make_matrix(csr), op, x);
         fixture.context = tested;
         ASSERT_CLOSE(wanted, host_product(csr, op, x), outputs, fixture.tolerance);
         ASSERT_CLOSE(matrix_result(matrix, op, x), wanted, outputs, fixture.tolerance);
 
-        const double *before = random_vector(outputs);
+        const Value *before = random_vector(outputs);
         void *y = to_device(before, outputs);
         OK(strata_matrix_apply(matrix, op, -0.5, to_device(x, inputs), 3, y));
         for (int32_t k = 0; k < outputs; k++) {

@@ -37,12 +37,12 @@ HostCsr saddle_point(int32_t edge, int32_t constraints)
             append_entry(&csr, grid.columns[e], grid.values[e]);
         }
         if (row / 3 < constraints) {
-            append_entry(&csr, grid.rows + row / 3, row % 3 - 0.75);
+            append_entry(&csr, grid.rows + row / 3, value_of(row % 3 - 0.75, 0.5));
         }
         end_row(&csr, row);
     }
     for (int32_t k = 0; k < 3 * constraints; k++) {
-        append_entry(&csr, k, k % 3 - 0.75);
+        append_entry(&csr, k, value_of(k % 3 - 0.75, -0.5));
         if (k % 3 == 2) {
             end_row(&csr, grid.rows + k / 3);
         }
@@ -57,7 +57,7 @@ HostCsr hollow_grid(int32_t edge, double diagonal, double lower)
     for (int32_t row = 0; row < n; row++) {
         const int32_t columns[] = {row - edge, row % edge > 0 ? row - 1 : -1, row,
                                    row % edge < edge - 1 ? row + 1 : -1, row + edge};
-        const double values[] = {lower, lower, diagonal, 1, 1};
+        const Value values[] = {lower, lower, diagonal, 1, 1};
         for (int k = 0; k < COUNT_OF(columns); k++) {
             if (columns[k] >= 0 && columns[k] < n && values[k] != 0) {
                 append_entry(&csr, columns[k], values[k]);
@@ -73,7 +73,10 @@ HostCsr arrow(int32_t n, int32_t hubs)
     HostCsr csr = empty_csr(n, n, (2 * (int64_t)hubs + 1) * n);
     for (int32_t row = 0; row < n; row++) {
         for (int32_t column = 0; column < (row < hubs ? n : hubs); column++) {
-            append_entry(&csr, column, column == row ? n : cos((double)row + column));
+            append_entry(&csr, column,
+                         column == row
+                             ? n
+                             : value_of(cos((double)row + column), sin((double)row - column) / 4));
         }
         if (row >= hubs) {
             append_entry(&csr, row, hubs + 1);
@@ -85,7 +88,7 @@ HostCsr arrow(int32_t n, int32_t hubs)
 
 void check_exact(strata_precond *precond, strata_op op, HostCsr csr, double slack)
 {
-    const double *b = host_product(csr, op, random_vector(csr.rows));
+    const Value *b = host_product(csr, op, random_vector(csr.rows));
     ASSERT_CLOSE(host_product(csr, op, precond_result(precond, op, b, csr.rows)), b, csr.rows,
                  slack * fixture.tolerance);
 }

@@ -9,7 +9,7 @@ strata_direct_info factor_info(const strata_precond *precond);
 /* Row i of the result is row order[i], for a random order. */
 HostCsr with_rows_shuffled(HostCsr csr);
 
-/* [H B^T; B 0] for a grid's H, where each of the `constraints` rows of B ties three unknowns. So it
+/* [H B^H; B 0] for a grid's H, where each of the `constraints` rows of B ties three unknowns. So it
  * has that many negative eigenvalues. */
 HostCsr saddle_point(int32_t edge, int32_t constraints);
 

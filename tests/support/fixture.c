@@ -64,13 +64,22 @@ void fixture_set_up(strata_backend backend, strata_type type)
     strata_context_destroy(first_context);
     heap = (Heap){0};
 
-    const bool wide = type == STRATA_F64;
+    const bool wide = type == STRATA_F64 || type == STRATA_C128;
+    const bool is_complex = type == STRATA_C128 || type == STRATA_C64;
+    const size_t part_bytes = wide ? sizeof(double) : sizeof(float);
     /* All bits set is a NaN, but also a likely mark for "not yet written": so try both. */
     allocator = (TestAllocator){.backend = backend, .poison = wide ? POISON_NAN : POISON_HUGE};
     const strata_context_options options = allocator_options(&allocator);
     OK(strata_context_create(&options, &first_context));
-    fixture = (Fixture){first_context,       backend,   type, wide ? sizeof(double) : sizeof(float),
-                        wide ? 1e-12 : 2e-5, &allocator};
+    fixture = (Fixture){.context = first_context,
+                        .backend = backend,
+                        .type = type,
+                        .is_complex = is_complex,
+                        .is_wide = wide,
+                        .value_bytes = part_bytes * (is_complex ? 2 : 1),
+                        .part_bytes = part_bytes,
+                        .tolerance = wide ? 1e-12 : 2e-5,
+                        .allocator = &allocator};
     bytes_at_start = bytes_held();
     random_state = 1;
 }
@@ -170,27 +179,44 @@ void *host_bytes(size_t bytes)
     return defer(free, memory);
 }
 
-void *to_typed(const double *values, int64_t count)
+static int64_t parts(void)
+{
+    return fixture.is_complex ? 2 : 1;
+}
+
+static void set_part(void *typed, int64_t k, double part)
+{
+    if (fixture.is_wide) {
+        ((double *)typed)[k] = part;
+    } else {
+        ((float *)typed)[k] = (float)part;
+    }
+}
+
+static double get_part(const void *typed, int64_t k)
+{
+    return fixture.is_wide ? ((const double *)typed)[k] : ((const float *)typed)[k];
+}
+
+void *to_typed(const Value *values, int64_t count)
 {
     void *typed = host_bytes(fixture.value_bytes * (size_t)count);
     for (int64_t k = 0; k < count; k++) {
-        if (fixture.type == STRATA_F64) {
-            ((double *)typed)[k] = values[k];
-        } else {
-            ((float *)typed)[k] = (float)values[k];
+        set_part(typed, k * parts(), creal(values[k]));
+        if (fixture.is_complex) {
+            set_part(typed, 2 * k + 1, cimag(values[k]));
         }
     }
     return typed;
 }
 
-double *from_typed(const void *values, int64_t count)
+Value *from_typed(const void *typed, int64_t count)
 {
-    double *doubles = HOST_ARRAY(double, count);
+    Value *values = HOST_ARRAY(Value, count);
     for (int64_t k = 0; k < count; k++) {
-        doubles[k] =
-            fixture.type == STRATA_F64 ? ((const double *)values)[k] : ((const float *)values)[k];
+        values[k] = value_of(get_part(typed, k * parts()), get_part(typed, (k + 1) * parts() - 1));
     }
-    return doubles;
+    return values;
 }
 
 typedef struct {
@@ -230,17 +256,17 @@ void *download(const void *device, int64_t count, size_t element_bytes)
     return host;
 }
 
-void *to_device(const double *values, int64_t count)
+void *to_device(const Value *values, int64_t count)
 {
-    return upload(to_typed(values, count), count, fixture.value_bytes);
+    return upload(to_typed(values, count), count * parts(), fixture.part_bytes);
 }
 
-double *to_host(const void *device, int64_t count)
+Value *to_host(const void *device, int64_t count)
 {
     return from_typed(download(device, count, fixture.value_bytes), count);
 }
 
-void overwrite(void *device, const double *values, int64_t count)
+void overwrite(void *device, const Value *values, int64_t count)
 {
     OK(strata_buffer_copy(fixture.context, count * (int64_t)fixture.value_bytes, STRATA_HOST,
                           to_typed(values, count), STRATA_DEVICE, device));
@@ -251,38 +277,95 @@ void *device_nans(int64_t count)
     return to_device(filled(NAN, count), count);
 }
 
-double *filled(double value, int64_t count)
+Value value_of(double real, double imaginary)
 {
-    double *values = HOST_ARRAY(double, count);
+    return __builtin_complex(real, fixture.is_complex ? imaginary : 0);
+}
+
+Value narrowed(Value value)
+{
+    return (float complex)value;
+}
+
+bool is_nan(Value value)
+{
+    return isnan(creal(value)) || isnan(cimag(value));
+}
+
+bool is_finite_value(Value value)
+{
+    return isfinite(creal(value)) && isfinite(cimag(value));
+}
+
+strata_op last_op(void)
+{
+    return fixture.is_complex ? STRATA_CONJUGATE_TRANSPOSED : STRATA_TRANSPOSED;
+}
+
+strata_op op_in_turn(bool transposed, int turn)
+{
+    if (!transposed) {
+        return STRATA_PLAIN;
+    }
+    return turn % 3 == 0 ? STRATA_TRANSPOSED : last_op();
+}
+
+Value under_op(strata_op op, Value value)
+{
+    return op == STRATA_CONJUGATE_TRANSPOSED ? conj(value) : value;
+}
+
+Value *filled(Value value, int64_t count)
+{
+    Value *values = HOST_ARRAY(Value, count);
     for (int64_t k = 0; k < count; k++) {
         values[k] = value;
     }
     return values;
 }
 
-double *scaled(const double *values, double factor, int64_t count)
+Value *scaled(const Value *values, Value factor, int64_t count)
 {
-    double *products = HOST_ARRAY(double, count);
+    Value *products = HOST_ARRAY(Value, count);
     for (int64_t k = 0; k < count; k++) {
-        products[k] = factor * values[k];
+        products[k] = cimag(factor) == 0 ? creal(factor) * values[k] : factor * values[k];
     }
     return products;
 }
 
-double *cosines(int64_t count)
+Value *conjugated(const Value *values, int64_t count)
 {
-    double *values = HOST_ARRAY(double, count);
+    Value *conjugates = HOST_ARRAY(Value, count);
     for (int64_t k = 0; k < count; k++) {
-        values[k] = cos((double)k);
+        conjugates[k] = conj(values[k]);
+    }
+    return conjugates;
+}
+
+Value *cosines(int64_t count)
+{
+    Value *values = HOST_ARRAY(Value, count);
+    for (int64_t k = 0; k < count; k++) {
+        values[k] = value_of(cos((double)k), fixture.is_complex ? sin(2 * (double)k) : 0);
     }
     return values;
 }
 
-double norm2(const double *values, int64_t count)
+Value inner_product(const Value *u, const Value *v, int64_t count)
+{
+    long double complex sum = 0;
+    for (int64_t k = 0; k < count; k++) {
+        sum += (long double complex)conj(u[k]) * v[k];
+    }
+    return (Value)sum;
+}
+
+double norm2(const Value *values, int64_t count)
 {
     long double sum = 0;
     for (int64_t k = 0; k < count; k++) {
-        sum += (long double)values[k] * values[k];
+        sum += (long double)creal(values[k]) * creal(values[k]) +
+               (long double)cimag(values[k]) * cimag(values[k]);
     }
     return (double)sqrtl(sum);
 }
@@ -303,27 +386,59 @@ int32_t random_below(int32_t limit)
     return (int32_t)(random_unit() * limit);
 }
 
-double *random_vector(int64_t count)
+Value random_value(void)
 {
-    double *values = HOST_ARRAY(double, count);
+    const double real = (float)(2 * random_unit() - 1);
+    return value_of(real, fixture.is_complex ? (float)(2 * random_unit() - 1) : 0);
+}
+
+Value turned(double value, double most)
+{
+    return narrowed(fixture.is_complex ? value * cexp(I * most * (2 * random_unit() - 1)) : value);
+}
+
+Value *random_vector(int64_t count)
+{
+    Value *values = HOST_ARRAY(Value, count);
     for (int64_t k = 0; k < count; k++) {
-        values[k] = (float)(2 * random_unit() - 1);
+        values[k] = random_value();
     }
     return values;
 }
 
-void expect_close(const double *got, const double *wanted, int64_t count, double tolerance,
+static double larger(double largest, double part)
+{
+    return fabs(part) > largest && isfinite(part) ? fabs(part) : largest;
+}
+
+static bool is_within(double got, double wanted, double margin)
+{
+    return got == wanted || fabs(got - wanted) <= margin;
+}
+
+static bool matches(Value got, Value wanted, double margin)
+{
+    if (!fixture.is_complex) {
+        return is_within(creal(got), creal(wanted), margin) ||
+               (isnan(creal(got)) && isnan(creal(wanted)));
+    }
+    return (is_within(creal(got), creal(wanted), margin) &&
+            is_within(cimag(got), cimag(wanted), margin)) ||
+           (!is_finite_value(got) && !is_finite_value(wanted));
+}
+
+void expect_close(const Value *got, const Value *wanted, int64_t count, double tolerance,
                   const char *file, int line)
 {
     double largest = 0;
     for (int64_t k = 0; k < count; k++) {
-        largest = fabs(wanted[k]) > largest && isfinite(wanted[k]) ? fabs(wanted[k]) : largest;
+        largest = larger(larger(largest, creal(wanted[k])), cimag(wanted[k]));
     }
     for (int64_t k = 0; k < count; k++) {
-        const bool same = got[k] == wanted[k] || (isnan(got[k]) && isnan(wanted[k]));
-        if (!same && !(fabs(got[k] - wanted[k]) <= tolerance * largest)) {
-            ck_abort_msg("%s:%d: element %lld of %lld is %.17g, not %.17g [%s]", file, line,
-                         (long long)k, (long long)count, got[k], wanted[k], description());
+        if (!matches(got[k], wanted[k], tolerance * largest)) {
+            ck_abort_msg("%s:%d: element %lld of %lld is %.17g%+.17gi, not %.17g%+.17gi [%s]", file,
+                         line, (long long)k, (long long)count, creal(got[k]), cimag(got[k]),
+                         creal(wanted[k]), cimag(wanted[k]), description());
         }
     }
 }

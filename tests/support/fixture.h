@@ -1,4 +1,4 @@
-/* What each test starts with: a context and a type. Tests speak in doubles on the host; everything
+/* What each test starts with: a context and a type. Tests speak in Values on the host; everything
  * that these helpers make is freed after the test, and the context must then hold nothing more. */
 #ifndef STRATA_TESTS_FIXTURE_H
 #define STRATA_TESTS_FIXTURE_H
@@ -6,13 +6,20 @@
 #include "support/allocator.h"
 #include "support/harness.h"
 
+#include <complex.h>
 #include <stdint.h>
+
+/* Holds a value of any type. In a real type its imaginary part is 0. */
+typedef double complex Value;
 
 typedef struct {
     strata_context *context;
     strata_backend backend;
     strata_type type;
+    bool is_complex;
+    bool is_wide; /* f64 or c128. */
     size_t value_bytes;
+    size_t part_bytes;        /* Of a real or an imaginary part. */
     double tolerance;         /* For a short, well-conditioned computation in this type. */
     TestAllocator *allocator; /* That of the context which the test starts with. */
 } Fixture;
@@ -51,44 +58,79 @@ int64_t allocations(void);
 void *host_bytes(size_t bytes);
 #define HOST_ARRAY(Type, count) ((Type *)host_bytes(sizeof(Type) * (size_t)(count)))
 
-/* Between doubles and host values of the fixture's type. */
-void *to_typed(const double *values, int64_t count);
-double *from_typed(const void *values, int64_t count);
+/* Between Values and host values of the fixture's type. */
+void *to_typed(const Value *values, int64_t count);
+Value *from_typed(const void *typed, int64_t count);
 
-/* Device arrays start one element into their allocation, so only element alignment holds. */
+/* Device arrays start one element into their allocation, so only element alignment holds. Those of
+ * to_device start one part into it. */
 void *device_array(int64_t count, size_t element_bytes);
 void *upload(const void *host, int64_t count, size_t element_bytes);
 void *download(const void *device, int64_t count, size_t element_bytes);
-void *to_device(const double *values, int64_t count);
-double *to_host(const void *device, int64_t count);
-void overwrite(void *device, const double *values, int64_t count);
+void *to_device(const Value *values, int64_t count);
+Value *to_host(const void *device, int64_t count);
+void overwrite(void *device, const Value *values, int64_t count);
 void *device_nans(int64_t count);
 
-double *filled(double value, int64_t count);
-double *scaled(const double *values, double factor, int64_t count);
-double *cosines(int64_t count);
-double norm2(const double *values, int64_t count);
+/* Without the imaginary part in a real type. */
+Value value_of(double real, double imaginary);
+
+/* Each part rounded to f32. */
+Value narrowed(Value value);
+
+bool is_nan(Value value);
+bool is_finite_value(Value value);
+
+enum { OPS = STRATA_CONJUGATE_TRANSPOSED + 1 };
+
+/* The last op that differs from those before it in the fixture's type. */
+strata_op last_op(void);
+
+/* Plain, or a transpose, which in a complex type conjugates unless `turn` is a multiple of 3. */
+strata_op op_in_turn(bool transposed, int turn);
+
+/* The value, conjugated if the op conjugates. */
+Value under_op(strata_op op, Value value);
+
+Value *filled(Value value, int64_t count);
+Value *scaled(const Value *values, Value factor, int64_t count);
+Value *conjugated(const Value *values, int64_t count);
+
+/* cos k + i sin 2k */
+Value *cosines(int64_t count);
+
+/* u^H v */
+Value inner_product(const Value *u, const Value *v, int64_t count);
+double norm2(const Value *values, int64_t count);
 
 /* Random numbers restart from the same seed in every test. */
 void random_seed(uint64_t seed);
 int32_t random_below(int32_t limit);
 double random_unit(void);
-double *random_vector(int64_t count);
 
-/* Each element within `tolerance` times the largest wanted magnitude. NaN matches only NaN. */
-void expect_close(const double *got, const double *wanted, int64_t count, double tolerance,
+/* Each part is between -1 and 1, and exact in f32. */
+Value random_value(void);
+Value *random_vector(int64_t count);
+
+/* The value as an f32; in a complex type, turned by a random angle of up to `most` either way. */
+Value turned(double value, double most);
+
+/* Each part within `tolerance` times the largest wanted part. NaN matches only NaN; but in a
+ * complex type, where a product turns an Inf into NaN or not by its formula, any value that is not
+ * finite matches any other. */
+void expect_close(const Value *got, const Value *wanted, int64_t count, double tolerance,
                   const char *file, int line);
 #define ASSERT_CLOSE(got, wanted, count, tolerance) \
     expect_close((got), (wanted), (count), (tolerance), __FILE__, __LINE__)
 
 /* A device vector against listed values. */
 #define ASSERT_VECTOR(device, ...) \
-    ASSERT_CLOSE(to_host((device), COUNT_OF(((const double[]){__VA_ARGS__}))), \
-                 ((const double[]){__VA_ARGS__}), COUNT_OF(((const double[]){__VA_ARGS__})), \
+    ASSERT_CLOSE(to_host((device), COUNT_OF(((const Value[]){__VA_ARGS__}))), \
+                 ((const Value[]){__VA_ARGS__}), COUNT_OF(((const Value[]){__VA_ARGS__})), \
                  fixture.tolerance)
 
 #define DEVICE_VECTOR(...) \
-    to_device((const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
+    to_device((const Value[]){__VA_ARGS__}, COUNT_OF(((const Value[]){__VA_ARGS__})))
 
 #define ASSERT_SAME_BYTES(got, wanted, bytes) \
     ck_assert_msg(memcmp((got), (wanted), (bytes)) == 0, "%s differs from %s [%s]", #got, #wanted, \

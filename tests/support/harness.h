@@ -16,6 +16,9 @@ enum {
     F64_ONLY = 4,
     NEEDS_DATA = 8, /* It reads the public test files. */
     KERNELS = 16, /* A long comparison with the CPU back end, which itself runs it in f64 alone. */
+    WIDE_ONLY = 32, /* f64 and c128. */
+    REAL_ONLY = 64,
+    COMPLEX_ONLY = 128,
     ONCE = CPU_ONLY | F64_ONLY,
 };
 

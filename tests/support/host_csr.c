@@ -8,10 +8,10 @@ HostCsr empty_csr(int32_t rows, int32_t cols, int64_t capacity)
                      .cols = cols,
                      .offsets = HOST_ARRAY(int32_t, rows + 1),
                      .columns = HOST_ARRAY(int32_t, capacity),
-                     .values = HOST_ARRAY(double, capacity)};
+                     .values = HOST_ARRAY(Value, capacity)};
 }
 
-void append_entry(HostCsr *csr, int32_t column, double value)
+void append_entry(HostCsr *csr, int32_t column, Value value)
 {
     csr->columns[csr->nnz] = column;
     csr->values[csr->nnz++] = value;
@@ -22,7 +22,7 @@ void end_row(HostCsr *csr, int32_t row)
     csr->offsets[row + 1] = csr->nnz;
 }
 
-HostCsr csr_from_dense(int32_t rows, int32_t cols, const double *dense)
+HostCsr csr_from_dense(int32_t rows, int32_t cols, const Value *dense)
 {
     HostCsr csr = empty_csr(rows, cols, (int64_t)rows * cols);
     for (int32_t row = 0; row < rows; row++) {
@@ -36,9 +36,9 @@ HostCsr csr_from_dense(int32_t rows, int32_t cols, const double *dense)
     return csr;
 }
 
-HostCsr tridiagonal(int32_t n, double below, double diagonal, double above)
+HostCsr tridiagonal(int32_t n, Value below, Value diagonal, Value above)
 {
-    const double bands[] = {below, diagonal, above};
+    const Value bands[] = {below, diagonal, above};
     HostCsr csr = empty_csr(n, n, 3 * (int64_t)n);
     for (int32_t row = 0; row < n; row++) {
         for (int32_t column = row - 1; column <= row + 1; column++) {
@@ -61,9 +61,35 @@ HostCsr kershaw(void)
     return DENSE(4, 4, 3, -2, 0, 2, -2, 3, -2, 0, 0, -2, 3, -2, 2, 0, -2, 3);
 }
 
-HostCsr scaled_csr(HostCsr csr, double factor)
+HostCsr scaled_csr(HostCsr csr, Value factor)
 {
     csr.values = scaled(csr.values, factor, csr.nnz);
+    return csr;
+}
+
+HostCsr with_phases(HostCsr csr, double step)
+{
+    if (!fixture.is_complex) {
+        return csr;
+    }
+    csr = scaled_csr(csr, 1);
+    for (int32_t row = 0; row < csr.rows; row++) {
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            csr.values[e] *= cexp(I * step * (row - csr.columns[e]));
+        }
+    }
+    csr.values = from_typed(to_typed(csr.values, csr.nnz), csr.nnz);
+    return csr;
+}
+
+HostCsr with_real_diagonal(HostCsr csr)
+{
+    csr = scaled_csr(csr, 1);
+    for (int32_t row = 0; row < csr.rows; row++) {
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            csr.values[e] = csr.columns[e] == row ? creal(csr.values[e]) : csr.values[e];
+        }
+    }
     return csr;
 }
 
@@ -77,7 +103,7 @@ HostCsr csr_with_lengths(int32_t rows, int32_t cols, const int32_t *lengths)
     for (int32_t row = 0; row < rows; row++) {
         for (int32_t k = 0; k < lengths[row]; k++) {
             const int32_t stretch = cols / lengths[row];
-            append_entry(&csr, k * stretch + random_below(stretch), (float)(2 * random_unit() - 1));
+            append_entry(&csr, k * stretch + random_below(stretch), random_value());
         }
         end_row(&csr, row);
     }
@@ -152,15 +178,15 @@ HostCsr read_back(const strata_matrix *matrix)
     return csr;
 }
 
-double *host_product(HostCsr csr, strata_op op, const double *x)
+Value *host_product(HostCsr csr, strata_op op, const Value *x)
 {
-    double *y = HOST_ARRAY(double, op == STRATA_PLAIN ? csr.rows : csr.cols);
+    Value *y = HOST_ARRAY(Value, op == STRATA_PLAIN ? csr.rows : csr.cols);
     for (int32_t row = 0; row < csr.rows; row++) {
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
             if (op == STRATA_PLAIN) {
                 y[row] += csr.values[e] * x[csr.columns[e]];
             } else {
-                y[csr.columns[e]] += csr.values[e] * x[row];
+                y[csr.columns[e]] += under_op(op, csr.values[e]) * x[row];
             }
         }
     }

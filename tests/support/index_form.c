@@ -33,7 +33,7 @@ void *placed_indices(Form form, const int32_t *indices, int64_t count)
     return placed(form, encoded(form, indices, count), count, index_width(form));
 }
 
-void *placed_values(strata_memory memory, const double *values, int64_t count)
+void *placed_values(strata_memory memory, const Value *values, int64_t count)
 {
     return memory == STRATA_DEVICE ? to_device(values, count) : to_typed(values, count);
 }

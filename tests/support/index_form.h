@@ -22,7 +22,7 @@ void *encoded(Form form, const int32_t *indices, int64_t count);
 /* These give arrays in the form's memory. */
 void *placed(Form form, void *host, int64_t count, size_t element_bytes);
 void *placed_indices(Form form, const int32_t *indices, int64_t count);
-void *placed_values(strata_memory memory, const double *values, int64_t count);
+void *placed_values(strata_memory memory, const Value *values, int64_t count);
 strata_csr arrays_in(Form form, HostCsr csr);
 
 /* An array in the form's memory has the same bytes as one on the host. */

@@ -44,6 +44,16 @@ static void set_up_cpu_f32(void)
     fixture_set_up(STRATA_BACKEND_CPU, STRATA_F32);
 }
 
+static void set_up_cpu_c128(void)
+{
+    fixture_set_up(STRATA_BACKEND_CPU, STRATA_C128);
+}
+
+static void set_up_cpu_c64(void)
+{
+    fixture_set_up(STRATA_BACKEND_CPU, STRATA_C64);
+}
+
 static void set_up_gpu_f64(void)
 {
     fixture_set_up(STRATA_BACKEND_GPU, STRATA_F64);
@@ -54,6 +64,16 @@ static void set_up_gpu_f32(void)
     fixture_set_up(STRATA_BACKEND_GPU, STRATA_F32);
 }
 
+static void set_up_gpu_c128(void)
+{
+    fixture_set_up(STRATA_BACKEND_GPU, STRATA_C128);
+}
+
+static void set_up_gpu_c64(void)
+{
+    fixture_set_up(STRATA_BACKEND_GPU, STRATA_C64);
+}
+
 typedef struct {
     const char *name;
     SFun set_up;
@@ -61,10 +81,14 @@ typedef struct {
 } Configuration;
 
 static const Configuration configurations[] = {
-    {"cpu-f64", set_up_cpu_f64, GPU_ONLY},
-    {"cpu-f32", set_up_cpu_f32, GPU_ONLY | F64_ONLY | KERNELS},
-    {"gpu-f64", set_up_gpu_f64, CPU_ONLY},
-    {"gpu-f32", set_up_gpu_f32, CPU_ONLY | F64_ONLY},
+    {"cpu-f64", set_up_cpu_f64, GPU_ONLY | COMPLEX_ONLY},
+    {"cpu-f32", set_up_cpu_f32, GPU_ONLY | COMPLEX_ONLY | F64_ONLY | WIDE_ONLY | KERNELS},
+    {"cpu-c128", set_up_cpu_c128, GPU_ONLY | REAL_ONLY | F64_ONLY | KERNELS},
+    {"cpu-c64", set_up_cpu_c64, GPU_ONLY | REAL_ONLY | F64_ONLY | WIDE_ONLY | KERNELS},
+    {"gpu-f64", set_up_gpu_f64, CPU_ONLY | COMPLEX_ONLY},
+    {"gpu-f32", set_up_gpu_f32, CPU_ONLY | COMPLEX_ONLY | F64_ONLY | WIDE_ONLY},
+    {"gpu-c128", set_up_gpu_c128, CPU_ONLY | REAL_ONLY | F64_ONLY},
+    {"gpu-c64", set_up_gpu_c64, CPU_ONLY | REAL_ONLY | F64_ONLY | WIDE_ONLY},
 };
 
 static char **names;

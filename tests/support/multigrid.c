@@ -16,42 +16,33 @@ strata_multigrid_info summary_of(const strata_precond *precond)
 
 int64_t cg_count(HostCsr csr, strata_precond *precond)
 {
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
     const strata_solver_options cg = {.method = STRATA_METHOD_CG};
     const Solution solution = solve(make_solver(make_matrix(csr), precond, cg), b, NULL, csr.rows);
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
     return solution.report.iterations;
 }
 
-double inner_product(const double *u, const double *v, int32_t n)
-{
-    double sum = 0;
-    for (int32_t k = 0; k < n; k++) {
-        sum += u[k] * v[k];
-    }
-    return sum;
-}
-
 void check_definite(strata_precond *precond, int32_t n)
 {
-    const double *u = random_vector(n);
-    const double *v = random_vector(n);
-    const double *of_u = precond_result(precond, STRATA_PLAIN, u, n);
-    const double *of_v = precond_result(precond, STRATA_PLAIN, v, n);
-    const double uu = inner_product(u, of_u, n);
-    const double vv = inner_product(v, of_v, n);
-    const double asymmetry = inner_product(u, of_v, n) - inner_product(v, of_u, n);
-    ck_assert_msg(uu > 0 && vv > 0 && fabs(asymmetry) <= 10 * fixture.tolerance * sqrt(uu * vv),
+    const Value *u = random_vector(n);
+    const Value *v = random_vector(n);
+    const Value *of_u = precond_result(precond, STRATA_PLAIN, u, n);
+    const Value *of_v = precond_result(precond, STRATA_PLAIN, v, n);
+    const double uu = creal(inner_product(u, of_u, n));
+    const double vv = creal(inner_product(v, of_v, n));
+    const double asymmetry = cabs(inner_product(u, of_v, n) - inner_product(of_u, v, n));
+    ck_assert_msg(uu > 0 && vv > 0 && asymmetry <= 10 * fixture.tolerance * sqrt(uu * vv),
                   "the forms are %g and %g, and the asymmetry %g [%s]", uu, vv, asymmetry,
                   description());
 }
 
-HostCsr scaled_both_ways(HostCsr csr, const double *factors)
+HostCsr scaled_both_ways(HostCsr csr, const Value *factors)
 {
     const HostCsr result = scaled_csr(csr, 1);
     for (int32_t row = 0; row < csr.rows; row++) {
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            result.values[e] *= factors[row] * factors[csr.columns[e]];
+            result.values[e] *= factors[row] * conj(factors[csr.columns[e]]);
         }
     }
     return result;

@@ -10,15 +10,13 @@ strata_precond_kind cycle_kind(int run);
 
 strata_multigrid_info summary_of(const strata_precond *precond);
 
-/* The iterations in which CG converges for b = A v, with v[i] = cos(i). */
+/* The iterations in which CG converges for b = A v, with v = cosines. */
 int64_t cg_count(HostCsr csr, strata_precond *precond);
 
-double inner_product(const double *u, const double *v, int32_t n);
-
-/* On random vectors, M^-1 is symmetric and positive. */
+/* On random vectors, M^-1 is Hermitian and positive. */
 void check_definite(strata_precond *precond, int32_t n);
 
-/* The same pattern, with a(i,j) times factors[i] factors[j]. */
-HostCsr scaled_both_ways(HostCsr csr, const double *factors);
+/* The same pattern, with a(i,j) times factors[i] conj(factors[j]). */
+HostCsr scaled_both_ways(HostCsr csr, const Value *factors);
 
 #endif

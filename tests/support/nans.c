@@ -2,17 +2,28 @@
 
 #include <math.h>
 
+enum { NAN_BITS = 7 };
+
+int nan_kinds(void)
+{
+    return NAN_BITS * (fixture.is_complex ? 3 : 1);
+}
+
 void plant_nan(void *values, int64_t position, int kind)
 {
-    static const uint64_t wide[NAN_KINDS] = {
+    static const uint64_t wide[NAN_BITS] = {
         UINT64_MAX,         INT64_MAX,          0x7FF8000000000000, 0xFFF8000000000000,
         0x7FF0000000000001, 0xFFF7FFFFFFFFFFFF, 0xFFFFFFFF00000001};
-    static const uint32_t narrow[NAN_KINDS] = {UINT32_MAX, INT32_MAX,  0x7FC00000, 0xFFC00000,
-                                               0x7F800001, 0xFFBFFFFF, 0xFFFF0001};
-    if (fixture.type == STRATA_F64) {
-        memcpy((double *)values + position, &wide[kind], sizeof *wide);
-    } else {
-        memcpy((float *)values + position, &narrow[kind], sizeof *narrow);
+    static const uint32_t narrow[NAN_BITS] = {UINT32_MAX, INT32_MAX,  0x7FC00000, 0xFFC00000,
+                                              0x7F800001, 0xFFBFFFFF, 0xFFFF0001};
+    const int bits = kind % NAN_BITS;
+    const void *nan = fixture.is_wide ? (const void *)&wide[bits] : &narrow[bits];
+    char *value = (char *)values + (size_t)position * fixture.value_bytes;
+    if (kind / NAN_BITS != 1) {
+        memcpy(value, nan, fixture.part_bytes);
+    }
+    if (kind / NAN_BITS != 0) {
+        memcpy(value + fixture.part_bytes, nan, fixture.part_bytes);
     }
 }
 
@@ -21,7 +32,7 @@ void check_running_sum(int32_t n, strata_triangle side, bool unit)
     const bool lower = side == STRATA_LOWER;
     strata_sweep *sweep = make_sweep(make_matrix(tridiagonal(n, lower ? -1 : 0, 1, lower ? 0 : -1)),
                                      side, (strata_sweep_options){.unit_diagonal = unit});
-    double *wanted = HOST_ARRAY(double, n);
+    Value *wanted = HOST_ARRAY(Value, n);
     for (int32_t turn = 0; turn < n; turn++) {
         wanted[lower ? turn : n - 1 - turn] = turn + 1;
     }
@@ -30,10 +41,10 @@ void check_running_sum(int32_t n, strata_triangle side, bool unit)
     for (int32_t turn = 5; turn < n; turn++) {
         wanted[lower ? turn : n - 1 - turn] = NAN;
     }
-    void *b = to_typed(filled(1, n), n);
-    for (int kind = 0; kind < NAN_KINDS; kind++) {
+    for (int kind = 0; kind < nan_kinds(); kind++) {
         describe("NaN %d", kind);
         const void *mark = defer_mark();
+        void *b = to_typed(filled(1, n), n);
         plant_nan(b, lower ? 5 : n - 6, kind);
         void *x = upload(b, n, fixture.value_bytes);
         OK(strata_sweep_apply(sweep, STRATA_PLAIN, 1, x, x));

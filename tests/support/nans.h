@@ -5,7 +5,8 @@
 
 #include "support/objects.h"
 
-enum { NAN_KINDS = 7 };
+/* A complex type has each NaN in the real part, in the imaginary part, and in both. */
+int nan_kinds(void);
 
 /* Overwrites one host value of the fixture's type. */
 void plant_nan(void *values, int64_t position, int kind);

@@ -25,7 +25,7 @@ HostCsr random_graph(int32_t nodes, int32_t hub_links, bool is_symmetric)
                                  .nnz = count,
                                  .row_indices = from,
                                  .col_indices = to,
-                                 .values = HOST_ARRAY(double, count),
+                                 .values = HOST_ARRAY(Value, count),
                                  .type = fixture.type};
     strata_matrix *matrix = NULL;
     OK(strata_matrix_assemble(fixture.context, &triplets, &matrix));
@@ -47,8 +47,8 @@ HostCsr blocks_on(HostCsr graph, int32_t size)
             const double neighbours = size * fmax(length_of(graph, node), length_of(graph, other));
             for (int32_t column = other * size; column < (other + 1) * size; column++) {
                 append_entry(&csr, column,
-                             (float)(column == row ? 2 + random_unit() / 2
-                                                   : (random_unit() - 0.6) / neighbours));
+                             column == row ? turned(2 + random_unit() / 2, 0.3)
+                                           : turned((random_unit() - 0.6) / neighbours, 1.5));
             }
         }
         end_row(&csr, row);

@@ -65,7 +65,7 @@ strata_solver *make_solver(strata_matrix *matrix, strata_precond *precond,
     return keep_solver(solver);
 }
 
-double *matrix_result(strata_matrix *matrix, strata_op op, const double *x)
+Value *matrix_result(strata_matrix *matrix, strata_op op, const Value *x)
 {
     const strata_csr view = view_of(matrix);
     const int64_t inputs = op == STRATA_PLAIN ? view.cols : view.rows;
@@ -75,14 +75,14 @@ double *matrix_result(strata_matrix *matrix, strata_op op, const double *x)
     return to_host(y, outputs);
 }
 
-double *sweep_result(strata_sweep *sweep, strata_op op, const double *b, int64_t n)
+Value *sweep_result(strata_sweep *sweep, strata_op op, const Value *b, int64_t n)
 {
     void *x = device_nans(n);
     OK(strata_sweep_apply(sweep, op, 1, to_device(b, n), x));
     return to_host(x, n);
 }
 
-double *precond_result(strata_precond *precond, strata_op op, const double *b, int64_t n)
+Value *precond_result(strata_precond *precond, strata_op op, const Value *b, int64_t n)
 {
     void *x = device_nans(n);
     OK(strata_precond_apply(precond, op, to_device(b, n), x));

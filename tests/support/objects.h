@@ -29,11 +29,11 @@ strata_solver *make_solver(strata_matrix *matrix, strata_precond *precond,
                            strata_solver_options options);
 
 /* Each applies an object to a host vector, into memory full of NaN, and gives the host's copy. */
-double *matrix_result(strata_matrix *matrix, strata_op op, const double *x);
-double *sweep_result(strata_sweep *sweep, strata_op op, const double *b, int64_t n);
-double *precond_result(strata_precond *precond, strata_op op, const double *b, int64_t n);
+Value *matrix_result(strata_matrix *matrix, strata_op op, const Value *x);
+Value *sweep_result(strata_sweep *sweep, strata_op op, const Value *b, int64_t n);
+Value *precond_result(strata_precond *precond, strata_op op, const Value *b, int64_t n);
 
-#define VECTOR(...) ((const double[]){__VA_ARGS__})
+#define VECTOR(...) ((const Value[]){__VA_ARGS__})
 
 /* A host vector against listed values. */
 #define ASSERT_VALUES(host, ...) \

@@ -28,15 +28,15 @@ void apply_operators(const Operators *operators, strata_op op, const void *b, vo
     }
 }
 
-void check_operators(HostCsr csr, strata_op op, const double *b, const void *x)
+void check_operators(HostCsr csr, strata_op op, const Value *b, const void *x)
 {
     const int64_t count = (int64_t)OPERATORS * csr.rows;
-    const double *got = to_host(x, count);
+    const Value *got = to_host(x, count);
     strata_context *tested = switch_to_cpu();
     const Operators oracle = make_operators(csr, false);
     void *result = device_nans(count);
     apply_operators(&oracle, op, to_device(b, csr.rows), result);
-    const double *wanted = to_host(result, count);
+    const Value *wanted = to_host(result, count);
     fixture.context = tested;
     ASSERT_CLOSE(got, wanted, count, 4 * fixture.tolerance);
 }

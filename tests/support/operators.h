@@ -20,6 +20,6 @@ Operators make_operators(HostCsr csr, bool declared);
 void apply_operators(const Operators *operators, strata_op op, const void *b, void *x);
 
 /* x against what the CPU back end makes of this matrix and b. */
-void check_operators(HostCsr csr, strata_op op, const double *b, const void *x);
+void check_operators(HostCsr csr, strata_op op, const Value *b, const void *x);
 
 #endif

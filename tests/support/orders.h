@@ -23,8 +23,8 @@ HostCsr host_permute(HostCsr a, const int32_t *rows, const int32_t *columns);
 
 typedef struct {
     int32_t *order;
-    double *row_scales;
-    double *column_scales;
+    Value *row_scales;
+    Value *column_scales;
 } HostMatching;
 
 HostMatching found_matching(const strata_matrix *matrix);

@@ -11,10 +11,24 @@ static void free_application(void *application)
     application_free(application);
 }
 
+static Value *widened(const double *reals, int64_t count)
+{
+    Value *values = reals != NULL ? HOST_ARRAY(Value, count) : NULL;
+    for (int64_t k = 0; values != NULL && k < count; k++) {
+        values[k] = reals[k];
+    }
+    return values;
+}
+
 static HostCsr csr_of(const Application *made)
 {
     const int32_t n = made->rows;
-    return (HostCsr){n, n, made->offsets[n], made->offsets, made->columns, made->values};
+    return (HostCsr){n,
+                     n,
+                     made->offsets[n],
+                     made->offsets,
+                     made->columns,
+                     widened(made->values, made->offsets[n])};
 }
 
 Physics physics(const char *name, int64_t size, int32_t step)
@@ -23,9 +37,9 @@ Physics physics(const char *name, int64_t size, int32_t step)
     Application *made = defer(free_application, HOST_ARRAY(Application, 1));
     ck_assert(application_create(name, size, step, made));
     return (Physics){.csr = csr_of(made),
-                     .b = made->b,
+                     .b = widened(made->b, made->rows),
                      .dimensions = 3,
-                     .coordinates = made->coordinates,
+                     .coordinates = widened(made->coordinates, made->rows),
                      .block_size =
                          made->coordinates == NULL && made->block_size > 1 ? made->block_size : 0,
                      .fields = made->fields,
@@ -103,7 +117,7 @@ HostCsr neumann(int32_t edge, double ratio)
     for (int32_t row = 0; row < csr.rows; row++) {
         const int32_t x = row % edge;
         const int32_t y = row / edge;
-        double values[] = {
+        Value values[] = {
             -neumann_coupling(edge, ratio, y, y - 1), -neumann_coupling(edge, ratio, x, x - 1), 0,
             -neumann_coupling(edge, ratio, x, x + 1), -neumann_coupling(edge, ratio, y, y + 1)};
         values[2] = -(values[0] + values[1] + values[3] + values[4]);
@@ -180,7 +194,7 @@ Physics shuffled(Physics system)
     const int32_t size = system.block_size > 0 ? system.block_size : 1;
     const int32_t *nodes = random_order(n / size);
     int32_t *order = HOST_ARRAY(int32_t, n);
-    double *b = filled(0, n);
+    Value *b = filled(0, n);
     for (int32_t row = 0; row < n; row++) {
         order[row] = nodes[row / size] * size + row % size;
         b[row] = system.b[order[row]];
@@ -190,18 +204,21 @@ Physics shuffled(Physics system)
 
 void check_adjoint(strata_precond *precond, int32_t n)
 {
-    const double *u = random_vector(n);
-    const double *v = random_vector(n);
-    const double *of_u = precond_result(precond, STRATA_PLAIN, u, n);
-    const double *of_v = precond_result(precond, STRATA_TRANSPOSED, v, n);
-    ck_assert_msg(fabs(inner_product(v, of_u, n) - inner_product(of_v, u, n)) <=
-                      fixture.tolerance * norm2(v, n) * norm2(of_u, n),
-                  "%g and %g differ [%s]", inner_product(v, of_u, n), inner_product(of_v, u, n),
-                  description());
+    const Value *u = random_vector(n);
+    const Value *v = random_vector(n);
+    const Value *of_u = precond_result(precond, STRATA_PLAIN, u, n);
+    for (strata_op op = STRATA_TRANSPOSED; op <= last_op(); op++) {
+        const bool conjugates = op == STRATA_CONJUGATE_TRANSPOSED;
+        const Value *of_v = precond_result(precond, op, conjugates ? v : conjugated(v, n), n);
+        const double gap = cabs(inner_product(v, of_u, n) -
+                                inner_product(conjugates ? of_v : conjugated(of_v, n), u, n));
+        ck_assert_msg(gap <= fixture.tolerance * norm2(v, n) * norm2(of_u, n),
+                      "with op %d the forms differ by %g [%s]", op, gap, description());
+    }
 }
 
 /* In f32 the solver's A and b are the host's, rounded. */
-Solution solve_well(strata_matrix *matrix, const char *settings, HostCsr csr, const double *b)
+Solution solve_well(strata_matrix *matrix, const char *settings, HostCsr csr, const Value *b)
 {
     const Solution solution = solve(solver_from(matrix, settings), b, NULL, csr.rows);
     ck_assert_msg(solution.report.converged, "%s [%s]", solution.report.account, description());

@@ -6,12 +6,12 @@
 
 typedef struct {
     HostCsr csr;
-    double *b;
+    Value *b;
     int32_t dimensions;
-    double *coordinates; /* By rows, or NULL. */
-    int32_t block_size;  /* 0 if only the coordinates tell it. */
-    int32_t *fields;     /* Or NULL. */
-    HostCsr schur;       /* With no rows if there is none. */
+    Value *coordinates; /* By rows, or NULL. */
+    int32_t block_size; /* 0 if only the coordinates tell it. */
+    int32_t *fields;    /* Or NULL. */
+    HostCsr schur;      /* With no rows if there is none. */
 } Physics;
 
 /* One of the benchmark's application suite. Size 0 is the benchmark's. */
@@ -40,10 +40,10 @@ strata_matrix *matrix_with_facts(Physics system);
 /* The system with its nodes in a random order, and no facts. */
 Physics shuffled(Physics system);
 
-/* On random vectors, the transposed apply is the plain one's adjoint. */
+/* On random vectors, each transposed apply is that transpose of the plain one. */
 void check_adjoint(strata_precond *precond, int32_t n);
 
 /* A solve that must converge, by the host's residual too. */
-Solution solve_well(strata_matrix *matrix, const char *settings, HostCsr csr, const double *b);
+Solution solve_well(strata_matrix *matrix, const char *settings, HostCsr csr, const Value *b);
 
 #endif

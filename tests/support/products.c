@@ -27,8 +27,7 @@ void check_repeats(Factors factors)
     const HostCsr first = read_back(product_of(a, b));
     strata_matrix *again = product_of(a, b);
     for (int k = 0; k < 3; k++) {
-        ASSERT_SAME_BYTES(read_back(again).values, first.values,
-                          sizeof(double) * (size_t)first.nnz);
+        ASSERT_SAME_BYTES(read_back(again).values, first.values, sizeof(Value) * (size_t)first.nnz);
         OK(strata_matrix_multiply_update(again, 1, a, b));
     }
     switch_to_cpu();
@@ -56,8 +55,8 @@ HostCsr product_within_scratch_limit(strata_op op_a, HostCsr a, strata_op op_b, 
     const int64_t before = bytes_held();
     const strata_matrix *c = MADE(strata_matrix_multiply, 1, op_a, left, op_b, right);
     const int64_t c_bytes = csr_bytes(view_of(c).rows, view_of(c).nnz);
-    const int64_t copies = (op_a == STRATA_TRANSPOSED ? csr_bytes(a.cols, a.nnz) : 0) +
-                           (op_b == STRATA_TRANSPOSED ? csr_bytes(b.cols, b.nnz) : 0);
+    const int64_t copies = (op_a != STRATA_PLAIN ? csr_bytes(a.cols, a.nnz) : 0) +
+                           (op_b != STRATA_PLAIN ? csr_bytes(b.cols, b.nnz) : 0);
     ck_assert_int_le(peak_bytes() - before - c_bytes, (64 << 20) + c_bytes / 2 + copies);
     return read_back(c);
 }

@@ -32,7 +32,7 @@ int32_t apply_user_matrix(void *user, const void *x, void *y)
     return (int32_t)strata_matrix_apply(user, STRATA_PLAIN, 1, x, 0, y);
 }
 
-Solution solve(strata_solver *solver, const double *b, const double *guess, int64_t n)
+Solution solve(strata_solver *solver, const Value *b, const Value *guess, int64_t n)
 {
     Solution solution = {.report = {.size = sizeof solution.report}};
     void *x = guess != NULL ? to_device(guess, n) : device_nans(n);
@@ -43,15 +43,15 @@ Solution solve(strata_solver *solver, const double *b, const double *guess, int6
 }
 
 Solution solve_with(HostCsr csr, strata_precond_kind kind, strata_solver_options options,
-                    const double *b)
+                    const Value *b)
 {
     strata_matrix *matrix = make_matrix(csr);
     return solve(make_solver(matrix, make_precond(matrix, kind), options), b, NULL, csr.rows);
 }
 
-double true_residual(HostCsr csr, const double *b, const double *x)
+double true_residual(HostCsr csr, const Value *b, const Value *x)
 {
-    double *residual = host_product(csr, STRATA_PLAIN, x);
+    Value *residual = host_product(csr, STRATA_PLAIN, x);
     for (int32_t row = 0; row < csr.rows; row++) {
         residual[row] -= b[row];
     }
@@ -60,19 +60,25 @@ double true_residual(HostCsr csr, const double *b, const double *x)
 
 double default_rtol(void)
 {
-    return fixture.type == STRATA_F64 ? 1e-8 : 1e-5;
+    return fixture.is_wide ? 1e-8 : 1e-5;
 }
 
-HostCsr gallery_csr(const char *name, int64_t size)
+HostCsr real_gallery_csr(const char *name, int64_t size)
 {
     strata_matrix *matrix = NULL;
     OK(strata_gallery_create(fixture.context, name, size, fixture.type, &matrix));
     return read_back(keep_matrix(matrix));
 }
 
+HostCsr gallery_csr(const char *name, int64_t size)
+{
+    const HostCsr csr = real_gallery_csr(name, size);
+    return with_phases(csr, 1.0 / csr.rows);
+}
+
 HostCsr diffusion(int32_t edge, double along_x, double along_y)
 {
-    HostCsr csr = gallery_csr("aniso2d", edge);
+    HostCsr csr = real_gallery_csr("aniso2d", edge);
     for (int32_t row = 0; row < csr.rows; row++) {
         int32_t diagonal = 0;
         double sum = 0;
@@ -82,10 +88,10 @@ HostCsr diffusion(int32_t edge, double along_x, double along_y)
                 diagonal = e;
             } else {
                 csr.values[e] = distance == 1 ? -along_x : -along_y;
-                sum -= csr.values[e];
+                sum -= creal(csr.values[e]);
             }
         }
         csr.values[diagonal] = (1 + 1e-5) * sum;
     }
-    return csr;
+    return with_phases(csr, 1.0 / csr.rows);
 }

@@ -25,23 +25,27 @@ int32_t apply_user_matrix(void *user, const void *x, void *y);
 
 typedef struct {
     strata_solve_report report;
-    double *x;
+    Value *x;
 } Solution;
 
 /* Solves in device memory, where x starts as `guess`, or as NaN if that is NULL. */
-Solution solve(strata_solver *solver, const double *b, const double *guess, int64_t n);
+Solution solve(strata_solver *solver, const Value *b, const Value *guess, int64_t n);
 
 /* With new objects for the matrix and its preconditioner. */
 Solution solve_with(HostCsr csr, strata_precond_kind kind, strata_solver_options options,
-                    const double *b);
+                    const Value *b);
 
 /* |b - A x| / |b|, on the host. */
-double true_residual(HostCsr csr, const double *b, const double *x);
+double true_residual(HostCsr csr, const Value *b, const Value *x);
 
 double default_rtol(void);
 
-/* A gallery problem's matrix, on the host. */
+/* A gallery problem's matrix, on the host. In a complex type it has phases, which vary so slowly
+ * that a constant stays nearly null. */
 HostCsr gallery_csr(const char *name, int64_t size);
+
+/* The same with no phases. */
+HostCsr real_gallery_csr(const char *name, int64_t size);
 
 /* On a square grid, with these couplings along its two axes. It is so weakly dominant that a solver
  * which chooses for itself starts with multigrid. */

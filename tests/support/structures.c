@@ -107,7 +107,7 @@ enum { MESH, MESH_SHUFFLED, POWERLAW, ELASTIC };
 static void gallery(Graph *graph, int32_t size, int32_t problem)
 {
     static const char *const names[] = {"mesh", "mesh-shuffled", "powerlaw", "elastic3d"};
-    const HostCsr csr = gallery_csr(names[problem], size);
+    const HostCsr csr = real_gallery_csr(names[problem], size);
     graph->nodes = csr.rows;
     for (int32_t row = 0; row < csr.rows; row++) {
         for (int32_t e = csr.offsets[row]; csr.columns[e] < row; e++) {
@@ -223,7 +223,7 @@ static HostCsr pattern_of(const Recipe *recipe)
                                  .nnz = graph.count,
                                  .row_indices = graph.from,
                                  .col_indices = graph.to,
-                                 .values = HOST_ARRAY(double, graph.count),
+                                 .values = host_bytes(fixture.value_bytes * (size_t)graph.count),
                                  .type = fixture.type};
     strata_matrix *matrix = NULL;
     OK(strata_matrix_assemble(fixture.context, &triplets, &matrix));
@@ -237,13 +237,13 @@ static bool is_dropped(int changes, int32_t row, int32_t column)
            ((changes & UNSYMMETRIC) && random_below(4) == 0);
 }
 
-static double coupling(HostCsr pattern, int32_t row, int32_t column)
+static Value coupling(HostCsr pattern, int32_t row, int32_t column)
 {
     const double neighbours = fmax(pattern.offsets[row + 1] - pattern.offsets[row],
                                    pattern.offsets[column + 1] - pattern.offsets[column]) -
                               1;
     const double sign = random_below(4) == 0 ? 1 : -1;
-    return (float)(sign * (0.45 + 0.45 * random_unit()) / neighbours);
+    return turned(sign * (0.45 + 0.45 * random_unit()) / neighbours, 1.5);
 }
 
 static void *lasting(int64_t count, size_t element_bytes)
@@ -263,12 +263,12 @@ static HostCsr build(const Recipe *recipe)
                    .cols = pattern.cols,
                    .offsets = lasting(pattern.rows, sizeof(int32_t)),
                    .columns = lasting(pattern.nnz, sizeof(int32_t)),
-                   .values = lasting(pattern.nnz, sizeof(double))};
+                   .values = lasting(pattern.nnz, sizeof(Value))};
     for (int32_t row = 0; row < csr.rows; row++) {
         for (int32_t e = pattern.offsets[row]; e < pattern.offsets[row + 1]; e++) {
             const int32_t column = pattern.columns[e];
             if (column == row) {
-                append_entry(&csr, column, (float)(1 + random_unit()));
+                append_entry(&csr, column, turned(1 + random_unit(), 0.3));
             } else if (!is_dropped(recipe->changes, row, column)) {
                 append_entry(&csr, column, coupling(pattern, row, column));
             }
@@ -298,8 +298,8 @@ int structure_count(void)
 
 Structure structure(int index)
 {
-    static HostCsr cache[COUNT_OF(recipes)];
-    return cached(&recipes[index], index, &cache[index]);
+    static HostCsr cache[2][COUNT_OF(recipes)];
+    return cached(&recipes[index], index, &cache[fixture.is_complex][index]);
 }
 
 int large_structure_count(void)
@@ -309,8 +309,8 @@ int large_structure_count(void)
 
 Structure large_structure(int index)
 {
-    static HostCsr cache[COUNT_OF(large_recipes)];
-    return cached(&large_recipes[index], index, &cache[index]);
+    static HostCsr cache[2][COUNT_OF(large_recipes)];
+    return cached(&large_recipes[index], index, &cache[fixture.is_complex][index]);
 }
 
 Structure structure_named(const char *name)

@@ -1,9 +1,9 @@
 /* Seeded square matrices that between them reach every path of the triangular kernels: wide and
  * shallow, local, deep and narrow, and each of these with long rows or lopsided triangles.
  *
- * Values are unsymmetric and exact in f32. The diagonal is at least 1, and the rest of a row or a
- * column sums to less, also when one triangle is mirrored: so every sweep and factorization is well
- * conditioned. */
+ * Values are unsymmetric and exact in f32. The diagonal's real part is at least 0.95, and the rest
+ * of a row or a column sums to less, also when one triangle is mirrored: so every sweep and
+ * factorization is well conditioned. */
 #ifndef STRATA_TESTS_STRUCTURES_H
 #define STRATA_TESTS_STRUCTURES_H
 

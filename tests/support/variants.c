@@ -28,27 +28,28 @@ double variant_tolerance(Variant variant)
 
 static HostCsr mirrored(const strata_matrix *matrix)
 {
-    return read_back(MADE(
-        strata_matrix_add, 1, STRATA_PLAIN, MADE(strata_matrix_triangle, matrix, STRATA_LOWER, 1),
-        1, STRATA_TRANSPOSED, MADE(strata_matrix_triangle, matrix, STRATA_LOWER, 0)));
+    return read_back(MADE(strata_matrix_add, 1, STRATA_PLAIN,
+                          MADE(strata_matrix_triangle, matrix, STRATA_LOWER, 1), 1, last_op(),
+                          MADE(strata_matrix_triangle, matrix, STRATA_LOWER, 0)));
 }
 
 /* x = x + D^-1 (b - T x) from x = 0, for a triangle T with the diagonal D. That takes one step more
  * than there are sweeps. */
-static double *jacobi(HostCsr t, strata_op op, bool unit, int sweeps, const double *b)
+static Value *jacobi(HostCsr t, strata_op op, bool unit, int sweeps, const Value *b)
 {
-    double *x = filled(0, t.rows);
+    Value *x = filled(0, t.rows);
     for (int step = 0; step <= sweeps; step++) {
-        const double *product = host_product(t, op, x);
+        const Value *product = host_product(t, op, x);
         for (int32_t i = 0; i < t.rows; i++) {
-            x[i] = unit ? b[i] - product[i] : x[i] + (b[i] - product[i]) / t.values[t.offsets[i]];
+            x[i] = unit ? b[i] - product[i]
+                        : x[i] + (b[i] - product[i]) / under_op(op, t.values[t.offsets[i]]);
         }
     }
     return x;
 }
 
-static const double *solve_with_factors(strata_precond *exact, int sweeps, strata_op op,
-                                        const double *b, int32_t n)
+static const Value *solve_with_factors(strata_precond *exact, int sweeps, strata_op op,
+                                       const Value *b, int32_t n)
 {
     if (sweeps == 0) {
         return precond_result(exact, op, b, n);
@@ -59,22 +60,23 @@ static const double *solve_with_factors(strata_precond *exact, int sweeps, strat
                               : jacobi(l, op, true, sweeps, jacobi(u, op, false, sweeps, b));
 }
 
-void variant_results(Variant variant, HostCsr csr, const double *const *b, int count,
-                     const double *x[][2])
+void variant_results(Variant variant, HostCsr csr, const Value *const *b, int count,
+                     const Value *x[][OPS])
 {
     strata_context *tested = switch_to_cpu();
     const int32_t n = csr.rows;
     if (variant.kind == STRATA_PRECOND_IC) {
-        csr = mirrored(make_matrix(csr));
+        csr = mirrored(make_matrix(with_real_diagonal(csr)));
         variant.kind = STRATA_PRECOND_ILU;
     }
     strata_precond *exact =
         make_precond_with(make_matrix(csr), variant.kind,
                           (strata_precond_options){.fill = variant.options.fill,
                                                    .relaxation = variant.options.relaxation});
-    for (int k = 0; k < 2 * count; k++) {
-        x[k / 2][k % 2] =
-            solve_with_factors(exact, (int)variant.options.sweeps, k % 2, b[k / 2], n);
+    for (int k = 0; k < count; k++) {
+        for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+            x[k][op] = solve_with_factors(exact, (int)variant.options.sweeps, op, b[k], n);
+        }
     }
     fixture.context = tested;
 }

@@ -14,8 +14,8 @@ enum { VARIANTS = 10 };
 Variant variant(int index);
 
 /* op(M)^-1 b on the host, from the CPU back end's factors. x[k][op] is for b[k]. */
-void variant_results(Variant variant, HostCsr csr, const double *const *b, int count,
-                     const double *x[][2]);
+void variant_results(Variant variant, HostCsr csr, const Value *const *b, int count,
+                     const Value *x[][OPS]);
 
 double variant_tolerance(Variant variant);
 

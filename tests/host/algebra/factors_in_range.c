@@ -4,7 +4,7 @@
 
 static void expect_range(strata_status status, const char *words)
 {
-    const bool fits = fixture.type == STRATA_F64;
+    const bool fits = fixture.is_wide;
     FAILS(status, fits ? STRATA_OK : STRATA_ERROR_ARGUMENT, fits ? NULL : words);
 }
 

@@ -43,8 +43,8 @@ TEST_EACH(every_bin_repeats_its_bits_and_matches_the_cpu, GPU_ONLY, PRODUCT_SHAP
 
 TEST_EACH(either_factor_transposed, EVERYWHERE, 4)
 {
-    check_exactly(run % 2, with_integers(random_csr(70, 90, 40)), run / 2,
-                  with_integers(random_csr(90, 50, 30)));
+    check_exactly(op_in_turn(run % 2, run), with_integers(random_csr(70, 90, 40)),
+                  op_in_turn(run / 2, run + 1), with_integers(random_csr(90, 50, 30)));
 }
 
 static const int32_t small_shapes[][3] = {{0, 0, 0}, {3, 0, 3},  {0, 3, 0},  {3, 3, 0}, {0, 3, 3},
@@ -154,7 +154,7 @@ TEST(large_tridiagonal_squared, KERNELS)
     enum { ROWS = 4194305 };
     const HostCsr c = square_within_scratch_limit(tridiagonal(ROWS, -1, 2, -1));
     ASSERT_EQUAL(c.nnz, 5 * ROWS - 6);
-    static const double stencil[] = {1, -4, 6, -4, 1};
+    static const Value stencil[] = {1, -4, 6, -4, 1};
     int32_t wrong = 0;
     for (int32_t row = 2; row < ROWS - 2; row++) {
         for (int32_t k = 0; k < 5; k++) {
@@ -208,7 +208,7 @@ TEST(large_transposed_operand_costs_one_copy, GPU_ONLY)
     enum { ROWS = 3000000, COLS = 64, LENGTH = 8 };
     HostCsr tall = empty_csr(ROWS, COLS, (int64_t)ROWS * LENGTH);
     HostCsr wanted = all_ones(COLS, 1);
-    memset(wanted.values, 0, COLS * sizeof(double));
+    memset(wanted.values, 0, COLS * sizeof(Value));
     for (int32_t row = 0; row < ROWS; row++) {
         for (int32_t k = 0; k < LENGTH; k++) {
             const int32_t column = k * (COLS / LENGTH) + random_below(COLS / LENGTH);

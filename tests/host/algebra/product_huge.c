@@ -49,7 +49,7 @@ TEST_EACH(huge_rows_are_exact_for_integers, KERNELS, COUNT_OF(shapes))
     check_exactly(STRATA_PLAIN, factors.a, STRATA_PLAIN, factors.b);
 }
 
-TEST_EACH(huge_rows_repeat_their_bits_and_match_the_cpu, GPU_ONLY | F64_ONLY, COUNT_OF(shapes))
+TEST_EACH(huge_rows_repeat_their_bits_and_match_the_cpu, GPU_ONLY | WIDE_ONLY, COUNT_OF(shapes))
 {
     check_repeats(huge_shape(run));
 }
@@ -69,7 +69,7 @@ TEST(a_huge_row_keeps_every_bit_at_every_scale, F64_ONLY)
     enum { N = 8192 };
     const HostCsr a = csr_from_dense(1, 2 * N, filled(0.5, 2 * (int64_t)N));
     HostCsr b = empty_csr(2 * N, N, 2 * (int64_t)N);
-    double *wanted = HOST_ARRAY(double, N);
+    Value *wanted = HOST_ARRAY(Value, N);
     for (int32_t k = 0; k < N; k++) {
         wanted[k] = 2 * ldexp((k % 2 - 0.5) * (1 + random_unit()), k % 2094 - 1070);
     }
@@ -84,8 +84,8 @@ TEST(a_huge_row_keeps_every_bit_at_every_scale, F64_ONLY)
     const HostCsr c = read_back(product_of(make_matrix(a), make_matrix(b)));
     ASSERT_EQUAL(c.nnz, N);
     for (int32_t k = 0; k < N; k++) {
-        ck_assert_msg(c.values[k] == wanted[k], "entry %d is %a, not %a", k, c.values[k],
-                      wanted[k]);
+        ck_assert_msg(c.values[k] == wanted[k], "entry %d is %a, not %a", k, creal(c.values[k]),
+                      creal(wanted[k]));
     }
 }
 
@@ -96,7 +96,7 @@ TEST(large_rows_stay_within_the_scratch_limit, GPU_ONLY)
     const HostCsr ones = csr_from_dense(ROWS, N, filled(1, (int64_t)ROWS * N));
     const HostCsr b = with_integers(tridiagonal(N, 1, 1, 1));
     const HostCsr c = product_within_scratch_limit(STRATA_PLAIN, ones, STRATA_PLAIN, b);
-    const double *wanted = host_product(b, STRATA_TRANSPOSED, ones.values);
+    const Value *wanted = host_product(b, STRATA_TRANSPOSED, ones.values);
     ASSERT_EQUAL(c.nnz, ones.nnz);
     ASSERT_SAME_BYTES(c.columns, ones.columns, sizeof(int32_t) * (size_t)c.nnz);
     for (int64_t row = 0; row < ROWS; row++) {

@@ -47,7 +47,8 @@ static const int32_t shapes[][4] = {
 TEST_EACH(sums_with_their_patterns_maps_and_updates, EVERYWHERE, 2 * COUNT_OF(shapes))
 {
     const int32_t *shape = shapes[run / 2];
-    const strata_op ops[] = {run % 2 == 1 && run % 3 != 0, run % 2 == 1 && run % 3 != 1};
+    const strata_op ops[] = {op_in_turn(run % 2 == 1 && run % 3 != 0, run / 6),
+                             op_in_turn(run % 2 == 1 && run % 3 != 1, run / 6 + 1)};
     HostCsr given[2];
     strata_matrix *terms[2];
     int32_t *maps[2];
@@ -68,7 +69,7 @@ TEST_EACH(sums_with_their_patterns_maps_and_updates, EVERYWHERE, 2 * COUNT_OF(sh
     ASSERT_MATRIX(c, wanted, 0);
 
     OK(strata_matrix_add_maps(c, terms[0], terms[1], STRATA_I32, 0, STRATA_HOST, maps[0], maps[1]));
-    double *scattered = filled(0, wanted.nnz);
+    Value *scattered = filled(0, wanted.nnz);
     for (int k = 0; k < 2; k++) {
         for (int32_t e = 0; e < given[k].nnz; e++) {
             scattered[maps[k][e]] += (k == 0 ? 2 : -3) * given[k].values[e];
@@ -83,5 +84,5 @@ TEST(a_sum_repeats_its_bits, EVERYWHERE)
     strata_matrix *c = MADE(strata_matrix_add, 0.1, STRATA_PLAIN, a, 0.7, STRATA_TRANSPOSED, a);
     const HostCsr first = read_back(c);
     OK(strata_matrix_add_update(c, 0.1, a, 0.7, a));
-    ASSERT_SAME_BYTES(read_back(c).values, first.values, sizeof(double) * (size_t)first.nnz);
+    ASSERT_SAME_BYTES(read_back(c).values, first.values, sizeof(Value) * (size_t)first.nnz);
 }

@@ -119,7 +119,7 @@ TEST_EACH(scaling_rows_columns_or_both, EVERYWHERE, COUNT_OF(shapes))
 
 static bool is_at_least(Triplet entry, int tolerance)
 {
-    return isnan(entry.value) || fabs(entry.value) >= tolerance;
+    return is_nan(entry.value) || cabs(entry.value) >= tolerance;
 }
 
 TEST_EACH(dropping_keeps_nan_and_the_tolerance_itself, EVERYWHERE, COUNT_OF(shapes))

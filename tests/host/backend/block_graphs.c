@@ -14,12 +14,11 @@ TEST_EACH(an_update_and_an_apply_by_blocks_are_captured, GPU_ONLY, 4)
     arrays.values = values;
     arrays.block_size = 3;
     strata_matrix *matrix = create_matrix(arrays);
-    const strata_op op = (strata_op)(run % 2);
-    strata_precond *precond =
-        make_precond_with(matrix, STRATA_PRECOND_ILU,
-                          (strata_precond_options){.transposed_use = op == STRATA_TRANSPOSED});
-    const double *b = random_vector(csr.rows);
-    const double *wanted = precond_result(precond, op, b, csr.rows);
+    const strata_op op = op_in_turn(run % 2, run / 2);
+    strata_precond *precond = make_precond_with(
+        matrix, STRATA_PRECOND_ILU, (strata_precond_options){.transposed_use = op != STRATA_PLAIN});
+    const Value *b = random_vector(csr.rows);
+    const Value *wanted = precond_result(precond, op, b, csr.rows);
     const void *device_b = to_device(b, csr.rows);
     void *x = device_nans(csr.rows);
 

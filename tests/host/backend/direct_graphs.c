@@ -9,8 +9,8 @@ TEST_EACH(a_refactorization_and_a_solve_are_captured, GPU_ONLY, 3)
     strata_matrix *matrix = make_matrix(csr);
     strata_precond *precond =
         make_precond(matrix, (strata_precond_kind)(STRATA_PRECOND_CHOLESKY + run));
-    const double *b = random_vector(csr.rows);
-    const double *wanted = precond_result(precond, STRATA_TRANSPOSED, b, csr.rows);
+    const Value *b = random_vector(csr.rows);
+    const Value *wanted = precond_result(precond, STRATA_TRANSPOSED, b, csr.rows);
     const void *device_b = to_device(b, csr.rows);
     void *x = device_nans(csr.rows);
 

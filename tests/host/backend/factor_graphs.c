@@ -13,7 +13,7 @@ TEST_EACH(a_variant_is_updated_and_applied_in_a_graph, GPU_ONLY, VARIANTS)
     tested.options.grow_shift = 1;
     strata_matrix *matrix = make_matrix(scaled_csr(csr, 3));
     strata_precond *precond = analyze_precond(matrix, tested.kind, tested.options);
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     const void *given = to_device(b, csr.rows);
     void *x[2] = {device_nans(csr.rows), device_nans(csr.rows)};
 
@@ -26,7 +26,7 @@ TEST_EACH(a_variant_is_updated_and_applied_in_a_graph, GPU_ONLY, VARIANTS)
     set_values(matrix, csr);
     CUDA_OK(cudaGraphLaunch(graph, stream));
 
-    const double *wanted[1][2];
+    const Value *wanted[1][OPS];
     variant_results(tested, csr, &b, 1, wanted);
     for (int op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
         ASSERT_CLOSE(to_host(x[op], csr.rows), wanted[0][op], csr.rows, variant_tolerance(tested));
@@ -40,8 +40,8 @@ TEST(a_reordered_factorization_is_updated_and_applied_in_a_graph, GPU_ONLY)
     cudaStream_t stream = switch_to_stream();
     strata_matrix *matrix = make_matrix(csr);
     strata_precond *precond = precond_from(matrix, "precond=ilu precond.matching=product");
-    const double *b = random_vector(csr.rows);
-    const double *before = precond_result(precond, STRATA_PLAIN, b, csr.rows);
+    const Value *b = random_vector(csr.rows);
+    const Value *before = precond_result(precond, STRATA_PLAIN, b, csr.rows);
     void *x = to_device(b, csr.rows);
 
     begin_capture(stream);

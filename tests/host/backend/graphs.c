@@ -8,9 +8,9 @@
 TEST_EACH(the_very_first_apply_is_captured, GPU_ONLY, 2 * SMALL_KINDS)
 {
     const HostCsr csr = small_structure(run / 2).csr;
-    const strata_op op = run % 2;
+    const strata_op op = op_in_turn(run % 2, run / 2);
     cudaStream_t stream = switch_to_stream();
-    const Operators operators = make_operators(csr, op == STRATA_TRANSPOSED);
+    const Operators operators = make_operators(csr, op != STRATA_PLAIN);
     void *b = device_nans(csr.rows);
     void *x = device_nans((int64_t)OPERATORS * csr.rows);
 
@@ -19,14 +19,14 @@ TEST_EACH(the_very_first_apply_is_captured, GPU_ONLY, 2 * SMALL_KINDS)
     apply_operators(&operators, op, b, x);
     cudaGraphExec_t graph = end_capture(stream);
     for (int replay = 0; replay < 2; replay++) {
-        const double *values = random_vector(csr.rows);
+        const Value *values = random_vector(csr.rows);
         overwrite(b, values, csr.rows);
         CUDA_OK(cudaGraphLaunch(graph, stream));
         check_operators(csr, op, values, x);
     }
     release_since(before_graph);
 
-    const double *values = random_vector(csr.rows);
+    const Value *values = random_vector(csr.rows);
     overwrite(b, values, csr.rows);
     apply_operators(&operators, op, b, x);
     check_operators(csr, op, values, x);
@@ -51,16 +51,16 @@ TEST_EACH(a_declared_block_is_captured, GPU_ONLY, SMALL_KINDS)
             CUDA_OK(cudaGraphLaunch(end_capture(stream), stream));
         }
     }
-    const double *direct = to_host(x[1], count);
+    const Value *direct = to_host(x[1], count);
     ck_assert(isfinite(norm2(direct, count)));
     ASSERT_CLOSE(to_host(x[0], count), direct, count, 0);
 }
 
 TEST_EACH(a_graph_captured_earlier_uses_the_new_factors, GPU_ONLY, 4)
 {
-    const strata_op op = run % 2;
+    const strata_op op = op_in_turn(run % 2, run / 2);
     cudaStream_t stream = switch_to_stream();
-    const Operators operators = make_operators(matrix_t(), op == STRATA_TRANSPOSED);
+    const Operators operators = make_operators(matrix_t(), op != STRATA_PLAIN);
     strata_precond *factors = operators.preconds[1 + run / 2];
     const void *b = DEVICE_VECTOR(2, 4, 10);
     void *x = device_nans(3);
@@ -82,7 +82,7 @@ TEST_EACH(updates_are_captured_with_their_failures, GPU_ONLY, SMALL_KINDS)
     strata_precond *ilu = operators.preconds[1];
     strata_matrix *upper = make_factor(ilu, STRATA_UPPER);
     void *values = to_device(filled(0, csr.nnz), csr.nnz);
-    const double *host_b = random_vector(csr.rows);
+    const Value *host_b = random_vector(csr.rows);
     const void *b = to_device(host_b, csr.rows);
     void *x = device_nans((int64_t)OPERATORS * csr.rows);
 
@@ -120,9 +120,9 @@ TEST(what_must_wait_or_allocate_is_refused_and_the_capture_goes_on, GPU_ONLY | F
     strata_precond *ilu = operators.preconds[1];
     const strata_matrix *twin = make_matrix(matrix_t());
     strata_solver *solver = make_solver(matrix, ilu, (strata_solver_options){0});
-    double *b = DEVICE_VECTOR(2, 4, 10, 2, 4, 10);
+    void *b = DEVICE_VECTOR(2, 4, 10, 2, 4, 10);
     void *x = device_nans((int64_t)OPERATORS * 3);
-    double host[7] = {0};
+    Value host[7] = {0};
     strata_solve_report report = {.size = sizeof report};
     strata_matrix_properties properties = {.size = sizeof properties};
     strata_sweep *unmade = NULL;

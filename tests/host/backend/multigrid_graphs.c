@@ -10,8 +10,8 @@ TEST_EACH(an_update_and_a_cycle_are_captured, GPU_ONLY, 3 * CYCLE_KINDS)
     const HostCsr csr = systems[run / CYCLE_KINDS].csr;
     strata_matrix *matrix = matrix_with_facts(systems[run / CYCLE_KINDS]);
     const strata_op op = (strata_op)(run / CYCLE_KINDS == 2);
-    const double *b = random_vector(csr.rows);
-    const double *wanted = precond_result(make_precond(matrix, cycle_kind(run)), op, b, csr.rows);
+    const Value *b = random_vector(csr.rows);
+    const Value *wanted = precond_result(make_precond(matrix, cycle_kind(run)), op, b, csr.rows);
     strata_precond *precond =
         make_precond_with(matrix, cycle_kind(run),
                           (strata_precond_options){.transposed_use = op == STRATA_TRANSPOSED});

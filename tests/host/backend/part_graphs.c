@@ -11,11 +11,11 @@ TEST_EACH(an_update_and_an_apply_with_parts_are_captured, GPU_ONLY, 6)
     strata_matrix *matrix = matrix_with_facts(system);
     const strata_precond_kind kind =
         system.fields != NULL ? STRATA_PRECOND_SCHUR : STRATA_PRECOND_CPR;
-    const strata_op op = (strata_op)(run % 2);
-    const double *b = random_vector(n);
-    const double *wanted = precond_result(make_precond(matrix, kind), op, b, n);
+    const strata_op op = op_in_turn(run % 2, run / 2);
+    const Value *b = random_vector(n);
+    const Value *wanted = precond_result(make_precond(matrix, kind), op, b, n);
     strata_precond *precond = make_precond_with(
-        matrix, kind, (strata_precond_options){.transposed_use = op == STRATA_TRANSPOSED});
+        matrix, kind, (strata_precond_options){.transposed_use = op != STRATA_PLAIN});
     const void *device_b = to_device(b, n);
     void *x = device_nans(n);
 

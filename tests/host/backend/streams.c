@@ -25,7 +25,7 @@ TEST_EACH(an_apply_sees_what_was_enqueued_before_it, GPU_ONLY, SMALL_KINDS)
     const HostCsr csr = small_structure(run).csr;
     cudaStream_t stream = switch_to_stream();
     const Operators operators = make_operators(csr, false);
-    const double *values = random_vector(csr.rows);
+    const Value *values = random_vector(csr.rows);
     const void *source = to_device(values, csr.rows);
     void *b = device_nans(csr.rows);
     void *x = device_nans((int64_t)OPERATORS * csr.rows);
@@ -41,8 +41,8 @@ TEST_EACH(so_does_every_kind_of_preconditioner, GPU_ONLY, PRECOND_KINDS)
     const HostCsr csr = structure_named("random 1025").csr;
     cudaStream_t stream = switch_to_stream();
     strata_precond *precond = make_precond(make_matrix(csr), (strata_precond_kind)run);
-    const double *values = random_vector(csr.rows);
-    const double *wanted = precond_result(precond, STRATA_PLAIN, values, csr.rows);
+    const Value *values = random_vector(csr.rows);
+    const Value *wanted = precond_result(precond, STRATA_PLAIN, values, csr.rows);
     void *b = device_nans(csr.rows);
     void *x = device_nans(csr.rows);
     write_after_a_pause(stream, b, to_device(values, csr.rows), csr.rows);

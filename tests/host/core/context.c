@@ -79,8 +79,9 @@ TEST(the_default_allocator_copies_every_way, F64_ONLY)
                           target));
     ASSERT_VECTOR(target, 1, 2, 3);
     double copy[2] = {0};
-    OK(strata_buffer_copy(fixture.context, 16, STRATA_HOST, VECTOR(4, 5), STRATA_HOST, copy));
-    ASSERT_VALUES(copy, 4, 5);
+    OK(strata_buffer_copy(fixture.context, 16, STRATA_HOST, to_typed(VECTOR(4, 5), 2), STRATA_HOST,
+                          copy));
+    ASSERT_VALUES(from_typed(copy, 2), 4, 5);
     OK(strata_buffer_copy(fixture.context, 0, STRATA_DEVICE, NULL, STRATA_HOST, NULL));
 }
 
@@ -182,7 +183,8 @@ TEST(handles_die_in_any_order, F64_ONLY)
     for (int order = 0; order < MEMBERS * (MEMBERS - 1); order++) {
         Family family;
         ck_assert(make_family(allocator_options(&allocator), host_arrays(matrix_t()), &family));
-        ck_assert(solves_while_dying(&family, order, VECTOR(3, 2, 3), filled(0, 3), 3));
+        ck_assert(solves_while_dying(&family, order, to_typed(VECTOR(3, 2, 3), 3),
+                                     HOST_ARRAY(double, 3), 3));
         ASSERT_EQUAL(allocator.live_bytes, 0);
     }
 }
@@ -247,8 +249,8 @@ TEST(eight_threads_share_nothing, F64_ONLY)
         workers[k] = (Worker){
             .options = {.size = sizeof(strata_context_options), .backend = fixture.backend},
             .arrays = host_arrays(csr),
-            .b = host_product(csr, STRATA_PLAIN, filled(1, csr.rows)),
-            .x = filled(0, csr.rows),
+            .b = to_typed(host_product(csr, STRATA_PLAIN, filled(1, csr.rows)), csr.rows),
+            .x = HOST_ARRAY(double, csr.rows),
             .number = k};
 #ifdef STRATA_WITH_CUDA
         workers[k].options.stream = cudaStreamPerThread;

@@ -26,7 +26,7 @@ TEST_EACH(declared_uses_and_updates_allocate_nothing, EVERYWHERE, SMALL_KINDS)
     void *x = device_nans(count);
 
     const int64_t before = allocations();
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         const strata_matrix *source = op == STRATA_PLAIN ? matrix : twin;
         OK(strata_matrix_update(matrix, STRATA_DEVICE, arrays.values));
         OK(strata_matrix_apply(matrix, op, 1, b, 0, x));
@@ -52,7 +52,7 @@ TEST_EACH(a_second_solve_allocates_nothing, EVERYWHERE, 2 * ALL_METHODS)
     strata_matrix *matrix = create_matrix(arrays);
     strata_solver *solver = make_solver(matrix, NULL, any_method(run));
     const bool on_host = run < ALL_METHODS;
-    const double *v = cosines(csr.rows);
+    const Value *v = cosines(csr.rows);
     const void *b = on_host ? to_typed(v, csr.rows) : to_device(v, csr.rows);
     void *x = on_host ? to_typed(v, csr.rows) : device_nans(csr.rows);
     int64_t requests[2];
@@ -89,7 +89,7 @@ TEST_EACH(the_very_first_apply_allocates_nothing_and_sees_each_new_b, EVERYWHERE
     void *b = device_nans(csr.rows);
     void *x = device_nans((int64_t)OPERATORS * csr.rows);
     for (int round = 0; round < 2; round++) {
-        const double *values = random_vector(csr.rows);
+        const Value *values = random_vector(csr.rows);
         const void *source = to_device(values, csr.rows);
         const int64_t before = allocations();
         OK(strata_buffer_copy(fixture.context, csr.rows * (int64_t)fixture.value_bytes,

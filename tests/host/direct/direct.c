@@ -25,13 +25,13 @@ static HostCsr definite(int index)
     case 1:
         return side_by_side(tridiagonal(70, 0, 2, 0), matrix_t());
     case 2:
-        return tridiagonal(300, -1, 3, -1);
+        return with_phases(tridiagonal(300, -1, 3, -1), 1);
     case 3:
         return dense_definite(710);
     case 4:
         return arrow(3000, 3);
     default:
-        return gallery_csr(names[index - 5], sizes[index - 5]);
+        return with_phases(real_gallery_csr(names[index - 5], sizes[index - 5]), 1);
     }
 }
 
@@ -46,9 +46,10 @@ TEST_EACH(every_form_inverts_a_definite_matrix_and_repeats_to_the_bit, EVERYWHER
     describe("matrix %d, %s", run % DEFINITE, forms[run / DEFINITE]);
     const strata_matrix *matrix = make_matrix(csr);
     strata_precond *precond = precond_from(matrix, forms[run / DEFINITE]);
-    check_exact(precond, STRATA_PLAIN, csr, 1);
-    check_exact(precond, STRATA_TRANSPOSED, csr, 1);
-    const double *b = random_vector(csr.rows);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+        check_exact(precond, op, csr, 1);
+    }
+    const Value *b = random_vector(csr.rows);
     ASSERT_CLOSE(
         precond_result(precond_from(matrix, forms[run / DEFINITE]), STRATA_PLAIN, b, csr.rows),
         precond_result(precond, STRATA_PLAIN, b, csr.rows), csr.rows, 0);
@@ -82,19 +83,21 @@ TEST_EACH(lu_exchanges_rows_and_follows_new_values, EVERYWHERE, DEFINITE)
     OK(strata_precond_update(precond, matrix));
     OK(strata_precond_apply(precond, STRATA_TRANSPOSED, x, x));
     ASSERT_EQUAL(allocations(), requests);
-    check_exact(precond, STRATA_PLAIN, later, 100);
-    check_exact(precond, STRATA_TRANSPOSED, later, 100);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+        check_exact(precond, op, later, 100);
+    }
 }
 
 /* With no diagonal and no matching, only the pivoting within a front can find pivots. */
 TEST_EACH(a_front_finds_its_own_pivots, EVERYWHERE, 8)
 {
     const int32_t n = 2 + 10 * (run / 2);
-    double *dense = filled(0, (int64_t)n * n);
+    Value *dense = filled(0, (int64_t)n * n);
     for (int32_t k = 0; k < n * n; k++) {
         const int32_t i = k / n;
         const int32_t j = k % n;
-        dense[k] = i > j && run % 2 == 1 ? dense[j * n + i] : (i != j) * random_unit();
+        dense[k] = i > j && run % 2 == 1 ? conj(dense[j * n + i])
+                                         : value_of((i != j) * random_unit(), (i - j) % 3 / 4.0);
     }
     const HostCsr csr = csr_from_dense(n, n, dense);
     strata_precond *precond =
@@ -103,8 +106,9 @@ TEST_EACH(a_front_finds_its_own_pivots, EVERYWHERE, 8)
     OK(strata_precond_check(precond, &report));
     ASSERT_EQUAL(report.replaced_pivots, 0);
     ASSERT_EQUAL(factor_info(precond).kind, run % 2 == 1 ? STRATA_PRECOND_LDL : STRATA_PRECOND_LU);
-    check_exact(precond, STRATA_PLAIN, csr, 100);
-    check_exact(precond, STRATA_TRANSPOSED, csr, 100);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+        check_exact(precond, op, csr, 100);
+    }
 }
 
 TEST_EACH(ldl_is_sure_of_a_saddle_points_inertia, EVERYWHERE, 3)
@@ -133,9 +137,9 @@ TEST(the_inertia_counts_the_eigenvalues_below_a_shift, F64_ONLY)
 }
 
 /* The grid's eigenvalues are in pairs of opposite signs, and none is as small as the shift. */
-TEST_EACH(an_inertia_that_is_sure_is_right, F64_ONLY, 4)
+TEST_EACH(an_inertia_that_is_sure_is_right, WIDE_ONLY, 4)
 {
-    const HostCsr csr = hollow_grid(40, 1e-6, 1);
+    const HostCsr csr = with_phases(hollow_grid(40, 1e-6, 1), 1);
     const strata_direct_info info = factor_info(precond_from(
         make_matrix(csr), (const char *[]){"precond=ldl", "precond=ldl precond.store_f32=true",
                                            "precond=ldl precond.matching=none",
@@ -149,7 +153,7 @@ TEST(an_inertia_that_rests_on_rounding_is_not_sure, F64_ONLY)
 {
     HostCsr csr = diffusion(60, 1, 1);
     for (int32_t row = 0; row < csr.rows; row++) {
-        double sum = 0;
+        Value sum = 0;
         int32_t diagonal = 0;
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
             sum += csr.values[e];
@@ -170,7 +174,7 @@ TEST_EACH(the_augmented_system_solves_both_ways_and_takes_new_values, EVERYWHERE
         "precond=direct precond.augmented=true precond.ordering=amd",
         "precond=direct precond.augmented=true precond.ordering=dissection",
         "precond=direct precond.augmented=true"};
-    const HostCsr csr = hollow_grid(12, 0.5, -1);
+    const HostCsr csr = with_phases(hollow_grid(12, 0.5, -1), 1);
     strata_matrix *matrix = make_matrix(hollow_grid(12, 3, -0.5));
     if (run == 2) {
         OK(strata_matrix_set_order(matrix, STRATA_I32, 0, STRATA_HOST, random_order(csr.rows)));
@@ -179,8 +183,9 @@ TEST_EACH(the_augmented_system_solves_both_ways_and_takes_new_values, EVERYWHERE
     set_values(matrix, csr);
     OK(strata_precond_update(precond, matrix));
     const double slack = fmax(1e-3 / fixture.tolerance, 1);
-    check_exact(precond, STRATA_PLAIN, csr, slack);
-    check_exact(precond, STRATA_TRANSPOSED, csr, slack);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+        check_exact(precond, op, csr, slack);
+    }
     ASSERT_EQUAL(factor_info(precond).negative_eigenvalues, -1);
 }
 
@@ -201,7 +206,7 @@ TEST_EACH(blocks_and_places_give_the_same, EVERYWHERE, 2)
     const HostCsr csr = with_rows_shuffled(gallery_csr("grid2d", 20));
     Application application = {.name = "LU",
                                .precond = make_precond(make_matrix(csr), STRATA_PRECOND_LU),
-                               .op = (strata_op)run,
+                               .op = op_in_turn(run, 1),
                                .rows = csr.rows,
                                .tolerance = 10 * fixture.tolerance};
     for (int k = 0; k < SAMPLES; k++) {
@@ -215,7 +220,7 @@ TEST_EACH(blocks_and_places_give_the_same, EVERYWHERE, 2)
     }
 }
 
-TEST_EACH(f32_factors_are_refined_to_f64, F64_ONLY, 2)
+TEST_EACH(f32_factors_are_refined_to_f64, WIDE_ONLY, 2)
 {
     const HostCsr csr =
         scaled_csr(run == 0 ? saddle_point(30, 250) : physics("recirculating", 40, 0).csr, 1e100);

@@ -17,7 +17,7 @@ TEST(rows_with_no_diagonal_go_to_the_direct_solver_at_once, EVERYWHERE)
 TEST(unstable_pivots_lead_to_the_augmented_system, F64_ONLY)
 {
     const HostCsr csr = hollow_grid(100, 0, -1);
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     strata_matrix *matrix = make_matrix(csr);
     const Solution named =
         solve(solver_from(matrix, "precond=lu max_iterations=20"), b, NULL, csr.rows);
@@ -85,7 +85,7 @@ TEST_EACH(long_solves_of_every_regular_matrix_with_no_settings, NEEDS_DATA | F64
     strata_matrix *matrix = read_real(read_table("matrices", "complete"), run);
     if (matrix != NULL) {
         const HostCsr csr = read_back(matrix);
-        const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+        const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
         ck_assert_double_le(true_residual(csr, b, solve_well(matrix, "", csr, b).x), 1.01e-8);
     }
 }

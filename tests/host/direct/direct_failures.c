@@ -94,7 +94,7 @@ TEST_EACH(new_values_that_spoil_the_matching_are_matched_again_or_told_of, F64_O
 {
     const HostCsr grid = physics("recirculating", 120, 0).csr;
     const HostCsr later = with_loops(grid, 120, run == 0 ? 6 : 120, run == 0 ? 1e-7 : 0);
-    const double *b = host_product(later, STRATA_PLAIN, cosines(grid.rows));
+    const Value *b = host_product(later, STRATA_PLAIN, cosines(grid.rows));
     strata_matrix *matrix = make_matrix(grid);
     strata_precond *precond = make_precond(matrix, STRATA_PRECOND_LU);
     strata_solver *solver = solver_from(matrix, "method=fgmres precond=lu");

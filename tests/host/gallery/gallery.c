@@ -23,7 +23,7 @@ static int64_t level_count(const strata_matrix *matrix)
     return view.count;
 }
 
-static void expect_row(const strata_matrix *matrix, int32_t row, const double *wanted, int count)
+static void expect_row(const strata_matrix *matrix, int32_t row, const Value *wanted, int count)
 {
     const HostCsr csr = read_back(matrix);
     ck_assert_int_eq(csr.offsets[row + 1] - csr.offsets[row], count);
@@ -92,7 +92,7 @@ TEST(suite_problems_are_shifted_laplacians, ONCE)
                      csr.rows, 1e-10);
         int weights = 0;
         for (int32_t entry = 0; entry < csr.nnz; entry++) {
-            weights += csr.values[entry] <= -0.5 && csr.values[entry] > -1.5;
+            weights += creal(csr.values[entry]) <= -0.5 && creal(csr.values[entry]) > -1.5;
         }
         ck_assert_int_eq(weights, csr.nnz - csr.rows);
     }
@@ -100,13 +100,13 @@ TEST(suite_problems_are_shifted_laplacians, ONCE)
 
 TEST(diffusion_problems_have_their_stencils, EVERYWHERE)
 {
-    expect_row(generate("poisson3d", 3), 0, (const double[]){6, -1, -1, -1}, 4);
-    expect_row(generate("aniso2d", 3), 4, (const double[]){-0.001, -1, 2.002, -1, -0.001}, 5);
+    expect_row(generate("poisson3d", 3), 0, (const Value[]){6, -1, -1, -1}, 4);
+    expect_row(generate("aniso2d", 3), 4, (const Value[]){-0.001, -1, 2.002, -1, -0.001}, 5);
     expect_row(generate("convdiff3d", 3), 13,
-               (const double[]){-1.125, -1.25, -1.5, 6.875, -1, -1, -1}, 7);
+               (const Value[]){-1.125, -1.25, -1.5, 6.875, -1, -1, -1}, 7);
     const double face = 2000.0 / 1001;
     expect_row(generate("contrast3d", 16), 2,
-               (const double[]){-face, 5000 + face, -1000, -1000, -1000}, 5);
+               (const Value[]){-face, 5000 + face, -1000, -1000, -1000}, 5);
 }
 
 TEST(the_result_does_not_depend_on_the_threads, ONCE)
@@ -135,6 +135,7 @@ TEST(right_sides_are_ones_or_a_times_cosines, EVERYWHERE)
 
     void *host = to_typed(filled(NAN, 2), 2);
     OK(strata_gallery_rhs(make_matrix(DENSE(2, 3, 1, 0, 2, 0, 3, 0)), NULL, STRATA_HOST, host));
-    ASSERT_CLOSE(from_typed(host, 2), ((const double[]){1 + 2 * cos(2), 3 * cos(1)}), 2,
-                 fixture.tolerance);
+    ASSERT_CLOSE(from_typed(host, 2),
+                 ((const Value[]){1 + 2 * value_of(cos(2), sin(4)), 3 * value_of(cos(1), sin(2))}),
+                 2, fixture.tolerance);
 }

@@ -15,7 +15,7 @@ enum { RANDOM_TRIALS = 20000 };
 
 static double library_parse(const char *text)
 {
-    return fixture.type == STRATA_F64 ? strtod(text, NULL) : strtof(text, NULL);
+    return fixture.is_wide ? strtod(text, NULL) : strtof(text, NULL);
 }
 
 static bool is_same(double a, double b)
@@ -25,12 +25,11 @@ static bool is_same(double a, double b)
 
 static double next_up(double value)
 {
-    return fixture.type == STRATA_F64 ? nextafter(value, INFINITY)
-                                      : nextafterf((float)value, INFINITY);
+    return fixture.is_wide ? nextafter(value, INFINITY) : nextafterf((float)value, INFINITY);
 }
 
 /* Any finite value of the fixture's type, subnormal ones too, with every exponent as likely. */
-static double random_value(void)
+static double any_finite(void)
 {
     union {
         uint16_t parts[4];
@@ -42,7 +41,7 @@ static double random_value(void)
         for (int k = 0; k < 4; k++) {
             bits.parts[k] = (uint16_t)random_below(1 << 16);
         }
-        value = fixture.type == STRATA_F64 ? bits.wide : bits.narrow;
+        value = fixture.is_wide ? bits.wide : bits.narrow;
     }
     return value;
 }
@@ -62,7 +61,7 @@ static void expect_print(double value)
 {
     char text[DECIMAL_BYTES];
     *decimal_print(fixture.type, value, text) = '\0';
-    const bool survives_a_double = fixture.type == STRATA_F64 || (float)strtod(text, NULL) == value;
+    const bool survives_a_double = fixture.is_wide || (float)strtod(text, NULL) == value;
     if (!is_same(library_parse(text), value) || !survives_a_double) {
         ck_abort_msg("%a was printed as %s", value, text);
     }
@@ -73,9 +72,9 @@ TEST(random_values_convert_as_the_c_library_does, CPU_ONLY)
 {
     char text[64];
     for (int k = 0; k < RANDOM_TRIALS; k++) {
-        const double value = random_value();
+        const double value = any_finite();
         expect_print(value);
-        expect_print(fixture.type == STRATA_F64 ? random_unit() : (float)random_unit());
+        expect_print(fixture.is_wide ? random_unit() : (float)random_unit());
         snprintf(text, sizeof text, "%.*e", random_below(26), value);
         expect_parse(text);
         snprintf(text, sizeof text, "%.*f", random_below(26),
@@ -89,8 +88,7 @@ TEST(numbers_at_and_near_ties_round_as_the_c_library_does, CPU_ONLY)
     char text[128];
     for (int k = 0; k < RANDOM_TRIALS; k++) {
         /* Ties of moderate size have few digits, so they are printed exactly. */
-        const double value =
-            k % 2 == 0 ? fabs(random_value()) : (float)ldexp(random_unit(), k % 70);
+        const double value = k % 2 == 0 ? fabs(any_finite()) : (float)ldexp(random_unit(), k % 70);
         const long double tie = ((long double)value + fmin(next_up(value), DBL_MAX)) / 2;
         snprintf(text, sizeof text, "%.*Lg", 16 + random_below(k % 3 == 0 ? 80 : 6), tie);
         expect_parse(text);
@@ -99,7 +97,7 @@ TEST(numbers_at_and_near_ties_round_as_the_c_library_does, CPU_ONLY)
 
 TEST(the_ends_of_the_range_convert, CPU_ONLY)
 {
-    const bool wide = fixture.type == STRATA_F64;
+    const bool wide = fixture.is_wide;
     for (int exponent = wide ? -1074 : -149; exponent < (wide ? 1024 : 128); exponent++) {
         expect_print(ldexp(1, exponent));
         expect_print(next_up(ldexp(1, exponent)));

@@ -171,7 +171,7 @@ TEST(vectors_come_as_columns_rows_or_entries, CPU_ONLY)
     for (int k = 0; k < COUNT_OF(texts); k++) {
         values = to_typed(filled(NAN, 3), 3);
         OK(strata_vector_read(save_text("b.mtx", texts[k]), fixture.type, 3, values));
-        ASSERT_CLOSE(from_typed(values, 3), ((const double[]){1, 0, 3}), 3, 0);
+        ASSERT_CLOSE(from_typed(values, 3), ((const Value[]){1, 0, 3}), 3, 0);
     }
     FAILS(strata_vector_read(save_text("b.mtx", ARRAY "2 1\n7\n7\n"), fixture.type, 3, values),
           STRATA_ERROR_ARGUMENT, "2 by 1, but a vector of length 3");
@@ -179,7 +179,7 @@ TEST(vectors_come_as_columns_rows_or_entries, CPU_ONLY)
           STRATA_ERROR_FORMAT, "too few");
     FAILS(strata_vector_read(save_text("b.mtx", ARRAY "3 1\n7\n7\n1e39\n"), STRATA_F32, 3, values),
           STRATA_ERROR_FORMAT, "too large for f32");
-    ASSERT_CLOSE(from_typed(values, 3), ((const double[]){1, 0, 3}), 3, 0);
+    ASSERT_CLOSE(from_typed(values, 3), ((const Value[]){1, 0, 3}), 3, 0);
 }
 
 TEST(a_vector_sums_zeros_as_a_matrix_does, CPU_ONLY)
@@ -187,11 +187,12 @@ TEST(a_vector_sums_zeros_as_a_matrix_does, CPU_ONLY)
     const char *path = save_text("b.mtx", GENERAL "4 1 5\n1 1 -0\n2 1 0\n2 1 -0\n3 1 -0\n3 1 -0\n");
     void *values = to_typed(filled(NAN, 4), 4);
     OK(strata_vector_read(path, fixture.type, 4, values));
-    const double *vector = from_typed(values, 4);
-    const double *stored = read_back(read_path(path)).values;
+    const Value *vector = from_typed(values, 4);
+    const Value *stored = read_back(read_path(path)).values;
     for (int k = 0; k < 4; k++) {
-        ck_assert(vector[k] == 0 && (signbit(vector[k]) != 0) == (k % 2 == 0));
-        ck_assert(k == 3 || (stored[k] == 0 && !signbit(stored[k]) == !signbit(vector[k])));
+        ck_assert(vector[k] == 0 && (signbit(creal(vector[k])) != 0) == (k % 2 == 0));
+        ck_assert(k == 3 ||
+                  (stored[k] == 0 && !signbit(creal(stored[k])) == !signbit(creal(vector[k]))));
     }
 }
 

@@ -71,11 +71,11 @@ TEST(every_form_reads_back, EVERYWHERE)
 TEST(special_values_read_back, EVERYWHERE)
 {
     const HostCsr csr = DENSE(1, 4, 1, 1, 1, 1);
-    memcpy(csr.values, (const double[]){-0.0, 0, INFINITY, NAN}, 4 * sizeof(double));
+    memcpy(csr.values, (const Value[]){-0.0, 0, INFINITY, NAN}, 4 * sizeof(Value));
     OK(write_as(csr, STRATA_FILE_COORDINATE, STRATA_FILE_REAL, STRATA_FILE_GENERAL));
-    const double *got = read_back(read_path(scratch_path("out.mtx"))).values;
-    ck_assert(got[0] == 0 && signbit(got[0]) && got[1] == 0 && !signbit(got[1]));
-    ck_assert(got[2] == INFINITY && isnan(got[3]));
+    const Value *got = read_back(read_path(scratch_path("out.mtx"))).values;
+    ck_assert(got[0] == 0 && signbit(creal(got[0])) && got[1] == 0 && !signbit(creal(got[1])));
+    ck_assert(got[2] == INFINITY && is_nan(got[3]));
 }
 
 TEST(a_form_that_would_change_the_matrix_is_refused, ONCE)
@@ -104,7 +104,7 @@ TEST(a_failed_write_leaves_the_old_file_and_no_other, ONCE)
 {
     const char *paths[] = {save_text("x.mtx", "old"), save_text("x.mtx.gz", "old"),
                            scratch_path("new.mtx")};
-    const double *values = random_vector(50000);
+    const void *values = to_typed(random_vector(50000), 50000);
     for (int k = 0; k < 2 * COUNT_OF(paths); k++) {
         struct rlimit usual;
         ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);

@@ -23,7 +23,7 @@ static Krylov *make_krylov(strata_matrix *a, strata_method method, const Operato
 
 static int64_t iterations_to_solve(Krylov *krylov, HostCsr csr)
 {
-    const double *b = cosines(csr.rows);
+    const Value *b = cosines(csr.rows);
     Solve outer = {.krylov = krylov,
                    .b = to_device(b, csr.rows),
                    .x = device_nans(csr.rows),

@@ -1,5 +1,6 @@
-/* Arrays that start one element into their allocations give the same bits as aligned ones. Most
- * other tests have only the first kind on the device, and only the second on the host. */
+/* Arrays that start one element, or one part of a complex one, into their allocations give the same
+ * bits as aligned ones. Most other tests have only the first kind on the device, and only the
+ * second on the host. */
 #include "support/algebra.h"
 #include "support/solving.h"
 
@@ -7,7 +8,7 @@ enum { WIDTH = 8 };
 
 typedef struct {
     strata_memory memory;
-    size_t offset; /* In elements. */
+    size_t offset; /* In indices, or in parts of values. */
 } Placement;
 
 static void *placed(Placement placement, const void *host, int64_t count, size_t element_bytes)
@@ -23,9 +24,10 @@ static void *placed(Placement placement, const void *host, int64_t count, size_t
     return start + offset;
 }
 
-static void *placed_values(Placement placement, const double *values, int64_t count)
+static void *placed_values(Placement placement, const Value *values, int64_t count)
 {
-    return placed(placement, to_typed(values, count), count, fixture.value_bytes);
+    return placed(placement, to_typed(values, count), count * (fixture.is_complex ? 2 : 1),
+                  fixture.part_bytes);
 }
 
 /* On the device it borrows the arrays, so that the kernels see their addresses. */
@@ -46,7 +48,7 @@ static void run_algebra(const strata_matrix *a, const void *b, void *x)
 {
     const strata_matrix *scaled_a = MADE(strata_matrix_scale, a, b, b);
     const strata_matrix *sum =
-        MADE(strata_matrix_add, 1, STRATA_TRANSPOSED, a, 2, STRATA_PLAIN, product_of(a, scaled_a));
+        MADE(strata_matrix_add, 1, last_op(), a, 2, STRATA_PLAIN, product_of(a, scaled_a));
     OK(strata_matrix_apply(MADE(strata_matrix_drop, sum, 0.5), STRATA_PLAIN, 1, b, 0, x));
 }
 
@@ -63,7 +65,7 @@ static void run_operation(Operation operation, strata_memory memory, strata_matr
         OK(strata_matrix_diagonal(a, STRATA_I32, 0, memory, NULL, x));
     } else if (operation == SPMV) {
         OK(strata_matrix_apply(a, plain, 1, b, 0, x));
-        OK(strata_matrix_apply(a, STRATA_TRANSPOSED, 1, b, 2, x));
+        OK(strata_matrix_apply(a, last_op(), 1, b, 2, x));
     } else if (operation == SPMM) {
         OK(strata_matrix_apply_block(a, plain, STRATA_ROW_MAJOR, WIDTH, 1, b, WIDTH, 0, x, WIDTH));
     } else if (operation == SWEEP) {
@@ -83,8 +85,8 @@ TEST_EACH(an_offset_of_one_element_changes_no_bit, EVERYWHERE, OPERATIONS + 2)
 {
     const HostCsr csr = gallery_csr("grid3d-7", 11);
     const int64_t count = (int64_t)WIDTH * csr.rows;
-    const double *b = random_vector(count);
-    const double *results[2];
+    const Value *b = random_vector(count);
+    const Value *results[2];
     for (size_t offset = 0; offset < 2; offset++) {
         const Placement placement = {run < OPERATIONS ? STRATA_DEVICE : STRATA_HOST, offset};
         void *x = placed_values(placement, filled(0, count), count);

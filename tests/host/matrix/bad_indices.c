@@ -122,7 +122,7 @@ TEST(triplets_out_of_range, F64_ONLY)
                       .nnz = 3,
                       .row_indices = (int32_t[]){2, 3, 0},
                       .col_indices = (int32_t[]){1, 1, 3},
-                      .values = VECTOR(1, 2, 3)};
+                      .values = to_typed(VECTOR(1, 2, 3), 3)};
     strata_matrix *matrix = NULL;
     FAILS(strata_matrix_assemble(fixture.context, &coo, &matrix), STRATA_ERROR_STRUCTURE,
           "entry 1 of row_indices");

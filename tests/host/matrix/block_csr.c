@@ -31,7 +31,7 @@ static strata_csr exported_blocks(const strata_matrix *matrix, int32_t size, str
 
 TEST_EACH(unsorted_and_repeated_blocks_are_summed, EVERYWHERE, 2)
 {
-    const double values[] = {1, 2, 3, 4, 5, 6, 7, 8, 10, 20, 30, 40};
+    const Value values[] = {1, 2, 3, 4, 5, 6, 7, 8, 10, 20, 30, 40};
     strata_matrix *matrix = create_matrix((strata_csr){.size = sizeof(strata_csr),
                                                        .rows = 1,
                                                        .cols = 2,
@@ -81,7 +81,7 @@ TEST_EACH(any_matrix_has_a_block_form, EVERYWHERE, 3)
     const HostCsr csr = random_csr(120, 200, 150);
     strata_matrix *matrix =
         create_matrix(exported_blocks(make_matrix(csr), size, STRATA_COLUMN_MAJOR, STRATA_DEVICE));
-    const double *x = random_vector(csr.cols);
+    const Value *x = random_vector(csr.cols);
     ASSERT_CLOSE(matrix_result(matrix, STRATA_PLAIN, x), host_product(csr, STRATA_PLAIN, x),
                  csr.rows, fixture.tolerance);
 }
@@ -102,9 +102,9 @@ TEST_EACH(products_go_by_blocks_of_each_size, KERNELS, 24)
     const HostCsr csr =
         with_holes(blocks_on(random_graph(701, 90, false), size), periods[run / 8], false);
     strata_matrix *matrix = matrix_of_blocks(csr, size);
-    const double *x = random_vector(csr.rows);
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
-        const double *product = host_product(csr, op, x);
+    const Value *x = random_vector(csr.rows);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+        const Value *product = host_product(csr, op, x);
         ASSERT_CLOSE(matrix_result(matrix, op, x), product, csr.rows, fixture.tolerance);
         void *y = to_device(product, csr.rows);
         OK(strata_matrix_apply(matrix, op, 2, to_device(x, csr.rows), -3, y));
@@ -120,7 +120,7 @@ TEST(an_absent_entry_meets_no_nan, KERNELS)
 {
     const HostCsr csr = with_holes(blocks_on(random_graph(30000, 0, true), 3), 1009, false);
     strata_matrix *matrix = make_matrix(csr);
-    double *x = random_vector(csr.rows);
+    Value *x = random_vector(csr.rows);
     solve_well(matrix, "method=bicgstab precond=none", csr, x);
     for (int32_t row = 0; row < csr.rows; row += 40) {
         x[row] = NAN;

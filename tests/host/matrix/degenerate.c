@@ -30,7 +30,7 @@ static strata_matrix *matrix_of(HostCsr csr)
     return create_matrix(arrays);
 }
 
-static void *vector_of(const double *values, int64_t count)
+static void *vector_of(const Value *values, int64_t count)
 {
     return count > 0 ? to_device(values, count) : NULL;
 }
@@ -38,12 +38,12 @@ static void *vector_of(const double *values, int64_t count)
 /* The vector is the first of the block's two columns. */
 TEST_EACH(beta_doubles_y, EVERYWHERE, 2 * SHAPES)
 {
-    const strata_op op = run % 2;
+    const strata_op op = op_in_turn(run % 2, run / 2);
     const HostCsr csr = shaped(run / 2);
     const int64_t n = host_op(op, csr).cols;
     const int64_t m = host_op(op, csr).rows;
-    const double *x = cosines(2 * n);
-    double *wanted = scaled(cosines(2 * m), 2, 2 * m);
+    const Value *x = cosines(2 * n);
+    Value *wanted = scaled(cosines(2 * m), 2, 2 * m);
     for (int64_t k = 0; k < 2 * m; k++) {
         wanted[k] += 3 * host_product(csr, op, x + k / m * n)[k % m];
     }
@@ -62,7 +62,7 @@ TEST_EACH(products_and_sums_are_made_and_updated, EVERYWHERE, SHAPES)
     const HostCsr csr = shaped(run);
     const HostCsr transposed = host_op(STRATA_TRANSPOSED, csr);
     const strata_matrix *a = matrix_of(csr);
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         const HostCsr wanted = host_multiply(1, host_op(op, csr), host_op(op, transposed));
         strata_matrix *product = MADE(strata_matrix_multiply, 1, op, a, !op, a);
         ASSERT_MATRIX(product, wanted, 0);
@@ -110,7 +110,7 @@ TEST_EACH(they_are_measured_written_and_read, EVERYWHERE, SHAPES)
     strata_matrix *matrix = matrix_of(csr);
     strata_matrix_properties properties = {.size = sizeof properties};
     OK(strata_matrix_inspect(matrix, &properties));
-    ASSERT_VALUES(&properties.frobenius_norm, norm2(csr.values, csr.nnz));
+    ASSERT_VALUES(VECTOR(properties.frobenius_norm), norm2(csr.values, csr.nnz));
 
     void *diagonal = DEVICE_VECTOR(0, 0, 0, 0);
     OK(strata_matrix_diagonal(matrix, STRATA_I32, 0, STRATA_DEVICE, NULL, diagonal));
@@ -141,7 +141,7 @@ TEST_EACH(they_have_levels_and_unit_sweeps, EVERYWHERE, 2 * SQUARE_SHAPES)
     const HostCsr unit = plus_identity(read_back(MADE(strata_matrix_triangle, matrix, side, 0)));
     strata_sweep *sweep = make_sweep(matrix, side, (strata_sweep_options){.unit_diagonal = 1});
     OK(strata_sweep_update(sweep, matrix));
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         void *x = vector_of(host_product(unit, op, cosines(csr.rows)), csr.rows);
         OK(strata_sweep_apply(sweep, op, 1, x, x));
         ASSERT_CLOSE(to_host(x, csr.rows), cosines(csr.rows), csr.rows, fixture.tolerance);
@@ -154,7 +154,7 @@ TEST_EACH(they_have_every_preconditioner, EVERYWHERE, SQUARE_SHAPES)
 {
     const HostCsr csr = shaped(run);
     const HostCsr shifted = plus_identity(csr);
-    const double *b = host_product(shifted, STRATA_PLAIN, cosines(csr.rows));
+    const Value *b = host_product(shifted, STRATA_PLAIN, cosines(csr.rows));
     for (strata_precond_kind kind = STRATA_PRECOND_NONE; kind <= STRATA_PRECOND_AMG; kind++) {
         describe("shape %d, %s", run, strata_precond_kind_name(kind));
         strata_matrix *matrix = matrix_of(shifted);

@@ -14,7 +14,7 @@ TEST_EACH(a_million_levels, F64_ONLY, 2)
 
 TEST(a_running_sum_of_a_million, EVERYWHERE)
 {
-    check_running_sum(MILLION, fixture.type == STRATA_F64 ? STRATA_LOWER : STRATA_UPPER, false);
+    check_running_sum(MILLION, fixture.is_wide ? STRATA_LOWER : STRATA_UPPER, false);
 }
 
 /* Small integers, so that any order of summing is exact in either type. */
@@ -29,7 +29,7 @@ TEST(one_row_of_a_million_among_short_ones, EVERYWHERE)
     for (int32_t e = 0; e < csr.nnz; e++) {
         csr.values[e] = 1 + random_below(3);
     }
-    double *x = HOST_ARRAY(double, MILLION);
+    Value *x = HOST_ARRAY(Value, MILLION);
     for (int32_t k = 0; k < MILLION; k++) {
         x[k] = 1 + random_below(3);
     }
@@ -58,8 +58,8 @@ TEST(one_row_of_a_million_in_a_triangle, KERNELS)
     const strata_matrix *matrix = make_matrix(csr);
     ASSERT_EQUAL(make_levels(matrix, STRATA_LOWER).count, 2);
 
-    const double *ones = filled(1, MILLION);
-    double *b = filled(1, MILLION);
+    const Value *ones = filled(1, MILLION);
+    Value *b = filled(1, MILLION);
     b[LAST] = MILLION;
     strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, (strata_sweep_options){0});
     ASSERT_CLOSE(sweep_result(sweep, STRATA_PLAIN, b, MILLION), ones, MILLION, 0);

@@ -18,9 +18,9 @@ TEST_EACH(t_in_every_form, EVERYWHERE, INDEX_FORMS)
     const HostCsr spellings[] = {
         matrix_t(),
         {3, 3, 7, (int32_t[]){0, 2, 5, 7}, (int32_t[]){0, 1, 1, 0, 2, 2, 1},
-         (double[]){4, -1, 4, -1, -1, 4, -1}},
+         (Value[]){4, -1, 4, -1, -1, 4, -1}},
         {3, 3, 8, (int32_t[]){0, 2, 6, 8}, (int32_t[]){0, 1, 0, 1, 1, 2, 1, 2},
-         (double[]){4, -1, -1, 1, 3, -1, -1, 4}},
+         (Value[]){4, -1, -1, 1, 3, -1, -1, 4}},
     };
     const Form form = form_of(run);
     for (int k = 0; k < COUNT_OF(spellings); k++) {
@@ -135,8 +135,8 @@ TEST(repeats_are_summed_in_the_order_given, EVERYWHERE)
                               6,
                               (int32_t[6]){0},
                               (int32_t[]){1, 0, 1, 0, 1, 0},
-                              (double[]){1, 1e30, 1e30, -1e30, -1e30, 1}};
-    const HostCsr wanted = {1, 2, 2, (int32_t[]){0, 2}, (int32_t[]){0, 1}, (double[]){1, 0}};
+                              (Value[]){1, 1e30, 1e30, -1e30, -1e30, 1}};
+    const HostCsr wanted = {1, 2, 2, (int32_t[]){0, 2}, (int32_t[]){0, 1}, (Value[]){1, 0}};
     ASSERT_MATRIX(assembled(form_of(0), triplets), wanted, 0);
     HostCsr row = triplets;
     row.offsets = (int32_t[]){0, 6};
@@ -258,7 +258,7 @@ TEST(inspection_counts_diagonals_and_finds_symmetry, EVERYWHERE)
     ASSERT_EQUAL(properties.symmetric, 1);
     ASSERT_EQUAL(properties.missing_diagonals, 1);
     ASSERT_EQUAL(properties.positive_diagonals, 1);
-    ASSERT_VALUES(&properties.frobenius_norm, sqrt(10));
+    ASSERT_VALUES(VECTOR(properties.frobenius_norm), sqrt(10));
     csr.values[2] = 1e-30;
     ck_assert(!properties_of(make_matrix(csr)).symmetric);
 
@@ -266,18 +266,18 @@ TEST(inspection_counts_diagonals_and_finds_symmetry, EVERYWHERE)
     const strata_matrix_properties of_chain = properties_of(make_matrix(chain));
     ck_assert(of_chain.symmetric && of_chain.missing_diagonals == 0);
     ASSERT_EQUAL(of_chain.positive_diagonals, chain.rows);
-    ASSERT_VALUES(&of_chain.frobenius_norm, norm2(chain.values, chain.nnz));
+    ASSERT_VALUES(VECTOR(of_chain.frobenius_norm), norm2(chain.values, chain.nnz));
     chain.values[chain.nnz - 2] = 1;
     ck_assert(!properties_of(make_matrix(chain)).symmetric);
 }
 
 TEST(the_norm_neither_overflows_nor_underflows, EVERYWHERE)
 {
-    const double extreme = fixture.type == STRATA_F64 ? 1e300 : 1e36;
+    const double extreme = fixture.is_wide ? 1e300 : 1e36;
     for (int k = 0; k < 2; k++) {
         const double scale = k == 0 ? extreme : 1 / extreme;
         const double norm =
             properties_of(make_matrix(DENSE(1, 2, 3 * scale, -4 * scale))).frobenius_norm;
-        ASSERT_VALUES(&norm, 5 * scale);
+        ASSERT_VALUES(VECTOR(norm), 5 * scale);
     }
 }

@@ -17,7 +17,7 @@ typedef struct {
     int64_t column_stride;
     int64_t leading;
     int64_t extent;
-    double *host;
+    Value *host;
 } Block;
 
 /* Small integers, with `outside` in the padding. */
@@ -28,9 +28,10 @@ static Block new_block(Form form, int64_t rows, double outside)
     const int64_t leading = length + form.padding;
     const int64_t extent = leading * (by_rows ? rows : form.width);
     const Block block = {by_rows ? leading : 1, by_rows ? 1 : leading, leading, extent,
-                         HOST_ARRAY(double, extent)};
+                         HOST_ARRAY(Value, extent)};
     for (int64_t k = 0; k < extent; k++) {
-        block.host[k] = k % leading < length ? random_below(9) - 4 : outside;
+        block.host[k] =
+            k % leading < length ? value_of(random_below(9) - 4, (double)(k % 7) - 3) : outside;
     }
     return block;
 }
@@ -50,7 +51,7 @@ static void check_block_product(strata_matrix *matrix, HostCsr applied, Form for
     const void *mark = defer_mark();
     const Block x = new_block(form, applied.cols, NAN);
     const Block y = new_block(form, applied.rows, 0.5);
-    double *wanted = scaled(y.host, 1, y.extent);
+    Value *wanted = scaled(y.host, 1, y.extent);
     for (int64_t item = 0; item < (int64_t)applied.rows * form.width; item++) {
         const int64_t row = item / form.width;
         const int64_t column = item % form.width;
@@ -79,13 +80,13 @@ TEST_EACH(blocks_of_every_form, EVERYWHERE, COUNT_OF(shapes))
 {
     static const int32_t widths[] = {0, 1, 2, 3, 4, 8, 12, 17, 24, 32, 33, 68};
     const HostCsr csr = with_integers(random_csr(shapes[run][0], shapes[run][1], shapes[run][2]));
-    const HostCsr applied[] = {csr, host_op(STRATA_TRANSPOSED, csr)};
+    const HostCsr applied[] = {csr, host_op(STRATA_TRANSPOSED, csr), host_op(last_op(), csr)};
     strata_csr arrays = host_arrays(csr);
     arrays.transposed_use = 1;
     strata_matrix *matrix = create_matrix(arrays);
     for (int k = 0; k < 3 * COUNT_OF(widths); k++) {
         const bool packed = k % 3 == 0;
-        const Form form = {.op = random_below(4) == 0,
+        const Form form = {.op = op_in_turn(random_below(4) == 0, k / 2),
                            .layout = k % 3 < 2 ? STRATA_ROW_MAJOR : STRATA_COLUMN_MAJOR,
                            .width = widths[k / 3],
                            .padding = random_below(2) * (packed ? 4 : 3),
@@ -102,13 +103,13 @@ TEST_EACH(long_rows_repeat_their_bits, EVERYWHERE, 2)
     const HostCsr csr = random_csr(20, 30000, 30000);
     strata_matrix *matrix = make_matrix(csr);
     const void *x = to_device(random_vector(width * csr.cols), width * csr.cols);
-    const double *first = NULL;
+    const Value *first = NULL;
     for (int k = 0; k < 10; k++) {
         void *y = device_nans(width * csr.rows);
         OK(strata_matrix_apply_block(matrix, STRATA_PLAIN, STRATA_ROW_MAJOR, width, 1, x, width, 0,
                                      y, width));
-        const double *result = to_host(y, width * csr.rows);
+        const Value *result = to_host(y, width * csr.rows);
         first = k == 0 ? result : first;
-        ASSERT_SAME_BYTES(result, first, sizeof(double) * (size_t)(width * csr.rows));
+        ASSERT_SAME_BYTES(result, first, sizeof(Value) * (size_t)(width * csr.rows));
     }
 }

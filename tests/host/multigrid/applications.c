@@ -57,12 +57,12 @@ TEST_EACH(at_full_size_the_defaults_take_multigrid_at_once, GPU_ONLY | F64_ONLY,
     ck_assert_int_le(iterations_within_memory(system, ""), named + 3);
 }
 
-static int64_t multigrid_count(HostCsr csr, const double *b)
+static int64_t multigrid_count(HostCsr csr, const Value *b)
 {
     return solve_well(make_matrix(csr), "precond=amg", csr, b).report.iterations;
 }
 
-static HostCsr with_rows_scaled(HostCsr csr, const double *factors)
+static HostCsr with_rows_scaled(HostCsr csr, const Value *factors)
 {
     const HostCsr result = scaled_csr(csr, 1);
     for (int32_t row = 0; row < csr.rows; row++) {
@@ -77,13 +77,13 @@ TEST_EACH(the_scaling_of_rows_or_unknowns_hardly_matters, EVERYWHERE, 4)
 {
     const HostCsr grid = with_identity_rows(64, 1);
     const HostCsr symmetric = diffusion(64, 1, 1);
-    double *factors = random_vector(grid.rows);
+    Value *factors = random_vector(grid.rows);
     for (int32_t row = 0; row < grid.rows; row++) {
-        factors[row] = pow(10, factors[row] * (run < 2 ? 1 : 4));
+        factors[row] = pow(10, creal(factors[row]) * (run < 2 ? 1 : 4));
     }
     const HostCsr csr =
         run % 2 == 0 ? scaled_both_ways(symmetric, factors) : with_rows_scaled(grid, factors);
-    double *x = random_vector(csr.rows);
+    Value *x = random_vector(csr.rows);
     for (int32_t row = 0; row < csr.rows && run % 2 == 0; row++) {
         x[row] /= factors[row];
     }
@@ -105,14 +105,14 @@ TEST_EACH(graded_cells_make_a_singular_unsymmetric_matrix, F64_ONLY, 2)
 }
 
 /* line (x) across + across (x) line, for three-point stencils. */
-static HostCsr tensor_sum(int32_t edge, const double *line, const double *across, double aspect)
+static HostCsr tensor_sum(int32_t edge, const Value *line, const Value *across, double aspect)
 {
     HostCsr csr = empty_csr(edge * edge, edge * edge, 9 * (int64_t)edge * edge);
     for (int32_t row = 0; row < csr.rows; row++) {
         for (int32_t k = 0; k < 9; k++) {
             const int32_t x = row % edge + k % 3 - 1;
             const int32_t y = row / edge + k / 3 - 1;
-            const double value =
+            const Value value =
                 aspect * line[k % 3] * across[k / 3] + across[k % 3] * line[k / 3] / aspect;
             if (x >= 0 && x < edge && y >= 0 && y < edge && value != 0) {
                 append_entry(&csr, y * edge + x, value);
@@ -159,7 +159,7 @@ TEST_EACH(each_setting_does_what_it_says, EVERYWHERE, 2)
 TEST(ilu_smooths_better_and_a_w_cycle_corrects_better, F64_ONLY)
 {
     const Physics system = physics("recirculating", 96, 0);
-    const double *b = host_product(system.csr, STRATA_PLAIN, cosines(system.csr.rows));
+    const Value *b = host_product(system.csr, STRATA_PLAIN, cosines(system.csr.rows));
     strata_matrix *matrix = make_matrix(system.csr);
     const int64_t usual = solve_well(matrix, "precond=amg", system.csr, b).report.iterations;
     ck_assert_int_lt(

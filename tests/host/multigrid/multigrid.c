@@ -21,7 +21,7 @@ TEST_EACH(counts_hardly_grow_with_the_grid, F64_ONLY, COUNT_OF(hard_problems))
     for (int k = 0; k < 2; k++) {
         describe("%s:%d", hard_problems[run].name, (int)hard_problems[run].sizes[k]);
         const HostCsr csr = gallery_csr(hard_problems[run].name, hard_problems[run].sizes[k]);
-        const double *b = filled(1, csr.rows);
+        const Value *b = filled(1, csr.rows);
         const Solution solution = solve_with(csr, STRATA_PRECOND_AMG, method_options(0), b);
         ck_assert_double_le(true_residual(csr, b, solution.x), 1e-8);
         counts[k] = solution.report.iterations;
@@ -48,17 +48,17 @@ TEST_EACH(a_cycle_is_definite_and_repeats_to_the_bit, EVERYWHERE, COUNT_OF(probl
     strata_precond *precond = multigrid_of(csr);
     check_definite(precond, csr.rows);
     ck_assert_int_le(cg_count(csr, precond), 20);
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     ASSERT_CLOSE(precond_result(multigrid_of(csr), STRATA_PLAIN, b, csr.rows),
                  precond_result(precond, STRATA_PLAIN, b, csr.rows), csr.rows, 0);
 }
 
 /* The first six have random weights, so no tie is left for rounding to break. */
-TEST_EACH(the_kernels_make_the_oracles_cycle, GPU_ONLY | F64_ONLY, 6)
+TEST_EACH(the_kernels_make_the_oracles_cycle, GPU_ONLY | WIDE_ONLY, 6)
 {
     const HostCsr csr = problem(run);
-    const double *b = random_vector(csr.rows);
-    const double *got = precond_result(multigrid_of(csr), STRATA_PLAIN, b, csr.rows);
+    const Value *b = random_vector(csr.rows);
+    const Value *got = precond_result(multigrid_of(csr), STRATA_PLAIN, b, csr.rows);
     switch_to_cpu();
     ASSERT_CLOSE(got, precond_result(multigrid_of(csr), STRATA_PLAIN, b, csr.rows), csr.rows, 1e-9);
 }
@@ -90,8 +90,8 @@ TEST(a_small_matrix_is_inverted, EVERYWHERE)
     const int32_t sizes[] = {1, 31, 32, 33, 97, 128};
     for (int k = 0; k < COUNT_OF(sizes); k++) {
         describe("%d rows", sizes[k]);
-        const HostCsr csr = tridiagonal(sizes[k], -1, 4, -2);
-        const double *x = random_vector(csr.rows);
+        const HostCsr csr = tridiagonal(sizes[k], value_of(-1, 0.5), value_of(4, 1), -2);
+        const Value *x = random_vector(csr.rows);
         ASSERT_CLOSE(precond_result(multigrid_of(csr), STRATA_PLAIN,
                                     host_product(csr, STRATA_PLAIN, x), csr.rows),
                      x, csr.rows, 10 * fixture.tolerance);
@@ -139,7 +139,7 @@ TEST(the_unknowns_of_a_node_are_kept_apart, EVERYWHERE)
 TEST(an_update_keeps_the_levels_and_follows_the_values, EVERYWHERE)
 {
     const HostCsr csr = gallery_csr("poisson3d", 16);
-    double *factors = filled(1, csr.rows);
+    Value *factors = filled(1, csr.rows);
     for (int32_t row = 0; row < csr.rows; row++) {
         factors[row] += 30.0 * row / csr.rows;
     }

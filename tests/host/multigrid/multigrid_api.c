@@ -12,7 +12,7 @@ TEST(the_polynomial_is_chebyshevs, EVERYWHERE)
     const HostCsr csr = tridiagonal(ROWS, -1, 2, -1);
     for (int degree = 1; degree <= 8; degree++) {
         const double angle = 0.6 + 0.3 * degree;
-        double *wave = filled(0, ROWS);
+        Value *wave = filled(0, ROWS);
         for (int32_t row = 0; row < ROWS; row++) {
             wave[row] = sin(angle * row);
         }
@@ -23,7 +23,7 @@ TEST(the_polynomial_is_chebyshevs, EVERYWHERE)
         describe("degree %d", degree);
         strata_precond *precond = make_precond_with(make_matrix(csr), STRATA_PRECOND_CHEBYSHEV,
                                                     (strata_precond_options){.degree = degree});
-        const double *got =
+        const Value *got =
             precond_result(precond, STRATA_PLAIN, host_product(csr, STRATA_PLAIN, wave), ROWS);
         ASSERT_CLOSE(got + MARGIN, scaled(wave + MARGIN, 1 - left, INNER), INNER,
                      100 * fixture.tolerance);
@@ -33,7 +33,7 @@ TEST(the_polynomial_is_chebyshevs, EVERYWHERE)
 TEST(the_polynomial_is_definite_however_the_unknowns_are_scaled, EVERYWHERE)
 {
     const HostCsr grid = gallery_csr("grid2d", 40);
-    double *factors = filled(0, grid.rows);
+    Value *factors = filled(0, grid.rows);
     for (int32_t row = 0; row < grid.rows; row++) {
         factors[row] = 1 << random_below(8);
     }
@@ -73,8 +73,8 @@ TEST_EACH(it_is_a_snapshot_and_an_update_allocates_nothing, EVERYWHERE, 2 * CYCL
     strata_matrix *matrix = make_matrix(csr);
     strata_precond *precond = make_precond_with(
         matrix, cycle_kind(run), (strata_precond_options){.store_f32 = run >= CYCLE_KINDS});
-    const double *b = random_vector(csr.rows);
-    const double *first = precond_result(precond, STRATA_PLAIN, b, csr.rows);
+    const Value *b = random_vector(csr.rows);
+    const Value *first = precond_result(precond, STRATA_PLAIN, b, csr.rows);
     set_values(matrix, scaled_csr(csr, 4));
     ASSERT_CLOSE(precond_result(precond, STRATA_PLAIN, b, csr.rows), first, csr.rows, 0);
 
@@ -86,16 +86,16 @@ TEST_EACH(it_is_a_snapshot_and_an_update_allocates_nothing, EVERYWHERE, 2 * CYCL
     ASSERT_CLOSE(to_host(x, csr.rows), scaled(first, 0.25, csr.rows), csr.rows, fixture.tolerance);
 }
 
-TEST_EACH(storing_f32_changes_a_cycle_by_its_rounding, F64_ONLY, CYCLE_KINDS)
+TEST_EACH(storing_f32_changes_a_cycle_by_its_rounding, WIDE_ONLY, CYCLE_KINDS)
 {
     const HostCsr csr = gallery_csr("grid3d-7", 16);
     const strata_matrix *matrix = make_matrix(csr);
     strata_precond *wide = make_precond(matrix, cycle_kind(run));
     strata_precond *narrow =
         make_precond_with(matrix, cycle_kind(run), (strata_precond_options){.store_f32 = 1});
-    const double *b = random_vector(csr.rows);
-    const double *wanted = precond_result(wide, STRATA_PLAIN, b, csr.rows);
-    const double *got = precond_result(narrow, STRATA_PLAIN, b, csr.rows);
+    const Value *b = random_vector(csr.rows);
+    const Value *wanted = precond_result(wide, STRATA_PLAIN, b, csr.rows);
+    const Value *got = precond_result(narrow, STRATA_PLAIN, b, csr.rows);
     ASSERT_CLOSE(got, wanted, csr.rows, 1e-5);
     ck_assert(got[0] != wanted[0]);
     ck_assert_int_le(cg_count(csr, narrow), cg_count(csr, wide) + 1);

@@ -18,7 +18,7 @@ static HostCsr floating_pieces(HostCsr given, int32_t piece_rows)
 {
     const HostCsr csr = scaled_csr(given, 1);
     for (int32_t row = 0; row < csr.rows; row++) {
-        double sum = 0;
+        Value sum = 0;
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
             const int32_t column = csr.columns[e];
             csr.values[e] *= column != row && column / piece_rows == row / piece_rows;
@@ -34,11 +34,11 @@ TEST_EACH(pure_neumann_problems_converge, EVERYWHERE, 4)
 {
     const int32_t edges[] = {10, 60, 60, 60};
     const int32_t piece_rows[] = {100, 3600, 600, 6};
-    const HostCsr csr = floating_pieces(gallery_csr("grid2d", edges[run]), piece_rows[run]);
+    const HostCsr csr = floating_pieces(real_gallery_csr("grid2d", edges[run]), piece_rows[run]);
     strata_matrix *matrix = make_matrix(csr);
     strata_precond *precond = make_precond(matrix, STRATA_PRECOND_AMG);
     ck_assert_int_le(cg_count(csr, precond), 22);
-    const double *of_null = precond_result(precond, STRATA_PLAIN, filled(1, csr.rows), csr.rows);
+    const Value *of_null = precond_result(precond, STRATA_PLAIN, filled(1, csr.rows), csr.rows);
     ck_assert_double_lt(norm2(of_null, csr.rows), 1e4 * sqrt(csr.rows));
 }
 
@@ -46,16 +46,16 @@ TEST_EACH(the_scale_and_the_sign_of_a_do_not_matter, EVERYWHERE, 2 * CYCLE_KINDS
 {
     const HostCsr csr = gallery_csr("mesh", 12);
     const strata_precond_options options = {.store_f32 = run >= CYCLE_KINDS};
-    const double *b = random_vector(csr.rows);
-    const double *wanted = precond_result(
+    const Value *b = random_vector(csr.rows);
+    const Value *wanted = precond_result(
         make_precond_with(make_matrix(csr), cycle_kind(run), options), STRATA_PLAIN, b, csr.rows);
-    const double large = fixture.type == STRATA_F64 ? 0x1p700 : 0x1p100;
+    const double large = fixture.is_wide ? 0x1p700 : 0x1p100;
     const double factors[] = {large, 1 / large, -1};
     for (int k = 0; k < COUNT_OF(factors); k++) {
         describe("A times %g", factors[k]);
         strata_precond *precond =
             make_precond_with(make_matrix(scaled_csr(csr, factors[k])), cycle_kind(run), options);
-        const double *got = precond_result(precond, STRATA_PLAIN, b, csr.rows);
+        const Value *got = precond_result(precond, STRATA_PLAIN, b, csr.rows);
         ASSERT_CLOSE(scaled(got, factors[k], csr.rows), wanted, csr.rows, 10 * fixture.tolerance);
     }
 }
@@ -176,9 +176,9 @@ TEST_EACH(a_bad_diagonal_is_an_error_with_its_row, EVERYWHERE, CYCLE_KINDS)
           STRATA_ERROR_MISSING_DIAGONAL, "row 1");
 
     const HostCsr good = gallery_csr("grid2d", 30);
-    const double *b = random_vector(good.rows);
+    const Value *b = random_vector(good.rows);
     strata_precond *kept = make_precond(make_matrix(good), cycle_kind(run));
-    const double *wanted = precond_result(kept, STRATA_PLAIN, b, good.rows);
+    const Value *wanted = precond_result(kept, STRATA_PLAIN, b, good.rows);
     const struct {
         int32_t past_diagonal;
         double value;

@@ -26,7 +26,7 @@ TEST_EACH(the_cycle_is_definite_and_follows_new_values, EVERYWHERE, 2 * SMALL_BO
         precond_from(matrix, run % 2 == 0 ? "precond=amg" : "precond=amg precond.cycle=w");
     check_definite(precond, n);
     ASSERT_EQUAL(summary_of(precond).rows[1] % (system.dimensions == 2 ? 3 : 6), 0);
-    const double *first = precond_result(precond, STRATA_PLAIN, system.b, n);
+    const Value *first = precond_result(precond, STRATA_PLAIN, system.b, n);
 
     set_values(matrix, scaled_csr(system.csr, -4));
     void *x = to_device(system.b, n);
@@ -42,8 +42,8 @@ TEST_EACH(the_gpu_makes_the_cycle_that_the_cpu_does, GPU_ONLY, 2 * BODIES)
     const Physics system = body(run / 2);
     const int32_t n = system.csr.rows;
     const char *settings = run % 2 == 0 ? "precond=amg" : "precond=amg precond.store_f32=true";
-    const double *b = random_vector(n);
-    const double *results[3];
+    const Value *b = random_vector(n);
+    const Value *results[3];
     for (int k = 0; k < 3; k++) {
         if (k == 2) {
             switch_to_cpu();
@@ -52,8 +52,7 @@ TEST_EACH(the_gpu_makes_the_cycle_that_the_cpu_does, GPU_ONLY, 2 * BODIES)
             precond_result(precond_from(matrix_with_facts(system), settings), STRATA_PLAIN, b, n);
     }
     ASSERT_CLOSE(results[1], results[0], n, 0);
-    ASSERT_CLOSE(results[0], results[2], n,
-                 fixture.type == STRATA_F32 ? 3e-2 : (run % 2 == 0 ? 1e-8 : 1e-4));
+    ASSERT_CLOSE(results[0], results[2], n, !fixture.is_wide ? 3e-2 : (run % 2 == 0 ? 1e-8 : 1e-4));
 }
 
 TEST(rigid_motions_halve_the_iterations_of_a_beam, F64_ONLY)
@@ -67,14 +66,14 @@ TEST(rigid_motions_halve_the_iterations_of_a_beam, F64_ONLY)
 }
 
 /* The three rigid motions by columns, then a copy of one, zeros, and a sum of two. */
-static double *motions_and_dependents(Physics system)
+static Value *motions_and_dependents(Physics system)
 {
     const int64_t n = system.csr.rows;
-    double *vectors = filled(0, 6 * n);
+    Value *vectors = filled(0, 6 * n);
     for (int64_t row = 0; row < n; row++) {
-        const double rotation =
+        const Value rotation =
             row % 2 == 0 ? -system.coordinates[row + 1] : system.coordinates[row - 1];
-        const double values[] = {row % 2 == 0, row % 2 == 1, rotation, 3 * rotation, 0, 1};
+        const Value values[] = {row % 2 == 0, row % 2 == 1, rotation, 3 * rotation, 0, 1};
         for (int k = 0; k < 6; k++) {
             vectors[k * n + row] = values[k];
         }
@@ -103,8 +102,8 @@ TEST_EACH(poor_coordinates_give_a_valid_cycle, EVERYWHERE, 4)
     const Physics system = physics("cube", 8, 0);
     const int32_t n = system.csr.rows;
     for (int32_t row = n - 1; row >= 0; row--) {
-        const double given[] = {system.coordinates[row - row % 3], 5, random_unit(),
-                                system.coordinates[row] + 1024};
+        const Value given[] = {system.coordinates[row - row % 3], 5, random_unit(),
+                               system.coordinates[row] + 1024};
         system.coordinates[row] = given[run];
     }
     strata_precond *precond = multigrid_with_facts(system);
@@ -145,9 +144,9 @@ TEST_EACH(disconnected_parts_give_a_valid_cycle, EVERYWHERE, 3)
     const Physics part = truss(run == 0 ? 12 : 3 - run, run == 2);
     Physics both = {.csr = side_by_side(large.csr, part.csr), .dimensions = 2};
     both.coordinates = filled(0, both.csr.rows);
-    memcpy(both.coordinates, large.coordinates, sizeof(double) * (size_t)large.csr.rows);
+    memcpy(both.coordinates, large.coordinates, sizeof(Value) * (size_t)large.csr.rows);
     memcpy(both.coordinates + large.csr.rows, part.coordinates,
-           sizeof(double) * (size_t)part.csr.rows);
+           sizeof(Value) * (size_t)part.csr.rows);
     ck_assert_int_le(cg_count(both.csr, multigrid_with_facts(both)), 30);
 }
 
@@ -156,7 +155,7 @@ TEST(an_unsymmetric_system_keeps_its_vectors_too, F64_ONLY)
     const Physics system = physics("beam", 5, 0);
     for (int32_t row = 0; row < system.csr.rows; row++) {
         for (int32_t e = system.csr.offsets[row]; e < system.csr.offsets[row + 1]; e++) {
-            system.csr.values[e] *= 1 + 0.1 * sin(system.coordinates[row - row % 3]);
+            system.csr.values[e] *= 1 + 0.1 * sin(creal(system.coordinates[row - row % 3]));
         }
     }
     const int64_t with = solve_well(matrix_with_facts(system), "precond=amg", system.csr, system.b)
@@ -166,24 +165,25 @@ TEST(an_unsymmetric_system_keeps_its_vectors_too, F64_ONLY)
         solve_well(make_matrix(system.csr), "precond=amg", system.csr, system.b).report.iterations);
 }
 
-TEST(the_scaling_of_unknowns_does_not_matter_if_the_vectors_follow_it, F64_ONLY)
+TEST(the_scaling_of_unknowns_does_not_matter_if_the_vectors_follow_it, WIDE_ONLY)
 {
     const Physics system = truss(40, true);
     const int32_t n = system.csr.rows;
-    double *factors = filled(0, n);
-    double *vectors = motions_and_dependents(system);
-    double *b = scaled(system.b, 1, n);
+    Value *factors = filled(0, n);
+    Value *vectors = motions_and_dependents(system);
+    Value *b = scaled(system.b, 1, n);
     for (int32_t row = 0; row < n; row++) {
-        factors[row] = pow(10, random_unit());
+        factors[row] = pow(10, random_unit()) * turned(1, 1);
         b[row] *= factors[row];
         for (int64_t k = 0; k < 3; k++) {
-            vectors[k * n + row] /= factors[row];
+            vectors[k * n + row] /= conj(factors[row]);
         }
     }
     const HostCsr csr = scaled_both_ways(system.csr, factors);
     strata_matrix *matrix = make_matrix(csr);
     OK(strata_matrix_set_block_size(matrix, 2));
-    OK(strata_matrix_set_near_null(matrix, STRATA_HOST, STRATA_COLUMN_MAJOR, n, 3, vectors));
+    OK(strata_matrix_set_near_null(matrix, STRATA_HOST, STRATA_COLUMN_MAJOR, n, 3,
+                                   to_typed(vectors, 3 * (int64_t)n)));
     ck_assert_int_le(solve_well(matrix, "precond=amg", csr, b).report.iterations,
                      solve_well(matrix_with_facts(system), "precond=amg", system.csr, system.b)
                              .report.iterations +

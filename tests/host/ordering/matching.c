@@ -10,17 +10,17 @@ static double check_matching(const strata_matrix *matrix)
 {
     const HostCsr a = read_back(matrix);
     const HostMatching matching = found_matching(matrix);
-    const double tolerance = fixture.type == STRATA_F64 ? 1e-9 : 1e-6;
+    const double tolerance = fixture.is_wide ? 1e-9 : 1e-6;
     double logarithm = 0;
     double largest = 0;
     int32_t ones = 0;
     for (int32_t row = 0; row < a.rows; row++) {
         for (int32_t e = a.offsets[row]; e < a.offsets[row + 1]; e++) {
-            const double size =
-                matching.row_scales[row] * fabs(a.values[e]) * matching.column_scales[a.columns[e]];
+            const double size = cabs(matching.row_scales[row] * cabs(a.values[e]) *
+                                     matching.column_scales[a.columns[e]]);
             largest = fmax(largest, size);
             if (matching.order[a.columns[e]] == row) {
-                logarithm += log10(fabs(a.values[e]));
+                logarithm += log10(cabs(a.values[e]));
                 ones += fabs(size - 1) <= tolerance;
             }
         }
@@ -36,14 +36,16 @@ enum { MOST_ROWS = 8 };
 static double best_logarithm(HostCsr a)
 {
     const unsigned all = (1U << a.rows) - 1;
-    double *best = filled(-INFINITY, all + 1);
-    best[0] = 0;
+    double *best = HOST_ARRAY(double, all + 1);
+    for (unsigned set = 1; set <= all; set++) {
+        best[set] = -INFINITY;
+    }
     for (unsigned taken = 0; taken < all; taken++) {
         const int row = __builtin_popcount(taken);
         for (int32_t e = a.offsets[row]; e < a.offsets[row + 1]; e++) {
             const unsigned more = taken | 1U << a.columns[e];
             if (more != taken) {
-                best[more] = fmax(best[more], best[taken] + log10(fabs(a.values[e])));
+                best[more] = fmax(best[more], best[taken] + log10(cabs(a.values[e])));
             }
         }
     }
@@ -53,10 +55,11 @@ static double best_logarithm(HostCsr a)
 static HostCsr small_random_matrix(bool with_ties)
 {
     const int32_t n = 1 + random_below(MOST_ROWS);
-    double dense[MOST_ROWS * MOST_ROWS];
+    Value dense[MOST_ROWS * MOST_ROWS];
     for (int32_t k = 0; k < n * n; k++) {
         const double size = with_ties ? 1 + random_below(2) : exp(8 * random_unit());
         dense[k] = (random_below(3) - 1) * random_below(2) * size;
+        dense[k] *= k % 3 == 0 && fixture.is_complex ? 0.6 + 0.8 * I : 1;
     }
     for (int32_t k = 0; k < n; k++) {
         dense[random_below(n * n)] = 1;
@@ -101,7 +104,7 @@ TEST(matchings_reach_the_known_optimum, NEEDS_DATA | ONCE)
         const strata_matrix *matrix = MADE(strata_matrix_read, fixture.context,
                                            data_path("matrices", name, ".mtx.gz"), STRATA_F64);
         const double logarithm = check_matching(matrix);
-        ASSERT_CLOSE(&logarithm, &optimum, 1, 1e-9);
+        ASSERT_CLOSE(VECTOR(logarithm), VECTOR(optimum), 1, 1e-9);
         release_since(mark);
         checked++;
     }

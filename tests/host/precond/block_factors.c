@@ -28,8 +28,8 @@ static bool is_by_blocks(strata_precond *precond)
 static void expect_same(strata_precond *tested, strata_precond *reference, int32_t n,
                         double tolerance)
 {
-    const double *b = random_vector(n);
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    const Value *b = random_vector(n);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         ASSERT_CLOSE(precond_result(tested, op, b, n), precond_result(reference, op, b, n), n,
                      tolerance);
     }
@@ -37,8 +37,8 @@ static void expect_same(strata_precond *tested, strata_precond *reference, int32
 
 static void expect_exact(strata_precond *precond, HostCsr csr)
 {
-    const double *x = random_vector(csr.rows);
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    const Value *x = random_vector(csr.rows);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         ASSERT_CLOSE(precond_result(precond, op, host_product(csr, op, x), csr.rows), x, csr.rows,
                      10 * fixture.tolerance);
     }
@@ -61,8 +61,8 @@ TEST_EACH(ilu_by_blocks_is_the_scalar_one, KERNELS, 16)
     OK(strata_precond_update(precond, matrix));
     expect_same(precond, with_size(matrix, "precond=ilu", 1), csr.rows, fixture.tolerance);
 
-    const double *b = random_vector(csr.rows);
-    const double *first = precond_result(precond, STRATA_PLAIN, b, csr.rows);
+    const Value *b = random_vector(csr.rows);
+    const Value *first = precond_result(precond, STRATA_PLAIN, b, csr.rows);
     OK(strata_precond_update(precond, matrix));
     ASSERT_CLOSE(precond_result(precond, STRATA_PLAIN, b, csr.rows), first, csr.rows, 0);
 }
@@ -126,7 +126,7 @@ TEST_EACH(jacobi_inverts_the_diagonal_blocks, EVERYWHERE, 4)
 TEST(dilu_changes_only_the_diagonal_blocks, EVERYWHERE)
 {
     const HostCsr graph = blocks_on(random_graph(40, 10, false), 1);
-    const double block[2][2] = {{0, 2}, {1, 0}};
+    const Value block[2][2] = {{0, 2}, {1, 0}};
     HostCsr csr = blocks_on(graph, 2);
     for (int32_t row = 0; row < csr.rows; row++) {
         for (int32_t k = 0; k < csr.offsets[row + 1] - csr.offsets[row]; k++) {
@@ -134,11 +134,11 @@ TEST(dilu_changes_only_the_diagonal_blocks, EVERYWHERE)
                 graph.values[graph.offsets[row / 2] + k / 2] * block[row % 2][k % 2];
         }
     }
-    const double *b = random_vector(graph.rows);
-    const double *x = precond_result(make_precond(make_matrix(graph), STRATA_PRECOND_DILU),
-                                     STRATA_PLAIN, b, graph.rows);
-    double *wide_b = filled(0, csr.rows);
-    double *wide_x = filled(0, csr.rows);
+    const Value *b = random_vector(graph.rows);
+    const Value *x = precond_result(make_precond(make_matrix(graph), STRATA_PRECOND_DILU),
+                                    STRATA_PLAIN, b, graph.rows);
+    Value *wide_b = filled(0, csr.rows);
+    Value *wide_x = filled(0, csr.rows);
     for (int64_t node = 0; node < graph.rows; node++) {
         wide_b[2 * node] = b[node];
         wide_x[2 * node + 1] = x[node] / 2;
@@ -155,7 +155,7 @@ TEST_EACH(many_columns_are_solved_in_any_form, KERNELS, 8)
         precond_from(matrix_of_blocks(csr, 3), run < 6 ? "precond=ilu" : "precond=jacobi");
     Application application = {.name = "blocks",
                                .precond = precond,
-                               .op = (strata_op)(run < 4 ? run / 2 : run % 2),
+                               .op = op_in_turn(run < 4 ? run / 2 : run % 2, run),
                                .rows = csr.rows,
                                .tolerance = fixture.tolerance};
     for (int k = 0; k < SAMPLES; k++) {
@@ -197,7 +197,7 @@ TEST(a_named_kind_takes_only_a_stated_block_size, EVERYWHERE)
     ck_assert(!is_by_blocks(precond_from(stated, "precond=ilu precond.matching=product")));
 }
 
-static void set_diagonal_block(HostCsr csr, int32_t node, const double values[4])
+static void set_diagonal_block(HostCsr csr, int32_t node, const Value values[4])
 {
     for (int32_t row = 2 * node; row < 2 * node + 2; row++) {
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
@@ -211,7 +211,7 @@ TEST_EACH(a_bad_block_is_named_by_its_node, EVERYWHERE, 5)
 {
     const struct {
         const char *settings;
-        double block[4];
+        Value block[4];
         const char *cause;
     } cases[] = {
         {"precond=ilu", {1, 2, 2, 4}, "singular diagonal block of node 77,"},
@@ -225,12 +225,12 @@ TEST_EACH(a_bad_block_is_named_by_its_node, EVERYWHERE, 5)
     set_diagonal_block(bad, 77, cases[run].block);
     strata_matrix *matrix = matrix_of_blocks(good, 2);
     strata_precond *precond = precond_from(matrix, cases[run].settings);
-    const double *b = cosines(good.rows);
-    const double *wanted = precond_result(precond, STRATA_PLAIN, b, good.rows);
+    const Value *b = cosines(good.rows);
+    const Value *wanted = precond_result(precond, STRATA_PLAIN, b, good.rows);
     set_values(matrix, bad);
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, cases[run].cause);
     ASSERT_EQUAL(strata_error_row(), 154);
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         ASSERT_CLOSE(precond_result(precond, op, b, good.rows), filled(NAN, good.rows), good.rows,
                      0);
     }
@@ -253,7 +253,7 @@ TEST(a_missing_block_can_be_inserted_and_its_pivots_replaced, EVERYWHERE)
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, VECTOR(2, 3, 7, 8), 4), 1, 1, 2, 4);
 }
 
-TEST(factors_past_the_range_of_f32_are_refused, F64_ONLY)
+TEST(factors_past_the_range_of_f32_are_refused, WIDE_ONLY)
 {
     const strata_matrix *matrix =
         make_matrix(DENSE(4, 4, 1, 0, 1e50, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1));

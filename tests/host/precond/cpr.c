@@ -11,7 +11,8 @@ static HostCsr hollow_blocks(int32_t nodes, int32_t size)
         for (int32_t j = 0; j < size; j++) {
             if (j != row % size) {
                 append_entry(&csr, row - row % size + j,
-                             j == (row + 1) % size ? 2 : random_unit() / size);
+                             j == (row + 1) % size ? value_of(2, 1)
+                                                   : value_of(random_unit() / size, 0.25 / size));
             }
         }
         end_row(&csr, row);
@@ -26,8 +27,8 @@ TEST_EACH(it_pivots_within_each_node, EVERYWHERE, 4)
     const strata_matrix *matrix =
         matrix_with_facts((Physics){.csr = csr, .block_size = sizes[run]});
     strata_precond *precond = precond_from(matrix, "precond=cpr precond.weights=diagonal");
-    const double *x = random_vector(csr.rows);
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    const Value *x = random_vector(csr.rows);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         ASSERT_CLOSE(precond_result(precond, op, host_product(csr, op, x), csr.rows), x, csr.rows,
                      10 * fixture.tolerance);
     }
@@ -36,7 +37,7 @@ TEST_EACH(it_pivots_within_each_node, EVERYWHERE, 4)
 /* With nodes along a line, R A P is tridiagonal, so its ILU is exact. */
 TEST_EACH(an_error_in_the_pressures_alone_is_removed_by_the_first_part, EVERYWHERE, 4)
 {
-    const HostCsr csr = tridiagonal(90, -1, 5, -2);
+    const HostCsr csr = tridiagonal(90, value_of(-1, 0.5), value_of(5, 1), -2);
     const int32_t pressure = run % 2 * 2;
     char settings[160];
     snprintf(settings, sizeof settings,
@@ -44,7 +45,7 @@ TEST_EACH(an_error_in_the_pressures_alone_is_removed_by_the_first_part, EVERYWHE
              "precond.pressure=%d precond.weights=%s",
              pressure, run < 2 ? "sum" : "diagonal");
     strata_precond *precond = precond_from(make_matrix(csr), settings);
-    double *x = random_vector(csr.rows);
+    Value *x = random_vector(csr.rows);
     for (int32_t row = 0; row < csr.rows; row++) {
         x[row] *= row % 3 == pressure;
     }
@@ -62,7 +63,7 @@ TEST_EACH(a_singular_block_is_named_by_its_node, EVERYWHERE, 2)
     bad.values[bad.offsets[2] + 1] = 0.25;
     strata_matrix *matrix = matrix_with_facts((Physics){.csr = good, .block_size = 2});
     strata_precond *precond = precond_from(matrix, settings);
-    const double *wanted = precond_result(precond, STRATA_PLAIN, cosines(6), 6);
+    const Value *wanted = precond_result(precond, STRATA_PLAIN, cosines(6), 6);
     set_values(matrix, bad);
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "block of node 1,");
     ASSERT_EQUAL(strata_error_row(), 2);

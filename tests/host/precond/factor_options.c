@@ -20,14 +20,14 @@ static void compare_variant(Structure structure, int index, int forms)
                                .rows = csr.rows,
                                .tolerance = variant_tolerance(tested),
                                .b = {random_vector(csr.rows), random_vector(csr.rows)}};
-    const double *wanted[SAMPLES][2];
+    const Value *wanted[SAMPLES][OPS];
     variant_results(tested, csr, application.b, SAMPLES, wanted);
 
     strata_matrix *matrix = make_matrix(scaled_csr(csr, 3));
     application.precond = make_precond_with(matrix, tested.kind, tested.options);
     set_values(matrix, csr);
     OK(strata_precond_enqueue_update(application.precond, matrix));
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         application.op = op;
         application.x[0] = wanted[0][op];
         application.x[1] = wanted[1][op];
@@ -69,34 +69,25 @@ TEST_EACH(every_variant_gives_nan_until_it_recovers, EVERYWHERE, VARIANTS)
 
     OK(strata_precond_set_shift(precond, 2, 0));
     OK(strata_precond_update(precond, matrix));
-    const double *b = VECTOR(1, 2, 3);
-    const double *wanted[1][2];
+    const Value *b = VECTOR(1, 2, 3);
+    const Value *wanted[1][OPS];
     variant_results(tested, DENSE(3, 3, 2, 1, 0, 1, 6, 1, 0, 1, 6), &b, 1, wanted);
     ASSERT_CLOSE(precond_result(precond, STRATA_PLAIN, b, 3), wanted[0][0], 3,
                  variant_tolerance(tested));
 }
 
-static double dot(const double *x, const double *y, int32_t n)
-{
-    double sum = 0;
-    for (int32_t i = 0; i < n; i++) {
-        sum += x[i] * y[i];
-    }
-    return sum;
-}
-
-TEST_EACH(every_variant_is_symmetric_and_serves_cg, EVERYWHERE, VARIANTS)
+TEST_EACH(every_variant_is_hermitian_and_serves_cg, EVERYWHERE, VARIANTS)
 {
     const HostCsr csr = gallery_csr("grid3d-27", 6);
     const int32_t n = csr.rows;
     strata_matrix *matrix = make_matrix(csr);
     strata_precond *precond = make_precond_with(matrix, variant(run).kind, variant(run).options);
-    const double *u = filled(1, n);
-    const double *v = host_product(csr, STRATA_PLAIN, cosines(n));
-    const double *of_u = precond_result(precond, STRATA_PLAIN, u, n);
-    const double asymmetry =
-        dot(u, precond_result(precond, STRATA_PLAIN, v, n), n) - dot(v, of_u, n);
-    ck_assert_double_le(fabs(asymmetry), fixture.tolerance * norm2(v, n) * norm2(of_u, n));
+    const Value *u = filled(1, n);
+    const Value *v = host_product(csr, STRATA_PLAIN, cosines(n));
+    const Value *of_u = precond_result(precond, STRATA_PLAIN, u, n);
+    const Value asymmetry = inner_product(u, precond_result(precond, STRATA_PLAIN, v, n), n) -
+                            inner_product(of_u, v, n);
+    ck_assert_double_le(cabs(asymmetry), fixture.tolerance * norm2(v, n) * norm2(of_u, n));
 
     const strata_solver_options cg = {.method = STRATA_METHOD_CG};
     const Solution solution = solve(make_solver(matrix, precond, cg), v, NULL, n);
@@ -128,7 +119,7 @@ TEST(dilu_changes_only_the_pivots, EVERYWHERE)
 TEST_EACH(full_relaxation_keeps_the_row_sums, EVERYWHERE, SMALL_KINDS)
 {
     const HostCsr csr = small_structure(run).csr;
-    const double *ones = filled(1, csr.rows);
+    const Value *ones = filled(1, csr.rows);
     strata_precond *dilu = make_precond_with(make_matrix(csr), STRATA_PRECOND_DILU,
                                              (strata_precond_options){.relaxation = 1});
     ASSERT_CLOSE(
@@ -138,21 +129,21 @@ TEST_EACH(full_relaxation_keeps_the_row_sums, EVERYWHERE, SMALL_KINDS)
 
 static const strata_precond_options narrow[] = {{.store_f32 = 1}, {.store_f32 = 1, .sweeps = 2}};
 
-TEST_EACH(f32_storage_rounds_entries_at_any_scale, F64_ONLY, COUNT_OF(narrow))
+TEST_EACH(f32_storage_rounds_entries_at_any_scale, WIDE_ONLY, COUNT_OF(narrow))
 {
     const HostCsr csr = tridiagonal(3, -1, 3, -1);
     for (int exponent = -900; exponent <= 900; exponent += 900) {
         const double scale = ldexp(1, exponent);
         strata_precond *precond =
             make_precond_with(make_matrix(scaled_csr(csr, scale)), STRATA_PRECOND_ILU, narrow[run]);
-        const double *x =
+        const Value *x =
             precond_result(precond, STRATA_PLAIN, scaled(VECTOR(1, 2, 7), scale, 3), 3);
         ASSERT_CLOSE(x, VECTOR(1, 2, 3), 3, 1e-7);
-        ck_assert_double_gt(fabs(x[0] - 1), 1e-10);
+        ck_assert_double_gt(cabs(x[0] - 1), 1e-10);
     }
 }
 
-TEST_EACH(a_ratio_past_the_range_of_f32_is_an_error, F64_ONLY, 2 * COUNT_OF(narrow))
+TEST_EACH(a_ratio_past_the_range_of_f32_is_an_error, WIDE_ONLY, 2 * COUNT_OF(narrow))
 {
     const HostCsr csr = DENSE(3, 3, 4, 1, 0, 1e50, 4e50, 1e50, 0, 1, 4);
     const strata_matrix *matrix = make_matrix(host_op(run % 2, csr));
@@ -173,7 +164,7 @@ TEST_EACH(declared_variants_allocate_nothing, EVERYWHERE, VARIANTS)
     void *x = device_nans(3 * (int64_t)csr.rows);
     const int64_t before = allocations();
     OK(strata_precond_update(precond, matrix));
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         OK(strata_precond_apply_block(precond, op, STRATA_ROW_MAJOR, 3, x, 3, x, 3));
     }
     ASSERT_EQUAL(allocations(), before);

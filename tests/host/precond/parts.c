@@ -21,7 +21,8 @@ static const struct {
 
 static Physics system_for(int run)
 {
-    const Physics system = physics(fixed[run].problem, fixed[run].size, 0);
+    Physics system = physics(fixed[run].problem, fixed[run].size, 0);
+    system.csr = with_phases(system.csr, 1.0 / system.csr.rows);
     describe("%s, %s", fixed[run].problem, fixed[run].settings);
     return system;
 }
@@ -34,7 +35,7 @@ TEST_EACH(transposes_and_blocks_pass_through, EVERYWHERE, COUNT_OF(fixed))
     check_adjoint(precond, n);
     Application application = {.name = fixed[run].settings,
                                .precond = precond,
-                               .op = (strata_op)(run % 2),
+                               .op = op_in_turn(run % 2, run),
                                .rows = n,
                                .tolerance = 100 * fixture.tolerance};
     for (int k = 0; k < SAMPLES; k++) {
@@ -53,8 +54,8 @@ TEST_EACH(an_update_passes_through_and_allocates_nothing, EVERYWHERE, COUNT_OF(f
     const int32_t n = system.csr.rows;
     strata_matrix *matrix = matrix_with_facts(system);
     strata_precond *precond = precond_from(matrix, fixed[run].settings);
-    const double *b = random_vector(n);
-    const double *before = precond_result(precond, STRATA_PLAIN, b, n);
+    const Value *b = random_vector(n);
+    const Value *before = precond_result(precond, STRATA_PLAIN, b, n);
     set_values(matrix, scaled_csr(system.csr, 4));
     const int64_t requests = allocations();
     OK(strata_precond_update(precond, matrix));
@@ -73,18 +74,18 @@ TEST_EACH(the_reported_settings_make_the_same_preconditioner, EVERYWHERE, COUNT_
     OK(strata_precond_check(precond, &report));
     ck_assert(strstr(report.settings, "precond.first=") &&
               strstr(report.settings, "precond.second="));
-    const double *b = random_vector(n);
+    const Value *b = random_vector(n);
     ASSERT_CLOSE(precond_result(precond_from(matrix, report.settings), STRATA_PLAIN, b, n),
                  precond_result(precond, STRATA_PLAIN, b, n), n, 0);
 }
 
-TEST_EACH(each_agrees_with_the_cpu, GPU_ONLY | F64_ONLY, COUNT_OF(fixed))
+TEST_EACH(each_agrees_with_the_cpu, GPU_ONLY | WIDE_ONLY, COUNT_OF(fixed))
 {
     const Physics system = system_for(run);
     const int32_t n = system.csr.rows;
-    const double *b = random_vector(n);
-    const double *got = precond_result(precond_from(matrix_with_facts(system), fixed[run].settings),
-                                       STRATA_PLAIN, b, n);
+    const Value *b = random_vector(n);
+    const Value *got = precond_result(precond_from(matrix_with_facts(system), fixed[run].settings),
+                                      STRATA_PLAIN, b, n);
     switch_to_cpu();
     ASSERT_CLOSE(got,
                  precond_result(precond_from(matrix_with_facts(system), fixed[run].settings),
@@ -105,7 +106,7 @@ TEST(an_inner_solve_saves_outer_iterations, EVERYWHERE)
                      solve_well(matrix, "precond=schur", system.csr, system.b).report.iterations);
 }
 
-TEST(an_inner_solve_is_transposed_too, F64_ONLY)
+TEST(an_inner_solve_is_transposed_too, WIDE_ONLY)
 {
     const Physics system = physics("oseen", 8, 0);
     check_adjoint(precond_from(matrix_with_facts(system),

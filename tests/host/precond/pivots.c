@@ -68,7 +68,7 @@ TEST(ic_reports_a_negative_pivot_that_ilu_accepts, EVERYWHERE)
 {
     const strata_pivot_report report = checked(enqueued(kershaw(), STRATA_PRECOND_IC, defaults),
                                                STRATA_ERROR_PIVOT, "negative pivot in row 3");
-    ASSERT_VALUES(&report.failed_pivot, -5);
+    ASSERT_VALUES(VECTOR(report.failed_pivot), -5);
     ASSERT_EQUAL(report.replaced_pivots, 0);
     checked(enqueued(kershaw(), STRATA_PRECOND_ILU, defaults), STRATA_OK, NULL);
 }
@@ -89,7 +89,7 @@ TEST_EACH(both_shifts_add_up, EVERYWHERE, KINDS)
     strata_precond *precond =
         enqueued(tridiagonal(3, -1, 2, -1), kind_of(run),
                  (strata_precond_options){.absolute_shift = 1.5, .relative_shift = 0.25});
-    const double *b = kind_of(run) == STRATA_PRECOND_JACOBI ? VECTOR(4, 8, 12) : VECTOR(2, 4, 10);
+    const Value *b = kind_of(run) == STRATA_PRECOND_JACOBI ? VECTOR(4, 8, 12) : VECTOR(2, 4, 10);
     OK(strata_precond_set_shift(precond, 0, 0));
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, b, 3), 1, 2, 3);
 }
@@ -97,11 +97,11 @@ TEST_EACH(both_shifts_add_up, EVERYWHERE, KINDS)
 TEST_EACH(small_pivots_are_replaced_and_counted, EVERYWHERE, KINDS)
 {
     const HostCsr csr = tridiagonal(5, 0, 1, 0);
-    memcpy(csr.values, VECTOR(0, 0.125, -0.125, 0.5, -2), 5 * sizeof(double));
+    memcpy(csr.values, VECTOR(0, 0.125, -0.125, 0.5, -2), 5 * sizeof(Value));
     strata_precond *precond =
         enqueued(csr, kind_of(run), (strata_precond_options){.pivot_threshold = 0.5});
     const int64_t replaced = checked(precond, STRATA_OK, NULL).replaced_pivots;
-    const double *x = precond_result(precond, STRATA_PLAIN, filled(1, 5), 5);
+    const Value *x = precond_result(precond, STRATA_PLAIN, filled(1, 5), 5);
     if (kind_of(run) == STRATA_PRECOND_IC) {
         ASSERT_EQUAL(replaced, 4);
         ASSERT_VALUES(x, 2, 2, 2, 2, 2);
@@ -131,13 +131,13 @@ TEST_EACH(shifts_and_thresholds_on_every_path, EVERYWHERE, KINDS *COUNT_OF(struc
     const HostCsr csr = structure_named(structure_names[run / KINDS]).csr;
     const strata_precond_options options[] = {{.absolute_shift = 0.5, .relative_shift = -0.125},
                                               {.pivot_threshold = 4}};
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     for (int k = 0; k < COUNT_OF(options); k++) {
         strata_precond *precond = enqueued(csr, kind_of(run), options[k]);
         ASSERT_EQUAL(checked(precond, STRATA_OK, NULL).replaced_pivots, k * csr.rows);
-        const double *got = precond_result(precond, STRATA_PLAIN, b, csr.rows);
+        const Value *got = precond_result(precond, STRATA_PLAIN, b, csr.rows);
         strata_context *tested = switch_to_cpu();
-        const double *wanted =
+        const Value *wanted =
             precond_result(enqueued(csr, kind_of(run), options[k]), STRATA_PLAIN, b, csr.rows);
         fixture.context = tested;
         ASSERT_CLOSE(got, wanted, csr.rows, 10 * fixture.tolerance);
@@ -159,8 +159,8 @@ TEST_EACH(a_failed_update_gives_nan_until_a_good_one, EVERYWHERE, KINDS *COUNT_O
     strata_precond *precond = make_precond(matrix, kind_of(run));
     strata_solver *solver =
         make_solver(matrix, precond, (strata_solver_options){.method = STRATA_METHOD_GMRES});
-    const double *b = random_vector(n);
-    const double *x = precond_result(precond, STRATA_PLAIN, b, n);
+    const Value *b = random_vector(n);
+    const Value *x = precond_result(precond, STRATA_PLAIN, b, n);
 
     const double faults[] = {0, NAN, INFINITY};
     for (int k = 0; k < COUNT_OF(faults); k++) {

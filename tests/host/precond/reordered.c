@@ -25,7 +25,7 @@ static HostCsr uneven_grid(bool symmetric)
 /* B(i, j) = row_scales[rows[i]] A(rows[i], columns[j]) column_scales[columns[j]] */
 typedef struct {
     const int32_t *orders[2];
-    const double *scales[2];
+    const Value *scales[2];
     strata_precond *precond; /* Of B, as it is. */
 } ByHand;
 
@@ -49,15 +49,15 @@ static ByHand reorder_by_hand(HostCsr csr, bool matches, const char *method, con
         {rows, columns}, {matching.row_scales, matching.column_scales}, precond_from(a, settings)};
 }
 
-static double *result_by_hand(ByHand hand, strata_op op, const double *b)
+static Value *result_by_hand(ByHand hand, strata_op op, const Value *b)
 {
-    const int first = op == STRATA_TRANSPOSED;
+    const int first = op != STRATA_PLAIN;
     const int last = 1 - first;
-    double *x = HOST_ARRAY(double, ROWS);
+    Value *x = HOST_ARRAY(Value, ROWS);
     for (int32_t k = 0; k < ROWS; k++) {
         x[k] = hand.scales[first][hand.orders[first][k]] * b[hand.orders[first][k]];
     }
-    const double *y = precond_result(hand.precond, op, x, ROWS);
+    const Value *y = precond_result(hand.precond, op, x, ROWS);
     for (int32_t k = 0; k < ROWS; k++) {
         x[hand.orders[last][k]] = hand.scales[last][hand.orders[last][k]] * y[k];
     }
@@ -66,7 +66,7 @@ static double *result_by_hand(ByHand hand, strata_op op, const double *b)
 
 static void check_applies(strata_precond *precond, ByHand hand, const char *name)
 {
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         Application application = {.name = name,
                                    .precond = precond,
                                    .op = op,
@@ -126,7 +126,7 @@ static strata_matrix *with_random_order(HostCsr csr)
 TEST(a_stated_order_alone_changes_no_bit, EVERYWHERE)
 {
     const HostCsr csr = uneven_grid(false);
-    const double *b = cosines(ROWS);
+    const Value *b = cosines(ROWS);
     strata_precond *precond = precond_from(with_random_order(csr), "precond=ilu");
     ASSERT_CLOSE(
         precond_result(precond, STRATA_PLAIN, b, ROWS),
@@ -148,7 +148,7 @@ TEST(reordered_ic_reads_only_the_lower_triangle, EVERYWHERE)
     const HostCsr lower =
         read_back(MADE(strata_matrix_triangle, make_matrix(csr), STRATA_LOWER, 1));
     const HostCsr forms[] = {csr, spoiled, lower};
-    const double *x[COUNT_OF(forms)];
+    const Value *x[COUNT_OF(forms)];
     for (int k = 0; k < COUNT_OF(forms); k++) {
         x[k] = precond_result(precond_from(with_random_order(forms[k]), settings), STRATA_PLAIN,
                               cosines(ROWS), ROWS);
@@ -162,9 +162,9 @@ TEST(ic_stays_symmetric_whatever_the_matching, EVERYWHERE)
     strata_precond *precond =
         precond_from(with_random_order(DENSE(3, 3, 1, 8, 0, 8, 2, 3, 0, 3, 40)),
                      "precond=ic precond.absolute_shift=2" BOTH);
-    const double *first = precond_result(precond, STRATA_PLAIN, VECTOR(1, 0, 0), 3);
-    const double *second = precond_result(precond, STRATA_PLAIN, VECTOR(0, 1, 0), 3);
-    ck_assert(first[0] > 0 && first[1] != 0);
+    const Value *first = precond_result(precond, STRATA_PLAIN, VECTOR(1, 0, 0), 3);
+    const Value *second = precond_result(precond, STRATA_PLAIN, VECTOR(0, 1, 0), 3);
+    ck_assert(creal(first[0]) > 0 && first[1] != 0);
     ASSERT_CLOSE(first + 1, second, 1, fixture.tolerance);
 }
 
@@ -174,7 +174,7 @@ TEST(updates_and_declared_applies_allocate_nothing, EVERYWHERE)
     strata_matrix *a = with_random_order(csr);
     strata_precond *precond =
         precond_from(a, "precond=ilu precond.transposed_use=true precond.block_width=2" BOTH);
-    const double *before = precond_result(precond, STRATA_PLAIN, cosines(ROWS), ROWS);
+    const Value *before = precond_result(precond, STRATA_PLAIN, cosines(ROWS), ROWS);
     set_values(a, scaled_csr(csr, 4));
     void *x = to_device(cosines(INT64_C(5) * ROWS), INT64_C(5) * ROWS);
     const int64_t made = allocations();
@@ -192,7 +192,7 @@ TEST(a_matching_lets_ilu_solve_shuffled_rows, EVERYWHERE)
     strata_precond *precond = NULL;
     FAILS(strata_precond_create_from_settings(a, "precond=ilu", &precond),
           STRATA_ERROR_MISSING_DIAGONAL, "diagonal");
-    const double *b = cosines(ROWS);
+    const Value *b = cosines(ROWS);
     const Solution solution =
         solve(solver_from(a, "precond=ilu precond.matching=product"), b, NULL, ROWS);
     ck_assert_double_le(true_residual(csr, b, solution.x), 2 * default_rtol());
@@ -212,7 +212,7 @@ TEST(faults_name_the_callers_row, EVERYWHERE)
     FAILS(strata_precond_check(precond, &report), STRATA_ERROR_PIVOT, "row 2 ");
     ASSERT_EQUAL(report.failed_row, 2);
     ASSERT_EQUAL(report.inserted_diagonals, 0);
-    ck_assert(isnan(precond_result(precond, STRATA_PLAIN, VECTOR(1, 1, 1), 3)[0]));
+    ck_assert(is_nan(precond_result(precond, STRATA_PLAIN, VECTOR(1, 1, 1), 3)[0]));
     FAILS(strata_precond_create_from_settings(a, "precond=ilu" BOTH, &precond), STRATA_ERROR_PIVOT,
           "structurally singular");
 

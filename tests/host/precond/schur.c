@@ -54,6 +54,7 @@ static Physics pipe_flow(double skew, double stabilization)
             csr.values[e] = step == 0 ? own : step * (row % 2 == 0 ? skew : -1);
         }
     }
+    system.csr = with_phases(csr, 1);
     return system;
 }
 
@@ -68,7 +69,7 @@ static int64_t count_of(Physics system, const char *settings)
     return solution.report.iterations;
 }
 
-TEST_EACH(with_exact_parts_gmres_ends_in_two_iterations, F64_ONLY, 4)
+TEST_EACH(with_exact_parts_gmres_ends_in_two_iterations, WIDE_ONLY, 4)
 {
     const Physics system = pipe_flow(run % 2 == 0 ? 1 : 3, run < 2 ? 0 : 0.25);
     ASSERT_EQUAL(count_of(system, EXACT_PARTS "precond.complement=product"), 2);
@@ -76,7 +77,7 @@ TEST_EACH(with_exact_parts_gmres_ends_in_two_iterations, F64_ONLY, 4)
     ck_assert_int_gt(count_of(system, "precond=schur precond.complement=diagonal"), 2);
 }
 
-TEST(and_minres_in_three_for_either_sign, F64_ONLY)
+TEST(and_minres_in_three_for_either_sign, WIDE_ONLY)
 {
     Physics system = pipe_flow(1, 0);
     ASSERT_EQUAL(count_of(system, "method=minres " EXACT_PARTS), 3);
@@ -88,7 +89,7 @@ TEST(found_fields_are_the_stated_ones, EVERYWHERE)
 {
     const Physics system = physics("darcy", 5, 0);
     const int32_t n = system.csr.rows;
-    const double *b = random_vector(n);
+    const Value *b = random_vector(n);
     ASSERT_CLOSE(precond_result(make_precond(make_matrix(system.csr), STRATA_PRECOND_SCHUR),
                                 STRATA_PLAIN, b, n),
                  precond_result(make_precond(matrix_with_facts(system), STRATA_PRECOND_SCHUR),
@@ -103,17 +104,19 @@ TEST(field_0_inherits_the_near_null_vectors_that_do_not_vanish_there, F64_ONLY)
     const Physics system = {.csr = side_by_side(body.csr, DENSE(1, 1, -1)),
                             .fields = HOST_ARRAY(int32_t, rows + 1)};
     system.fields[rows] = 1;
-    double *vectors = filled(0, 4 * ((int64_t)rows + 1));
+    Value *vectors = filled(0, 4 * ((int64_t)rows + 1));
     for (int64_t row = 0; row < rows; row++) {
         vectors[4 * row + 1 + row % 2] = 1;
         vectors[4 * row + 3] = body.coordinates[row ^ 1] * (row % 2 == 0 ? -1 : 1);
     }
     vectors[4 * (int64_t)rows] = 1;
     strata_matrix *whole = matrix_with_facts(system);
-    OK(strata_matrix_set_near_null(whole, STRATA_HOST, STRATA_ROW_MAJOR, rows + 1, 4, vectors));
+    OK(strata_matrix_set_near_null(whole, STRATA_HOST, STRATA_ROW_MAJOR, rows + 1, 4,
+                                   to_typed(vectors, 4 * ((int64_t)rows + 1))));
     strata_matrix *alone = make_matrix(body.csr);
-    OK(strata_matrix_set_near_null(alone, STRATA_HOST, STRATA_ROW_MAJOR, rows, 4, vectors));
-    const double *b = random_vector(rows + 1);
+    OK(strata_matrix_set_near_null(alone, STRATA_HOST, STRATA_ROW_MAJOR, rows, 4,
+                                   to_typed(vectors, 4 * (int64_t)rows)));
+    const Value *b = random_vector(rows + 1);
     ASSERT_CLOSE(
         precond_result(make_precond(whole, STRATA_PRECOND_SCHUR), STRATA_PLAIN, b, rows + 1),
         precond_result(make_precond(alone, STRATA_PRECOND_AMG), STRATA_PLAIN, b, rows), rows,
@@ -169,7 +172,7 @@ TEST_EACH(a_bad_pivot_is_named_by_its_row_of_a, EVERYWHERE, 2)
     strata_matrix *matrix = with_fields(good, (const int32_t[]){1, 0, 1, 0});
     strata_precond *precond =
         precond_from(matrix, "precond=schur precond.first=ilu0 precond.second=ilu0");
-    const double *wanted = precond_result(precond, STRATA_PLAIN, cosines(4), 4);
+    const Value *wanted = precond_result(precond, STRATA_PLAIN, cosines(4), 4);
     set_values(matrix, bad);
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT,
           run == 0 ? "divides by the diagonal of field 0" : "precond.second of the Schur");

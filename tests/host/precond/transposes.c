@@ -30,7 +30,8 @@ static Physics system_number(int index)
 
 TEST_EACH(it_is_the_adjoint_before_and_after_an_update, EVERYWHERE, SYSTEMS *COUNT_OF(kinds))
 {
-    const Physics system = system_number(run % SYSTEMS);
+    Physics system = system_number(run % SYSTEMS);
+    system.csr = with_phases(system.csr, 1.0 / system.csr.rows);
     const HostCsr csr = system.csr;
     for (int32_t row = 0; row < csr.rows; row++) {
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
@@ -41,7 +42,7 @@ TEST_EACH(it_is_the_adjoint_before_and_after_an_update, EVERYWHERE, SYSTEMS *COU
     strata_matrix *matrix = matrix_with_facts(system);
     strata_precond *precond = precond_from(matrix, kinds[run / SYSTEMS]);
     check_adjoint(precond, csr.rows);
-    double *factors = filled(0, csr.rows);
+    Value *factors = filled(0, csr.rows);
     for (int32_t row = 0; row < csr.rows; row++) {
         factors[row] = 2 + 0.01 * random_unit();
     }
@@ -50,13 +51,13 @@ TEST_EACH(it_is_the_adjoint_before_and_after_an_update, EVERYWHERE, SYSTEMS *COU
     check_adjoint(precond, csr.rows);
 }
 
-static strata_solve_report solve_adjoint(strata_solver *solver, HostCsr csr, const double *b)
+static strata_solve_report solve_adjoint(strata_solver *solver, HostCsr csr, const Value *b)
 {
     strata_solve_report report = {.size = sizeof report};
     void *x = to_typed(filled(NAN, csr.rows), csr.rows);
     OK(strata_solver_solve_transposed(solver, STRATA_HOST, to_typed(b, csr.rows), x, &report));
     ck_assert_msg(report.converged, "%s", report.account);
-    double *residual = host_product(csr, STRATA_TRANSPOSED, from_typed(x, csr.rows));
+    Value *residual = host_product(csr, STRATA_TRANSPOSED, from_typed(x, csr.rows));
     for (int32_t row = 0; row < csr.rows; row++) {
         residual[row] -= b[row];
     }
@@ -68,8 +69,8 @@ TEST_EACH(an_adjoint_solve_reuses_the_set_up, EVERYWHERE, 3)
 {
     const char *const settings[] = {"precond=amg", "method=gmres precond=amg", "precond=ilu"};
     const HostCsr csr = physics("recirculating", 48, 0).csr;
-    const double *b = host_product(csr, STRATA_PLAIN, random_vector(csr.rows));
-    const double *c = host_product(csr, STRATA_TRANSPOSED, random_vector(csr.rows));
+    const Value *b = host_product(csr, STRATA_PLAIN, random_vector(csr.rows));
+    const Value *c = host_product(csr, STRATA_TRANSPOSED, random_vector(csr.rows));
     strata_solver *solver = solver_from(make_matrix(csr), settings[run]);
     solve(solver, b, NULL, csr.rows);
     const Solution plain = solve(solver, b, NULL, csr.rows);

@@ -36,10 +36,10 @@ static strata_status read_entry(Entry entry, strata_matrix **matrix)
     return status;
 }
 
-static void check_norm(const double *values, int64_t count, double wanted, double tolerance)
+static void check_norm(const Value *values, int64_t count, double wanted, double tolerance)
 {
     const double norm = norm2(values, count);
-    ASSERT_CLOSE(&norm, &wanted, 1, tolerance);
+    ASSERT_CLOSE(VECTOR(norm), VECTOR(wanted), 1, tolerance);
 }
 
 TEST_EACH(sparse_products_and_sums, NEEDS_DATA | F64_ONLY, MATRICES)
@@ -74,7 +74,7 @@ TEST_EACH(levels_products_and_factors, NEEDS_DATA | F64_ONLY, MATRICES)
     }
     OK(read_entry(entry, &matrix));
     const strata_csr view = view_of(matrix);
-    const double *v = cosines(view.cols);
+    const Value *v = cosines(view.cols);
     double answer = 0;
     ck_assert(has_answer(entry, "spmv_norm", &answer));
     check_norm(matrix_result(matrix, STRATA_PLAIN, v), view.rows, answer, 1e-11);
@@ -122,7 +122,7 @@ static void check_solves(bool short_ones, int solver_number)
             strata_matrix *matrix = NULL;
             OK(read_entry(entry, &matrix));
             const HostCsr csr = read_back(matrix);
-            const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+            const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
             const strata_solver_options options = {.method = solvers[solver_number].method};
             const Solution solution = solve_with(csr, solvers[solver_number].kind, options, b);
             ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
@@ -171,7 +171,7 @@ TEST_EACH(long_solves_by_default, NEEDS_DATA | F64_ONLY, MATRICES)
     strata_matrix *matrix = NULL;
     OK(read_entry(entry, &matrix));
     const HostCsr csr = read_back(matrix);
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
     const Solution solution =
         solve(make_solver(matrix, NULL, (strata_solver_options){0}), b, NULL, csr.rows);
     const strata_solve_report report = solution.report;

@@ -7,14 +7,14 @@
 typedef struct {
     HostCsr csr;
     int32_t n;
-    const double *x;
-    const double *b;
+    const Value *x;
+    const Value *b;
 } Problem;
 
 static Problem problem_of(const char *name, int64_t size)
 {
-    const HostCsr csr = gallery_csr(name, size);
-    const double *x = cosines(csr.rows);
+    const HostCsr csr = with_phases(real_gallery_csr(name, size), 1);
+    const Value *x = cosines(csr.rows);
     return (Problem){csr, csr.rows, x, host_product(csr, STRATA_PLAIN, x)};
 }
 
@@ -58,7 +58,7 @@ TEST_EACH(long_vectors, EVERYWHERE, METHODS)
     for (int32_t row = 0; row < csr.rows; row++) {
         csr.values[row] = row == csr.rows - 1 ? 4 : 1 + row % 2;
     }
-    const double *x = random_vector(csr.rows);
+    const Value *x = random_vector(csr.rows);
     const Solution solution = solve_with(csr, STRATA_PRECOND_NONE, method_options(run),
                                          host_product(csr, STRATA_PLAIN, x));
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
@@ -82,7 +82,7 @@ TEST(a_long_basis_stays_orthogonal, EVERYWHERE)
     enum { ROWS = 100 };
     const HostCsr csr = tridiagonal(ROWS, 0, 1, 0);
     for (int32_t row = 0; row < ROWS; row++) {
-        csr.values[row] = pow(fixture.type == STRATA_F64 ? 1e-8 : 1e-3, (double)row / ROWS);
+        csr.values[row] = pow(fixture.is_wide ? 1e-8 : 1e-3, (double)row / ROWS);
     }
     const strata_solver_options options = {
         .method = STRATA_METHOD_GMRES, .restart = ROWS, .rtol = 100 * default_rtol()};
@@ -128,7 +128,7 @@ TEST_EACH(a_good_guess_saves_iterations, EVERYWHERE, METHODS)
     const Problem problem = small_grid();
     strata_matrix *matrix = make_matrix(problem.csr);
     strata_solver_options options = method_options(run);
-    const double *guess = scaled(problem.x, 1 + 100 * default_rtol(), problem.n);
+    const Value *guess = scaled(problem.x, 1 + 100 * default_rtol(), problem.n);
     const Solution cold = solve(make_solver(matrix, NULL, options), problem.b, guess, problem.n);
     options.use_guess = 1;
     const Solution warm = solve(make_solver(matrix, NULL, options), problem.b, guess, problem.n);
@@ -142,7 +142,7 @@ TEST_EACH(host_vectors_give_the_same_bits, EVERYWHERE, 2)
     const Problem problem = small_grid();
     strata_solver *solver =
         make_solver(make_matrix(problem.csr), NULL, (strata_solver_options){.use_guess = run});
-    const double *guess = random_vector(problem.n);
+    const Value *guess = random_vector(problem.n);
     void *x = to_typed(guess, problem.n);
     strata_solve_report report = {.size = sizeof report};
     OK(strata_solver_solve(solver, STRATA_HOST, to_typed(problem.b, problem.n), x, &report));
@@ -156,10 +156,9 @@ TEST_EACH(the_scale_of_b_changes_nothing, EVERYWHERE, ALL_SOLVERS)
     const Problem problem = small_grid();
     strata_solver *solver = any_solver(make_matrix(problem.csr), run, (strata_solver_options){0});
     const Solution unscaled = solve(solver, problem.b, NULL, problem.n);
-    const int exponents[2][4] = {[STRATA_F64] = {200, -200, 900, -900},
-                                 [STRATA_F32] = {40, -40, 90, -90}};
+    const int exponents[2][4] = {{40, -40, 90, -90}, {200, -200, 900, -900}};
     for (int k = 0; k < 4; k++) {
-        const double scale = ldexp(1, exponents[fixture.type][k]);
+        const double scale = ldexp(1, exponents[fixture.is_wide][k]);
         const Solution solution =
             solve(solver, scaled(problem.b, scale, problem.n), NULL, problem.n);
         ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
@@ -220,7 +219,7 @@ static Solution monitored(Problem problem, strata_solver_options options, Histor
     const Solution solution = solve_with(problem.csr, STRATA_PRECOND_JACOBI, options, problem.b);
     ASSERT_EQUAL(history->calls, solution.report.iterations + 1);
     ASSERT_EQUAL(history->out_of_turn, 0);
-    ASSERT_VALUES(&history->first, 1);
+    ASSERT_VALUES(VECTOR(history->first), 1);
     return solution;
 }
 
@@ -303,7 +302,7 @@ TEST_EACH(how_often_the_host_looks_changes_no_bit, EVERYWHERE, 2 * METHODS)
     for (int k = 0; k < 5; k++) {
         const Solution other = solve(k == 0 ? launching : replaying, problem.b, NULL, problem.n);
         ASSERT_EQUAL(other.report.iterations, watched.report.iterations);
-        ASSERT_SAME_BYTES(other.x, watched.x, sizeof(double) * (size_t)problem.n);
+        ASSERT_SAME_BYTES(other.x, watched.x, sizeof(Value) * (size_t)problem.n);
     }
 }
 
@@ -348,7 +347,7 @@ TEST_EACH(an_arrow_matrix_gives_the_same_bits_each_time, EVERYWHERE, 2)
         append_entry(&csr, row, 1 + row % 3);
         end_row(&csr, row);
     }
-    const double *b = random_vector(n);
+    const Value *b = random_vector(n);
     strata_matrix *matrix = make_matrix(csr);
     strata_solver *solver =
         make_solver(matrix, make_precond(matrix, STRATA_PRECOND_NONE), method_options(0));
@@ -356,6 +355,6 @@ TEST_EACH(an_arrow_matrix_gives_the_same_bits_each_time, EVERYWHERE, 2)
     ck_assert_double_le(true_residual(csr, b, first.x), 1.1 * default_rtol());
     ck_assert_int_le(first.report.iterations, 6);
     for (int k = 0; k < (fixture.backend == STRATA_BACKEND_GPU ? 10 : 1); k++) {
-        ASSERT_SAME_BYTES(solve(solver, b, NULL, n).x, first.x, sizeof(double) * (size_t)n);
+        ASSERT_SAME_BYTES(solve(solver, b, NULL, n).x, first.x, sizeof(Value) * (size_t)n);
     }
 }

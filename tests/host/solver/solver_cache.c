@@ -12,7 +12,7 @@ typedef struct {
     int64_t requests; /* For memory, by the latest solve. */
 } Loop;
 
-static Loop loop_over(HostCsr csr, const double *b)
+static Loop loop_over(HostCsr csr, const Value *b)
 {
     Loop loop = {.matrix = make_matrix(csr),
                  .b = to_device(b, csr.rows),
@@ -45,7 +45,7 @@ TEST_EACH(levels_that_no_longer_fit_are_chosen_again, F64_ONLY, 2)
 {
     const HostCsr first = diffusion(EDGE, 1, 1e-3);
     const HostCsr turned = diffusion(EDGE, 1e-3, 1);
-    const double *b = random_vector(CELLS);
+    const Value *b = random_vector(CELLS);
     Loop fresh = loop_over(turned, b);
     const int64_t at_best = step_to(&fresh, turned);
     ASSERT_EQUAL(fresh.report.precond_kind, STRATA_PRECOND_AMG);
@@ -101,7 +101,7 @@ TEST(a_solve_that_runs_out_of_attempts_frees_their_preconditioners, EVERYWHERE)
 {
     const HostCsr csr = tridiagonal(500, -1, 2, 3);
     csr.values[0] = csr.values[1] = 0;
-    double *b = filled(0, csr.rows);
+    Value *b = filled(0, csr.rows);
     b[0] = 1;
     Loop loop = loop_over(csr, b);
     const int64_t iterations = solve_again(&loop);

@@ -46,7 +46,7 @@ static strata_solver *matrix_free(Callbacks *callbacks, strata_precond *precond,
 TEST_EACH(callbacks_solve_as_the_handles_do, EVERYWHERE, METHODS)
 {
     const HostCsr csr = gallery_csr("grid2d", 13);
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
     Callbacks callbacks = {.matrix = make_matrix(csr)};
     strata_precond *ic = callbacks.preconds[0] = make_precond(callbacks.matrix, STRATA_PRECOND_IC);
     const Solution wanted = solve_with(csr, STRATA_PRECOND_IC, method_options(run), b);
@@ -79,7 +79,7 @@ TEST(an_operator_alone_gets_gmres, EVERYWHERE)
 TEST(a_preconditioner_that_varies_gets_fgmres, EVERYWHERE)
 {
     const HostCsr csr = gallery_csr("convdiff3d", 7);
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     Callbacks callbacks = {.matrix = make_matrix(csr)};
     callbacks.preconds[0] = make_precond(callbacks.matrix, STRATA_PRECOND_ILU);
     callbacks.preconds[1] = make_precond(callbacks.matrix, STRATA_PRECOND_JACOBI);
@@ -103,7 +103,7 @@ TEST_EACH(any_callback_may_fail_and_the_solver_goes_on_working, EVERYWHERE, METH
     strata_solver_options options = method_options(run);
     options.precondition = apply_precond;
     strata_solver *solver = matrix_free(&callbacks, NULL, options);
-    const double *b = VECTOR(2, 4, 10);
+    const Value *b = VECTOR(2, 4, 10);
     const Solution wanted = solve(solver, b, NULL, 3);
     for (int64_t k = callbacks.calls; k > 0; k--) {
         callbacks.calls = 0;

@@ -10,7 +10,7 @@ static strata_solver *automatic(HostCsr csr, strata_solver_options options)
 
 static Solution solve_for_cosines(strata_solver *solver, HostCsr csr)
 {
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
     const Solution solution = solve(solver, b, NULL, csr.rows);
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
     ck_assert_double_le(true_residual(csr, b, solution.x), 1.2 * default_rtol());
@@ -30,7 +30,7 @@ static void check_choice(Solution solution, strata_method method, strata_precond
 static HostCsr all_but_symmetric(void)
 {
     const HostCsr csr = matrix_t();
-    csr.values[1] *= 1 + (fixture.type == STRATA_F64 ? 0x1p-50 : 0x1p-21);
+    csr.values[1] *= 1 + (fixture.is_wide ? 0x1p-50 : 0x1p-21);
     return csr;
 }
 
@@ -63,7 +63,7 @@ TEST_EACH(slight_dominance_puts_multigrid_first_unless_the_tolerance_is_loose, F
     const HostCsr csr = scaled_csr(tridiagonal(5000, -1, 2, -1), run == 0 ? 1 : -1);
     check_choice(solve_for_cosines(automatic(csr, (strata_solver_options){0}), csr),
                  STRATA_METHOD_CG, STRATA_PRECOND_AMG, "too weakly dominant");
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
     check_choice(solve(automatic(csr, (strata_solver_options){.rtol = 1e-2}), b, NULL, csr.rows),
                  STRATA_METHOD_CG, STRATA_PRECOND_JACOBI, "converged");
 }
@@ -137,8 +137,8 @@ static int32_t stop_at(void *user, int64_t iteration, double relative_residual)
 TEST(a_slow_attempt_is_left_alike_every_time, EVERYWHERE)
 {
     const HostCsr csr = slow_for_jacobi();
-    const double *b = filled(1, csr.rows);
-    const double *zeros = filled(0, csr.rows);
+    const Value *b = filled(1, csr.rows);
+    const Value *zeros = filled(0, csr.rows);
     strata_solver *solver = probing(csr, (strata_solver_options){0});
     const Solution first = solve(solver, b, zeros, csr.rows);
     ASSERT_REASON(first, STRATA_REASON_CONVERGED);
@@ -165,8 +165,8 @@ TEST(a_slow_attempt_is_left_alike_every_time, EVERYWHERE)
 TEST(the_best_iterate_is_kept, EVERYWHERE)
 {
     const HostCsr csr = slow_for_jacobi();
-    const double *b = filled(1, csr.rows);
-    const double *zeros = filled(0, csr.rows);
+    const Value *b = filled(1, csr.rows);
+    const Value *zeros = filled(0, csr.rows);
     const strata_solver_options options = {.method = STRATA_METHOD_CG, .max_iterations = 3};
     ck_assert_double_gt(solve_with(csr, STRATA_PRECOND_JACOBI, options, b).report.relative_residual,
                         1);
@@ -234,7 +234,7 @@ TEST(what_cannot_be_solved_ends_soon_with_advice, EVERYWHERE)
     enum { ROWS = 500 };
     const HostCsr csr = tridiagonal(ROWS, -1, 2, -1);
     csr.values[0] = csr.values[csr.nnz - 1] = 1;
-    double *b = random_vector(ROWS);
+    Value *b = random_vector(ROWS);
     b[0] += ROWS;
     const Solution solution = solve(automatic(csr, (strata_solver_options){0}), b, NULL, ROWS);
     ck_assert(!solution.report.converged && solution.report.relative_residual <= 1);

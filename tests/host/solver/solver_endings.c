@@ -14,7 +14,7 @@ static int32_t keep_least(void *user, int64_t iteration, double relative_residua
 TEST(a_solve_that_fails_returns_its_best_iterate, EVERYWHERE)
 {
     const HostCsr csr = physics("recirculating", 32, 0).csr;
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
     strata_matrix *matrix = make_matrix(csr);
     strata_precond *none = make_precond(matrix, STRATA_PRECOND_NONE);
     int plateaus = 0;
@@ -34,14 +34,14 @@ TEST(a_solve_that_fails_returns_its_best_iterate, EVERYWHERE)
     ck_assert_int_gt(plateaus, 0);
 }
 
-static double scaled_residual_of(HostCsr csr, const double *b, const double *x)
+static double scaled_residual_of(HostCsr csr, const Value *b, const Value *x)
 {
-    double *r = host_product(csr, STRATA_PLAIN, x);
-    double *scaled_b = filled(0, csr.rows);
+    Value *r = host_product(csr, STRATA_PLAIN, x);
+    Value *scaled_b = filled(0, csr.rows);
     for (int32_t row = 0; row < csr.rows; row++) {
         double largest = 0;
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            largest = fmax(largest, fabs(csr.values[e]));
+            largest = fmax(largest, cabs(csr.values[e]));
         }
         r[row] = (b[row] - r[row]) / largest;
         scaled_b[row] = b[row] / largest;
@@ -53,7 +53,7 @@ TEST_EACH(the_scaled_residual_is_as_defined, EVERYWHERE, 4)
 {
     const char *const settings[] = {"rtol=1e-2", "max_iterations=3", "max_iterations=0", "rtol=2"};
     const HostCsr csr = neumann(30, 50);
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(csr.rows));
     const Solution solution =
         solve(solver_from(make_matrix(csr), settings[run]), b, NULL, csr.rows);
     ck_assert_double_eq_tol(
@@ -82,11 +82,11 @@ static HostCsr lopsided(int run)
 TEST_EACH(rows_of_small_entries_are_solved_or_warned_of, EVERYWHERE, 4)
 {
     const HostCsr csr = lopsided(run);
-    double *x = filled(0, CELLS);
+    Value *x = filled(0, CELLS);
     for (int32_t row = 0; row < CELLS; row++) {
         x[row] = 1 + sin(0.1 * (row % EDGE)) * cos(0.003 * row);
     }
-    const double *b = host_product(csr, STRATA_PLAIN, x);
+    const Value *b = host_product(csr, STRATA_PLAIN, x);
     strata_matrix *matrix = make_matrix(csr);
     const Solution named = solve_well(matrix, "method=bicgstab precond=jacobi", csr, b);
     ck_assert_double_gt(named.report.scaled_residual, 1000 * default_rtol());
@@ -111,7 +111,7 @@ TEST_EACH(the_restart_is_lengthened_unless_it_or_the_method_is_given, F64_ONLY, 
         append_entry(&csr, (row + 1) % ROWS, 1);
         end_row(&csr, row);
     }
-    double *b = filled(0, ROWS);
+    Value *b = filled(0, ROWS);
     b[0] = 1;
     strata_matrix *matrix = make_matrix(csr);
     strata_solver *solver = solver_from(matrix, settings[run]);

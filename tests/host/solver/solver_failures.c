@@ -33,8 +33,8 @@ TEST_EACH(an_inconsistent_system_ends_with_a_finite_x, EVERYWHERE, 2 * ALL_SOLVE
     csr.values[1] = 0;
     strata_solver *solver = any_solver(make_matrix(csr), run, (strata_solver_options){0});
     for (int k = 0; k < 20; k++) {
-        const double *b = k == 0 ? VECTOR(1, 1) : random_vector(2);
-        describe("run %d, b = [%.9g, %.9g]", run, b[0], b[1]);
+        const Value *b = k == 0 ? VECTOR(1, 1) : random_vector(2);
+        describe("run %d, b = [%.9g, %.9g]", run, creal(b[0]), creal(b[1]));
         const Solution solution = solve(solver, b, NULL, 2);
         ck_assert(!solution.report.converged);
         check_finite(solution, 2);
@@ -55,7 +55,7 @@ TEST_EACH(a_lopsided_preconditioner_cannot_fake_success, EVERYWHERE, ALL_METHODS
                             default_rtol() * (1 + residual));
 }
 
-static void check_stops_at_once(strata_solver *solver, const double *b, const double *guess)
+static void check_stops_at_once(strata_solver *solver, const Value *b, const Value *guess)
 {
     const Solution solution = solve(solver, b, guess, 3);
     ASSERT_REASON(solution, STRATA_REASON_NON_FINITE);
@@ -70,8 +70,8 @@ TEST_EACH(nan_or_inf_stops_a_solve_and_spoils_no_other, EVERYWHERE, 4 * ALL_METH
     options.use_guess = run >= 2 * ALL_METHODS;
     strata_solver *solver = make_solver(
         matrix, options.use_guess ? NULL : make_precond(matrix, STRATA_PRECOND_ILU), options);
-    const double *b = VECTOR(2, 4, 10);
-    const double *zeros = filled(0, 3);
+    const Value *b = VECTOR(2, 4, 10);
+    const Value *zeros = filled(0, 3);
 
     check_stops_at_once(solver, VECTOR(2, fault, 10), zeros);
     if (options.use_guess) {
@@ -93,14 +93,14 @@ TEST(cg_says_when_a_or_m_is_indefinite, EVERYWHERE)
 {
     enum { ROWS = 200 };
     const strata_solver_options cg = {.method = STRATA_METHOD_CG};
-    const double *b = random_vector(ROWS);
+    const Value *b = random_vector(ROWS);
     const Solution by_a = solve_with(tridiagonal(ROWS, -1, 1, -1), STRATA_PRECOND_NONE, cg, b);
     ASSERT_REASON(by_a, STRATA_REASON_INDEFINITE);
     ck_assert_int_le(by_a.report.iterations, 10);
     check_finite(by_a, ROWS);
 
     const HostCsr signs = tridiagonal(ROWS, 0, 1, 0);
-    memcpy(signs.values, filled(-1, ROWS), sizeof(double) * ROWS / 2);
+    memcpy(signs.values, filled(-1, ROWS), sizeof(Value) * ROWS / 2);
     strata_precond *precond = make_precond(make_matrix(signs), STRATA_PRECOND_JACOBI);
     const Solution by_m =
         solve(make_solver(make_matrix(tridiagonal(ROWS, -1, 4, -1)), precond, cg), b, NULL, ROWS);
@@ -112,7 +112,7 @@ TEST(minres_takes_an_indefinite_a_but_not_such_an_m, EVERYWHERE)
     enum { ROWS = 200 };
     const strata_solver_options minres = {.method = STRATA_METHOD_MINRES};
     const HostCsr csr = tridiagonal(ROWS, -1, 0.7, -1);
-    const double *b = host_product(csr, STRATA_PLAIN, random_vector(ROWS));
+    const Value *b = host_product(csr, STRATA_PLAIN, random_vector(ROWS));
     const Solution solution = solve_with(csr, STRATA_PRECOND_JACOBI, minres, b);
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
     ck_assert_double_le(true_residual(csr, b, solution.x), 1.1 * default_rtol());
@@ -131,7 +131,7 @@ TEST_EACH(an_indefinite_matrix_gives_no_false_success, EVERYWHERE, ALL_SOLVERS)
 {
     enum { ROWS = 20 };
     const HostCsr csr = tridiagonal(ROWS, -1, 0.5, -1);
-    const double *b = random_vector(ROWS);
+    const Value *b = random_vector(ROWS);
     const Solution solution =
         solve(any_solver(make_matrix(csr), run, (strata_solver_options){0}), b, NULL, ROWS);
     check_finite(solution, ROWS);
@@ -152,7 +152,7 @@ TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, 2 * ALL_MET
     strata_matrix *matrix = make_matrix(csr);
     strata_precond *precond = run < ALL_METHODS ? make_precond(matrix, STRATA_PRECOND_ILU) : NULL;
     strata_solver_options options = any_method(run);
-    options.rtol = fixture.type == STRATA_F32 ? 1e-12 : 1e-30;
+    options.rtol = !fixture.is_wide ? 1e-12 : 1e-30;
     const Solution solution =
         solve(make_solver(matrix, precond, options), random_vector(csr.rows), NULL, csr.rows);
     ASSERT_REASON(solution, STRATA_REASON_STAGNATION);
@@ -160,7 +160,7 @@ TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, 2 * ALL_MET
                   solution.report.account);
     ck_assert_double_le(solution.report.relative_residual, default_rtol());
     ck_assert(run + 1 < 2 * ALL_METHODS || strstr(solution.report.advice, "rounding") != NULL);
-    ck_assert(fixture.type == STRATA_F32 || strstr(solution.report.advice, "f64") == NULL);
+    ck_assert(!fixture.is_wide || strstr(solution.report.advice, "f64") == NULL);
 }
 
 /* On a cyclic shift of n rows, GMRES gains nothing before step n. */
@@ -202,8 +202,8 @@ TEST(a_failed_call_leaves_no_earlier_success_in_the_report, EVERYWHERE)
 TEST_EACH(the_scale_of_a_changes_no_count_without_a_preconditioner, EVERYWHERE, 2 * METHODS)
 {
     const HostCsr csr = tridiagonal(60, -1, 2.5, -1);
-    const int exponent = (fixture.type == STRATA_F64 ? 532 : 100) * (run < METHODS ? 1 : -1);
-    const double *b = cosines(csr.rows);
+    const int exponent = (fixture.is_wide ? 532 : 100) * (run < METHODS ? 1 : -1);
+    const Value *b = cosines(csr.rows);
     const Solution plain = solve_with(csr, STRATA_PRECOND_NONE, method_options(run), b);
     const HostCsr extreme = scaled_csr(csr, ldexp(1, exponent));
     const strata_operator a = {sizeof a, csr.rows, apply_user_matrix, NULL, make_matrix(extreme)};

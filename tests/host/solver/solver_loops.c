@@ -47,11 +47,11 @@ TEST_EACH(a_right_side_in_the_span_of_earlier_ones_costs_little, EVERYWHERE, 4)
                                     "guess_history=5 method=gmres use_guess=true"};
     const HostCsr csr = run < 2 ? diffusion(24, 1, 1) : physics("recirculating", 24, 0).csr;
     const int32_t n = csr.rows;
-    const double *parts = random_vector(3 * (int64_t)n);
+    const Value *parts = random_vector(3 * (int64_t)n);
     strata_solver *solver = solver_from(make_matrix(csr), settings[run]);
     int64_t first = 0;
     for (int step = 0; step < 9; step++) {
-        double *x = filled(0, n);
+        Value *x = filled(0, n);
         for (int32_t k = 0; k < 3 * n && step != 4; k++) {
             x[k / 3] += parts[k] * cos((k % 3 + 1) * step);
         }
@@ -67,7 +67,7 @@ TEST_EACH(a_right_side_in_the_span_of_earlier_ones_costs_little, EVERYWHERE, 4)
 TEST(a_failed_solve_leaves_the_history_sound, EVERYWHERE)
 {
     const HostCsr csr = diffusion(16, 1, 1);
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(256));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(256));
     strata_solver *solver = solver_from(make_matrix(csr), "guess_history=4");
     ck_assert_int_gt(solve(solver, b, NULL, 256).report.iterations, 3);
     ASSERT_REASON(solve(solver, filled(NAN, 256), NULL, 256), STRATA_REASON_NON_FINITE);
@@ -79,7 +79,7 @@ TEST(a_failed_solve_leaves_the_history_sound, EVERYWHERE)
 TEST(stale_levels_are_chosen_again_even_without_new_values, F64_ONLY)
 {
     const HostCsr turned = diffusion(48, 1e-3, 1);
-    const double *b = random_vector(turned.rows);
+    const Value *b = random_vector(turned.rows);
     strata_matrix *matrix = make_matrix(diffusion(48, 1, 1e-3));
     strata_solver *solver = solver_from(matrix, "precond=amg");
     set_values(matrix, turned);
@@ -92,7 +92,7 @@ TEST(stale_levels_are_chosen_again_even_without_new_values, F64_ONLY)
 TEST(levels_are_chosen_again_at_once_when_symmetry_is_lost, F64_ONLY)
 {
     const HostCsr flow = physics("recirculating", 48, 0).csr;
-    const double *b = random_vector(flow.rows);
+    const Value *b = random_vector(flow.rows);
     strata_matrix *matrix = make_matrix(diffusion(48, 1, 1));
     strata_solver *solver = solver_from(matrix, "precond=amg");
     solve(solver, b, NULL, flow.rows);

@@ -173,7 +173,7 @@ static HostCsr grid(void)
 TEST_EACH(ranks_solve_as_one_does, EVERYWHERE, METHODS)
 {
     const HostCsr csr = grid();
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(ROWS));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(ROWS));
     const double alone =
         (double)solve_with(csr, STRATA_PRECOND_JACOBI, method_options(run), b).report.iterations;
     const Solution point =

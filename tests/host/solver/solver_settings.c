@@ -30,7 +30,7 @@ TEST(the_settings_are_those_of_the_last_attempt, EVERYWHERE)
 {
     const HostCsr csr = tridiagonal(200, -1, 0.7, -1);
     strata_matrix *matrix = make_matrix(csr);
-    const double *b = host_product(csr, STRATA_PLAIN, cosines(200));
+    const Value *b = host_product(csr, STRATA_PLAIN, cosines(200));
     const Solution chosen = solve(solver_from(matrix, "rtol=1e-3 restart=7"), b, NULL, 200);
     ck_assert_ptr_nonnull(strstr(chosen.report.account, "indefinite; bicgstab"));
     ck_assert_str_eq(chosen.report.settings,
@@ -109,13 +109,13 @@ TEST(in_text_zero_means_zero, EVERYWHERE)
 {
     const HostCsr csr = gallery_csr("grid2d", 12);
     strata_matrix *matrix = make_matrix(csr);
-    const double *b = cosines(csr.rows);
+    const Value *b = cosines(csr.rows);
     const Solution idle = solve(solver_from(matrix, "max_iterations=0"), b, NULL, csr.rows);
     ASSERT_REASON(idle, STRATA_REASON_ITERATION_LIMIT);
     ck_assert(idle.report.iterations == 0 && idle.report.relative_residual == 1);
 
     /* The default rtol would be met far sooner. */
-    const double *large = scaled(b, 1 / default_rtol(), csr.rows);
+    const Value *large = scaled(b, 1 / default_rtol(), csr.rows);
     const Solution absolute = solve(solver_from(matrix, "rtol=0 atol=1"), large, NULL, csr.rows);
     ASSERT_REASON(absolute, STRATA_REASON_CONVERGED);
     ck_assert(absolute.report.residual <= 1 && absolute.report.residual > 0.01);

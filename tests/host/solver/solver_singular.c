@@ -5,16 +5,16 @@
 
 enum { EDGE = 40, CELLS = EDGE * EDGE };
 
-static double mean_of(const double *values, int32_t n)
+static Value mean_of(const Value *values, int32_t n)
 {
-    return inner_product(values, filled(1.0 / n, n), n);
+    return inner_product(filled(1.0 / n, n), values, n);
 }
 
 /* Noise whose part along the constants is about `offset` of its norm. */
-static double *noise_with_mean(double offset)
+static Value *noise_with_mean(double offset)
 {
-    double *b = random_vector(CELLS);
-    const double shift = offset * norm2(b, CELLS) / EDGE - mean_of(b, CELLS);
+    Value *b = random_vector(CELLS);
+    const Value shift = offset * norm2(b, CELLS) / EDGE - mean_of(b, CELLS);
     for (int32_t row = 0; row < CELLS; row++) {
         b[row] += shift;
     }
@@ -38,7 +38,7 @@ TEST_EACH(an_inconsistent_b_is_called_so_and_gets_the_least_residual, EVERYWHERE
 {
     const double offset = run % 2 == 0 ? 10 * default_rtol() : 0.1;
     const HostCsr csr = neumann(EDGE, 1);
-    const double *b = noise_with_mean(offset);
+    const Value *b = noise_with_mean(offset);
     const Solution solution =
         solve(solver_from(make_matrix(csr), solvers[run / 2]), b, NULL, CELLS);
     check_called_inconsistent(solution);
@@ -46,20 +46,20 @@ TEST_EACH(an_inconsistent_b_is_called_so_and_gets_the_least_residual, EVERYWHERE
     ck_assert_double_eq_tol(solution.report.relative_residual / offset, 1, 0.2);
 }
 
-TEST_EACH(so_is_one_of_an_unsymmetric_matrix_or_of_a_loose_part, F64_ONLY, 4)
+TEST_EACH(so_is_one_of_an_unsymmetric_matrix_or_of_a_loose_part, WIDE_ONLY, 4)
 {
     const HostCsr matrices[] = {neumann(EDGE, 100), DENSE(2, 2, 1, 1, 3, 3), truss(16, false).csr,
                                 side_by_side(diffusion(EDGE, 1, 1), neumann(4, 1))};
     const HostCsr csr = matrices[run];
-    double *b = random_vector(csr.rows);
+    Value *b = random_vector(csr.rows);
     b[csr.rows - 1] += 10;
     check_called_inconsistent(solve(solver_from(make_matrix(csr), ""), b, NULL, csr.rows));
 }
 
-TEST(several_null_vectors_are_all_found, F64_ONLY)
+TEST(several_null_vectors_are_all_found, WIDE_ONLY)
 {
     const HostCsr csr = side_by_side(neumann(EDGE, 1), side_by_side(neumann(20, 1), neumann(9, 1)));
-    double *b = host_product(csr, STRATA_PLAIN, random_vector(csr.rows));
+    Value *b = host_product(csr, STRATA_PLAIN, random_vector(csr.rows));
     for (int32_t row = 0; row < csr.rows; row++) {
         b[row] += row < CELLS ? 1e-3 : -1e-3;
     }
@@ -72,13 +72,14 @@ TEST(rotations_about_a_far_origin_are_not_taken_for_translations, F64_ONLY)
 {
     const Physics body = truss(12, false);
     const int64_t n = body.csr.rows;
-    double *motions = filled(0, 3 * n);
+    Value *motions = filled(0, 3 * n);
     for (int64_t row = 0; row < n; row++) {
         motions[3 * row + row % 2] = 1;
         motions[3 * row + 2] = (row % 2 == 0 ? -1 : 1) * (1e7 + body.coordinates[row ^ 1]);
     }
     strata_matrix *matrix = make_matrix(body.csr);
-    OK(strata_matrix_set_null_space(matrix, STRATA_HOST, STRATA_ROW_MAJOR, n, 3, motions));
+    OK(strata_matrix_set_null_space(matrix, STRATA_HOST, STRATA_ROW_MAJOR, n, 3,
+                                    to_typed(motions, 3 * n)));
     ASSERT_REASON(solve(solver_from(matrix, "rtol=1e-6"), random_vector(n), NULL, n),
                   STRATA_REASON_CONVERGED);
 }
@@ -101,10 +102,10 @@ TEST_EACH(a_null_space_is_left_out_of_b_and_x, EVERYWHERE, 2 * COUNT_OF(solvers)
     const HostCsr csr = neumann(EDGE, 1);
     strata_matrix *matrix = make_matrix(csr);
     OK(strata_matrix_set_constant_null_space(matrix));
-    const double *b = noise_with_mean(offset);
+    const Value *b = noise_with_mean(offset);
     const Solution solution = solve(solver_from(matrix, solvers[run / 2]), b, NULL, CELLS);
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
-    ck_assert_double_le(fabs(mean_of(solution.x, CELLS)),
+    ck_assert_double_le(cabs(mean_of(solution.x, CELLS)),
                         fixture.tolerance * norm2(solution.x, CELLS));
     ck_assert_double_eq_tol(solution.report.null_share, offset, 1e-5);
     ck_assert_double_eq_tol(true_residual(csr, b, solution.x), offset, 2e-5);
@@ -121,12 +122,12 @@ TEST(a_b_that_is_all_null_gives_zero, EVERYWHERE)
     ck_assert_double_eq_tol(solution.report.null_share, 1, 1e-5);
 }
 
-TEST(without_symmetry_it_is_left_out_of_x_alone, F64_ONLY)
+TEST(without_symmetry_it_is_left_out_of_x_alone, WIDE_ONLY)
 {
     const HostCsr csr = neumann(EDGE, 100);
     strata_matrix *matrix = make_matrix(csr);
     OK(strata_matrix_set_constant_null_space(matrix));
-    const double *x = noise_with_mean(0);
+    const Value *x = noise_with_mean(0);
     const Solution solution = solve(solver_from(matrix, "use_guess=true rtol=1e-12"),
                                     host_product(csr, STRATA_PLAIN, x), filled(7, CELLS), CELLS);
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
@@ -138,7 +139,7 @@ TEST(without_symmetry_it_is_left_out_of_x_alone, F64_ONLY)
 TEST(several_vectors_may_depend_on_each_other, EVERYWHERE)
 {
     const HostCsr csr = side_by_side(neumann(20, 1), neumann(10, 1));
-    double *vectors = filled(0, 4 * (int64_t)csr.rows);
+    Value *vectors = filled(0, 4 * (int64_t)csr.rows);
     for (int64_t row = 0; row < csr.rows; row++) {
         vectors[4 * row + (row < 400 ? 0 : 3)] = 1e10;
         vectors[4 * row + 1] = 1;
@@ -149,7 +150,7 @@ TEST(several_vectors_may_depend_on_each_other, EVERYWHERE)
     const Solution solution =
         solve(solver_from(matrix, ""), random_vector(csr.rows), NULL, csr.rows);
     ASSERT_REASON(solution, STRATA_REASON_CONVERGED);
-    ck_assert_double_le(fabs(mean_of(solution.x, 400)) + fabs(mean_of(solution.x + 400, 100)),
+    ck_assert_double_le(cabs(mean_of(solution.x, 400)) + cabs(mean_of(solution.x + 400, 100)),
                         10 * fixture.tolerance);
 }
 

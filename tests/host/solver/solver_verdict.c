@@ -5,10 +5,12 @@
 #include <math.h>
 
 /* No scope means f32 alone, so the tests run once on each back end and switch to it. */
-static Solution solve_in_f32(HostCsr csr, const double *b, const double *guess,
+static Solution solve_in_f32(HostCsr csr, const Value *b, const Value *guess,
                              strata_solver_options options)
 {
     fixture.type = STRATA_F32;
+    fixture.is_wide = false;
+    fixture.part_bytes = sizeof(float);
     fixture.value_bytes = sizeof(float);
     options.use_guess = guess != NULL;
     options.rtol = 1e-12;
@@ -19,7 +21,7 @@ static Solution solve_in_f32(HostCsr csr, const double *b, const double *guess,
 TEST_EACH(a_residual_that_rounds_to_zero_is_no_success, F64_ONLY, 2 * ALL_METHODS)
 {
     enum { ROWS = 700 };
-    const double *guess = run < ALL_METHODS ? NULL : filled(1.0F / 3, ROWS);
+    const Value *guess = run < ALL_METHODS ? NULL : filled(1.0F / 3, ROWS);
     const Solution solution =
         solve_in_f32(tridiagonal(ROWS, 0, 3, 0), filled(1, ROWS), guess, any_method(run));
     ASSERT_REASON(solution, STRATA_REASON_STAGNATION);
@@ -52,7 +54,7 @@ static HostCsr with_floating_block(HostCsr grid)
 }
 
 /* `least` is the distance from b to A's range. */
-static void expect_no_solution(HostCsr csr, const double *b, double least, int run)
+static void expect_no_solution(HostCsr csr, const Value *b, double least, int run)
 {
     const strata_solver_options options = {.max_iterations = 500};
     const Solution solution = solve(any_solver(make_matrix(csr), run, options), b, NULL, csr.rows);
@@ -65,7 +67,7 @@ TEST_EACH(a_huge_x_does_not_pass_for_a_solution, EVERYWHERE, ALL_SOLVERS)
     expect_no_solution(DENSE(2, 2, 1, 1, 3, 3), VECTOR(1, 0), 3 / sqrt(10), run);
     expect_no_solution(with_floating_block(empty_csr(0, 0, 0)), VECTOR(0, 1, 0), 1 / sqrt(3), run);
     const HostCsr csr = with_floating_block(gallery_csr("poisson3d", 6));
-    double *b = filled(1, csr.rows);
+    Value *b = filled(1, csr.rows);
     b[csr.rows - 3] = b[csr.rows - 1] = 0;
     expect_no_solution(csr, b, 1 / sqrt(3), run);
 }
@@ -73,15 +75,15 @@ TEST_EACH(a_huge_x_does_not_pass_for_a_solution, EVERYWHERE, ALL_SOLVERS)
 /* In doubles, 3 x(0) rounds to -3 x(1), so that A x comes out as b. */
 TEST(a_guess_whose_residual_rounds_to_zero_is_no_success, F64_ONLY)
 {
-    const double *guess = VECTOR(0x1.8p52 + 3, -0x1.8p52 - 2);
+    const Value *guess = VECTOR(0x1.8p52 + 3, -0x1.8p52 - 2);
     const strata_operator a = {sizeof a, 2, apply_user_matrix, NULL,
                                make_matrix(DENSE(2, 2, 1, 1, 3, 3))};
     const char *judge_only = "use_guess=true max_iterations=0";
-    const double *b = matrix_result(a.user, STRATA_PLAIN, guess);
+    const Value *b = matrix_result(a.user, STRATA_PLAIN, guess);
     ck_assert(b[0] == 1 && b[1] != 3);
 
     const Solution stored = solve(solver_from(a.user, judge_only), b, guess, 2);
-    ck_assert(!stored.report.converged && stored.report.residual == fabs(b[1] - 3));
+    ck_assert(!stored.report.converged && stored.report.residual == cabs(b[1] - 3));
 
     strata_solver *solver = NULL;
     OK(strata_solver_create_matrix_free_from_settings(fixture.context, STRATA_F64, &a, NULL, NULL,
@@ -99,11 +101,11 @@ TEST(the_residual_is_right_for_rows_of_any_length, EVERYWHERE)
         row_lengths[row] = row % 1499 < COUNT_OF(lengths) ? lengths[row % 1499] : random_below(6);
     }
     const HostCsr csr = with_integers(csr_with_lengths(ROWS, ROWS, row_lengths));
-    double *x = filled(0, ROWS);
+    Value *x = filled(0, ROWS);
     for (int32_t row = 0; row < ROWS; row++) {
         x[row] = random_below(7) - 3;
     }
-    double *b = host_product(csr, STRATA_PLAIN, x);
+    Value *b = host_product(csr, STRATA_PLAIN, x);
     b[4] += 3;
     b[ROWS - 1] += 4;
     strata_solver *solver =

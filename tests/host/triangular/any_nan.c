@@ -11,7 +11,7 @@ TEST_EACH(a_nan_ends_a_running_sum, EVERYWHERE, 4)
 
 /* A unit sweep of two equal columns, the first also alone. Row 0 depends on no other, so its b can
  * come through with its bits intact. */
-static double *swept(HostCsr csr, int kind)
+static Value *swept(HostCsr csr, int kind)
 {
     const int64_t n = csr.rows;
     strata_sweep *sweep =
@@ -32,10 +32,10 @@ TEST_EACH(in_the_right_side, EVERYWHERE, SMALL_KINDS)
 {
     const HostCsr csr = small_structure(run).csr;
     strata_context *tested = switch_to_cpu();
-    const double *wanted = swept(csr, 0);
+    const Value *wanted = swept(csr, 0);
     fixture.context = tested;
-    ck_assert(isnan(wanted[0]));
-    for (int kind = 0; kind < NAN_KINDS; kind++) {
+    ck_assert(is_nan(wanted[0]));
+    for (int kind = 0; kind < nan_kinds(); kind++) {
         ASSERT_CLOSE(swept(csr, kind), wanted, 3 * (int64_t)csr.rows, fixture.tolerance);
     }
 }
@@ -49,7 +49,7 @@ TEST_EACH(in_the_matrix, EVERYWHERE, SMALL_KINDS)
     strata_precond *ic = make_precond(matrix, STRATA_PRECOND_IC);
     strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, (strata_sweep_options){0});
     void *values = to_typed(csr.values, csr.nnz);
-    for (int kind = 0; kind < NAN_KINDS; kind++) {
+    for (int kind = 0; kind < nan_kinds(); kind++) {
         for (int32_t e = 0; e < csr.offsets[1]; e++) {
             plant_nan(values, e, kind);
         }
@@ -57,7 +57,7 @@ TEST_EACH(in_the_matrix, EVERYWHERE, SMALL_KINDS)
         FAILS(strata_precond_update(ilu, matrix), STRATA_ERROR_PIVOT, "non-finite pivot in row 0");
         FAILS(strata_precond_update(ic, matrix), STRATA_ERROR_PIVOT, "non-finite pivot in row 0");
         OK(strata_sweep_update(sweep, matrix));
-        ck_assert(isnan(sweep_result(sweep, STRATA_PLAIN, filled(1, csr.rows), csr.rows)[0]));
+        ck_assert(is_nan(sweep_result(sweep, STRATA_PLAIN, filled(1, csr.rows), csr.rows)[0]));
     }
 }
 
@@ -70,7 +70,7 @@ TEST(an_infinite_entry_gives_an_infinite_result, EVERYWHERE)
 
 TEST(a_diagonal_too_small_to_invert_is_refused, EVERYWHERE)
 {
-    const double tiny = fixture.type == STRATA_F64 ? 1e-310 : 1e-40;
+    const double tiny = fixture.is_wide ? 1e-310 : 1e-40;
     strata_sweep *sweep = NULL;
     FAILS(strata_sweep_create(make_matrix(DENSE(2, 2, 1, 0, 1, tiny)), STRATA_LOWER, NULL, &sweep),
           STRATA_ERROR_PIVOT, "row 1");

@@ -28,7 +28,7 @@ TEST_EACH(the_factors_of_t_at_any_scale, EVERYWHERE, COUNT_OF(scales))
 {
     const double scale = scales[run];
     const strata_matrix *matrix = make_matrix(scaled_csr(matrix_t(), scale));
-    const double *b = scaled(VECTOR(2, 4, 10), scale, 3);
+    const Value *b = scaled(VECTOR(2, 4, 10), scale, 3);
     strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, (strata_sweep_options){0});
     ASSERT_VALUES(sweep_result(sweep, STRATA_PLAIN, scaled(VECTOR(4, 7, 10), scale, 3), 3), 1, 2,
                   3);
@@ -46,8 +46,8 @@ TEST_EACH(the_factors_of_t_at_any_scale, EVERYWHERE, COUNT_OF(scales))
 TEST_EACH(no_kind_minds_the_scale, EVERYWHERE, PRECOND_KINDS - 1)
 {
     const strata_precond_kind kind = STRATA_PRECOND_JACOBI + run;
-    const double *b = VECTOR(2, 4, 10);
-    const double *x =
+    const Value *b = VECTOR(2, 4, 10);
+    const Value *x =
         precond_result(make_precond(make_matrix(matrix_t()), kind), STRATA_PLAIN, b, 3);
     for (int k = 1; k < COUNT_OF(scales); k++) {
         const strata_matrix *matrix = make_matrix(scaled_csr(matrix_t(), scales[k]));
@@ -85,7 +85,7 @@ TEST(ic_never_reads_the_upper_triangle, EVERYWHERE)
 TEST_EACH(values_are_a_snapshot_until_the_update, EVERYWHERE, 4)
 {
     const strata_precond_kind kind = (strata_precond_kind)(STRATA_PRECOND_JACOBI + run);
-    const double *b = kind == STRATA_PRECOND_JACOBI ? VECTOR(4, 8, 12) : VECTOR(2, 4, 10);
+    const Value *b = kind == STRATA_PRECOND_JACOBI ? VECTOR(4, 8, 12) : VECTOR(2, 4, 10);
     strata_matrix *matrix = make_matrix(matrix_t());
     strata_precond *precond = make_precond(matrix, kind);
     set_values(matrix, scaled_csr(matrix_t(), 2));
@@ -141,7 +141,7 @@ TEST(sweeps_over_the_split_factors_are_the_preconditioner, EVERYWHERE)
                                      (strata_sweep_options){.unit_diagonal = 1});
     strata_sweep *upper =
         make_sweep(make_factor(ilu, STRATA_UPPER), STRATA_UPPER, (strata_sweep_options){0});
-    const double *b = random_vector(n);
+    const Value *b = random_vector(n);
     ASSERT_CLOSE(sweep_result(upper, STRATA_PLAIN, sweep_result(lower, STRATA_PLAIN, b, n), n),
                  precond_result(ilu, STRATA_PLAIN, b, n), n, fixture.tolerance);
 }
@@ -154,10 +154,10 @@ TEST_EACH(jacobi_and_the_identity_in_every_form, EVERYWHERE, 2)
                                .rows = ROWS,
                                .tolerance = fixture.tolerance};
     for (int32_t row = 0; row < ROWS; row++) {
-        csr.values[csr.offsets[row]] = row % 5 - 2.5;
+        csr.values[csr.offsets[row]] = value_of(row % 5 - 2.5, row % 3);
     }
     for (int k = 0; k < SAMPLES; k++) {
-        double *x = random_vector(ROWS);
+        Value *x = random_vector(ROWS);
         application.b[k] = scaled(x, 1, ROWS);
         for (int32_t row = 0; row < ROWS && run == STRATA_PRECOND_JACOBI; row++) {
             x[row] /= csr.values[csr.offsets[row]];

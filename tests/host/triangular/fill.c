@@ -21,7 +21,7 @@ static HostCsr with_fill(HostCsr csr, int64_t most)
     HostCsr filled = empty_csr(csr.rows, csr.rows, n * n);
     for (int32_t i = 0; i < n; i++) {
         int32_t *row = levels + i * n;
-        double *values = HOST_ARRAY(double, n);
+        Value *values = HOST_ARRAY(Value, n);
         for (int32_t j = 0; j < n; j++) {
             row[j] = ABSENT;
         }
@@ -52,7 +52,7 @@ static void check_fill(HostCsr csr, strata_precond_kind kind, HostCsr whole, int
     for (int side = STRATA_LOWER; side <= (kind == STRATA_PRECOND_ILU); side++) {
         ASSERT_MATRIX(make_factor(got, side), read_back(make_factor(wanted, side)), 0);
     }
-    const double *b = random_vector(csr.rows);
+    const Value *b = random_vector(csr.rows);
     ASSERT_CLOSE(precond_result(got, STRATA_TRANSPOSED, b, csr.rows),
                  precond_result(wanted, STRATA_TRANSPOSED, b, csr.rows), csr.rows, 0);
 }
@@ -78,7 +78,7 @@ TEST_EACH(random_patterns_follow_the_rule, EVERYWHERE, 8)
     const HostCsr lower =
         read_back(MADE(strata_matrix_triangle, make_matrix(csr), STRATA_LOWER, 0));
     const HostCsr half = read_back(MADE(strata_matrix_triangle, make_matrix(csr), STRATA_LOWER, 1));
-    const HostCsr symmetric = host_add(1, half, 1, host_op(STRATA_TRANSPOSED, lower));
+    const HostCsr symmetric = host_add(1, half, 1, host_op(last_op(), lower));
     const int64_t levels[] = {1, 2, 3, 7, 1000};
     for (int k = 0; k < COUNT_OF(levels); k++) {
         check_fill(csr, STRATA_PRECOND_ILU, csr, levels[k]);
@@ -99,7 +99,7 @@ TEST(fill_goes_on_after_an_empty_level, EVERYWHERE)
 TEST(enough_fill_is_an_exact_solve, EVERYWHERE)
 {
     const HostCsr csr = gallery_csr("convdiff3d", 5);
-    const double *x = random_vector(csr.rows);
+    const Value *x = random_vector(csr.rows);
     strata_matrix *matrix = make_matrix(scaled_csr(csr, 3));
     strata_precond *precond =
         make_precond_with(matrix, STRATA_PRECOND_ILU, (strata_precond_options){.fill = INT64_MAX});

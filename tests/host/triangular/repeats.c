@@ -50,12 +50,12 @@ TEST_EACH(whole_solves, EVERYWHERE, 2)
     const void *b = to_typed(random_vector(csr.rows), csr.rows);
     const strata_solver_options options = {.method = run == 0 ? STRATA_METHOD_GMRES
                                                               : STRATA_METHOD_BICGSTAB};
-    void *x[2] = {HOST_ARRAY(double, csr.rows), HOST_ARRAY(double, csr.rows)};
+    void *x[2] = {HOST_ARRAY(Value, csr.rows), HOST_ARRAY(Value, csr.rows)};
     for (int k = 0; k < 2 + runs(run) / 50; k++) {
         strata_solve_report report = {.size = sizeof report};
         OK(strata_solver_solve(make_solver(make_matrix(csr), NULL, options), STRATA_HOST, b,
                                x[k > 0], &report));
         ck_assert(report.converged);
-        ASSERT_SAME_BYTES(x[k > 0], x[0], sizeof(double) * (size_t)csr.rows);
+        ASSERT_SAME_BYTES(x[k > 0], x[0], sizeof(Value) * (size_t)csr.rows);
     }
 }

@@ -11,7 +11,7 @@ TEST(the_other_triangle_is_ignored, EVERYWHERE)
 {
     const strata_matrix *lower = make_matrix(DENSE(2, 2, 2, NAN, 3, 4));
     const strata_matrix *upper = make_matrix(DENSE(2, 2, 2, 3, NAN, 4));
-    for (strata_op op = STRATA_PLAIN; op <= STRATA_TRANSPOSED; op++) {
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
         const strata_matrix *matrix = op == STRATA_PLAIN ? upper : lower;
         const strata_triangle side = op == STRATA_PLAIN ? STRATA_UPPER : STRATA_LOWER;
         ASSERT_VALUES(sweep_result(make_sweep(matrix, side, unit), op, VECTOR(7, 2), 2), 1, 2);
@@ -78,8 +78,8 @@ TEST_EACH(a_failed_update_gives_nan_until_a_good_one, EVERYWHERE, COUNT_OF(one_o
     const int32_t n = good.rows;
     strata_matrix *matrix = make_matrix(good);
     strata_sweep *sweep = make_sweep(matrix, STRATA_LOWER, plain);
-    const double *b = random_vector(n);
-    const double *x = sweep_result(sweep, STRATA_PLAIN, b, n);
+    const Value *b = random_vector(n);
+    const Value *x = sweep_result(sweep, STRATA_PLAIN, b, n);
 
     const HostCsr bad = scaled_csr(good, 1);
     bad.values[bad.nnz - 1] = 0;
@@ -102,22 +102,22 @@ TEST_EACH(nan_and_inf_reach_only_the_rows_that_depend_on_them, KERNELS, 2 * stru
     const HostCsr csr = structure(run / 2).csr;
     const strata_triangle side = run % 2 == 0 ? STRATA_LOWER : STRATA_UPPER;
     const int32_t n = csr.rows;
-    double *b = random_vector(n + 1);
+    Value *b = random_vector(n + 1);
     b[side == STRATA_LOWER || n == 0 ? 0 : n - 1] = run % 4 < 2 ? INFINITY : NAN;
     b[n / 2] = NAN;
-    const double *got = sweep_result(make_sweep(make_matrix(csr), side, plain), STRATA_PLAIN, b, n);
+    const Value *got = sweep_result(make_sweep(make_matrix(csr), side, plain), STRATA_PLAIN, b, n);
     switch_to_cpu();
-    const double *wanted =
+    const Value *wanted =
         sweep_result(make_sweep(make_matrix(csr), side, plain), STRATA_PLAIN, b, n);
-    ck_assert(n == 0 || isnan(wanted[n / 2]));
+    ck_assert(n == 0 || is_nan(wanted[n / 2]));
     ASSERT_CLOSE(got, wanted, n, fixture.tolerance);
 }
 
 /* A sweep and ILU(0), each plain and transposed, in each layout. */
 TEST_EACH(one_analysis_serves_any_width, EVERYWHERE, 8)
 {
-    const strata_op op = run / 2 % 2;
-    const HostCsr csr = tridiagonal(3, -1, 4, run < 4 ? 0 : -2);
+    const strata_op op = op_in_turn(run / 2 % 2, run);
+    const HostCsr csr = tridiagonal(3, value_of(-1, 2), value_of(4, 1), run < 4 ? 0 : -2);
     const strata_matrix *matrix = make_matrix(csr);
     Application application = {
         .name = "T",
