@@ -3,7 +3,7 @@
 #ifndef STRATA_COMMON_NORM_H
 #define STRATA_COMMON_NORM_H
 
-#include "common/host_device.h"
+#include "common/number.h"
 
 enum { NORM_SMALL, NORM_MEDIUM, NORM_LARGE, NORM_SUMS };
 
@@ -14,13 +14,21 @@ enum { NORM_SMALL, NORM_MEDIUM, NORM_LARGE, NORM_SUMS };
 
 HOST_DEVICE void norm_add(double sums[NORM_SUMS], double value)
 {
-    const double magnitude = fabs(value);
-    if (magnitude > NORM_MEDIUM_LIMIT) {
+    const double size = fabs(value);
+    if (size > NORM_MEDIUM_LIMIT) {
         sums[NORM_LARGE] += (value / NORM_SCALE) * (value / NORM_SCALE);
-    } else if (magnitude < 1 / NORM_MEDIUM_LIMIT) {
+    } else if (size < 1 / NORM_MEDIUM_LIMIT) {
         sums[NORM_SMALL] += (value * NORM_SCALE) * (value * NORM_SCALE);
     } else {
         sums[NORM_MEDIUM] += value * value;
+    }
+}
+
+HOST_DEVICE void norm_add_parts(double sums[NORM_SUMS], strata_type type, Number value)
+{
+    norm_add(sums, real_part(value));
+    if (is_complex(type)) {
+        norm_add(sums, imaginary_part(value));
     }
 }
 

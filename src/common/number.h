@@ -92,9 +92,15 @@ HOST_DEVICE double squared_magnitude(strata_type type, Number z)
     return real_part(times(type, conjugate(z), z));
 }
 
+HOST_DEVICE bool are_equal(strata_type type, Number a, Number b)
+{
+    return real_part(a) == real_part(b) &&
+           (!is_complex(type) || imaginary_part(a) == imaginary_part(b));
+}
+
 HOST_DEVICE bool is_zero(strata_type type, Number z)
 {
-    return real_part(z) == 0 && (!is_complex(type) || imaginary_part(z) == 0);
+    return are_equal(type, z, 0);
 }
 
 HOST_DEVICE bool is_finite(strata_type type, Number z)

@@ -2,10 +2,10 @@
 #ifndef STRATA_COMMON_PIVOT_H
 #define STRATA_COMMON_PIVOT_H
 
-#include "common/host_device.h"
+#include "common/number.h"
 
 typedef struct {
-    double shift;
+    Number shift;
     double relative_shift;
     double threshold;
     double relative_threshold; /* As a share of the row's largest magnitude. */
@@ -47,9 +47,17 @@ HOST_DEVICE void log_replacement(PivotLog *log)
 #endif
 }
 
-HOST_DEVICE double shifted_diagonal(PivotRule rule, double diagonal)
+HOST_DEVICE Number shifted_diagonal(PivotRule rule, Number diagonal)
 {
-    return diagonal + (rule.relative_shift != 0 ? rule.relative_shift * diagonal : 0) + rule.shift;
+    return diagonal +
+           (rule.relative_shift != 0 ? rule.relative_shift * diagonal : make_number(0, 0)) +
+           rule.shift;
+}
+
+/* A Hermitian matrix's pivots are real. */
+HOST_DEVICE Number natural_pivot(PivotRule rule, Number pivot)
+{
+    return rule.must_be_positive ? make_number(real_part(pivot), 0) : pivot;
 }
 
 HOST_DEVICE double pivot_threshold(PivotRule rule, int32_t row)
@@ -59,27 +67,31 @@ HOST_DEVICE double pivot_threshold(PivotRule rule, int32_t row)
                : rule.threshold;
 }
 
-HOST_DEVICE bool pivot_needs_replacing(PivotRule rule, double threshold, double pivot)
+HOST_DEVICE bool pivot_needs_replacing(PivotRule rule, strata_type type, double threshold,
+                                       Number pivot)
 {
-    return rule.replaces_pivots && (rule.must_be_positive ? pivot : fabs(pivot)) < threshold;
+    return rule.replaces_pivots &&
+           (rule.must_be_positive ? real_part(pivot) : magnitude(type, pivot)) < threshold;
 }
 
-HOST_DEVICE double pivot_replacement(PivotRule rule, double threshold, double pivot)
+HOST_DEVICE Number pivot_replacement(PivotRule rule, strata_type type, double threshold,
+                                     Number pivot)
 {
-    return pivot < 0 && !rule.must_be_positive ? -threshold : threshold;
+    return rule.must_be_positive ? make_number(threshold, 0) : threshold * phase(type, pivot);
 }
 
 /* `inverse` is computed in the pivot's own type: one too small to invert there is as bad as zero.
  */
-HOST_DEVICE bool pivot_is_bad(PivotRule rule, double pivot, double inverse)
+HOST_DEVICE bool pivot_is_bad(PivotRule rule, strata_type type, Number pivot, Number inverse)
 {
-    return !isfinite(pivot) || !isfinite(inverse) || (rule.must_be_positive && pivot < 0);
+    return !is_finite(type, pivot) || !is_finite(type, inverse) ||
+           (rule.must_be_positive && real_part(pivot) < 0);
 }
 
 /* For a sweep, through which NaN and Inf propagate. */
-HOST_DEVICE bool diagonal_is_singular(double diagonal, double inverse)
+HOST_DEVICE bool diagonal_is_singular(strata_type type, Number diagonal, Number inverse)
 {
-    return isfinite(diagonal) && !isfinite(inverse);
+    return is_finite(type, diagonal) && !is_finite(type, inverse);
 }
 
 #endif

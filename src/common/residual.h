@@ -11,7 +11,7 @@ typedef struct {
     const void *x;
     const void *b; /* NULL stands for zeros. */
     void *r;
-    void *maxima; /* It gets each row's largest |a(i,j)|, or 1 for a row of zeros. */
+    void *maxima; /* It gets the largest part in each row of A, or 1 for a row of zeros. */
     /* An r(i) that is within the rounding of b(i) is given as 0: no x can improve on it. */
     bool ignores_rounding;
 } Residual;
@@ -47,8 +47,9 @@ HOST_DEVICE CompensatedSum exact_product(double a, double b)
     return product;
 }
 
-/* The team's first member gets the sum over its entries of a(i,j) x(j). */
-HOST_DEVICE CompensatedSum compensated_product(const Residual *residual, RowTeam team)
+/* The team's first member gets one part of the sum over its entries of a(i,j) x(j). The imaginary
+ * part is the real one of that with -i x(j). */
+HOST_DEVICE CompensatedSum compensated_product(const Residual *residual, RowTeam team, int32_t part)
 {
     const Sparse a = residual->a;
     CompensatedSum sum = {0, 0, 0, 0};
@@ -56,10 +57,16 @@ HOST_DEVICE CompensatedSum compensated_product(const Residual *residual, RowTeam
          first += TEAM_BATCH * team.size) {
         for (uint32_t k = 0; k < TEAM_BATCH; k++) {
             const uint32_t e = batch_entry(team, first, k, end);
-            const double x = load_real(a.type, residual->x, a.csr.columns[e]);
-            const double value = load_real(a.type, a.values, e);
+            const Number given = load(a.type, residual->x, a.csr.columns[e]);
+            const Number x =
+                part == 0 ? given : make_number(imaginary_part(given), -real_part(given));
+            const Number value = load(a.type, a.values, e);
             if (batch_has(team, first, k, end)) {
-                sum = compensated_add(sum, exact_product(value, x));
+                sum = compensated_add(sum, exact_product(real_part(value), real_part(x)));
+                sum = is_complex(a.type)
+                          ? compensated_add(
+                                sum, exact_product(-imaginary_part(value), imaginary_part(x)))
+                          : sum;
             }
         }
     }
@@ -76,16 +83,28 @@ HOST_DEVICE CompensatedSum compensated_product(const Residual *residual, RowTeam
 }
 
 /* Even this precision has a limit, so no residual is given as less than its own uncertainty. */
-HOST_DEVICE void store_residual(const Residual *residual, int32_t row, CompensatedSum product)
+HOST_DEVICE void store_residual(const Residual *residual, int32_t row, int32_t part,
+                                CompensatedSum product)
 {
     const strata_type type = residual->a.type;
-    const double b = residual->b != NULL ? load_real(type, residual->b, row) : 0;
-    const double r = (b - product.high) - product.low;
+    const Number b = residual->b != NULL ? load(type, residual->b, row) : 0;
+    const double r = ((part == 0 ? real_part(b) : imaginary_part(b)) - product.high) - product.low;
     const double kept = fabs(r) < DBL_EPSILON * product.errors ? DBL_EPSILON * product.errors : r;
     const bool is_ignored =
-        residual->ignores_rounding && fabs(kept) <= 2 * machine_epsilon(type) * fabs(b);
-    store(type, residual->r, row, is_ignored ? 0 : kept);
+        residual->ignores_rounding && fabs(kept) <= 2 * machine_epsilon(type) * magnitude(type, b);
+    store(scalar_traits(type).real, residual->r, (int64_t)row * value_parts(type) + part,
+          is_ignored ? 0 : kept);
     store(type, residual->maxima, row, product.largest > 0 ? product.largest : 1);
+}
+
+HOST_DEVICE void find_row_residual(const Residual *residual, RowTeam team)
+{
+    for (int32_t part = 0; part < value_parts(residual->a.type); part++) {
+        const CompensatedSum product = compensated_product(residual, team, part);
+        if (leads_team(team)) {
+            store_residual(residual, team.row, part, product);
+        }
+    }
 }
 
 #endif

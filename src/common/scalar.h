@@ -123,6 +123,18 @@ HOST_DEVICE size_t value_bytes(strata_type type, int64_t count)
     return scalar_traits(type).bytes * (size_t)count;
 }
 
+/* 2 for a complex type, and otherwise 1. */
+HOST_DEVICE int32_t value_parts(strata_type type)
+{
+    return is_complex(type) ? 2 : 1;
+}
+
+/* The type in which long sums are taken. */
+HOST_DEVICE strata_type wide_type(strata_type type)
+{
+    return is_complex(type) ? STRATA_C128 : STRATA_F64;
+}
+
 /* An array of values is aligned as one of their parts is. */
 HOST_DEVICE size_t value_alignment(strata_type type)
 {

@@ -6,8 +6,9 @@
 
 /* Sums over the rows. They are integers, so that their order does not matter. */
 typedef struct {
-    unsigned long long positive; /* By their diagonal. */
+    unsigned long long positive; /* By their diagonal's real part or, if that is 0, its other. */
     unsigned long long negative;
+    unsigned long long positive_but_complex;
     unsigned long long dominant; /* Diagonally, to within DOMINANCE_SLACK. */
     unsigned long long margins;  /* By how much, as shares of the diagonal in MARGIN_UNITs. */
     unsigned long long zero_sum; /* Their entries sum to 0, to within the same slack. */
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct ValueStatistics {
     int32_t asymmetric; /* Whether some a(i,j) differs from a(j,i). Only for square matrices. */
     int32_t asymmetric_past_rounding; /* By more than rounding in assembly would explain. */
-    int32_t non_hermitian; /* The same two for the conjugate of a(j,i). */
+    int32_t non_hermitian;            /* The same two for the conjugate of a(j,i). */
     int32_t non_hermitian_past_rounding;
     int32_t non_finite;
     int32_t lacks_mirror; /* For the GPU: some entry right of the diagonal has none stored. */
@@ -41,30 +42,70 @@ HOST_DEVICE bool is_dominant(const ValueStatistics *statistics, int32_t rows)
 /* What adding up a few dozen contributions in another order can change. */
 #define ASSEMBLY_ROUNDING_UNITS 64.0
 
-/* Entries are judged against the diagonals of their row and column, as they may have cancelled. */
-HOST_DEVICE bool differ_beyond_rounding(strata_type type, double value, double mirror,
-                                        double row_diagonal, double column_diagonal)
+/* Entries are judged against a scale from the diagonals of their row and column, as they may have
+ * cancelled. */
+HOST_DEVICE bool differ_beyond_rounding(strata_type type, Number value, Number mirror, double scale)
 {
-    const double scale = fmax(fabs(value), sqrt(fabs(row_diagonal)) * sqrt(fabs(column_diagonal)));
-    return !(fabs(value - mirror) <= ASSEMBLY_ROUNDING_UNITS * machine_epsilon(type) * scale);
+    return !(magnitude(type, value - mirror) <=
+             ASSEMBLY_ROUNDING_UNITS * machine_epsilon(type) * fmax(magnitude(type, value), scale));
+}
+
+HOST_DEVICE bool symmetry_is_settled(const ValueStatistics *statistics)
+{
+    return statistics->asymmetric_past_rounding && statistics->non_hermitian_past_rounding;
+}
+
+/* Sets an entry against its mirror, which on the diagonal is itself. */
+HOST_DEVICE void compare_with_mirror(ValueStatistics *statistics, Sparse a, int32_t row,
+                                     int32_t entry, int32_t mirror_entry)
+{
+    const strata_type type = a.type;
+    const int32_t column = a.csr.columns[entry];
+    const Number value = load(type, a.values, entry);
+    const Number mirror = load_or_zero(type, a.values, mirror_entry);
+    const bool differs = column != row && !are_equal(type, value, mirror);
+    const bool differs_from_conjugate =
+        is_complex(type) ? !are_equal(type, value, conjugate(mirror)) : differs;
+    if (!differs && !differs_from_conjugate) {
+        return;
+    }
+    const double scale =
+        sqrt(magnitude(type, load_or_zero(type, a.values, find_entry(a.csr, row, row)))) *
+        sqrt(magnitude(type, load_or_zero(type, a.values, find_entry(a.csr, column, column))));
+    if (differs) {
+        statistics->asymmetric = 1;
+        if (differ_beyond_rounding(type, value, mirror, scale)) {
+            statistics->asymmetric_past_rounding = 1;
+        }
+    }
+    if (differs_from_conjugate) {
+        statistics->non_hermitian = 1;
+        if (differ_beyond_rounding(type, value, conjugate(mirror), scale)) {
+            statistics->non_hermitian_past_rounding = 1;
+        }
+    }
 }
 
 /* `sum` is that of the row's entries, and `magnitudes` that of their magnitudes. */
-HOST_DEVICE void count_row(RowCounts *counts, Csr csr, int32_t row, int32_t split, double diagonal,
-                           double sum, double magnitudes)
+HOST_DEVICE void count_row(RowCounts *counts, Sparse a, int32_t row, Number sum, double magnitudes)
 {
-    const double margin = 2 - magnitudes / fabs(diagonal);
+    const Csr csr = a.csr;
+    const int32_t split = lower_bound(csr.columns, csr.offsets[row], csr.offsets[row + 1], row);
+    const bool has_diagonal = split < csr.offsets[row + 1] && csr.columns[split] == row;
+    const Number diagonal = load_or_zero(a.type, a.values, has_diagonal ? split : -1);
+    const double sign = real_part(diagonal) != 0 ? real_part(diagonal) : imaginary_part(diagonal);
+    const double margin = 2 - magnitudes / magnitude(a.type, diagonal);
     const unsigned long long length = (unsigned long long)row_length(csr, row);
-    counts->positive += diagonal > 0;
-    counts->negative += diagonal < 0;
+    counts->positive += sign > 0;
+    counts->negative += sign < 0;
+    counts->positive_but_complex += sign > 0 && imaginary_part(diagonal) != 0;
     counts->dominant += margin >= -DOMINANCE_SLACK;
     counts->margins += margin > 0 ? (unsigned long long)(margin / MARGIN_UNIT) : 0;
-    const double share = fmin(fabs(sum / diagonal), 1.0);
+    const double share = fmin(magnitude(a.type, sum) / magnitude(a.type, diagonal), 1.0);
     counts->zero_sum += share <= DOMINANCE_SLACK;
     counts->sums += (unsigned long long)(share / MARGIN_UNIT);
     counts->chained += split > csr.offsets[row] && csr.columns[split - 1] == row - 1;
     counts->squared_lengths += length * length;
-    const bool has_diagonal = split < csr.offsets[row + 1] && csr.columns[split] == row;
     counts->lopsided += 2 * (unsigned long long)(split - csr.offsets[row]) + has_diagonal - length;
 }
 
@@ -74,7 +115,7 @@ HOST_DEVICE void find_row_maximum(Sparse a, RowTeam team, double *maxima)
     double largest = 0;
     for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
          e += team.size) {
-        largest = fmax(largest, fabs(load_real(a.type, a.values, e)));
+        largest = fmax(largest, magnitude(a.type, load(a.type, a.values, e)));
     }
     largest = number_of_key(team_max(team, key_of_number(largest)));
     if (leads_team(team)) {

@@ -29,7 +29,7 @@ HOST_DEVICE void export_to_block(const BlockCopy *copy, int32_t row, int32_t ent
     const int32_t column = matrix.csr.columns[entry];
     const int32_t block = find_entry(copy->blocks.graph, row / size, column / size);
     store(matrix.type, copy->blocks.values, place_in_block_csr(copy, block, row, column),
-          load_real(matrix.type, matrix.values, entry));
+          load(matrix.type, matrix.values, entry));
 }
 
 /* The matrix's blocks are full, so the place in a row tells the block. */
@@ -39,12 +39,12 @@ HOST_DEVICE void import_from_block(const BlockCopy *copy, int32_t row, int32_t e
     const int32_t size = copy->blocks.height;
     const int32_t place = entry - matrix.csr.offsets[row];
     const Span given = map_span(copy->map, copy->blocks.graph.offsets[row / size] + place / size);
-    double sum = 0;
+    Number sum = 0;
     for (int32_t k = given.begin; k < given.end; k++) {
         const int64_t source =
             place_in_block_csr(copy, source_of(copy->map.sources, k), row, place);
-        const double value = load_real(matrix.type, copy->blocks.values, source);
-        sum = k == given.begin ? value : rounded_real(matrix.type, sum + value);
+        const Number value = load(matrix.type, copy->blocks.values, source);
+        sum = k == given.begin ? value : rounded(matrix.type, sum + value);
     }
     store(matrix.type, matrix.values, entry, sum);
 }

@@ -38,7 +38,7 @@ typedef struct {
 /* x = alpha T^-1 b. */
 typedef struct {
     int32_t columns;
-    double alpha;
+    Number alpha;
     Dense b;
     Dense x;
 } SweepVectors;
@@ -56,22 +56,28 @@ typedef struct {
     PivotRule rule;
     void *factors;
     PivotLog *log;
-    bool diagonal_only; /* DILU: elimination changes the pivots alone. */
-    double relaxation;  /* For DILU. */
+    bool conjugates_upper; /* The input's entries right of the diagonal, which are mirrored ones. */
+    bool diagonal_only;    /* DILU: elimination changes the pivots alone. */
+    double relaxation;     /* For DILU. */
 } Elimination;
 
 /* What pivot i of a DILU takes from row k of U, for each unit of l(i,k): u(k,i), and a share of the
  * row's other entries, whose products have no place in the factors. */
-HOST_DEVICE double felt_by_pivot(double relaxation, double across, double upper_sum)
+HOST_DEVICE Number felt_by_pivot(double relaxation, Number across, Number upper_sum)
 {
     return relaxation != 0 ? across + relaxation * (upper_sum - across) : across;
 }
 
-/* Whether an entry of the factors, as any sweep may scale it, is past the range of f32. The pivots
- * are those of its row and its column. */
-HOST_DEVICE bool overflows_f32(bool in_upper, double entry, double pivot, double other_pivot)
+/* Whether an entry of the factors, as any sweep may scale it, is past the range of f32. */
+HOST_DEVICE bool overflows_f32(const Elimination *factors, int32_t row, int32_t entry)
 {
-    return fabs(entry) > FLT_MAX * (in_upper ? fmin(fabs(pivot), fabs(other_pivot)) : 1);
+    const strata_type type = factors->type;
+    const int32_t column = factors->csr.columns[entry];
+    const double pivot =
+        fmin(magnitude(type, load(type, factors->factors, factors->splits[row])),
+             magnitude(type, load(type, factors->factors, factors->splits[column])));
+    return magnitude(type, load(type, factors->factors, entry)) >
+           FLT_MAX * (column >= row ? pivot : 1);
 }
 
 /* Operations that take no arena and give the host no result only enqueue. Those that write a
@@ -101,7 +107,7 @@ typedef struct TriangularOps {
     strata_status (*plan_factor)(Arena *arena, const Elimination *elimination, FactorPlan **plan);
     strata_status (*factor)(strata_context *context, const FactorPlan *plan,
                             const Elimination *elimination);
-    /* After `factor`: logs the later of the row and the column of an f64 entry that overflows_f32.
+    /* After `factor`: logs the later of the row and the column of an entry that overflows_f32.
      */
     strata_status (*check_f32_range)(strata_context *context, const Elimination *elimination);
     /* The entries at `sources` of L sqrt(D), where D is the diagonal of U. */

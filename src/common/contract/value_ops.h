@@ -12,10 +12,11 @@ typedef struct {
     strata_type type;
     Csr csr;
     const void *values;
-    double alpha;
+    Number alpha;
     const void *x;
-    double beta;
+    Number beta;
     void *y;
+    bool conjugates; /* A's values. */
 } Spmv;
 
 /* The same for `columns` vectors at once. */
@@ -24,10 +25,11 @@ typedef struct {
     Csr csr;
     const void *values;
     int32_t columns;
-    double alpha;
+    Number alpha;
     Dense x;
-    double beta;
+    Number beta;
     Dense y;
+    bool conjugates;
 } Spmm;
 
 struct ValueStatistics; /* common/statistics.h */
@@ -36,6 +38,9 @@ typedef struct ValueOps {
     /* Writes `count` values through a map that has sources. Only enqueues. */
     strata_status (*gather)(strata_context *context, strata_type type, ValueMap map, int32_t count,
                             const void *input, void *values);
+    /* out = the conjugate of `in`, which may be in place. Only enqueues. */
+    strata_status (*conjugate)(strata_context *context, strata_type type, int32_t rows,
+                               int32_t columns, Dense in, Dense out);
     /* As strata_matrix_diagonal. Only enqueues. */
     strata_status (*diagonal)(strata_context *context, strata_type type, Csr csr,
                               const void *values, int32_t *positions, void *diagonal);

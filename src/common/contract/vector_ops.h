@@ -1,6 +1,7 @@
 /* A back end's operations on dense vectors. backend.h has the common rules.
  *
- * Arithmetic is in double for either type, and sums are taken in a fixed order. */
+ * Arithmetic is in double for any type, and sums are taken in a fixed order. A dot product u.v
+ * conjugates u, and a complex one is two of the space's sums. */
 #ifndef STRATA_COMMON_CONTRACT_VECTOR_OPS_H
 #define STRATA_COMMON_CONTRACT_VECTOR_OPS_H
 
@@ -39,7 +40,8 @@ typedef struct {
     int64_t stride;   /* basis_stride(length) */
     void *correction; /* What the method has to add to x. */
     Recurrence *state;
-    bool heeds_stop; /* Whether operations do nothing once the state has stopped. */
+    bool heeds_stop;  /* Whether operations do nothing once the state has stopped. */
+    bool is_bilinear; /* Dot products conjugate nothing, but for that of a vector with itself. */
 
     double *sums;
     double *partials;
@@ -51,7 +53,7 @@ typedef struct {
  */
 typedef struct {
     double factor;
-    const double *weight;
+    const Number *weight;
     const void *vector;
 } Term;
 
@@ -60,7 +62,7 @@ enum { MAX_TERMS = 3, MAX_CORRECTIONS = 2 };
 /* All in one pass, which reads before it writes:
  *     out = the sum of the terms, the first of them multiplied by `term_scales`
  *     the space's correction += the sum of the corrections
- *     the step runs on out.(dot_scales dot_with), if there is a `dot_with`, and then out.out
+ *     the step runs on dot_with.(dot_scales out), if there is a `dot_with`, and then out.out
  * Scales are a vector, or NULL for ones. `term_scales` goes with no step, and `dot_scales` with a
  * `dot_with`. */
 typedef struct {
@@ -74,12 +76,12 @@ typedef struct {
 } Combination;
 
 /* w += the sum of weights[j] * basis[j], unless `weights` is NULL. The step then runs on the
- * products of w with the basis, or with itself. */
+ * products of the basis with w, or of w with itself. */
 typedef struct {
     void *w;
     const void *basis;
     int32_t count;
-    const double *weights;
+    const Number *weights;
     bool with_itself;
     Step step;
 } BasisPass;
@@ -89,9 +91,9 @@ HOST_DEVICE bool space_is_stopped(const Space *space)
     return space->heeds_stop && space->state->stopped;
 }
 
-HOST_DEVICE double term_weight(Term term)
+HOST_DEVICE Number term_weight(Term term)
 {
-    return term.weight != NULL ? term.factor * *term.weight : term.factor;
+    return term.weight != NULL ? term.factor * *term.weight : make_number(term.factor, 0);
 }
 
 HOST_DEVICE int32_t combination_sums(const Combination *combination)
@@ -106,14 +108,15 @@ HOST_DEVICE int32_t basis_pass_sums(const BasisPass *pass)
 
 /* All but `norm_sums` only enqueue. */
 typedef struct VectorOps {
-    /* Gives the host what norm_from_sums takes, for x(i) / divisors(i). NULL divisors are ones. */
+    /* Gives the host what norm_from_sums takes, for x(i) / divisors(i). The divisors are real; NULL
+     * ones are 1. */
     strata_status (*norm_sums)(strata_context *context, strata_type type, int32_t length,
                                const void *x, const void *divisors, double *partials,
                                double sums[NORM_SUMS]);
     strata_status (*combine)(strata_context *context, const Space *space,
                              const Combination *combination);
     strata_status (*pass_basis)(strata_context *context, const Space *space, BasisPass pass);
-    /* y = A x, for a product with alpha 1 and beta 0. The step runs on y.dot_with. */
+    /* y = A x, for a product with alpha 1 and beta 0. The step runs on dot_with.y. */
     strata_status (*multiply)(strata_context *context, const Space *space, const SpmvPlan *plan,
                               const Spmv *product, const void *dot_with, Step step);
     /* As common/residual.h describes. */

@@ -34,7 +34,7 @@ HOST_DEVICE int32_t place_if_in_field(Fields fields, int32_t field, int32_t row)
 
 HOST_DEVICE bool has_zero_diagonal(Sparse a, int32_t row)
 {
-    return load_real_or_zero(a.type, a.values, find_entry(a.csr, row, row)) == 0;
+    return is_zero(a.type, load_or_zero(a.type, a.values, find_entry(a.csr, row, row)));
 }
 
 /* A copy from a whole vector to its two fields, or back. */
@@ -58,9 +58,9 @@ HOST_DEVICE void copy_field_row(FieldCopy copy, int32_t row)
     const int64_t in_part = place_in_field(copy.fields, row);
     const int64_t in_whole = row * copy.whole.stride;
     if (copy.merges) {
-        store(copy.type, copy.whole.values, in_whole, sign * load_real(copy.type, part, in_part));
+        store(copy.type, copy.whole.values, in_whole, sign * load(copy.type, part, in_part));
     } else {
-        store(copy.type, part, in_part, sign * load_real(copy.type, copy.whole.values, in_whole));
+        store(copy.type, part, in_part, sign * load(copy.type, copy.whole.values, in_whole));
     }
 }
 

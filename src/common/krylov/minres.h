@@ -23,7 +23,7 @@ HOST_DEVICE void minres_start(Recurrence *state, double form)
 {
     MinresState *own = &state->minres;
     own->beta = own->rotated_rhs = minres_norm(state, form);
-    own->inverse_beta = recurrence_divide(state, 1, own->beta);
+    own->inverse_beta = recurrence_divide(state, STRATA_F64, 1, own->beta);
     own->cosine = -1;
 }
 
@@ -31,7 +31,7 @@ HOST_DEVICE void minres_diagonal(Recurrence *state, double alpha)
 {
     MinresState *own = &state->minres;
     own->alpha = alpha;
-    own->lanczos[0] = recurrence_divide(state, alpha, own->beta);
+    own->lanczos[0] = recurrence_divide(state, STRATA_F64, alpha, own->beta);
 }
 
 /* Extends the QR factorization of the Lanczos matrix by its new column. */
@@ -39,7 +39,7 @@ HOST_DEVICE void minres_rotate(Recurrence *state, double form)
 {
     MinresState *own = &state->minres;
     const double beta = minres_norm(state, form);
-    own->lanczos[1] = beta * own->inverse_beta;
+    own->lanczos[1] = beta * real_part(own->inverse_beta);
     own->beta = beta;
     own->inverse_beta = 1 / beta;
     own->largest = fmax(own->largest, fmax(fabs(own->alpha), beta));
@@ -58,7 +58,7 @@ HOST_DEVICE void minres_rotate(Recurrence *state, double form)
     own->direction[1] = near / diagonal;
     own->direction[2] = far / diagonal;
     own->residual[0] = own->sine * own->sine;
-    own->residual[1] = own->length / diagonal;
+    own->residual[1] = real_part(own->length) / diagonal;
 }
 
 /* w is a column of V R^-1, so its norm bounds the condition of A from below. Where that is past
@@ -66,9 +66,9 @@ HOST_DEVICE void minres_rotate(Recurrence *state, double form)
 HOST_DEVICE void minres_watch_condition(Recurrence *state)
 {
     MinresState *own = &state->minres;
-    const double fresh = own->direction[0] * own->largest;
-    const double near = own->direction[1];
-    const double far = own->direction[2];
+    const double fresh = real_part(own->direction[0]) * own->largest;
+    const double near = real_part(own->direction[1]);
+    const double far = real_part(own->direction[2]);
     const double square = fresh * fresh + near * near * own->squares[0] +
                           far * far * own->squares[1] + 2 * near * far * own->product;
     own->product = -near * own->squares[0] - far * own->product;

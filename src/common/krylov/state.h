@@ -5,30 +5,31 @@
 #ifndef STRATA_COMMON_KRYLOV_STATE_H
 #define STRATA_COMMON_KRYLOV_STATE_H
 
-#include "common/host_device.h"
+#include "common/scalar.h"
 
 #include <strata/solver.h>
 
 typedef struct {
-    double rho;
-    double alpha; /* How far x has yet to go along the latest direction. */
-    double beta;
-    double curvature;
+    Number rho;
+    Number alpha; /* How far x has yet to go along the latest direction. */
+    Number beta;
+    Number curvature;
 } CgState;
 
 typedef struct {
-    double rho;
-    double alpha;
-    double beta;
-    double beta_omega;
-    double omega;
+    Number rho;
+    Number alpha;
+    Number beta;
+    Number beta_omega;
+    Number omega;
 } BicgstabState;
 
+/* All are real. Those that weigh a vector are Numbers, as every weight is. */
 typedef struct {
     double alpha; /* The Lanczos matrix's newest diagonal entry, */
     double beta;  /* and the one beside it. */
-    double inverse_beta;
-    double lanczos[2]; /* Weights of the two Lanczos vectors before the next. */
+    Number inverse_beta;
+    Number lanczos[2]; /* Weights of the two Lanczos vectors before the next. */
     double largest;    /* Of that matrix's entries. */
 
     double cosine; /* The latest rotation, */
@@ -36,9 +37,9 @@ typedef struct {
     double above[2]; /* what the rotations so far leave above the next diagonal entry, */
     double rotated_rhs;
 
-    double direction[3]; /* and the weights in the updates of w, x and r. */
-    double length;
-    double residual[2];
+    Number direction[3]; /* and the weights in the updates of w, x and r. */
+    Number length;
+    Number residual[2];
 
     double squares[2]; /* Of the latest two w, times `largest`, in the norm of M, */
     double product;    /* and one with the other. */
@@ -46,18 +47,19 @@ typedef struct {
 
 /* Column j of the triangular factor starts at j (j + 1) / 2. */
 typedef struct {
-    double *factor;
-    double *cosines;
+    Number *factor;
+    Number *cosines;
     double *sines;
-    double *rotated_rhs;
-    double *weights; /* Of the basis vectors, in the next linear combination. */
-    double inverse_norm;
+    Number *rotated_rhs;
+    Number *weights; /* Of the basis vectors, in the next linear combination. */
+    Number inverse_norm;
 } GmresState;
 
 typedef struct {
-    double target;  /* The residual at which to stop. */
-    double epsilon; /* The vectors' rounding unit. */
-    int32_t limit;  /* On the iterations. */
+    double target;       /* The residual at which to stop. */
+    double epsilon;      /* The vectors' rounding unit. */
+    int32_t limit;       /* On the iterations. */
+    int32_t is_bilinear; /* As in Space. CG is then COCG. */
 
     int32_t iterations;
     int32_t stopped; /* Once set, steps and vector updates do nothing. */
@@ -83,12 +85,13 @@ HOST_DEVICE void recurrence_stop(Recurrence *state, strata_reason reason)
 }
 
 /* numerator / denominator, or a stop with the reason why there is no such number. */
-HOST_DEVICE double recurrence_divide(Recurrence *state, double numerator, double denominator)
+HOST_DEVICE Number recurrence_divide(Recurrence *state, strata_type type, Number numerator,
+                                     Number denominator)
 {
-    const double quotient = numerator / denominator;
-    if (!isfinite(numerator) || !isfinite(denominator)) {
+    const Number quotient = over(type, numerator, denominator);
+    if (!is_finite(type, numerator) || !is_finite(type, denominator)) {
         recurrence_stop(state, STRATA_REASON_NON_FINITE);
-    } else if (!isfinite(quotient)) {
+    } else if (!is_finite(type, quotient)) {
         recurrence_stop(state, STRATA_REASON_BREAKDOWN);
     }
     return quotient;

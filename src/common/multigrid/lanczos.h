@@ -23,9 +23,10 @@ HOST_DEVICE bool bounds_lanczos_matrix(const LanczosLog *log, double bound)
 {
     double pivot = 1;
     for (int k = 0; k < LANCZOS_STEPS && pivot > 0; k++) {
-        const double alpha = k > 0 ? log->after[k - 1].cg.alpha : 1;
-        const double beta = k > 0 ? log->after[k - 1].cg.beta : 0;
-        pivot = bound - 1 / log->after[k].cg.alpha - beta / alpha - beta / (alpha * alpha) / pivot;
+        const double alpha = k > 0 ? real_part(log->after[k - 1].cg.alpha) : 1;
+        const double beta = k > 0 ? real_part(log->after[k - 1].cg.beta) : 0;
+        pivot = bound - 1 / real_part(log->after[k].cg.alpha) - beta / alpha -
+                beta / (alpha * alpha) / pivot;
     }
     return pivot > 0;
 }

@@ -1,5 +1,15 @@
 #include "core/operator.h"
 
+strata_status apply_conjugate(const Operator *applied, strata_op op, Columns columns)
+{
+    strata_context *context = applied->context;
+    const ValueOps *ops = context->backend->values;
+    const Dense out = columns.out;
+    TRY(ops->conjugate(context, applied->type, applied->rows, columns.count, columns.in, out));
+    TRY(applied->apply(applied, op, (Columns){columns.count, out, out}));
+    return ops->conjugate(context, applied->type, applied->rows, columns.count, out, out);
+}
+
 static strata_status apply_diagonal(const Operator *self, strata_op op, Columns columns)
 {
     (void)op;

@@ -31,7 +31,7 @@ struct Operator {
     int32_t rows;
     void *state; /* The provider's own. */
 
-    /* out = op(the operator) in */
+    /* out = op(the operator) in, for the plain op or the plain transpose. */
     strata_status (*apply)(const Operator *self, strata_op op, Columns columns);
 
     bool is_capturable; /* An apply only enqueues, and always the same launches. */
@@ -50,6 +50,9 @@ struct Operator {
     strata_status (*residual)(const Operator *self, strata_op op, Residual residual);
     int32_t entries;
 };
+
+/* out = conj(op(the operator)) in, for an operator that works in place. */
+strata_status apply_conjugate(const Operator *applied, strata_op op, Columns columns);
 
 /* `diagonal` is a vector in device memory, or NULL for the identity. */
 Operator diagonal_operator(strata_context *context, strata_type type, int32_t rows,

@@ -1,5 +1,8 @@
-/* Preconditioned conjugate gradients (Hestenes and Stiefel 1952), for symmetric, definite A and M.
+/* Preconditioned conjugate gradients (Hestenes and Stiefel 1952), for Hermitian, definite A and M.
  * It minimises the A-norm of the error over the Krylov space of M^-1 A.
+ *
+ * COCG (van der Vorst and Melissen 1990) is the same with u^T v in place of u^H v, for complex
+ * symmetric A and M. It minimises nothing.
  *
  * x takes each step one iteration late, in the pass that reads p anyway. With a diagonal M, z is
  * never stored, and an iteration is three kernels. */
@@ -77,3 +80,30 @@ const KrylovMethod cg_method = {.work_vectors = WORK_VECTORS,
                                 .begin = begin,
                                 .iterate = iterate,
                                 .finish = finish};
+
+static Cycle bilinear(const Cycle *cycle)
+{
+    Cycle changed = *cycle;
+    changed.space.is_bilinear = true;
+    return changed;
+}
+
+static strata_status begin_cocg(const Cycle *cycle)
+{
+    const Cycle changed = bilinear(cycle);
+    return begin(&changed);
+}
+
+static strata_status iterate_cocg(const Cycle *cycle)
+{
+    const Cycle changed = bilinear(cycle);
+    return iterate(&changed);
+}
+
+const KrylovMethod cocg_method = {.work_vectors = WORK_VECTORS,
+                                  .period = 1,
+                                  .is_bilinear = true,
+                                  .work = {.products = 1, .vector_passes = 10, .launches = 2},
+                                  .begin = begin_cocg,
+                                  .iterate = iterate_cocg,
+                                  .finish = finish};

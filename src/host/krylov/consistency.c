@@ -5,7 +5,7 @@
 #include "krylov/residual.h"
 #include "krylov/workspace.h"
 
-/* With D the rows' largest magnitudes, the terms of A^T y have the size of D y. They have cancelled
+/* With D the rows' largest magnitudes, the terms of A^H y have the size of D y. They have cancelled
  * if they leave this many roundings of A and y, or of an assembly in f64. */
 static const double stored_roundings = 4;
 static const double assembly_roundings = 64;
@@ -22,7 +22,7 @@ typedef struct {
     Solve reduced; /* For b less its parts along the null vectors so far. */
     void *maxima;  /* D */
     int32_t count;
-    void *null_vectors[MAX_BASIS]; /* Of A^T, orthonormal. */
+    void *null_vectors[MAX_BASIS]; /* Of A^H, orthonormal. */
     double least_residual;         /* The norm of those parts, which no x changes. */
 } Diagnosis;
 
@@ -60,6 +60,19 @@ static strata_status make_null(const Diagnosis *diagnosis, void *y, bool *found)
     return STRATA_OK;
 }
 
+/* A^H y = 0 is A^T conj(y) = 0. A Hermitian A is its own adjoint, and needs neither. */
+static strata_status conjugate_for_transpose(const Diagnosis *diagnosis, void *y)
+{
+    const Krylov *krylov = diagnosis->failed->krylov;
+    if (diagnosis->transposed == krylov->op) {
+        return STRATA_OK;
+    }
+    for (int32_t j = 0; j < diagnosis->count; j++) {
+        TRY(conjugate_vector(krylov, diagnosis->null_vectors[j]));
+    }
+    return conjugate_vector(krylov, y);
+}
+
 /* From the reduced system's residual. */
 static strata_status add_null_vector(Arena *scratch, Diagnosis *diagnosis, bool *found)
 {
@@ -72,20 +85,24 @@ static strata_status add_null_vector(Arena *scratch, Diagnosis *diagnosis, bool 
     TRY(device_copy(krylov->context, y, work_vector(krylov, 0), vector_bytes(krylov)));
     TRY(device_copy(krylov->context, diagnosis->maxima, work_vector(krylov, 1),
                     vector_bytes(krylov)));
+    TRY(conjugate_for_transpose(diagnosis, y));
     workspace_select_op(krylov, diagnosis->transposed);
     const strata_status status = make_null(diagnosis, y, found);
     workspace_select_op(krylov, op);
-    if (status != STRATA_OK || !*found) {
-        return status;
+    TRY(status);
+    TRY(conjugate_for_transpose(diagnosis, y));
+    if (!*found) {
+        return STRATA_OK;
     }
     const Cycle cycle = outside_cycle(krylov);
     double norm = 0;
-    double part = 0;
+    Number part = 0;
     TRY(vector_norm(krylov, y, &norm));
     TRY(combine(&cycle, (Combination){.out = y, .terms = {{1 / norm, NULL, y}}}));
     TRY(basis_products(krylov, (Basis){1, y}, reduced->b, &part));
     diagnosis->null_vectors[diagnosis->count++] = y;
-    diagnosis->least_residual = hypot(diagnosis->least_residual, part);
+    diagnosis->least_residual =
+        hypot(diagnosis->least_residual, magnitude(krylov->space.type, part));
     return project_out(krylov, (Basis){1, y}, (void *)reduced->b);
 }
 

@@ -65,6 +65,7 @@ static Recurrence first_state(const Run *run)
     const int64_t left = solve->limit - solve->iterations;
     Recurrence state = {.epsilon = machine_epsilon(krylov->space.type),
                         .limit = (int32_t)(left < room ? left : room),
+                        .is_bilinear = krylov->method->is_bilinear,
                         .least_residual = 1};
     state.target = fmax(solve->target / solve->residual, state.epsilon);
     if (run->retrying) {

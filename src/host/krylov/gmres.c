@@ -18,13 +18,13 @@ static strata_status iterate(const Cycle *cycle)
     void *basis = work_vector(krylov, 0);
     void *w = work_vector(krylov, count);
     void *z = z_vector(krylov, cycle->iteration);
-    const double *weights = krylov->gmres.weights;
+    const Number *weights = krylov->gmres.weights;
 
     /* w = A M^-1 v(j) */
     TRY(precondition(cycle, work_vector(krylov, cycle->iteration), z));
     TRY(multiply(cycle, z, w, NULL, STEP_NONE));
 
-    /* w -= V V^T w. Classical Gram-Schmidt, twice, is orthogonal to rounding in three passes. */
+    /* w -= V V^H w. Classical Gram-Schmidt, twice, is orthogonal to rounding in three passes. */
     TRY(dots(cycle, w, basis, count, STEP_GMRES_PROJECT));
     TRY(pass_basis(cycle, (BasisPass){w, basis, count, weights, false, STEP_GMRES_REPROJECT}));
     TRY(pass_basis(cycle, (BasisPass){w, basis, count, weights, true, STEP_GMRES_ROTATE}));

@@ -44,22 +44,22 @@ strata_status history_add(History *history, Krylov *krylov, const void *x)
     return STRATA_OK;
 }
 
-/* Gauss-Jordan elimination of the symmetric `gram`, newest first. A dependent solution gets a
+/* Gauss-Jordan elimination of the Hermitian `gram`, newest first. A dependent solution gets a
  * weight of 0. The weights replace the right side. */
-static void solve_projection(const History *history, double gram[][MAX_BASIS], double least_part,
-                             double *weights)
+static void solve_projection(const History *history, Number gram[][MAX_BASIS], double least_part,
+                             Number *weights)
 {
     const int32_t count = history->count;
     double least[MAX_BASIS];
     bool is_used[MAX_BASIS] = {false};
     for (int32_t k = 0; k < count; k++) {
-        least[k] = least_part * fabs(gram[k][k]);
+        least[k] = least_part * fabs(real_part(gram[k][k]));
     }
     for (int32_t age = 0; age < count; age++) {
         const int32_t k = slot_at_age(history, age);
-        is_used[k] = fabs(gram[k][k]) > least[k];
+        is_used[k] = fabs(real_part(gram[k][k])) > least[k];
         for (int32_t i = 0; i < count && is_used[k]; i++) {
-            const double factor = i != k ? gram[i][k] / gram[k][k] : 0;
+            const Number factor = i != k ? gram[i][k] / real_part(gram[k][k]) : 0;
             for (int32_t j = 0; j < count; j++) {
                 gram[i][j] -= factor * gram[k][j];
             }
@@ -67,7 +67,7 @@ static void solve_projection(const History *history, double gram[][MAX_BASIS], d
         }
     }
     for (int32_t k = 0; k < count; k++) {
-        weights[k] = is_used[k] ? weights[k] / gram[k][k] : 0;
+        weights[k] = is_used[k] ? weights[k] / real_part(gram[k][k]) : 0;
     }
 }
 
@@ -77,16 +77,17 @@ strata_status history_improve(const History *history, Krylov *krylov, bool is_de
     const Cycle cycle = outside_cycle(krylov);
     const int32_t count = history->count;
     const Basis tests = {count, is_definite ? history->solutions : history->images};
-    double gram[MAX_BASIS][MAX_BASIS];
+    Number gram[MAX_BASIS][MAX_BASIS];
     for (int32_t j = 0; j < count; j++) {
         void *image = column(krylov, history->images, j);
         TRY(multiply(&cycle, column(krylov, history->solutions, j), image, NULL, STEP_NONE));
         TRY(basis_products(krylov, (Basis){j + 1, tests.vectors}, image, gram[j]));
         for (int32_t i = 0; i < j; i++) {
             gram[i][j] = gram[j][i];
+            gram[j][i] = conjugate(gram[i][j]);
         }
     }
-    double weights[MAX_BASIS];
+    Number weights[MAX_BASIS];
     TRY(basis_products(krylov, tests, r, weights));
     solve_projection(history, gram, dependent_roundings * machine_epsilon(krylov->space.type),
                      weights);

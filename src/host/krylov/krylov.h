@@ -30,6 +30,7 @@ typedef struct {
     int32_t bases;       /* Further sets of `restart` vectors. A cycle ends when they are full. */
     int32_t period;      /* Without a basis: the iterations after which its launches repeat. */
     bool needs_symmetry; /* In return it converges, if slowly, whenever there is a solution. */
+    bool is_bilinear;    /* As in Space. It is for a complex symmetric A and M. */
     bool squares_scale;  /* It takes the dot product of A M^-1 v with itself. */
     IterationWork work;
 

@@ -1,4 +1,4 @@
-/* Preconditioned MINRES (Paige and Saunders 1975), for symmetric A and positive definite M. It
+/* Preconditioned MINRES (Paige and Saunders 1975), for Hermitian A and positive definite M. It
  * minimises the M^-1-norm of the residual, by the Lanczos recurrence and a QR factorization of its
  * tridiagonal matrix. The Lanczos vectors u and the directions w each take turns in two places. */
 #include "core/transfer.h"

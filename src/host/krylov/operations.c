@@ -41,6 +41,7 @@ static strata_status global_step(const Cycle *cycle, int32_t count, Step step)
         return STRATA_OK;
     }
     Krylov *krylov = cycle->krylov;
+    count *= value_parts(cycle->space.type);
     const size_t bytes = sizeof(double) * (size_t)count;
     TRY(host_copy(krylov->context, krylov->ranks.buffer, cycle->space.sums, bytes));
     TRY(ranks_sum(&krylov->ranks, krylov->ranks.buffer, count));
@@ -99,29 +100,44 @@ strata_status precondition(const Cycle *cycle, const void *r, void *z)
                                         .term_scales = krylov->m->diagonal});
 }
 
-strata_status basis_products(Krylov *krylov, Basis basis, const void *x, double *products)
+strata_status basis_products(Krylov *krylov, Basis basis, const void *x, Number *products)
 {
     const BasisPass pass = {
         .w = (void *)x, .basis = basis.vectors, .count = basis.count, .step = STEP_DEFERRED};
     TRY(vector_ops(krylov)->pass_basis(krylov->context, &krylov->space, pass));
-    TRY(host_copy(krylov->context, products, krylov->space.sums,
-                  sizeof(double) * (size_t)basis.count));
-    return ranks_sum(&krylov->ranks, products, basis.count);
+    const strata_type type = wide_type(krylov->space.type);
+    double sums[2 * MAX_BASIS];
+    TRY(host_copy(krylov->context, sums, krylov->space.sums, value_bytes(type, basis.count)));
+    TRY(ranks_sum(&krylov->ranks, sums, basis.count * value_parts(type)));
+    for (int32_t j = 0; j < basis.count; j++) {
+        products[j] = load(type, sums, j);
+    }
+    return STRATA_OK;
 }
 
-strata_status add_basis(Krylov *krylov, Basis basis, const double *weights, void *x)
+strata_status add_basis(Krylov *krylov, Basis basis, const Number *weights, void *x)
 {
-    double *sums = krylov->space.sums;
-    TRY(host_copy(krylov->context, sums, weights, sizeof(double) * (size_t)basis.count));
+    Number *sums = (Number *)krylov->space.sums;
+    TRY(host_copy(krylov->context, sums, weights, sizeof *weights * (size_t)basis.count));
     const BasisPass pass = {.w = x, .basis = basis.vectors, .count = basis.count, .weights = sums};
     return vector_ops(krylov)->pass_basis(krylov->context, &krylov->space, pass);
+}
+
+strata_status conjugate_vector(const Krylov *krylov, void *x)
+{
+    const Space *space = &krylov->space;
+    return is_complex(space->type)
+               ? krylov->context->backend->values->conjugate(krylov->context, space->type,
+                                                             space->length, 1, dense_vector(x),
+                                                             dense_vector(x))
+               : STRATA_OK;
 }
 
 /* The second pass removes what rounding left of a part that was far larger than the rest. */
 strata_status project_out(Krylov *krylov, Basis basis, void *x)
 {
     for (int pass = 0; pass < 2 && basis.count > 0; pass++) {
-        double weights[MAX_BASIS];
+        Number weights[MAX_BASIS];
         TRY(basis_products(krylov, basis, x, weights));
         for (int32_t j = 0; j < basis.count; j++) {
             weights[j] = -weights[j];

@@ -6,7 +6,7 @@
 
 #include "krylov/krylov.h"
 
-/* y = A x. The step, unless it is STEP_NONE, runs on y.dot_with. */
+/* y = A x. The step, unless it is STEP_NONE, runs on dot_with.y. */
 strata_status multiply(const Cycle *cycle, const void *x, void *y, const void *dot_with, Step step);
 
 /* z = M^-1 r, for different vectors. */
@@ -15,7 +15,7 @@ strata_status precondition(const Cycle *cycle, const void *r, void *z);
 strata_status combine(const Cycle *cycle, Combination combination);
 strata_status pass_basis(const Cycle *cycle, BasisPass pass);
 
-/* Runs the step on the products of x with `count` consecutive work vectors. */
+/* Runs the step on the products of `count` consecutive work vectors with x. */
 strata_status dots(const Cycle *cycle, const void *x, const void *first, int32_t count, Step step);
 
 /* Runs a step that takes no sums. */
@@ -27,11 +27,14 @@ strata_status take_step(const Cycle *cycle, Step step);
 strata_status vector_norm(Krylov *krylov, const void *x, double *norm);
 strata_status scaled_norm(Krylov *krylov, const void *x, const void *divisors, double *norm);
 
-/* products = basis^T x */
-strata_status basis_products(Krylov *krylov, Basis basis, const void *x, double *products);
+/* products = basis^H x */
+strata_status basis_products(Krylov *krylov, Basis basis, const void *x, Number *products);
 
 /* x += basis weights */
-strata_status add_basis(Krylov *krylov, Basis basis, const double *weights, void *x);
+strata_status add_basis(Krylov *krylov, Basis basis, const Number *weights, void *x);
+
+/* In place. It does nothing to a real vector. */
+strata_status conjugate_vector(const Krylov *krylov, void *x);
 
 /* Takes the span of an orthonormal basis out of x. */
 strata_status project_out(Krylov *krylov, Basis basis, void *x);

@@ -9,7 +9,8 @@ strata_status workspace_create(Krylov *krylov)
     arena->context = krylov->context;
     const Operator *a = &krylov->a;
     Space *space = &krylov->space;
-    const int64_t sums = krylov->longest_restart + MAX_BASIS;
+    /* The sums may be complex, and their room also holds the weights of add_basis. */
+    const int64_t sums = 2 * ((int64_t)krylov->longest_restart + MAX_BASIS);
     space->type = a->type;
     space->length = a->rows;
     space->stride = basis_stride(a->rows);
@@ -19,7 +20,8 @@ strata_status workspace_create(Krylov *krylov)
     space->partials = ARENA_ARRAY(arena, double, partials_needed(MAX_SUMS_AT_ONCE));
     space->arrivals = ARENA_ARRAY(arena, uint32_t, 1);
     if (a->apply_with_dot != NULL) {
-        space->product_partials = ARENA_ARRAY(arena, double, product_pieces(a->rows, a->entries));
+        space->product_partials =
+            ARENA_ARRAY(arena, double, value_parts(a->type) * product_pieces(a->rows, a->entries));
     }
     TRY(ranks_reserve(&krylov->ranks, arena, sums));
     TRY(device_fill(krylov->context, space->sums, 0, sizeof(double) * (size_t)sums));
@@ -45,14 +47,14 @@ static strata_status allocate_hessenberg(Krylov *krylov, int64_t restart)
 {
     const int64_t triangle = (restart + 1) * restart / 2;
     void *memory = NULL;
-    TRY(allocate_zeros(krylov, sizeof(double) * (size_t)(triangle + 4 * restart + 1), &memory));
+    TRY(allocate_zeros(krylov, sizeof(Number) * (size_t)(triangle + 4 * restart + 1), &memory));
     batches_forget(krylov);
     arena_free(&krylov->arena, krylov->gmres.factor);
-    double *all = memory;
+    Number *all = memory;
     krylov->gmres_room = (int32_t)restart;
     krylov->gmres = (GmresState){.factor = all,
                                  .cosines = all + triangle,
-                                 .sines = all + triangle + restart,
+                                 .sines = (double *)(all + triangle + restart),
                                  .weights = all + triangle + 2 * restart,
                                  .rotated_rhs = all + triangle + 3 * restart};
     return STRATA_OK;

@@ -18,8 +18,10 @@ static strata_status inspect(const strata_matrix *matrix, Arena *scratch,
     ValueStatistics statistics;
     TRY(context->backend->values->measure(context, matrix->type, csr, matrix->values, &statistics));
     properties->symmetric = csr.rows == csr.cols && !statistics.asymmetric;
+    properties->hermitian = csr.rows == csr.cols && !statistics.non_hermitian;
     properties->finite = !statistics.non_finite;
-    properties->positive_diagonals = (int64_t)statistics.rows.positive;
+    properties->positive_diagonals =
+        (int64_t)(statistics.rows.positive - statistics.rows.positive_but_complex);
 
     TRY(pattern_split(matrix->pattern));
     properties->missing_diagonals = matrix->pattern->missing_diagonals;

@@ -98,8 +98,8 @@ strata_status matrix_values_written(strata_matrix *matrix);
 strata_status matrix_prepare_transposed(strata_matrix *matrix);
 
 /* strata_matrix_apply, unchecked. */
-strata_status matrix_apply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
-                           double beta, void *y);
+strata_status matrix_apply(strata_matrix *matrix, strata_op op, Number alpha, const void *x,
+                           Number beta, void *y);
 
 /* A square matrix as an operator, which uses the values that it has at each apply. */
 Operator matrix_operator(strata_matrix *matrix);

@@ -6,7 +6,7 @@
 static strata_status choose_copy(strata_matrix *matrix, strata_op op, const Pattern **pattern,
                                  const void **values)
 {
-    if (op == STRATA_TRANSPOSED) {
+    if (op != STRATA_PLAIN) {
         TRY(matrix_prepare_transposed(matrix));
     }
     *pattern = op == STRATA_PLAIN ? matrix->pattern : matrix->pattern->transposed;
@@ -14,22 +14,23 @@ static strata_status choose_copy(strata_matrix *matrix, strata_op op, const Patt
     return STRATA_OK;
 }
 
-strata_status matrix_apply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
-                           double beta, void *y)
+strata_status matrix_apply(strata_matrix *matrix, strata_op op, Number alpha, const void *x,
+                           Number beta, void *y)
 {
     const Pattern *pattern = NULL;
     const void *values = NULL;
     TRY(choose_copy(matrix, op, &pattern, &values));
-    const Spmv product = {matrix->type, pattern->csr, values, alpha, x, beta, y};
+    const Spmv product = {
+        matrix->type, pattern->csr, values, alpha, x, beta, y, op == STRATA_CONJUGATE_TRANSPOSED};
     return matrix->context->backend->values->spmv(matrix->context, pattern->spmv_plan, &product);
 }
 
-strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
-                                  double beta, void *y)
+static strata_status check_and_apply(strata_matrix *matrix, strata_op op, Number alpha,
+                                     const void *x, Number beta, void *y)
 {
     TRACE("matrix apply");
     REQUIRE_GIVEN(matrix);
-    TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
+    TRY(check_op(matrix->type, &op, "op"));
     TRY(check_factor(matrix->type, alpha, "alpha"));
     TRY(check_factor(matrix->type, beta, "beta"));
     const Csr csr = matrix->pattern->csr;
@@ -41,6 +42,21 @@ strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double al
     return ON_DEVICE(matrix->context, matrix_apply(matrix, op, alpha, x, beta, y));
 }
 
+strata_status strata_matrix_apply(strata_matrix *matrix, strata_op op, double alpha, const void *x,
+                                  double beta, void *y)
+{
+    return check_and_apply(matrix, op, alpha, x, beta, y);
+}
+
+strata_status strata_matrix_apply_complex(strata_matrix *matrix, strata_op op, const void *alpha,
+                                          const void *x, const void *beta, void *y)
+{
+    Number factors[2];
+    TRY(read_factor(alpha, "alpha", &factors[0]));
+    TRY(read_factor(beta, "beta", &factors[1]));
+    return check_and_apply(matrix, op, factors[0], x, factors[1], y);
+}
+
 static strata_status multiply_block(strata_matrix *matrix, strata_op op, Spmm product)
 {
     if (product.columns == 1 && product.x.row_stride == 1 && product.y.row_stride == 1) {
@@ -50,16 +66,18 @@ static strata_status multiply_block(strata_matrix *matrix, strata_op op, Spmm pr
     const Pattern *pattern = NULL;
     TRY(choose_copy(matrix, op, &pattern, &product.values));
     product.csr = pattern->csr;
+    product.conjugates = op == STRATA_CONJUGATE_TRANSPOSED;
     return matrix->context->backend->values->spmm(matrix->context, pattern->spmv_plan, &product);
 }
 
-strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op, strata_layout layout,
-                                        int64_t width, double alpha, const void *x, int64_t ldx,
-                                        double beta, void *y, int64_t ldy)
+static strata_status check_and_apply_block(strata_matrix *matrix, strata_op op,
+                                           strata_layout layout, int64_t width, Number alpha,
+                                           const void *x, int64_t ldx, Number beta, void *y,
+                                           int64_t ldy)
 {
     TRACE("matrix apply");
     REQUIRE_GIVEN(matrix);
-    TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
+    TRY(check_op(matrix->type, &op, "op"));
     TRY(check_factor(matrix->type, alpha, "alpha"));
     TRY(check_factor(matrix->type, beta, "beta"));
     const Csr csr = matrix->pattern->csr;
@@ -71,6 +89,24 @@ strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op, str
     TRY(check_block(matrix->context, matrix->type, output, &product.y));
     TRY(check_apart(matrix->type, input, output));
     return ON_DEVICE(matrix->context, multiply_block(matrix, op, product));
+}
+
+strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op, strata_layout layout,
+                                        int64_t width, double alpha, const void *x, int64_t ldx,
+                                        double beta, void *y, int64_t ldy)
+{
+    return check_and_apply_block(matrix, op, layout, width, alpha, x, ldx, beta, y, ldy);
+}
+
+strata_status strata_matrix_apply_block_complex(strata_matrix *matrix, strata_op op,
+                                                strata_layout layout, int64_t width,
+                                                const void *alpha, const void *x, int64_t ldx,
+                                                const void *beta, void *y, int64_t ldy)
+{
+    Number factors[2];
+    TRY(read_factor(alpha, "alpha", &factors[0]));
+    TRY(read_factor(beta, "beta", &factors[1]));
+    return check_and_apply_block(matrix, op, layout, width, factors[0], x, ldx, factors[1], y, ldy);
 }
 
 static strata_status apply_operator(const Operator *self, strata_op op, Columns columns)

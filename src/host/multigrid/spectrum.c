@@ -17,7 +17,7 @@ static strata_status multiply(const Operator *self, strata_op op, const Space *s
     (void)op;
     const GridLevel *level = ((const Spectrum *)self->state)->level;
     const Sparse a = level->view.a;
-    const Spmv product = {a.type, a.csr, a.values, 1, x, 0, y};
+    const Spmv product = {a.type, a.csr, a.values, 1, x, 0, y, false};
     return self->context->backend->vector->multiply(self->context, space, level->a_plan, &product,
                                                     dot_with, step);
 }

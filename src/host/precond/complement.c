@@ -22,7 +22,7 @@ int64_t usual_complement(const ValueStatistics *statistics, int32_t rows)
     if (is_mass_matrix(statistics, rows)) {
         return COMPLEMENT_PRODUCT;
     }
-    const bool is_viscous = !statistics->asymmetric_past_rounding &&
+    const bool is_viscous = !statistics->non_hermitian_past_rounding &&
                             (double)statistics->rows.zero_sum >= viscous_share * rows;
     return is_viscous ? COMPLEMENT_DIAGONAL : COMPLEMENT_COMMUTATOR;
 }

@@ -128,6 +128,7 @@ strata_status parts_check(strata_precond *precond, strata_pivot_report *report)
         if (status != STRATA_OK) {
             report->failed_row = strata_error_row();
             report->failed_pivot = own.failed_pivot;
+            report->failed_pivot_imaginary = own.failed_pivot_imaginary;
             return status;
         }
     }

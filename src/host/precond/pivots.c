@@ -1,5 +1,6 @@
 #include "precond/pivots.h"
 
+#include "core/arguments.h"
 #include "core/transfer.h"
 
 #include <inttypes.h>
@@ -49,7 +50,7 @@ strata_status pivots_begin_update(strata_precond *precond, const strata_matrix *
 {
     Pivots *pivots = precond->state;
     const PrecondSettings *settings = &precond->settings;
-    *rule = (PivotRule){.shift = settings->absolute_shift,
+    *rule = (PivotRule){.shift = make_number(settings->absolute_shift, settings->imaginary_shift),
                         .relative_shift = pivots->next_shift,
                         .threshold = settings->pivot_threshold,
                         .relative_threshold = settings->relative_threshold,
@@ -65,7 +66,8 @@ strata_status pivots_begin_update(strata_precond *precond, const strata_matrix *
     return clear_log(precond);
 }
 
-static strata_status read_pivot(const strata_precond *precond, int32_t row, double *pivot)
+static strata_status read_pivot(const strata_precond *precond, int32_t row,
+                                strata_pivot_report *report)
 {
     const Pivots *pivots = precond->state;
     int32_t position = row;
@@ -76,7 +78,9 @@ static strata_status read_pivot(const strata_precond *precond, int32_t row, doub
     TRY(host_copy(precond->context, &copy,
                   (const char *)pivots->values + value_bytes(precond->type, position),
                   value_bytes(precond->type, 1)));
-    *pivot = load_real(precond->type, &copy, 0);
+    const Number pivot = load(precond->type, &copy, 0);
+    report->failed_pivot = real_part(pivot);
+    report->failed_pivot_imaginary = imaginary_part(pivot);
     return STRATA_OK;
 }
 
@@ -98,43 +102,51 @@ static strata_status read_report(const strata_precond *precond, strata_pivot_rep
         TRY(host_copy(precond->context, &row, pivots->rows + row, sizeof row));
     }
     report->failed_row = pivots->block_size > 0 ? row - row % pivots->block_size : row;
-    return read_pivot(precond, (int32_t)log.first_failed_row, &report->failed_pivot);
+    return read_pivot(precond, (int32_t)log.first_failed_row, report);
 }
 
-static strata_status report_failure(const strata_precond *precond, int64_t row, double pivot)
+static Number failed_pivot(const strata_pivot_report *report)
 {
+    return make_number(report->failed_pivot, report->failed_pivot_imaginary);
+}
+
+static strata_status report_failure(const strata_precond *precond, int64_t row, Number pivot)
+{
+    const strata_type type = precond->type;
     const Pivots *pivots = precond->state;
     const char *fault = pivot == 0 ? "zero" : "vanishing";
     const char *remedy = precond_has_setting(precond->settings.kind, "precond.relative_shift")
                              ? "shift the diagonal, or use another preconditioner"
                              : "use another preconditioner, such as ILU with a pivot threshold";
-    if (!isfinite(pivot)) {
+    if (!is_finite(type, pivot)) {
         fault = "non-finite";
         remedy = "the matrix holds a NaN or an Inf, or the elimination overflowed";
-    } else if (pivot < 0 && pivots->must_be_positive) {
+    } else if (real_part(pivot) < 0 && pivots->must_be_positive) {
         fault = "negative";
-    } else if (precond_stored_type(precond) != precond->type && isfinite(1 / pivot)) {
+    } else if (precond_stored_type(precond) != precond->type &&
+               is_finite(type, over(type, 1, pivot))) {
         fault = "badly scaled";
         remedy = "the factors pass the range of f32, so scale the matrix or leave out store_f32";
     }
     const char *title = precond_title(precond->settings.kind);
     if (pivots->block_size > 0) {
-        return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row,
-                           "%s pivot in the %sdiagonal block of node %" PRId64
-                           ", which starts at %s: %s met %g there; %s",
-                           fault, pivot == 0 ? "singular " : "",
-                           row / pivots->block_size + precond->base,
-                           row_name(row, precond->base).text, title, pivot, remedy);
+        return FAIL_AT_ROW(
+            STRATA_ERROR_PIVOT, row,
+            "%s pivot in the %sdiagonal block of node %" PRId64
+            ", which starts at %s: %s met %s there; %s",
+            fault, pivot == 0 ? "singular " : "", row / pivots->block_size + precond->base,
+            row_name(row, precond->base).text, title, number_text(type, pivot).text, remedy);
     }
-    return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row, "%s pivot in %s: %s met %g there; %s", fault,
-                       row_name(row, precond->base).text, title, pivot, remedy);
+    return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row, "%s pivot in %s: %s met %s there; %s", fault,
+                       row_name(row, precond->base).text, title, number_text(type, pivot).text,
+                       remedy);
 }
 
 strata_status pivots_check(strata_precond *precond, strata_pivot_report *report)
 {
     TRY(read_report(precond, report));
     return report->failed_row >= 0
-               ? report_failure(precond, report->failed_row, report->failed_pivot)
+               ? report_failure(precond, report->failed_row, failed_pivot(report))
                : STRATA_OK;
 }
 
@@ -156,7 +168,7 @@ strata_status pivots_grow_shift(strata_precond *precond, const strata_matrix *ma
     const double given = precond->settings.relative_shift;
     strata_pivot_report report = {0};
     TRY(try_shift(precond, matrix, given, &report));
-    while (report.failed_row >= 0 && isfinite(report.failed_pivot) &&
+    while (report.failed_row >= 0 && is_finite(precond->type, failed_pivot(&report)) &&
            report.relative_shift < last_grown_shift) {
         const double larger = fmax(shift_growth * report.relative_shift, first_grown_shift);
         TRY(try_shift(precond, matrix, larger, &report));

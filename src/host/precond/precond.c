@@ -41,6 +41,9 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
     const int32_t rows = precond->pattern->csr.rows;
     REQUIRE(node_rows == AUTO || rows % node_rows == 0,
             "unknowns_per_node is %" PRId64 ", which does not divide the %d rows", node_rows, rows);
+    REQUIRE(precond->settings.imaginary_shift == 0 || is_complex(precond->type),
+            "precond.imaginary_shift needs a complex matrix, but this one is %s",
+            strata_type_name(precond->type));
     precond->state = arena_host(&precond->arena, precond->kind->state_bytes);
     TRY(arena_status(&precond->arena));
     precond->inverse = (Operator){.context = precond->context,
@@ -230,13 +233,15 @@ strata_status strata_precond_apply_block(strata_precond *precond, strata_op op,
 {
     TRACE("precond apply");
     TRY(precond_require_values(precond));
-    TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
+    TRY(check_op(precond->type, &op, "op"));
     const Operator *inverse = &precond->inverse;
     Columns columns = {.count = (int32_t)width};
     TRY(check_in_place_pair(
         precond->context, precond->type, (BlockArgument){"b", b, layout, inverse->rows, width, ldb},
         (BlockArgument){"x", x, layout, inverse->rows, width, ldx}, &columns.in, &columns.out));
-    return ON_DEVICE(precond->context, inverse->apply(inverse, op, columns));
+    return ON_DEVICE(precond->context, op == STRATA_CONJUGATE_TRANSPOSED
+                                           ? apply_conjugate(inverse, STRATA_TRANSPOSED, columns)
+                                           : inverse->apply(inverse, op, columns));
 }
 
 strata_status strata_precond_apply(strata_precond *precond, strata_op op, const void *b, void *x)

@@ -20,8 +20,9 @@ static const char kind_range[] = "one of: auto ilu0 ic0"
 #undef KIND
     ;
 
-static const char *const methods[] = {"auto", "cg", "bicgstab", "gmres", "fgmres", "minres"};
-static const char method_range[] = "one of: auto cg bicgstab gmres fgmres minres";
+static const char *const methods[] = {"auto",   "cg",     "bicgstab", "gmres",
+                                      "fgmres", "minres", "cocg"};
+static const char method_range[] = "one of: auto cg bicgstab gmres fgmres minres cocg";
 
 static const char *kind_name(int64_t kind)
 {
@@ -187,6 +188,9 @@ static const Setting table[] = {
      "Build M from A plus this times its diagonal."},
     {KEY(precond.absolute_shift), NUMBER, DEFAULT(0), PIVOTED,
      "Build M from A plus this times the identity."},
+    {KEY(precond.imaginary_shift), NUMBER, DEFAULT(0), PIVOTED " amg",
+     "Build M from a complex A plus i times this times the identity. For waves it damps multigrid's "
+     "copy of A."},
     {KEY(precond.grow_shift), FLAG, FACTORIZATIONS,
      "While a pivot is bad, factor again with a larger relative shift."},
     {KEY(precond.insert_diagonal), FLAG, PIVOTED,

@@ -50,6 +50,7 @@ typedef struct {
     bool augmented;
     bool store_f32;
     double absolute_shift;
+    double imaginary_shift;
     double relative_shift;
     bool grow_shift;
     bool insert_diagonal;

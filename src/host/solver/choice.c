@@ -9,11 +9,13 @@
 
 /* What is found about the matrix, and about what the caller has named. */
 enum {
-    SYMMETRIC = 1 << 0, /* To within rounding, or because the caller has named CG or MINRES. */
-    POSITIVE = 1 << 1,  /* The whole diagonal is. */
-    ONE_SIGN = 1 << 2,  /* The whole diagonal has. */
-    DOMINANT = 1 << 3,  /* Diagonally, in nearly all rows. */
-    SMALL = 1 << 4,     /* Launches and dot products take longer than a product with A. */
+    /* Hermitian, if A is complex. To within rounding, or because the caller has named CG or MINRES.
+     */
+    SYMMETRIC = 1 << 0,
+    POSITIVE = 1 << 1,         /* The whole diagonal is. */
+    ONE_SIGN = 1 << 2,         /* The whole diagonal has. */
+    DOMINANT = 1 << 3,         /* Diagonally, in nearly all rows. */
+    SMALL = 1 << 4,            /* Launches and dot products take longer than a product with A. */
     SYMMETRIC_METHOD = 1 << 5, /* The caller has named CG or MINRES. */
     FIXED_PRECOND = 1 << 6,    /* The caller has named or given M. */
     /* A may be definite, being symmetric with a diagonal of one sign, and the caller allows CG. */
@@ -30,7 +32,8 @@ enum {
     /* Fields are stated, or the diagonal has one sign and zeros. And A is too large to just factor.
      */
     SADDLE_POINT = 1 << 14,
-    BLOCKED = 1 << 15, /* Nodes have several unknowns, and A is likewise large. */
+    BLOCKED = 1 << 15,           /* Nodes have several unknowns, and A is likewise large. */
+    COMPLEX_SYMMETRIC = 1 << 16, /* A equals its plain transpose, but is not Hermitian. */
 };
 
 #define AMG "precond=amg precond.store_f32=true"
@@ -78,7 +81,11 @@ static const struct {
     /* With M fixed, this is the next best thing to CG. It stops if M does not suit it. */
     {SYMMETRIC | FIXED_PRECOND, 0, "method=minres", NULL},
 
-    {DIFFUSIVE, TRY_CG | SYMMETRIC_METHOD | JACOBI_TOO_SLOW, "method=bicgstab precond=jacobi", NULL},
+    /* COCG takes half of BiCGSTAB's products. */
+    {COMPLEX_SYMMETRIC,             SYMMETRIC_METHOD | FIXED_PRECOND | HOLLOW | JACOBI_TOO_SLOW, "method=cocg precond=jacobi", NULL},
+    {COMPLEX_SYMMETRIC | DIFFUSIVE, SYMMETRIC_METHOD | FIXED_PRECOND,                            "method=cocg " AMG, NULL},
+
+    {DIFFUSIVE, COMPLEX_SYMMETRIC | TRY_CG | SYMMETRIC_METHOD | JACOBI_TOO_SLOW, "method=bicgstab precond=jacobi", NULL},
     {DIFFUSIVE, TRY_CG | SYMMETRIC_METHOD,                   "method=bicgstab " AMG, NULL},
 
     /* For any matrix: more and more fill, with the method whose residual never grows. A small one
@@ -188,7 +195,8 @@ static strata_status add_attempt(Constraints constraints, const char *text, cons
                        .precond = is_automatic ? chosen.precond : named->precond,
                        .repair = is_automatic ? repair : NULL,
                        .switch_threshold = INFINITY};
-    if (krylov_method(attempt.method)->needs_symmetry) {
+    if (krylov_method(attempt.method)->needs_symmetry ||
+        krylov_method(attempt.method)->is_bilinear) {
         prefer_symmetric_form(&attempt.precond);
     }
     for (const Attempt *earlier = plan->attempts; earlier < plan->attempts + plan->count;
@@ -251,7 +259,8 @@ static strata_status apply_rules(Constraints constraints, MatrixProfile profile,
 static unsigned facts_of_matrix(Csr csr, bool has_near_null, const ValueStatistics *statistics)
 {
     const double rows = csr.rows;
-    const bool symmetric = !statistics->asymmetric_past_rounding;
+    const bool symmetric = !statistics->non_hermitian_past_rounding;
+    const bool complex_symmetric = !symmetric && !statistics->asymmetric_past_rounding;
     const bool positive = (double)statistics->rows.positive == rows;
     const bool one_sign = positive || (double)statistics->rows.negative == rows;
     const double zeros = rows - (double)(statistics->rows.positive + statistics->rows.negative);
@@ -261,7 +270,7 @@ static unsigned facts_of_matrix(Csr csr, bool has_near_null, const ValueStatisti
     return (symmetric ? SYMMETRIC : 0U) | (positive ? POSITIVE : 0U) | (one_sign ? ONE_SIGN : 0U) |
            (dominant ? DOMINANT : 0U) | (diffusive ? DIFFUSIVE : 0U) |
            (zeros > fmax(hollow_share * rows, LEAST_HOLLOW_ROWS) ? HOLLOW : 0U) |
-           (csr.nnz < SMALL_ENTRIES ? SMALL : 0U);
+           (csr.nnz < SMALL_ENTRIES ? SMALL : 0U) | (complex_symmetric ? COMPLEX_SYMMETRIC : 0U);
 }
 
 /* Adds what the caller has decided to what was measured. */
@@ -336,6 +345,10 @@ bool choice_needs_block_size(Constraints constraints, const ValueStatistics *sta
 /* Only what was measured, whatever the caller's method assumes. */
 static const char *findings_of(unsigned measured, bool has_near_null, bool jacobi_too_slow)
 {
+    if (measured & COMPLEX_SYMMETRIC) {
+        return measured & DOMINANT ? "complex symmetric and diagonally dominant"
+                                   : "complex symmetric";
+    }
     if (!(measured & SYMMETRIC)) {
         if (jacobi_too_slow) {
             return "not symmetric, and too weakly dominant for jacobi";

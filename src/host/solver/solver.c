@@ -2,6 +2,7 @@
 #include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
+#include "krylov/operations.h"
 #include "krylov/workspace.h"
 #include "settings/parse.h"
 #include "settings/parts.h"
@@ -195,7 +196,8 @@ void strata_solver_destroy(strata_solver *solver)
     }
 }
 
-static strata_status stage_vectors(strata_solver *solver, const void *b, const void *x)
+static strata_status stage_vectors(strata_solver *solver, strata_memory memory, const void *b,
+                                   const void *x)
 {
     strata_context *context = solver->arena.context;
     const size_t bytes = vector_bytes(&solver->search.krylov);
@@ -206,9 +208,21 @@ static strata_status stage_vectors(strata_solver *solver, const void *b, const v
         solver->staged_x = arena_bytes(&solver->arena, bytes);
     }
     TRY(arena_status(&solver->arena));
-    TRY(host_copy(context, solver->staged_b, b, bytes));
-    return solver->search.settings.use_guess ? host_copy(context, solver->staged_x, x, bytes)
-                                             : STRATA_OK;
+    TRY(caller_copy(context, memory, solver->staged_b, b, bytes));
+    return solver->search.settings.use_guess
+               ? caller_copy(context, memory, solver->staged_x, x, bytes)
+               : STRATA_OK;
+}
+
+/* A^H x = b is A^T conj(x) = conj(b). */
+static strata_status solve_conjugated(strata_solver *solver, strata_solve_report *report)
+{
+    const Krylov *krylov = &solver->search.krylov;
+    TRY(conjugate_vector(krylov, solver->staged_b));
+    TRY(solver->search.settings.use_guess ? conjugate_vector(krylov, solver->staged_x) : STRATA_OK);
+    TRY(verdict_solve(&solver->verdict, &solver->search, solver->staged_b, solver->staged_x,
+                      report));
+    return conjugate_vector(krylov, solver->staged_x);
 }
 
 static strata_status solve(strata_solver *solver, strata_op op, strata_memory memory, const void *b,
@@ -217,16 +231,20 @@ static strata_status solve(strata_solver *solver, strata_op op, strata_memory me
     TRACE("solve");
     strata_context *context = solver->arena.context;
     Search *search = &solver->search;
+    const bool conjugates = op == STRATA_CONJUGATE_TRANSPOSED;
     TRY(context_refuse_capture(context, "a solve"));
     search->krylov.ranks.failure = STRATA_OK;
-    workspace_select_op(&search->krylov, op);
-    if (memory == STRATA_DEVICE) {
+    workspace_select_op(&search->krylov, conjugates ? STRATA_TRANSPOSED : op);
+    if (memory == STRATA_DEVICE && !conjugates) {
         TRY(verdict_solve(&solver->verdict, search, b, x, report));
-        return strata_context_synchronize(context);
+    } else {
+        TRY(ranks_defer_failure(&search->krylov.ranks, stage_vectors(solver, memory, b, x)));
+        TRY(conjugates ? solve_conjugated(solver, report)
+                       : verdict_solve(&solver->verdict, search, solver->staged_b, solver->staged_x,
+                                       report));
+        TRY(caller_copy(context, memory, x, solver->staged_x, vector_bytes(&search->krylov)));
     }
-    TRY(ranks_defer_failure(&search->krylov.ranks, stage_vectors(solver, b, x)));
-    TRY(verdict_solve(&solver->verdict, search, solver->staged_b, solver->staged_x, report));
-    return host_copy(context, x, solver->staged_x, vector_bytes(&search->krylov));
+    return memory == STRATA_DEVICE ? strata_context_synchronize(context) : STRATA_OK;
 }
 
 static strata_status check_and_solve(strata_solver *solver, strata_op op, strata_memory memory,
@@ -240,7 +258,8 @@ static strata_status check_and_solve(strata_solver *solver, strata_op op, strata
     TRY(check_values(a->context, memory, a->type, b, a->rows, "b"));
     TRY(check_values(a->context, memory, a->type, x, a->rows, "x"));
     TRY(check_apart(a->type, vector_argument("b", b, a->rows), vector_argument("x", x, a->rows)));
-    if (op == STRATA_TRANSPOSED &&
+    TRY(check_op(a->type, &op, "op"));
+    if (op != STRATA_PLAIN &&
         (solver->search.matrix == NULL || solver->search.given_inverse.varies)) {
         return FAIL(STRATA_ERROR_UNSUPPORTED,
                     "a callback has no transposed form; make a second solver, "
@@ -260,4 +279,11 @@ strata_status strata_solver_solve_transposed(strata_solver *solver, strata_memor
                                              const void *b, void *x, strata_solve_report *report)
 {
     return check_and_solve(solver, STRATA_TRANSPOSED, memory, b, x, report);
+}
+
+strata_status strata_solver_solve_conjugate_transposed(strata_solver *solver, strata_memory memory,
+                                                       const void *b, void *x,
+                                                       strata_solve_report *report)
+{
+    return check_and_solve(solver, STRATA_CONJUGATE_TRANSPOSED, memory, b, x, report);
 }

@@ -17,33 +17,56 @@ static double tolerance_of(const Solve *solve)
     return fmax(solve->rtol, solve->atol / solve->b_norm);
 }
 
-/* The null space of A^T is the same only if A is symmetric. */
+/* The null space of a Hermitian A's transpose. */
+static strata_status conjugate_basis(Verdict *verdict, Krylov *krylov, Basis *basis)
+{
+    const Space *space = &krylov->space;
+    if (verdict->conjugated_count < basis->count) {
+        arena_free(&krylov->arena, verdict->conjugated);
+        verdict->conjugated_count = 0;
+        verdict->conjugated =
+            arena_values(&krylov->arena, space->type, basis->count * space->stride);
+        TRY(arena_status(&krylov->arena));
+        verdict->conjugated_count = basis->count;
+    }
+    const Dense given = {(void *)basis->vectors, 1, space->stride};
+    basis->vectors = verdict->conjugated;
+    return krylov->context->backend->values->conjugate(
+        krylov->context, space->type, space->length, basis->count, given,
+        (Dense){verdict->conjugated, 1, space->stride});
+}
+
+/* What is outside A's range is its null space only if A is Hermitian. */
 static strata_status use_null_space(Verdict *verdict, Progress *progress)
 {
     Search *search = progress->search;
     Solve *solve = &progress->solve;
     Krylov *krylov = &search->krylov;
-    const Basis basis = search->matrix->facts.null_space;
+    Basis basis = search->matrix->facts.null_space;
     if (verdict->null_space_epoch != search->cache.epoch) {
         const NullCheckScratch scratch = {work_vector(krylov, 0), work_vector(krylov, 1),
                                           krylov->space.partials};
         TRY(check_null_space(search->matrix, basis, scratch));
         verdict->null_space_epoch = search->cache.epoch;
     }
-    if (search->statistics.asymmetric_past_rounding) {
+    if (search->statistics.non_hermitian_past_rounding) {
         solve->null_space = krylov->op == STRATA_PLAIN ? basis : (Basis){0};
         return STRATA_OK;
+    }
+    if (krylov->op == STRATA_TRANSPOSED && is_complex(krylov->a.type)) {
+        TRY(conjugate_basis(verdict, krylov, &basis));
     }
     if (verdict->projected_b == NULL) {
         verdict->projected_b = arena_bytes(&krylov->arena, vector_bytes(krylov));
         TRY(arena_status(&krylov->arena));
     }
-    double parts[MAX_BASIS];
+    Number parts[MAX_BASIS];
     double norm = 0;
     TRY(basis_products(krylov, basis, solve->b, parts));
     TRY(vector_norm(krylov, solve->b, &norm));
     for (int32_t j = 0; j < basis.count && norm > 0; j++) {
-        progress->report->null_share = hypot(progress->report->null_share, parts[j] / norm);
+        progress->report->null_share =
+            hypot(progress->report->null_share, magnitude(krylov->a.type, parts[j]) / norm);
     }
     TRY(device_copy(krylov->context, verdict->projected_b, solve->b, vector_bytes(krylov)));
     solve->b = verdict->projected_b;

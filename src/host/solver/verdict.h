@@ -6,7 +6,9 @@
 
 /* What a solver keeps for that. All zeros at first. */
 typedef struct {
-    void *projected_b;        /* By the first solve that needs it. */
+    void *projected_b; /* By the first solve that needs it. */
+    void *conjugated;  /* Room for so many vectors of a null space. */
+    int32_t conjugated_count;
     int64_t null_space_epoch; /* Of the values that were last found to annihilate the null space. */
     SettingsText settings;
     Account warning;

@@ -71,6 +71,7 @@ strata_status factorization_analyze(Factorization *factorization, const strata_m
     elimination->csr = pattern->csr;
     elimination->splits = pattern->splits;
     elimination->log = log;
+    elimination->conjugates_upper = rule.cholesky;
     elimination->diagonal_only = rule.diagonal_only;
     elimination->relaxation = rule.relaxation;
     elimination->factors = arena_values(arena, matrix->type, pattern->csr.nnz);
@@ -164,9 +165,9 @@ static strata_status solve_triangles(Factorization *factorization, strata_op op,
                : substitution_solve(second_sweep(factorization, op), op, vectors);
 }
 
-strata_status factorization_solve(Factorization *factorization, strata_op op, Columns columns)
+static strata_status solve(const Operator *self, strata_op op, Columns columns)
 {
-    op = factorization->rule.cholesky ? STRATA_PLAIN : op;
+    Factorization *factorization = self->state;
     TRY(prepare(factorization, op, columns.count));
     if (!is_by_blocks(factorization)) {
         return solve_triangles(factorization, op, columns);
@@ -183,4 +184,19 @@ strata_status factorization_solve(Factorization *factorization, strata_op op, Co
     }
     TRY(solve_triangles(factorization, op, columns));
     return block_factors_scale(blocks, elimination, op, in_place);
+}
+
+/* The transpose of a Hermitian M is its conjugate. */
+strata_status factorization_solve(Factorization *factorization, strata_op op, Columns columns)
+{
+    const Operator inverse = {.context = factorization->arena.context,
+                              .type = factorization->elimination.type,
+                              .rows = factorization->elimination.csr.rows,
+                              .state = factorization,
+                              .apply = solve};
+    if (op == STRATA_PLAIN || !factorization->rule.cholesky) {
+        return solve(&inverse, op, columns);
+    }
+    return is_complex(inverse.type) ? apply_conjugate(&inverse, STRATA_PLAIN, columns)
+                                    : solve(&inverse, STRATA_PLAIN, columns);
 }

@@ -1,7 +1,7 @@
 /* Incomplete factorizations: the symbolic phase, the numeric phase, and solves with the factors.
  *
  * ILU(k) is ILU(0) on a wider pattern, and IC is the ILU of the lower triangle mirrored. That gives
- * L and U = D L^T, whose Cholesky factor is L sqrt(D), so both share every kernel. */
+ * L and U = D L^H, whose Cholesky factor is L sqrt(D), so both share every kernel. */
 #ifndef STRATA_TRIANGULAR_FACTORIZATION_H
 #define STRATA_TRIANGULAR_FACTORIZATION_H
 

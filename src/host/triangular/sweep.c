@@ -124,22 +124,57 @@ strata_status strata_sweep_update(strata_sweep *sweep, const strata_matrix *matr
     return strata_sweep_check(sweep);
 }
 
-strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op op, strata_layout layout,
-                                       int64_t width, double alpha, const void *b, int64_t ldb,
-                                       void *x, int64_t ldx)
+/* alpha T^-H b is the conjugate of conj(alpha) T^-T conj(b). */
+static strata_status solve(strata_sweep *sweep, strata_op op, SweepVectors vectors)
+{
+    Substitution *substitution = &sweep->substitution;
+    if (op != STRATA_CONJUGATE_TRANSPOSED) {
+        return substitution_solve(substitution, op, vectors);
+    }
+    strata_context *context = sweep->arena.context;
+    const ValueOps *ops = context->backend->values;
+    const strata_type type = substitution->system.type;
+    const int32_t rows = substitution->pattern->csr.rows;
+    const SweepVectors in_place = {vectors.columns, conjugate(vectors.alpha), vectors.x, vectors.x};
+    TRY(substitution_prepare(substitution, STRATA_TRANSPOSED, vectors.columns));
+    TRY(ops->conjugate(context, type, rows, vectors.columns, vectors.b, vectors.x));
+    TRY(substitution_solve(substitution, STRATA_TRANSPOSED, in_place));
+    return ops->conjugate(context, type, rows, vectors.columns, vectors.x, vectors.x);
+}
+
+static strata_status check_and_solve(strata_sweep *sweep, strata_op op, strata_layout layout,
+                                     int64_t width, Number alpha, const void *b, int64_t ldb,
+                                     void *x, int64_t ldx)
 {
     TRACE("sweep apply");
     REQUIRE_GIVEN(sweep);
     strata_context *context = sweep->arena.context;
     const TriangularSystem *system = &sweep->substitution.system;
     const int32_t rows = system->triangle.csr.rows;
-    TRY(check_tag(op, STRATA_TRANSPOSED, "op"));
+    TRY(check_op(system->type, &op, "op"));
     TRY(check_factor(sweep->substitution.system.type, alpha, "alpha"));
     SweepVectors vectors = {.columns = (int32_t)width, .alpha = alpha};
     TRY(check_in_place_pair(
         context, system->type, (BlockArgument){"b", b, layout, rows, width, ldb},
         (BlockArgument){"x", x, layout, rows, width, ldx}, &vectors.b, &vectors.x));
-    return ON_DEVICE(context, substitution_solve(&sweep->substitution, op, vectors));
+    return ON_DEVICE(context, solve(sweep, op, vectors));
+}
+
+strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op op, strata_layout layout,
+                                       int64_t width, double alpha, const void *b, int64_t ldb,
+                                       void *x, int64_t ldx)
+{
+    return check_and_solve(sweep, op, layout, width, alpha, b, ldb, x, ldx);
+}
+
+strata_status strata_sweep_apply_block_complex(strata_sweep *sweep, strata_op op,
+                                               strata_layout layout, int64_t width,
+                                               const void *alpha, const void *b, int64_t ldb,
+                                               void *x, int64_t ldx)
+{
+    Number factor = 0;
+    TRY(read_factor(alpha, "alpha", &factor));
+    return check_and_solve(sweep, op, layout, width, factor, b, ldb, x, ldx);
 }
 
 strata_status strata_sweep_apply(strata_sweep *sweep, strata_op op, double alpha, const void *b,

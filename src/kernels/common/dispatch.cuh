@@ -38,6 +38,13 @@ struct Scalar<Complex<Part>> : Scalar<Part> {
 template <typename T>
 using Wide = typename Scalar<T>::Wide;
 
+// Its values take four registers each, so kernels keep fewer threads or values in flight.
+template <typename T>
+constexpr bool is_widest_v = Scalar<T>::tag == STRATA_C128;
+
+template <typename T>
+constexpr int parts_v = is_complex_v<T> ? 2 : 1;
+
 // body(t), where decltype(t) is the type that the tag names.
 template <bool with_complex = true, typename Body>
 cudaError_t dispatch(strata_type type, Body body)

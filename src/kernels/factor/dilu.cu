@@ -45,7 +45,7 @@ struct DiagonalRow {
                                                matrix.csr.offsets[k + 1], row);
             const T across = mirror >= 0 ? matrix.original(mirror) : T{0};
             const T upper_sum = matrix.relaxation != 0 ? await(upper_sums + k, pending<T>()) : T{0};
-            const auto felt = static_cast<T>(felt_by_pivot(matrix.relaxation, across, upper_sum));
+            const auto felt = as<T>(felt_by_pivot(matrix.relaxation, across, upper_sum));
             const T multiplier = value / await(pivot, seen);
             *matrix.slot(e) = multiplier;
             sum = fma(multiplier, felt, sum);
@@ -109,6 +109,6 @@ cudaError_t launch_factor_diagonal(cudaStream_t stream, const FactorPlan *plan,
 {
     TRY_LAUNCH(cudaMemsetAsync(plan->upper_sums, pending_byte,
                                value_bytes(elimination.type, elimination.csr.rows), stream));
-    return dispatch_real(elimination.type,
-                         [&](auto t) { return factor<decltype(t)>(stream, *plan, elimination); });
+    return dispatch(elimination.type,
+                    [&](auto t) { return factor<decltype(t)>(stream, *plan, elimination); });
 }

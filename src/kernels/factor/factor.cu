@@ -8,7 +8,8 @@ namespace
 // Warps take tasks by ticket. A task's rows are of one level, so no warp waits for itself, and
 // every task publishes its values, a bad pivot like any other.
 template <typename T, int capacity>
-__global__ void __launch_bounds__(FACTOR_THREADS, FACTOR_BLOCKS_PER_PROCESSOR)
+__global__ void __launch_bounds__(FACTOR_THREADS,
+                                  FACTOR_BLOCKS_PER_PROCESSOR - (is_widest_v<T> ? 2 : 0))
     factor_kernel(FactorPlan plan, Factoring<T> matrix)
 {
     using Row = ShortRow<T, capacity>;
@@ -51,7 +52,7 @@ cudaError_t launch_factor(cudaStream_t stream, const FactorPlan *plan, Eliminati
     TRY_LAUNCH(cudaMemsetAsync(elimination.factors, pending_byte, bytes, stream));
     TRY_LAUNCH(cudaMemsetAsync(plan->tickets, pending_byte, sizeof *plan->tickets, stream));
     return elimination.diagonal_only ? launch_factor_diagonal(stream, plan, elimination)
-                                     : dispatch_real(elimination.type, [&](auto t) {
+                                     : dispatch(elimination.type, [&](auto t) {
                                            return factor<decltype(t)>(stream, *plan, elimination);
                                        });
 }

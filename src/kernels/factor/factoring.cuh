@@ -33,9 +33,14 @@ struct Factoring : Elimination {
         return value_or_zero<T>(input, source_of(sources, entry));
     }
 
+    __device__ T right_of_diagonal(T original) const
+    {
+        return conjugate_if(conjugates_upper, original);
+    }
+
     __device__ T shifted(T diagonal) const
     {
-        return static_cast<T>(shifted_diagonal(rule, diagonal));
+        return as<T>(shifted_diagonal(rule, diagonal));
     }
 
     __device__ int32_t column(int32_t entry) const

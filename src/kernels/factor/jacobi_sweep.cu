@@ -80,21 +80,20 @@ cudaError_t launch_list_pass(cudaStream_t stream, JacobiTriangle pass, int32_t *
 cudaError_t launch_load_pass(cudaStream_t stream, const JacobiTriangle *pass,
                              const Elimination *factors)
 {
-    return dispatch_real(factors->type, pass->stored, [&](auto t, auto s) {
+    return dispatch(factors->type, pass->stored, [&](auto t, auto s) {
         return load_as<decltype(s)>(stream, *pass, Factoring<decltype(t)>{*factors});
     });
 }
 
 cudaError_t launch_invert_pivots(cudaStream_t stream, const Elimination *factors, void *inverses)
 {
-    return dispatch_real(factors->type, [&](auto t) {
-        return invert_pivots<decltype(t)>(stream, *factors, inverses);
-    });
+    return dispatch(factors->type,
+                    [&](auto t) { return invert_pivots<decltype(t)>(stream, *factors, inverses); });
 }
 
 cudaError_t launch_pass(cudaStream_t stream, const JacobiTriangle *pass, JacobiVectors vectors)
 {
-    return dispatch_real(vectors.type, pass->stored, [&](auto t, auto s) {
+    return dispatch(vectors.type, pass->stored, [&](auto t, auto s) {
         return run_as<decltype(s), decltype(t)>(stream, *pass, vectors);
     });
 }

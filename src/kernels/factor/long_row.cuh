@@ -53,7 +53,7 @@ __device__ void factor_entry(const Factoring<T> &matrix, const FactorPlan &plan,
     if (column < row) {
         publish(*matrix.slot(entry), (original - sum) / await(pivot, pending<T>()));
     } else if (column > row) {
-        publish(*matrix.slot(entry), original - sum);
+        publish(*matrix.slot(entry), matrix.right_of_diagonal(original) - sum);
     } else {
         matrix.settle_pivot(row, matrix.shifted(original) - sum);
     }

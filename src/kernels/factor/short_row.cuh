@@ -118,7 +118,8 @@ class ShortRow
             for (int j = 0; j < ENTRIES_PER_LANE; j++) {
                 const int k = first + j * lanes;
                 storage.columns[k] = columns[j];
-                storage.w[k] = k == lower ? matrix.shifted(values[j]) : values[j];
+                const T value = k > lower ? matrix.right_of_diagonal(values[j]) : values[j];
+                storage.w[k] = k == lower ? matrix.shifted(value) : value;
             }
         }
         __syncwarp();

@@ -13,7 +13,7 @@ constexpr int long_row = 256;
 
 template <typename T>
 struct RowShare {
-    double sum = 0;
+    Wide<T> sum = 0;
     double magnitudes = 0;
     bool finite = true;
 
@@ -22,17 +22,11 @@ struct RowShare {
 #pragma unroll 4
         for (int64_t e = int64_t{span.begin} + first; e < span.end; e += stride) {
             sum += values[e];
-            magnitudes += Scalar<T>::magnitude(values[e]);
-            finite &= isfinite(values[e]);
+            magnitudes += magnitude(Scalar<T>::tag, values[e]);
+            finite &= is_finite(Scalar<T>::tag, values[e]);
         }
     }
 };
-
-template <typename T>
-__device__ double diagonal_at(Csr csr, const T *values, int32_t row)
-{
-    return value_or_zero<T>(values, find_entry(csr, row, row));
-}
 
 // A few lanes own a row, and the grid strides over the rows.
 template <typename T>
@@ -46,7 +40,7 @@ __global__ void measure_rows(Csr csr, const T *values, ValueStatistics *statisti
         const bool is_long = span_length(span) > long_row;
         RowShare<T> share;
         share.add(values, is_long ? Span{} : span, member, lanes_per_row);
-        double sum = warp_sum(share.sum, lanes_per_row);
+        Wide<T> sum = warp_sum(share.sum, lanes_per_row);
         double magnitudes = warp_sum(share.magnitudes, lanes_per_row);
         for (unsigned waiting = __ballot_sync(all_lanes, is_long && member == 0); waiting != 0;
              waiting &= waiting - 1) {
@@ -56,7 +50,7 @@ __global__ void measure_rows(Csr csr, const T *values, ValueStatistics *statisti
                       {__shfl_sync(all_lanes, span.begin, owner),
                        __shfl_sync(all_lanes, span.end, owner)},
                       lane_id(), WARP);
-            const double whole_sum = warp_sum(share.sum);
+            const Wide<T> whole_sum = warp_sum(share.sum);
             const double whole_magnitudes = warp_sum(share.magnitudes);
             sum = lane_id() == owner ? whole_sum : sum;
             magnitudes = lane_id() == owner ? whole_magnitudes : magnitudes;
@@ -65,15 +59,13 @@ __global__ void measure_rows(Csr csr, const T *values, ValueStatistics *statisti
             statistics->non_finite = 1;
         }
         if (member == 0 && row < csr.rows) {
-            const auto index = static_cast<int32_t>(row);
-            const int32_t split = lower_bound(csr.columns, span.begin, span.end, index);
-            const double diagonal =
-                split < span.end && csr.columns[split] == row ? values[split] : 0;
-            count_row(&own, csr, index, split, diagonal, sum, magnitudes);
+            const Sparse a = {Scalar<T>::tag, csr, const_cast<T *>(values)};
+            count_row(&own, a, static_cast<int32_t>(row), sum, magnitudes);
         }
     }
     add_to_total(&statistics->rows.positive, own.positive);
     add_to_total(&statistics->rows.negative, own.negative);
+    add_to_total(&statistics->rows.positive_but_complex, own.positive_but_complex);
     add_to_total(&statistics->rows.dominant, own.dominant);
     add_to_total(&statistics->rows.margins, own.margins);
     add_to_total(&statistics->rows.zero_sum, own.zero_sum);
@@ -83,30 +75,24 @@ __global__ void measure_rows(Csr csr, const T *values, ValueStatistics *statisti
     add_to_total(&statistics->rows.lopsided, own.lopsided);
 }
 
+// Only a complex diagonal can differ from its own conjugate.
 template <typename T>
-cudaError_t compare_triangle(cudaStream_t stream, Csr csr, const T *values, strata_triangle side,
+cudaError_t compare_triangle(cudaStream_t stream, Sparse a, strata_triangle side,
                              ValueStatistics *statistics)
 {
-    constexpr strata_type type = Scalar<T>::tag;
-    return for_each_entry(stream, csr, [=] __device__(int32_t row, int32_t e) {
-        const int32_t column = csr.columns[e];
+    return for_each_entry(stream, a.csr, [=] __device__(int32_t row, int32_t e) {
+        const int32_t column = a.csr.columns[e];
+        const bool is_compared =
+            column == row ? is_complex_v<T> : (column > row) == (side == STRATA_UPPER);
         // Once that much is known, the searches can stop.
-        if ((side == STRATA_UPPER ? column <= row : column >= row) ||
-            statistics->asymmetric_past_rounding) {
+        if (!is_compared || symmetry_is_settled(statistics)) {
             return;
         }
-        const int32_t place = find_mirror(csr, row, column);
+        const int32_t place = find_mirror(a.csr, row, column);
         if (place < 0) {
             statistics->lacks_mirror = 1;
         }
-        const T mirror = Scalar<T>::conjugate(value_or_zero<T>(values, place));
-        if (values[e] != mirror) {
-            statistics->asymmetric = 1;
-            if (differ_beyond_rounding(type, values[e], mirror, diagonal_at(csr, values, row),
-                                       diagonal_at(csr, values, column))) {
-                statistics->asymmetric_past_rounding = 1;
-            }
-        }
+        compare_with_mirror(statistics, {Scalar<T>::tag, a.csr, a.values}, row, e, place);
     });
 }
 
@@ -123,7 +109,7 @@ __global__ void row_maxima_kernel(Sparse a, int bits, double *maxima)
 cudaError_t launch_measure_values(cudaStream_t stream, strata_type type, Csr csr,
                                   const void *values, ValueStatistics *statistics)
 {
-    return dispatch_real(type, [&](auto t) {
+    return dispatch(type, [&](auto t) {
         using T = decltype(t);
         return launch(measure_rows<T>, striding_grid(std::max(csr.rows, csr.nnz)), stream, csr,
                       static_cast<const T *>(values), statistics);
@@ -133,16 +119,14 @@ cudaError_t launch_measure_values(cudaStream_t stream, strata_type type, Csr csr
 cudaError_t launch_compare_triangle(cudaStream_t stream, Sparse a, strata_triangle side,
                                     ValueStatistics *statistics)
 {
-    return dispatch_real(a.type, [&](auto t) {
-        return compare_triangle(stream, a.csr, static_cast<const decltype(t) *>(a.values), side,
-                                statistics);
-    });
+    return dispatch(
+        a.type, [&](auto t) { return compare_triangle<decltype(t)>(stream, a, side, statistics); });
 }
 
 cudaError_t launch_row_maxima(cudaStream_t stream, Sparse a, double *maxima)
 {
     const int bits = team_bits_for(a.csr, 0);
-    return dispatch_real(a.type, [&](auto t) {
+    return dispatch(a.type, [&](auto t) {
         return launch(row_maxima_kernel<decltype(t)>, team_grid(a.csr, bits), stream, a, bits,
                       maxima);
     });

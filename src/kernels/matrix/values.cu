@@ -41,14 +41,14 @@ cudaError_t extract_diagonal(cudaStream_t stream, Csr csr, const void *values, i
 cudaError_t launch_gather(cudaStream_t stream, strata_type type, ValueMap map, int32_t count,
                           const void *input, void *values)
 {
-    return dispatch_real(
-        type, [&](auto t) { return gather<decltype(t)>(stream, map, count, input, values); });
+    return dispatch(type,
+                    [&](auto t) { return gather<decltype(t)>(stream, map, count, input, values); });
 }
 
 cudaError_t launch_extract_diagonal(cudaStream_t stream, strata_type type, Csr csr,
                                     const void *values, int32_t *positions, void *diagonal)
 {
-    return dispatch_real(type, [&](auto t) {
+    return dispatch(type, [&](auto t) {
         return extract_diagonal<decltype(t)>(stream, csr, values, positions, diagonal);
     });
 }

@@ -14,7 +14,7 @@ LAUNCHER launch_extract_diagonal(cudaStream_t stream, strata_type type, Csr csr,
 /* `statistics` starts as zeros. */
 LAUNCHER launch_measure_values(cudaStream_t stream, strata_type type, Csr csr, const void *values,
                                ValueStatistics *statistics);
-/* For a square matrix: one strict triangle's entries against their mirrors. */
+/* For a square matrix: one triangle's entries against their mirrors. */
 LAUNCHER launch_compare_triangle(cudaStream_t stream, Sparse a, strata_triangle side,
                                  ValueStatistics *statistics);
 LAUNCHER launch_row_maxima(cudaStream_t stream, Sparse a, double *maxima);

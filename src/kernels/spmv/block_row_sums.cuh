@@ -123,13 +123,24 @@ struct BlockRowSums {
     }
 };
 
-// body(sums), with the BlockRowSums for a plan that has blocks.
+// Beside a complex value an index costs little, and so has no kernels to save it.
+template <typename T>
+bool goes_by_blocks(const SpmvPlan &plan)
+{
+    return !is_complex_v<T> && plan.blocks.height > 0;
+}
+
+// body(sums), with the BlockRowSums for such a plan.
 template <typename Value, typename T, typename Body>
 cudaError_t with_block_sums(const SpmvPlan &plan, RowSums<Value, T> product, Body body)
 {
-    return dispatch_size(plan.blocks.height, [&](auto height) {
-        return body(BlockRowSums<Value, T, decltype(height)::value>(plan.blocks, product));
-    });
+    if constexpr (is_complex_v<T>) {
+        return cudaErrorInvalidValue;
+    } else {
+        return dispatch_size(plan.blocks.height, [&](auto height) {
+            return body(BlockRowSums<Value, T, decltype(height)::value>(plan.blocks, product));
+        });
+    }
 }
 
 constexpr int resident_block_sums = resident_blocks<block_threads>(1024);
@@ -146,7 +157,7 @@ template <typename Value, typename T, typename Sink>
 cudaError_t multiply_into(cudaStream_t stream, const SpmvPlan &plan, RowSums<Value, T> product,
                           Sink sink)
 {
-    if (plan.blocks.height == 0) {
+    if (!goes_by_blocks<T>(plan)) {
         return sum_rows_into(stream, plan, product, sink);
     }
     return with_block_sums(plan, product, [&](auto sums) {

@@ -38,9 +38,16 @@ __device__ inline Sharers sharers_of(int32_t row, Span entries)
     return {static_cast<int32_t>(first), last - first};
 }
 
+// A chunk's sums at one of its ends, by column.
+template <typename T>
+__device__ Wide<T> *shares_at(const SpmvPlan &plan, uint32_t chunk, int end)
+{
+    return reinterpret_cast<Wide<T> *>(plan.shares[chunk].at_end[end]);
+}
+
 // A warp calls this once its chunk's share of the row is written and fenced. The last chunk to do
 // so adds up the shares, in a fixed order, and calls store(column, sum). None waits for another.
-template <typename Store>
+template <typename T, typename Store>
 __device__ void finish_shared_row(const SpmvPlan &plan, Csr csr, int32_t row, int width,
                                   Store store)
 {
@@ -53,10 +60,10 @@ __device__ void finish_shared_row(const SpmvPlan &plan, Csr csr, int32_t row, in
     __threadfence();
     const int lanes_per_share = width > 1 ? 2 << highest_lane(width - 1) : 1;
     const int column = lane_id() & (lanes_per_share - 1);
-    double sum = 0;
+    Wide<T> sum = 0;
     for (uint32_t k = lane_id() / lanes_per_share; k <= others && column < width;
          k += WARP / lanes_per_share) {
-        sum += __ldcg(&plan.shares[first + k].at_end[k == 0 ? 1 : 0][column]);
+        sum += __ldcg(shares_at<T>(plan, first + k, k == 0 ? 1 : 0) + column);
     }
     for (int distance = lanes_per_share; distance < WARP; distance *= 2) {
         sum += __shfl_xor_sync(all_lanes, sum, distance);

@@ -10,7 +10,9 @@ constexpr int chunk_threads = SPMV_CHUNK_CAPACITY / loads_per_thread;
 constexpr int offsets_per_sector = 8;
 
 // As many as leave each thread the registers for all its loads at once.
-constexpr int resident_chunks = resident_blocks<chunk_threads>(most_resident_threads);
+template <typename T>
+constexpr int resident_chunks =
+    resident_blocks<chunk_threads>(most_resident_threads / (is_widest_v<T> ? 2 : 1));
 
 // A row that would keep its lanes for longer than this many additions goes to the whole warp.
 constexpr int serial_limit = 32;
@@ -21,6 +23,7 @@ struct RowSums {
     Csr csr;
     const Value *values;
     const T *x;
+    bool conjugates = false; // The values.
 };
 
 // What becomes of the sums. A type derived from this one adds store(row, sum), which is called once
@@ -107,7 +110,8 @@ __device__ void stage_products(const RowSums<Value, T> &product, const Sink &sin
     }
 #pragma unroll
     for (int j = 0; j < loads_per_thread; j++) {
-        products[j * chunk_threads + thread_in_block()] = values[j] * of_x[j];
+        products[j * chunk_threads + thread_in_block()] =
+            T{conjugate_if(product.conjugates, values[j])} * of_x[j];
     }
 }
 
@@ -119,8 +123,8 @@ __device__ void finish_shared_rows(const SpmvPlan &plan, const Chunk &chunk, Csr
     __syncthreads();
     const int32_t row = warp_in_block() < 2 ? chunk.shared_row(warp_in_block()) : -1;
     if (row >= 0) {
-        finish_shared_row(plan, csr, row, 1,
-                          [&](int, double sum) { sink.store(row, static_cast<T>(sum)); });
+        finish_shared_row<T>(plan, csr, row, 1,
+                             [&](int, Wide<T> sum) { sink.store(row, static_cast<T>(sum)); });
     }
 }
 
@@ -168,7 +172,7 @@ __device__ void sum_chunk_rows(const SpmvPlan &plan, const Chunk &chunk,
                 sink.store(row, sum);
             } else if (span.begin < count) {
                 sink.see_part(weight, sum);
-                plan.shares[blockIdx.x].at_end[span.begin < 0 ? 0 : 1][0] = sum;
+                *shares_at<T>(plan, blockIdx.x, span.begin < 0 ? 0 : 1) = sum;
             }
         }
         local_row += rows_per_pass;
@@ -182,7 +186,7 @@ __device__ void sum_chunk_rows(const SpmvPlan &plan, const Chunk &chunk,
 }
 
 template <typename Value, typename T, typename Sink>
-__global__ void __launch_bounds__(chunk_threads, resident_chunks)
+__global__ void __launch_bounds__(chunk_threads, resident_chunks<T>)
     row_sums_kernel(SpmvPlan plan, RowSums<Value, T> product, Sink sink)
 {
     sum_chunk_rows(plan, Chunk(plan, blockIdx.x), product, sink);

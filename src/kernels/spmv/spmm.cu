@@ -20,7 +20,7 @@ constexpr int serial_limit = 32;
 
 // Adjacent elements that move in one access.
 template <typename T, int length>
-struct alignas(length * sizeof(T)) Pack {
+struct alignas(length > 1 ? length * sizeof(T) : alignof(T)) Pack {
     T items[length];
 };
 
@@ -47,6 +47,8 @@ __device__ void store_streaming(Pack<T, length> *target, Pack<T, length> pack)
 // and loads them for `depth` entries at once.
 template <typename T, int pack_length, int packs, int depth>
 struct Tile {
+    static constexpr int resident =
+        resident_blocks<tile_threads>(resident_threads / (is_widest_v<T> ? 2 : 1));
     using Packed = Pack<T, pack_length>;
     struct Sums {
         Packed of[packs] = {};
@@ -115,7 +117,8 @@ struct Tile {
             const uint32_t entry = first + j * stride;
             if (j == 0 || exists(entry)) {
                 rows[j] = __ldg(given.csr.columns + entry);
-                factors[j] = __ldg(static_cast<const T *>(given.values) + entry);
+                factors[j] = conjugate_if(given.conjugates,
+                                          __ldg(static_cast<const T *>(given.values) + entry));
             }
         }
 #pragma unroll
@@ -139,11 +142,11 @@ struct Tile {
     {
         auto *y = reinterpret_cast<Pack<T, length> *>(static_cast<T *>(given.y.values) +
                                                       dense_index(given.y, row, column));
-        const auto beta = static_cast<T>(given.beta);
+        const auto beta = as<T>(given.beta);
         const Pack<T, length> old = beta != 0 ? *y : Pack<T, length>{};
 #pragma unroll
         for (int i = 0; i < length; i++) {
-            sums.items[i] = static_cast<T>(given.alpha) * sums.items[i] + beta * old.items[i];
+            sums.items[i] = as<T>(given.alpha) * sums.items[i] + beta * old.items[i];
         }
         store_streaming(y, sums);
     }
@@ -191,12 +194,12 @@ struct Tile {
                 {max(span.begin, chunk.from.entry), min(span.end, chunk.to.entry)}, warp_bits);
             if (lane_id() >> group_bits == 0) {
                 for_each_item([&](int p, int i) {
-                    plan.shares[index].at_end[end][column_of(p) + i] = sums.of[p].items[i];
+                    shares_at<T>(plan, index, end)[column_of(p) + i] = sums.of[p].items[i];
                 });
             }
             __threadfence();
             __syncwarp();
-            finish_shared_row(plan, given.csr, row, given.columns, [&](int column, double sum) {
+            finish_shared_row<T>(plan, given.csr, row, given.columns, [&](int column, Wide<T> sum) {
                 store(row, column, Pack<T, 1>{static_cast<T>(sum)});
             });
         }
@@ -205,7 +208,7 @@ struct Tile {
 
 // The chunks come first, so that their long work does not trail behind the rest.
 template <typename Shape>
-__global__ void __launch_bounds__(tile_threads, resident_blocks<tile_threads>(resident_threads))
+__global__ void __launch_bounds__(tile_threads, Shape::resident)
     multiply_tile(SpmvPlan plan, Shape tile)
 {
     const int64_t warp = int64_t{blockIdx.x} * (tile_threads / WARP) + uniform(warp_in_block());
@@ -263,12 +266,17 @@ cudaError_t multiply_columns(cudaStream_t stream, const SpmvPlan &plan, const Sp
 template <typename T>
 cudaError_t spmm(cudaStream_t stream, const SpmvPlan &plan, const Spmm &given)
 {
-    for (int64_t first = 0; first < given.columns; first += SPMM_WIDTH) {
+    constexpr int width = SPMM_WIDTH / parts_v<T>;
+    for (int64_t first = 0; first < given.columns; first += width) {
         Spmm part = given;
-        part.columns = static_cast<int32_t>(std::min<int64_t>(SPMM_WIDTH, given.columns - first));
+        part.columns = static_cast<int32_t>(std::min<int64_t>(width, given.columns - first));
         part.x.values = static_cast<T *>(given.x.values) + dense_index(given.x, 0, first);
         part.y.values = static_cast<T *>(given.y.values) + dense_index(given.y, 0, first);
-        TRY_LAUNCH(multiply_columns<T>(stream, plan, part));
+        if constexpr (is_complex_v<T>) {
+            TRY_LAUNCH((launch_tile<T, 1, 2, 2>(stream, plan, part)));
+        } else {
+            TRY_LAUNCH(multiply_columns<T>(stream, plan, part));
+        }
     }
     return cudaSuccess;
 }
@@ -277,6 +285,6 @@ cudaError_t spmm(cudaStream_t stream, const SpmvPlan &plan, const Spmm &given)
 
 cudaError_t launch_spmm(cudaStream_t stream, const SpmvPlan *plan, const Spmm *product)
 {
-    return dispatch_real(product->type,
-                         [&](auto t) { return spmm<decltype(t)>(stream, *plan, *product); });
+    return dispatch(product->type,
+                    [&](auto t) { return spmm<decltype(t)>(stream, *plan, *product); });
 }

@@ -36,9 +36,9 @@ template <typename T>
 cudaError_t spmv(cudaStream_t stream, const SpmvPlan &plan, const Spmv &given)
 {
     const RowSums<T, T> product = {given.csr, static_cast<const T *>(given.values),
-                                   static_cast<const T *>(given.x)};
+                                   static_cast<const T *>(given.x), given.conjugates};
     const ScaledSum<T> sink = {
-        {}, static_cast<T *>(given.y), static_cast<T>(given.alpha), static_cast<T>(given.beta)};
+        {}, static_cast<T *>(given.y), as<T>(given.alpha), as<T>(given.beta)};
     return multiply_into(stream, plan, product, sink);
 }
 
@@ -54,6 +54,6 @@ cudaError_t launch_cut_spmv(cudaStream_t stream, Csr csr, const SpmvPlan *plan)
 
 cudaError_t launch_spmv(cudaStream_t stream, const SpmvPlan *plan, const Spmv *product)
 {
-    return dispatch_real(product->type,
-                         [&](auto t) { return spmv<decltype(t)>(stream, *plan, *product); });
+    return dispatch(product->type,
+                    [&](auto t) { return spmv<decltype(t)>(stream, *plan, *product); });
 }

@@ -14,7 +14,8 @@ enum {
     SPMV_CHUNK_CAPACITY = 2048, /* Eight loads in flight for each of a block's threads. */
     SPMV_SHORT_ROW = 128,
     SPMV_CHUNK_LENGTH = SPMV_CHUNK_CAPACITY - SPMV_SHORT_ROW,
-    SPMM_WIDTH = 32, /* The columns of a block that share one pass over the matrix. */
+    SPMM_WIDTH =
+        32, /* The columns that share one pass over the matrix. A complex one counts as two. */
 };
 
 /* Where a chunk starts. */

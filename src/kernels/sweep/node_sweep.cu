@@ -46,7 +46,7 @@ struct NodeSweep {
              top -= batch) {
             add_slots(lane, top, results, top == batch && !(flags & 2) ? slice.gate : -1, sums);
         }
-        T x = static_cast<T>(vectors.alpha) * b - sums[0];
+        T x = as<T>(vectors.alpha) * b - sums[0];
 #pragma unroll
         for (int k = 1; k < size; k++) {
             x -= __shfl_sync(all_lanes, sums[k],

@@ -86,7 +86,7 @@ cudaError_t launch_pack_reads(cudaStream_t stream, const SweepPlan *plan, const 
 
 cudaError_t launch_pack_values(cudaStream_t stream, const SweepPlan *plan)
 {
-    return dispatch_real(plan->system.type, plan->system.stored, [&](auto t, auto s) {
+    return dispatch(plan->system.type, plan->system.stored, [&](auto t, auto s) {
         return launch(pack_values<decltype(t), decltype(s)>, slice_grid(*plan), stream, *plan);
     });
 }

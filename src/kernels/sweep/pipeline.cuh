@@ -24,6 +24,20 @@ __device__ inline void store_shared(unsigned address, float value)
     asm volatile("st.shared.f32 [%0], %1;" ::"r"(address), "f"(value));
 }
 
+template <typename Real>
+__device__ void load_shared(unsigned address, Complex<Real> &value)
+{
+    load_shared(address, value.re);
+    load_shared(address + unsigned{sizeof(Real)}, value.im);
+}
+
+template <typename Real>
+__device__ void store_shared(unsigned address, Complex<Real> value)
+{
+    store_shared(address, value.re);
+    store_shared(address + unsigned{sizeof(Real)}, value.im);
+}
+
 // A tile's latest results, by position modulo the size. It works on shared-memory addresses so that
 // they can be computed before the warp's turn comes: left alone, the compiler derives them
 // afterwards.

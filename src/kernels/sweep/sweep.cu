@@ -33,22 +33,22 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 // What fits a block's registers and 48 KiB of shared memory.
-template <int width, bool chained>
+template <typename T, int width, bool chained>
 struct TileLimits {
     static constexpr int warps = width == 1 ? 12 : 8;
     static constexpr int ring = 512;
 };
 
-template <int width>
-struct TileLimits<width, false> {
-    static constexpr int warps = width == 1 ? 32 : 16;
+template <typename T, int width>
+struct TileLimits<T, width, false> {
+    static constexpr int warps = width == 1 ? 32 - 8 * is_widest_v<T> : 16;
     static constexpr int ring = width == 1 ? 2048 : 512;
 };
 
 // One warp's view of its tile. With `chained`, rows of a slice may depend on each other.
 template <typename T, typename Stored, int width, int record_size, bool chained>
 struct Tile {
-    using Limits = TileLimits<width, chained>;
+    using Limits = TileLimits<T, width, chained>;
 
     const Sweep<T, Stored, width, record_size> &sweep;
     const Pipeline &pipeline;
@@ -110,7 +110,7 @@ struct Tile {
 //
 // A step waits only for earlier steps and earlier tiles, and those never wait for it.
 template <typename T, typename Stored, int width, int record_size, bool chained>
-__global__ void __launch_bounds__(TileLimits<width, chained>::warps *WARP, 1)
+__global__ void __launch_bounds__(TileLimits<T, width, chained>::warps *WARP, 1)
     sweep_by_tile(Sweep<T, Stored, width, record_size> sweep)
 {
     const SweepPlan &plan = sweep.plan;
@@ -119,7 +119,7 @@ __global__ void __launch_bounds__(TileLimits<width, chained>::warps *WARP, 1)
     Tile<T, Stored, width, record_size, chained> tile = {
         sweep, pipeline, {}, index * plan.tile_rows, nullptr};
     if constexpr (chained) {
-        tile.chain_table = Chain<T>::template new_table<TileLimits<width, chained>::warps>();
+        tile.chain_table = Chain<T>::template new_table<TileLimits<T, width, chained>::warps>();
     }
 
     const int64_t first_step = int64_t{plan.tile_steps[index]} + pipeline.group;
@@ -166,10 +166,10 @@ template <bool chained, typename T, typename Stored, int width, int record_size>
 cudaError_t launch_tiles(cudaStream_t stream, const Sweep<T, Stored, width, record_size> &sweep)
 {
     const SweepPlan &plan = sweep.plan;
-    static_assert(TileLimits<width, chained>::warps >= 2 * MAX_STEP_SLICES,
+    static_assert(TileLimits<T, width, chained>::warps >= 2 * MAX_STEP_SLICES,
                   "a pipeline needs two groups");
     const int groups =
-        std::min(Pipeline::max_groups, TileLimits<width, chained>::warps / plan.step_slices);
+        std::min(Pipeline::max_groups, TileLimits<T, width, chained>::warps / plan.step_slices);
     return launch(sweep_by_tile<T, Stored, width, record_size, chained>,
                   {plan.tiles, groups * plan.step_slices * WARP}, stream, sweep);
 }
@@ -189,9 +189,9 @@ cudaError_t sweep_columns(cudaStream_t stream, const SweepPlan &plan, SweepVecto
         }
     }
     char *work = work_of<width>(plan);
-    const Sweep<T, Stored, width, record_size> sweep = {
-        plan, vectors, static_cast<T>(vectors.alpha), reinterpret_cast<int32_t *>(work),
-        reinterpret_cast<T *>(work + TICKET_BYTES)};
+    const Sweep<T, Stored, width, record_size> sweep = {plan, vectors, as<T>(vectors.alpha),
+                                                        reinterpret_cast<int32_t *>(work),
+                                                        reinterpret_cast<T *>(work + TICKET_BYTES)};
     const size_t bytes = work_bytes(plan.system.type, plan.system.triangle.csr.rows, width);
     TRY_LAUNCH(cudaMemsetAsync(work, pending_byte, bytes, stream));
     if (plan.kind == SWEEP_BY_LEVEL) {
@@ -217,15 +217,16 @@ cudaError_t sweep_linked(cudaStream_t stream, const SweepPlan &plan, SweepVector
 template <typename T, typename Stored>
 cudaError_t sweep_typed(cudaStream_t stream, const SweepPlan &plan, SweepVectors vectors)
 {
+    constexpr int width = is_complex_v<T> ? 1 : SWEEP_WIDTH;
     return vectors.columns == 1 ? sweep_linked<T, Stored, 1>(stream, plan, vectors)
-                                : sweep_linked<T, Stored, SWEEP_WIDTH>(stream, plan, vectors);
+                                : sweep_linked<T, Stored, width>(stream, plan, vectors);
 }
 
 } // namespace
 
 cudaError_t launch_sweep(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors)
 {
-    return dispatch_real(plan->system.type, plan->system.stored, [&](auto t, auto s) {
+    return dispatch(plan->system.type, plan->system.stored, [&](auto t, auto s) {
         return sweep_typed<decltype(t), decltype(s)>(stream, *plan, vectors);
     });
 }

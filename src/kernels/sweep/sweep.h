@@ -22,7 +22,7 @@ enum {
     MAX_RECORD_SIZE = 4, /* Entries that a lane holds in registers, and polls at once. */
     MAX_STEP_SLICES = 4, /* With more, a block has too few steps in flight to hide their loads. */
     CHAIN_ROWS = 16,     /* In a slice of a chain: each costs a lane a register. */
-    SWEEP_WIDTH = 8,     /* Columns that share a pass over the matrix. */
+    SWEEP_WIDTH = 8,     /* Real columns that share a pass over the matrix. */
     LAYOUT_BATCH = 512,  /* Positions that one warp cuts into slices. */
     LEVEL_BLOCK_SLICES = 8, /* A sweep by level takes so many with one ticket. */
     TICKET_BYTES = 256,     /* A work array starts with its ticket counter, on a line of its own. */
@@ -81,6 +81,12 @@ HOST_DEVICE int32_t records_for(int32_t entries, int32_t record_size)
     return records <= WARP ? records : (int32_t)divide_up(records, WARP) * WARP;
 }
 
+/* Complex columns go one at a time, as eight would not fit a tile's registers. */
+HOST_DEVICE int32_t sweep_width(strata_type type)
+{
+    return is_complex(type) ? 1 : SWEEP_WIDTH;
+}
+
 HOST_DEVICE size_t work_bytes(strata_type type, int32_t rows, int32_t width)
 {
     return TICKET_BYTES + value_bytes(type, (int64_t)rows * width);
@@ -133,7 +139,7 @@ LAUNCHER launch_cut_slices(cudaStream_t stream, const SweepPlan *plan, SweepLayo
 LAUNCHER launch_pack_reads(cudaStream_t stream, const SweepPlan *plan, const int32_t *positions);
 LAUNCHER launch_pack_values(cudaStream_t stream, const SweepPlan *plan);
 
-/* For one column, or for up to SWEEP_WIDTH. */
+/* For up to sweep_width columns. */
 LAUNCHER launch_sweep(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors);
 
 #endif

@@ -12,7 +12,7 @@ cudaError_t find_zero(cudaStream_t stream, Triangle triangle, const void *values
 {
     return for_each(stream, triangle.csr.rows, [=] __device__(int32_t row) {
         const T diagonal = static_cast<const T *>(values)[triangle.splits[row]];
-        if (diagonal_is_singular(diagonal, T{1} / diagonal)) {
+        if (diagonal_is_singular(Scalar<T>::tag, diagonal, T{1} / diagonal)) {
             log_failure(log, row);
         }
     });
@@ -27,7 +27,7 @@ cudaError_t gather_cholesky(cudaStream_t stream, Elimination elimination, const 
         const int32_t source = sources[e];
         const int32_t diagonal = elimination.splits[elimination.csr.columns[source]];
         const T l = source == diagonal ? T{1} : factors[source];
-        static_cast<T *>(values)[e] = l * sqrt(factors[diagonal]);
+        static_cast<T *>(values)[e] = l * sqrt(real_part(factors[diagonal]));
     });
 }
 
@@ -38,7 +38,7 @@ cudaError_t invert_diagonal(cudaStream_t stream, Elimination elimination, void *
     TRY_LAUNCH(for_each(stream, elimination.csr.rows, [=] __device__(int32_t row) {
         const T diagonal = value_or_zero<T>(
             elimination.input, diagonal_entry(elimination.csr, elimination.splits, row));
-        const auto shifted = static_cast<T>(shifted_diagonal(elimination.rule, diagonal));
+        const auto shifted = as<T>(shifted_diagonal(elimination.rule, diagonal));
         pivots[row] = replace_small_pivot(elimination.rule, elimination.log, row, shifted);
         check_pivot(elimination.rule, elimination.log, row, pivots[row]);
     }));
@@ -52,18 +52,15 @@ cudaError_t invert_diagonal(cudaStream_t stream, Elimination elimination, void *
 cudaError_t launch_find_zero_diagonal(cudaStream_t stream, strata_type type, Triangle triangle,
                                       const void *values, PivotLog *log)
 {
-    return dispatch_real(
-        type, [&](auto t) { return find_zero<decltype(t)>(stream, triangle, values, log); });
+    return dispatch(type,
+                    [&](auto t) { return find_zero<decltype(t)>(stream, triangle, values, log); });
 }
 
 cudaError_t launch_check_f32_range(cudaStream_t stream, Elimination elimination)
 {
-    const auto *factors = static_cast<const double *>(elimination.factors);
     return for_each_entry(stream, elimination.csr, [=] __device__(int32_t row, int32_t e) {
-        const int32_t column = elimination.csr.columns[e];
-        if (overflows_f32(column >= row, factors[e], factors[elimination.splits[row]],
-                          factors[elimination.splits[column]])) {
-            log_failure(elimination.log, max(row, column));
+        if (overflows_f32(&elimination, row, e)) {
+            log_failure(elimination.log, max(row, elimination.csr.columns[e]));
         }
     });
 }
@@ -71,14 +68,14 @@ cudaError_t launch_check_f32_range(cudaStream_t stream, Elimination elimination)
 cudaError_t launch_gather_cholesky(cudaStream_t stream, Elimination elimination,
                                    const int32_t *sources, int32_t count, void *values)
 {
-    return dispatch_real(elimination.type, [&](auto t) {
+    return dispatch(elimination.type, [&](auto t) {
         return gather_cholesky<decltype(t)>(stream, elimination, sources, count, values);
     });
 }
 
 cudaError_t launch_invert_diagonal(cudaStream_t stream, Elimination elimination, void *inverses)
 {
-    return dispatch_real(elimination.type, [&](auto t) {
+    return dispatch(elimination.type, [&](auto t) {
         return invert_diagonal<decltype(t)>(stream, elimination, inverses);
     });
 }

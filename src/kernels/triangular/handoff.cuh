@@ -4,6 +4,8 @@
 // A slot starts with every bit set, which is a NaN that is never published. The value is then its
 // own flag: a reader polls until it sees anything else, and neither side needs a fence.
 //
+// Each part of a complex value is a flag of its own, so a read that tears only polls once more.
+//
 // Blocks take their work by ticket, in an order in which work waits only for earlier work. So
 // whoever is waited for is already running, however few blocks the GPU has room for.
 #ifndef STRATA_KERNELS_TRIANGULAR_HANDOFF_CUH
@@ -44,34 +46,36 @@ __device__ inline bool is_pending(float value)
     return __float_as_int(value) == -1;
 }
 
+template <typename Real>
+__device__ bool is_pending(Complex<Real> value)
+{
+    return is_pending(value.re) || is_pending(value.im);
+}
+
+// A value of type T with one of these two in each part.
 template <typename T>
-__device__ T pending();
-
-template <>
-__device__ inline double pending()
+__device__ T in_each_part(double wide, float narrow)
 {
-    return __hiloint2double(-1, -1);
-}
-
-template <>
-__device__ inline float pending()
-{
-    return __int_as_float(-1);
+    if constexpr (is_complex_v<T>) {
+        const auto part = in_each_part<typename Scalar<T>::Real>(wide, narrow);
+        return {part, part};
+    } else if constexpr (std::is_same_v<T, double>) {
+        return wide;
+    } else {
+        return narrow;
+    }
 }
 
 template <typename T>
-__device__ T not_a_number();
-
-template <>
-__device__ inline double not_a_number()
+__device__ T pending()
 {
-    return CUDART_NAN;
+    return in_each_part<T>(__hiloint2double(-1, -1), __int_as_float(-1));
 }
 
-template <>
-__device__ inline float not_a_number()
+template <typename T>
+__device__ T not_a_number()
 {
-    return CUDART_NAN_F;
+    return in_each_part<T>(CUDART_NAN, CUDART_NAN_F);
 }
 
 // A NaN in the input can carry the reserved bits into a result.
@@ -95,6 +99,25 @@ __device__ inline float peek(const float *slot)
     return value;
 }
 
+// Slots are in the library's own arrays, which are aligned for whole complex values.
+__device__ inline Complex<double> peek(const Complex<double> *slot)
+{
+    Complex<double> value = 0;
+    asm volatile("ld.relaxed.gpu.global.v2.f64 {%0, %1}, [%2];"
+                 : "=d"(value.re), "=d"(value.im)
+                 : "l"(slot));
+    return value;
+}
+
+__device__ inline Complex<float> peek(const Complex<float> *slot)
+{
+    Complex<float> value = 0;
+    asm volatile("ld.relaxed.gpu.global.v2.f32 {%0, %1}, [%2];"
+                 : "=f"(value.re), "=f"(value.im)
+                 : "l"(slot));
+    return value;
+}
+
 // Polls a slot in which `seen` was the last sight.
 template <typename T>
 __device__ T await(const T *slot, T seen)
@@ -113,6 +136,18 @@ __device__ inline void publish(double &slot, double value)
 __device__ inline void publish(float &slot, float value)
 {
     asm volatile("st.relaxed.gpu.global.f32 [%0], %1;" ::"l"(&slot), "f"(publishable(value)));
+}
+
+__device__ inline void publish(Complex<double> &slot, Complex<double> value)
+{
+    asm volatile("st.relaxed.gpu.global.v2.f64 [%0], {%1, %2};" ::"l"(&slot),
+                 "d"(publishable(value.re)), "d"(publishable(value.im)));
+}
+
+__device__ inline void publish(Complex<float> &slot, Complex<float> value)
+{
+    asm volatile("st.relaxed.gpu.global.v2.f32 [%0], {%1, %2};" ::"l"(&slot),
+                 "f"(publishable(value.re)), "f"(publishable(value.im)));
 }
 
 // Sixteen aligned bytes of slots in one access. Each element is still its own flag.

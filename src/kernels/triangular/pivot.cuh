@@ -9,22 +9,23 @@
 template <typename T>
 __device__ T replace_small_pivot(PivotRule rule, PivotLog *log, int32_t row, T pivot)
 {
+    pivot = as<T>(natural_pivot(rule, pivot));
     // Other rows are waiting, so the usual case takes one uniform branch.
     if (__builtin_expect(!rule.replaces_pivots, 1)) {
         return pivot;
     }
     const double threshold = pivot_threshold(rule, row);
-    if (!pivot_needs_replacing(rule, threshold, pivot)) {
+    if (!pivot_needs_replacing(rule, Scalar<T>::tag, threshold, pivot)) {
         return pivot;
     }
     log_replacement(log);
-    return static_cast<T>(pivot_replacement(rule, threshold, pivot));
+    return as<T>(pivot_replacement(rule, Scalar<T>::tag, threshold, pivot));
 }
 
 template <typename T>
 __device__ void check_pivot(PivotRule rule, PivotLog *log, int32_t row, T pivot)
 {
-    if (pivot_is_bad(rule, pivot, T{1} / pivot)) {
+    if (pivot_is_bad(rule, Scalar<T>::tag, pivot, T{1} / pivot)) {
         log_failure(log, row);
     }
 }

@@ -9,10 +9,12 @@ namespace
 
 // Narrow passes take several elements at a time, and wide ones need a processor's registers for
 // fewer blocks.
-template <int most>
-constexpr int batch = most <= 2 ? 4 : 1;
-template <int most>
-constexpr int blocks_per_processor = most <= 8 ? 4 : MAX_SUMS_AT_ONCE / most;
+template <typename T>
+constexpr int widest = MAX_SUMS_AT_ONCE / parts_v<T>;
+template <typename T, int most>
+constexpr int batch = most <= 2 ? 4 / parts_v<T> : 1;
+template <typename T, int most>
+constexpr int blocks_per_processor = std::min(4, widest<T> / most);
 
 template <typename T, int most>
 struct Column {
@@ -20,17 +22,29 @@ struct Column {
     T basis[most];
 };
 
+// Volatile, or the weights would all be moved to registers.
+__device__ double read_again(const double &weight)
+{
+    return const_cast<const volatile double &>(weight);
+}
+
+__device__ Number read_again(const Number &weight)
+{
+    return {read_again(weight.re), read_again(weight.im)};
+}
+
 // `pass` has at most `most` vectors, and its sums are the space's from `first_sum` on.
 template <typename T, int most>
-__global__ void __launch_bounds__(block_threads, blocks_per_processor<most>)
+__global__ void __launch_bounds__(block_threads, blocks_per_processor<T, most>)
     basis_kernel(Space space, BasisPass pass, int32_t first_sum, bool backwards)
 {
-    __shared__ double weights[most];
+    using Sum = Wide<T>;
+    __shared__ Sum weights[most];
     await_earlier_kernels();
     const bool adds = pass.weights != nullptr;
     if (thread_in_block() < most) {
         weights[threadIdx.x] =
-            adds && thread_in_block() < pass.count ? pass.weights[threadIdx.x] : 0;
+            adds && thread_in_block() < pass.count ? as<Sum>(pass.weights[threadIdx.x]) : 0;
     }
     if (space_is_stopped(&space)) {
         return;
@@ -48,20 +62,21 @@ __global__ void __launch_bounds__(block_threads, blocks_per_processor<most>)
         }
         return in;
     };
-    double sums[most] = {};
-    stream_elements<batch<most>>(space.length, backwards, load, [&](uint32_t i, const auto &in) {
-        double own = in.w;
+    Sum sums[most] = {};
+    stream_elements<batch<T, most>>(space.length, backwards, load, [&](uint32_t i, const auto &in) {
+        Sum own = in.w;
         if (adds) {
 #pragma unroll
             for (int j = 0; j < most; j++) {
-                // Volatile, or the weights would all be moved to registers.
-                own += const_cast<volatile double &>(weights[j]) * in.basis[j];
+                own += read_again(weights[j]) * Sum{in.basis[j]};
             }
             own = w[i] = static_cast<T>(own);
         }
 #pragma unroll
         for (int j = 0; j < most; j++) {
-            sums[j] += own * (j == 0 && pass.with_itself ? own : in.basis[j]);
+            sums[j] += own * (j == 0 && pass.with_itself
+                                  ? conjugate(own)
+                                  : conjugate_if(!space.is_bilinear, Sum{in.basis[j]}));
         }
     });
     if (pass.step != STEP_NONE) {
@@ -74,7 +89,7 @@ template <typename T, int most = 2>
 cudaError_t narrow_pass(cudaStream_t stream, int processors, const Space &space, BasisPass pass,
                         int32_t first_sum)
 {
-    if constexpr (most < MAX_SUMS_AT_ONCE) {
+    if constexpr (most < widest<T>) {
         if (pass.count > most) {
             return narrow_pass<T, std::max(2 * most, 8)>(stream, processors, space, pass,
                                                          first_sum);
@@ -83,7 +98,7 @@ cudaError_t narrow_pass(cudaStream_t stream, int processors, const Space &space,
     // Of Gram-Schmidt's three passes, the first follows a product and the last follows the second.
     const bool backwards = pass.weights == nullptr || pass.with_itself;
     const Grid grid =
-        streaming_grid(space.length, batch<most>, processors * blocks_per_processor<most>);
+        streaming_grid(space.length, batch<T, most>, processors * blocks_per_processor<T, most>);
     return launch_overlapped(basis_kernel<T, most>, grid, stream, space, pass, first_sum,
                              backwards);
 }
@@ -93,10 +108,10 @@ template <typename T>
 cudaError_t grouped_pass(cudaStream_t stream, int processors, const Space &space, BasisPass pass)
 {
     const bool adds = pass.weights != nullptr;
-    for (int32_t first = 0; first < pass.count; first += MAX_SUMS_AT_ONCE) {
+    for (int32_t first = 0; first < pass.count; first += widest<T>) {
         BasisPass group = pass;
         group.basis = static_cast<const T *>(pass.basis) + first * space.stride;
-        group.count = std::min<int32_t>(pass.count - first, MAX_SUMS_AT_ONCE);
+        group.count = std::min<int32_t>(pass.count - first, widest<T>);
         group.weights = adds ? pass.weights + first : nullptr;
         if (first + group.count < pass.count) {
             group.step = adds ? STEP_NONE : STEP_DEFERRED;
@@ -110,7 +125,7 @@ template <typename T>
 cudaError_t basis_pass(cudaStream_t stream, int processors, const Space &space, BasisPass pass)
 {
     const bool does_both = pass.weights != nullptr && pass.step != STEP_NONE && !pass.with_itself;
-    if (does_both && pass.count > MAX_SUMS_AT_ONCE) {
+    if (does_both && pass.count > widest<T>) {
         BasisPass addition = pass;
         addition.step = STEP_NONE;
         TRY_LAUNCH(grouped_pass<T>(stream, processors, space, addition));
@@ -121,7 +136,7 @@ cudaError_t basis_pass(cudaStream_t stream, int processors, const Space &space, 
 
 __global__ void step_kernel(Space space, Step step)
 {
-    finish_sums(space, 0, {0, 0, step});
+    finish_sums(space, wide_type(space.type), 0, {0, 0, step});
 }
 
 } // namespace
@@ -129,7 +144,7 @@ __global__ void step_kernel(Space space, Step step)
 cudaError_t launch_basis_pass(cudaStream_t stream, int processors, const Space *space,
                               BasisPass pass)
 {
-    return dispatch_real(space->type, [&](auto t) {
+    return dispatch(space->type, [&](auto t) {
         return basis_pass<decltype(t)>(stream, processors, *space, pass);
     });
 }

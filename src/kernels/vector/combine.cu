@@ -9,7 +9,8 @@ namespace
 // Elements that a thread loads at once: as many as 64 registers hold.
 template <typename T>
 constexpr int batch = 16 / sizeof(T);
-constexpr int blocks_per_processor = 4;
+template <typename T>
+constexpr int blocks_per_processor = is_complex_v<T> ? 3 : 4;
 
 template <typename T>
 struct Operands {
@@ -27,18 +28,19 @@ __device__ T element(const void *vector, uint32_t i, bool wanted, T otherwise = 
 }
 
 template <typename T, bool corrects>
-__global__ void __launch_bounds__(block_threads, blocks_per_processor)
+__global__ void __launch_bounds__(block_threads, blocks_per_processor<T>)
     combine_kernel(Space space, Combination given, bool backwards)
 {
     await_earlier_kernels();
     // These loads share one wait with that of the stop flag.
-    double weights[MAX_TERMS];
-    double lengths[MAX_CORRECTIONS];
+    using Sum = Wide<T>;
+    Sum weights[MAX_TERMS];
+    Sum lengths[MAX_CORRECTIONS];
     for (int t = 0; t < MAX_TERMS; t++) {
-        weights[t] = term_weight(given.terms[t]);
+        weights[t] = as<Sum>(term_weight(given.terms[t]));
     }
     for (int t = 0; t < MAX_CORRECTIONS; t++) {
-        lengths[t] = corrects ? term_weight(given.corrections[t]) : 0;
+        lengths[t] = corrects ? as<Sum>(term_weight(given.corrections[t])) : 0;
     }
     if (space_is_stopped(&space)) {
         return;
@@ -60,10 +62,11 @@ __global__ void __launch_bounds__(block_threads, blocks_per_processor)
         in.dot_with = element<T>(given.dot_with, i, !dots_itself);
         return in;
     };
-    double sums[2] = {};
+    const bool conjugates = given.dot_with == nullptr || !space.is_bilinear;
+    Sum sums[2] = {};
     stream_elements<batch<T>>(
         space.length, backwards, load, [&](uint32_t i, const Operands<T> &in) {
-            const double first = weights[0] * in.terms[0];
+            const Sum first = weights[0] * in.terms[0];
             const auto out = static_cast<T>((scales_term ? in.scale * first : first) +
                                             weights[1] * in.terms[1] + weights[2] * in.terms[2]);
             static_cast<T *>(given.out)[i] = out;
@@ -72,9 +75,9 @@ __global__ void __launch_bounds__(block_threads, blocks_per_processor)
                     static_cast<T>(in.correction + lengths[0] * in.corrections[0] +
                                    lengths[1] * in.corrections[1]);
             }
-            const double other = dots_itself ? out : in.dot_with;
+            const Sum other = conjugate_if(conjugates, dots_itself ? out : in.dot_with);
             sums[0] += out * (scales_term ? other : in.scale * other);
-            sums[1] += double{out} * out;
+            sums[1] += squared_magnitude(Scalar<T>::tag, out);
         });
     if (given.step != STEP_NONE) {
         conclude(space, sums, {0, combination_sums(&given), given.step});
@@ -90,7 +93,7 @@ cudaError_t combine(cudaStream_t stream, int processors, const Space &space,
     const bool backwards = given.step != STEP_NONE;
     return launch_overlapped(
         corrects ? combine_kernel<T, true> : combine_kernel<T, false>,
-        streaming_grid(space.length, batch<T>, processors * blocks_per_processor), stream, space,
+        streaming_grid(space.length, batch<T>, processors * blocks_per_processor<T>), stream, space,
         given, backwards);
 }
 
@@ -99,7 +102,7 @@ cudaError_t combine(cudaStream_t stream, int processors, const Space &space,
 cudaError_t launch_combine(cudaStream_t stream, int processors, const Space *space,
                            const Combination *combination)
 {
-    return dispatch_real(space->type, [&](auto t) {
+    return dispatch(space->type, [&](auto t) {
         return combine<decltype(t)>(stream, processors, *space, *combination);
     });
 }

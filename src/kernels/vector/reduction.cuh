@@ -8,14 +8,17 @@
 #include "kernels/common/warp.cuh"
 #include "kernels/vector/vector.h"
 
-// Thread j, for j below `most`, gets the block's total of own[j].
-template <int most>
-__device__ double block_totals(const double (&own)[most])
+// Thread j gets the block's total of own[j], where a complex sum counts as two.
+template <typename Sum, int sums>
+__device__ double block_totals(const Sum (&own)[sums])
 {
+    constexpr int parts = parts_v<Sum>;
+    constexpr int most = sums * parts;
     __shared__ double warp_sums[block_warps][most];
 #pragma unroll
     for (int j = 0; j < most; j++) {
-        const double sum = warp_sum(own[j]);
+        const double sum =
+            warp_sum(j % parts == 0 ? real_part(own[j / parts]) : imaginary_part(own[j / parts]));
         if (lane_id() == 0) {
             warp_sums[warp_in_block()][j] = sum;
         }
@@ -52,19 +55,20 @@ struct Conclusion {
 };
 
 // The step works on a copy in shared memory, as its accesses all depend on each other.
-__device__ inline void finish_sums(const Space &space, int pieces, Conclusion conclusion)
+__device__ inline void finish_sums(const Space &space, strata_type type, int pieces,
+                                   Conclusion conclusion)
 {
     constexpr int words = sizeof(Recurrence) / sizeof(uint64_t);
     __shared__ uint64_t copy[words];
     auto *original = reinterpret_cast<uint64_t *>(space.state);
-    const int word = thread_in_block() - (block_threads - WARP);
-    static_assert(words <= WARP);
+    const int word = thread_in_block() - (block_threads - 2 * WARP);
+    static_assert(words <= 2 * WARP);
     if (word >= 0 && word < words) {
         copy[word] = original[word];
     }
     add_partials(space.partials, pieces, conclusion.count, space.sums + conclusion.first);
     __syncthreads();
-    recurrence_step(reinterpret_cast<Recurrence *>(copy), conclusion.step, space.sums,
+    recurrence_step(reinterpret_cast<Recurrence *>(copy), conclusion.step, type, space.sums,
                     thread_in_block(), block_threads);
     __syncthreads();
     if (word >= 0 && word < words) {
@@ -73,10 +77,12 @@ __device__ inline void finish_sums(const Space &space, int pieces, Conclusion co
 }
 
 // Every thread of the grid calls this, with its own share of the sums.
-template <int most>
-__device__ void conclude(const Space &space, const double (&own)[most], Conclusion conclusion)
+template <typename Sum, int most>
+__device__ void conclude(const Space &space, const Sum (&own)[most], Conclusion conclusion)
 {
-    static_assert(most <= WARP, "one warp writes the partials");
+    static_assert(most * parts_v<Sum> <= WARP, "one warp writes the partials");
+    conclusion.first *= parts_v<Sum>;
+    conclusion.count *= parts_v<Sum>;
     const double total = block_totals(own);
     bool is_last = false;
     if (warp_in_block() == 0) {
@@ -90,7 +96,7 @@ __device__ void conclude(const Space &space, const double (&own)[most], Conclusi
     }
     if (__syncthreads_or(is_last)) {
         __threadfence();
-        finish_sums(space, static_cast<int>(gridDim.x), conclusion);
+        finish_sums(space, Scalar<Sum>::tag, static_cast<int>(gridDim.x), conclusion);
     }
 }
 

@@ -9,21 +9,21 @@ namespace
 constexpr int most_entries_per_warp = 4096;
 
 // The warps' sums are added in order.
-__device__ void sum_with_block(const Residual &residual, int32_t row)
+__device__ void sum_with_block(const Residual &residual, int32_t row, int32_t part)
 {
-    __shared__ CompensatedSum parts[block_warps];
-    const CompensatedSum part =
-        compensated_product(&residual, {row, threadIdx.x, block_threads, true});
+    __shared__ CompensatedSum shares[block_warps];
+    const CompensatedSum share =
+        compensated_product(&residual, {row, threadIdx.x, block_threads, true}, part);
     if (lane_id() == 0) {
-        parts[warp_in_block()] = part;
+        shares[warp_in_block()] = share;
     }
     __syncthreads();
     if (threadIdx.x == 0) {
         CompensatedSum sum = {};
-        for (const CompensatedSum &each : parts) {
+        for (const CompensatedSum &each : shares) {
             sum = compensated_add(sum, each);
         }
-        store_residual(&residual, row, sum);
+        store_residual(&residual, row, part, sum);
     }
     __syncthreads();
 }
@@ -35,19 +35,16 @@ __global__ void __launch_bounds__(block_threads) residual_kernel(Residual residu
     const Csr csr = residual.a.csr;
     const RowTeam own = team_at(thread_in_grid(), bits, csr.rows);
     const bool needs_block = own.is_busy && row_length(csr, own.row) > most_entries_per_warp;
-    work_in_teams(csr, busy_if(own, !needs_block), [&](RowTeam team) {
-        const CompensatedSum product = compensated_product(&residual, team);
-        if (leads_team(team)) {
-            store_residual(&residual, team.row, product);
-        }
-    });
+    work_in_teams(csr, busy_if(own, !needs_block),
+                  [&](RowTeam team) { find_row_residual(&residual, team); });
     if (__syncthreads_or(needs_block) == 0) {
         return;
     }
     const int64_t first = int64_t{blockIdx.x} * block_threads >> bits;
     for (int64_t row = first; row < first + (block_threads >> bits) && row < csr.rows; row++) {
-        if (row_length(csr, static_cast<int32_t>(row)) > most_entries_per_warp) {
-            sum_with_block(residual, static_cast<int32_t>(row));
+        const bool is_long = row_length(csr, static_cast<int32_t>(row)) > most_entries_per_warp;
+        for (int32_t part = 0; part < parts_v<T> && is_long; part++) {
+            sum_with_block(residual, static_cast<int32_t>(row), part);
         }
     }
 }
@@ -58,7 +55,7 @@ cudaError_t launch_residual(cudaStream_t stream, int processors, Residual residu
 {
     const Csr csr = residual.a.csr;
     const int bits = team_bits_for(csr, int64_t{processors} * most_resident_threads);
-    return dispatch_real(residual.a.type, [&](auto t) {
+    return dispatch(residual.a.type, [&](auto t) {
         return launch(residual_kernel<decltype(t)>, team_grid(csr, bits), stream, residual, bits);
     });
 }

@@ -1,4 +1,4 @@
-// A solver's product: y = A x and y.u together, unless the solve has stopped.
+// A solver's product: y = A x and u.y together, unless the solve has stopped.
 #include "kernels/common/for_each.cuh"
 #include "kernels/common/overlap.cuh"
 #include "kernels/spmv/block_row_sums.cuh"
@@ -14,16 +14,17 @@ template <typename T>
 struct DottedSum : RowSink {
     T *y;
     const T *u; // May be null.
-    double dot[1];
+    bool conjugates;
+    Wide<T> dot[1];
 
     __device__ T weight_of(int32_t row) const
     {
-        return u != nullptr ? __ldg(u + row) : 0;
+        return u != nullptr ? conjugate_if(conjugates, __ldg(u + row)) : 0;
     }
 
     __device__ void see_part(T weight, T part)
     {
-        dot[0] += double{part} * weight;
+        dot[0] += Wide<T>{part} * weight;
     }
 
     __device__ void store(int32_t row, T sum) const
@@ -33,20 +34,21 @@ struct DottedSum : RowSink {
 };
 
 // In a long grid, a fence at the end of every block would cost more than a second kernel does.
-__device__ void leave_dot(const Space &space, const double (&dot)[1], bool concludes, Step step)
+template <typename Sum>
+__device__ void leave_dot(const Space &space, const Sum (&dot)[1], bool concludes, Step step)
 {
     if (concludes) {
         conclude(space, dot, {0, 1, step});
     } else if (step != STEP_NONE) {
         const double total = block_totals(dot);
-        if (threadIdx.x == 0) {
-            space.product_partials[blockIdx.x] = total;
+        if (threadIdx.x < parts_v<Sum>) {
+            space.product_partials[blockIdx.x * parts_v<Sum> + threadIdx.x] = total;
         }
     }
 }
 
 template <typename T, bool concludes>
-__global__ void __launch_bounds__(chunk_threads, resident_chunks)
+__global__ void __launch_bounds__(chunk_threads, resident_chunks<T>)
     multiply_kernel(Space space, SpmvPlan plan, RowSums<T, T> product, DottedSum<T> sink, Step step)
 {
     // The plan is constant, so its loads can start at once, and share a wait with the stop flag's.
@@ -79,14 +81,17 @@ __global__ void __launch_bounds__(block_threads, resident_block_sums)
 // A few for each thread, to keep the second kernel's own partials few.
 constexpr int pieces_per_block = 4 * block_threads;
 
+template <typename Sum>
 __global__ void add_pieces(Space space, int32_t pieces, Step step)
 {
     await_earlier_kernels();
     if (space_is_stopped(&space)) {
         return;
     }
-    double sum[1] = {};
-    for_own_share(pieces, [&](int32_t k) { sum[0] += space.product_partials[k]; });
+    Sum sum[1] = {};
+    for_own_share(pieces, [&](int32_t k) {
+        sum[0] += reinterpret_cast<const Sum *>(space.product_partials)[k];
+    });
     conclude(space, sum, {0, 1, step});
 }
 
@@ -96,12 +101,13 @@ cudaError_t spmv_dot(cudaStream_t stream, const Space &space, const SpmvPlan &pl
 {
     const RowSums<T, T> product = {given.csr, static_cast<const T *>(given.values),
                                    static_cast<const T *>(given.x)};
-    const DottedSum<T> sink = {{}, static_cast<T *>(given.y), static_cast<const T *>(dot_with), {}};
+    const DottedSum<T> sink = {
+        {}, static_cast<T *>(given.y), static_cast<const T *>(dot_with), !space.is_bilinear, {}};
     int32_t pieces = plan.chunks;
     const auto concludes = [&] {
         return step != STEP_NONE && pieces > 0 && pieces <= MAX_PARTIALS;
     };
-    if (plan.blocks.height == 0) {
+    if (!goes_by_blocks<T>(plan)) {
         TRY_LAUNCH(
             launch_overlapped(concludes() ? multiply_kernel<T, true> : multiply_kernel<T, false>,
                               {pieces}, stream, space, plan, product, sink, step));
@@ -117,7 +123,7 @@ cudaError_t spmv_dot(cudaStream_t stream, const Space &space, const SpmvPlan &pl
         return cudaSuccess;
     }
     const Grid grid = {std::clamp<int64_t>(pieces / pieces_per_block, 1, MAX_PARTIALS)};
-    return launch_overlapped(add_pieces, grid, stream, space, pieces, step);
+    return launch_overlapped(add_pieces<Wide<T>>, grid, stream, space, pieces, step);
 }
 
 } // namespace
@@ -125,7 +131,7 @@ cudaError_t spmv_dot(cudaStream_t stream, const Space &space, const SpmvPlan &pl
 cudaError_t launch_spmv_dot(cudaStream_t stream, const Space *space, const SpmvPlan *plan,
                             const Spmv *product, const void *dot_with, Step step)
 {
-    return dispatch_real(space->type, [&](auto t) {
+    return dispatch(space->type, [&](auto t) {
         return spmv_dot<decltype(t)>(stream, *space, *plan, *product, dot_with, step);
     });
 }

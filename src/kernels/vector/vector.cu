@@ -1,4 +1,4 @@
-// Vector work that needs no solver: norms, and the scaling of rows.
+// Vector work that needs no solver: norms, the scaling of rows, and conjugates.
 #include "kernels/common/for_each.cuh"
 #include "kernels/vector/reduction.cuh"
 
@@ -12,7 +12,9 @@ __global__ void norm_kernel(int32_t length, const T *x, const T *divisors, doubl
 {
     double sums[NORM_SUMS] = {};
     for_own_share(length, [&](int32_t i) {
-        norm_add(sums, divisors != nullptr ? double{x[i]} / divisors[i] : x[i]);
+        const Number value = x[i];
+        norm_add_parts(sums, Scalar<T>::tag,
+                       divisors != nullptr ? value / double{real_part(divisors[i])} : value);
     });
     const double total = block_totals(sums);
     if (thread_in_block() < NORM_SUMS) {
@@ -27,7 +29,7 @@ __global__ void finish_norm(const double *partials, int pieces, double *sums)
 
 template <typename T>
 cudaError_t scale_rows(cudaStream_t stream, int32_t rows, int32_t columns, const void *scales,
-                       Dense b, Dense x)
+                       bool conjugates, Dense b, Dense x)
 {
     const bool by_rows = x.column_stride == 1;
     return for_each(stream, int64_t{rows} * columns, [=] __device__(int64_t k) {
@@ -37,9 +39,10 @@ cudaError_t scale_rows(cudaStream_t stream, int32_t rows, int32_t columns, const
             i = by_rows ? k / columns : k % rows;
             j = by_rows ? k % columns : k / rows;
         }
-        const T scale = scales != nullptr ? static_cast<const T *>(scales)[i] : T{1};
+        const T value =
+            conjugate_if(conjugates, static_cast<const T *>(b.values)[dense_index(b, i, j)]);
         static_cast<T *>(x.values)[dense_index(x, i, j)] =
-            scale * static_cast<const T *>(b.values)[dense_index(b, i, j)];
+            scales != nullptr ? static_cast<const T *>(scales)[i] * value : value;
     });
 }
 
@@ -49,7 +52,7 @@ cudaError_t launch_norm(cudaStream_t stream, strata_type type, int32_t length, c
                         const void *divisors, double *partials, double *sums)
 {
     const Grid grid = striding_grid(length);
-    TRY_LAUNCH(dispatch_real(type, [&](auto t) {
+    TRY_LAUNCH(dispatch(type, [&](auto t) {
         using T = decltype(t);
         return launch(norm_kernel<T>, grid, stream, length, static_cast<const T *>(x),
                       static_cast<const T *>(divisors), partials);
@@ -60,6 +63,15 @@ cudaError_t launch_norm(cudaStream_t stream, strata_type type, int32_t length, c
 cudaError_t launch_scale_rows(cudaStream_t stream, strata_type type, int32_t rows, int32_t columns,
                               const void *scales, Dense b, Dense x)
 {
-    return dispatch_real(
-        type, [&](auto t) { return scale_rows<decltype(t)>(stream, rows, columns, scales, b, x); });
+    return dispatch(type, [&](auto t) {
+        return scale_rows<decltype(t)>(stream, rows, columns, scales, false, b, x);
+    });
+}
+
+cudaError_t launch_conjugate(cudaStream_t stream, strata_type type, int32_t rows, int32_t columns,
+                             Dense in, Dense out)
+{
+    return dispatch(type, [&](auto t) {
+        return scale_rows<decltype(t)>(stream, rows, columns, nullptr, true, in, out);
+    });
 }

@@ -17,5 +17,7 @@ LAUNCHER launch_residual(cudaStream_t stream, int processors, Residual residual)
 LAUNCHER launch_scalar_step(cudaStream_t stream, const Space *space, Step step);
 LAUNCHER launch_scale_rows(cudaStream_t stream, strata_type type, int32_t rows, int32_t columns,
                            const void *scales, Dense b, Dense x);
+LAUNCHER launch_conjugate(cudaStream_t stream, strata_type type, int32_t rows, int32_t columns,
+                          Dense in, Dense out);
 
 #endif

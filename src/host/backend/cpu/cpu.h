@@ -38,6 +38,9 @@ strata_status cpu_gather_cholesky(strata_context *context, const Elimination *el
 strata_status cpu_invert_diagonal(strata_context *context, const Elimination *elimination,
                                   void *inverses);
 
+/* Starts a row of the factors as the input's, shifted. */
+void cpu_load_row(const Elimination *elimination, int32_t row);
+
 /* The part of cpu_block_ops that factors. */
 strata_status cpu_plan_block_factor(Arena *arena, const Elimination *elimination,
                                     const NodeElimination *nodes, BlockFactorPlan **plan);

@@ -21,9 +21,9 @@ static strata_status list_entries(Arena *arena, JacobiTriangle *pass)
     return STRATA_OK;
 }
 
-static double pivot_of(const Elimination *factors, int32_t row)
+static Number pivot_of(const Elimination *factors, int32_t row)
 {
-    return load_real(factors->type, factors->factors, factors->splits[row]);
+    return load(factors->type, factors->factors, factors->splits[row]);
 }
 
 static strata_status load_pass(strata_context *context, const JacobiTriangle *pass,
@@ -33,10 +33,11 @@ static strata_status load_pass(strata_context *context, const JacobiTriangle *pa
     for (int32_t k = 0; k < pass->csr.rows; k++) {
         for (int32_t e = pass->csr.offsets[k]; e < pass->csr.offsets[k + 1]; e++) {
             const int32_t entry = pass_source_entry(pass, k, e);
-            const double value =
-                load_real(factors->type, factors->factors, source_of(pass->sources, entry));
+            const Number value =
+                load(factors->type, factors->factors, source_of(pass->sources, entry));
             store(pass->stored, pass->values, e,
-                  pass->of_upper ? value / pivot_of(factors, pass_pivot_row(pass, k, entry))
+                  pass->of_upper ? over(factors->type, value,
+                                        pivot_of(factors, pass_pivot_row(pass, k, entry)))
                                  : value);
         }
     }
@@ -49,7 +50,7 @@ static strata_status invert_pivots(strata_context *context, const Elimination *f
     (void)context;
     for (int32_t i = 0; i < factors->csr.rows; i++) {
         store(factors->type, inverses, i,
-              pivot_log_failed(*factors->log) ? NAN : 1 / pivot_of(factors, i));
+              pivot_log_failed(*factors->log) ? NAN : over(factors->type, 1, pivot_of(factors, i)));
     }
     return STRATA_OK;
 }
@@ -59,13 +60,13 @@ static strata_status run(strata_context *context, const JacobiTriangle *pass, Ja
     (void)context;
     const strata_type type = vectors.type;
     for (int32_t i = 0; i < pass->csr.rows; i++) {
-        double rest = load_real(type, vectors.rhs, i);
+        Number rest = load(type, vectors.rhs, i);
         for (int32_t e = pass->csr.offsets[i]; e < pass->csr.offsets[i + 1]; e++) {
-            rest -= load_real(pass->stored, pass->values, e) *
-                    load_real(type, vectors.in, pass->csr.columns[e]);
+            rest -= times(type, load(pass->stored, pass->values, e),
+                          load(type, vectors.in, pass->csr.columns[e]));
         }
         store(type, vectors.out, i,
-              vectors.scales != NULL ? load_real(type, vectors.scales, i) * rest : rest);
+              vectors.scales != NULL ? times(type, load(type, vectors.scales, i), rest) : rest);
     }
     return STRATA_OK;
 }

@@ -85,29 +85,30 @@ static strata_status load_sweep(strata_context *context, SweepPlan *plan)
     return STRATA_OK;
 }
 
-static double entry_value(const TriangularSystem *system, int32_t entry)
+static Number entry_value(const TriangularSystem *system, int32_t entry)
 {
-    return load_real(system->type, system->values, source_of(system->sources, entry));
+    return load(system->type, system->values, source_of(system->sources, entry));
 }
 
 /* x(i) = (alpha b(i) - sum of t(i,k) x(k)) / t(i,i) */
-static double substitute(const TriangularSystem *system, SweepVectors vectors, int32_t row,
+static Number substitute(const TriangularSystem *system, SweepVectors vectors, int32_t row,
                          int32_t j)
 {
+    const strata_type type = system->type;
     const Triangle triangle = system->triangle;
     const Span span = triangle_row(triangle, row);
-    const double diagonal = system->unit_diagonal ? 1 : entry_value(system, triangle.splits[row]);
+    const Number diagonal = system->unit_diagonal ? 1 : entry_value(system, triangle.splits[row]);
     const int64_t own = dense_index(vectors.b, row, j);
-    double sum = vectors.alpha * load_real(system->type, vectors.b.values, own);
+    Number sum = times(type, vectors.alpha, load(type, vectors.b.values, own));
     for (int32_t e = span.begin; e < span.end; e++) {
         const int64_t known = dense_index(vectors.x, triangle.csr.columns[e], j);
-        const double t = entry_value(system, e);
-        sum -=
-            (system->stored != system->type ? rounded_real(system->stored, t / diagonal) * diagonal
-                                            : t) *
-            load_real(system->type, vectors.x.values, known);
+        Number t = entry_value(system, e);
+        if (system->stored != type) {
+            t = times(type, rounded(system->stored, over(type, t, diagonal)), diagonal);
+        }
+        sum -= times(type, t, load(type, vectors.x.values, known));
     }
-    return system->unit_diagonal ? sum : sum / diagonal;
+    return system->unit_diagonal ? sum : over(type, sum, diagonal);
 }
 
 static void substitute_all(const TriangularSystem *system, SweepVectors vectors)
@@ -138,8 +139,8 @@ static strata_status find_zero_diagonal(strata_context *context, strata_type typ
 {
     (void)context;
     for (int32_t row = 0; row < triangle.csr.rows; row++) {
-        const double diagonal = load_real(type, values, triangle.splits[row]);
-        if (diagonal_is_singular(diagonal, rounded_real(type, 1 / diagonal))) {
+        const Number diagonal = load(type, values, triangle.splits[row]);
+        if (diagonal_is_singular(type, diagonal, rounded(type, over(type, 1, diagonal)))) {
             log_failure(log, row);
         }
     }

@@ -7,9 +7,9 @@ static strata_status gather(strata_context *context, strata_type type, ValueMap 
     (void)context;
     for (int32_t e = 0; e < count; e++) {
         const Span span = map_span(map, e);
-        double sum = load_real(type, input, map.sources[span.begin]);
+        Number sum = load(type, input, map.sources[span.begin]);
         for (int32_t k = span.begin + 1; k < span.end; k++) {
-            sum = rounded_real(type, sum + load_real(type, input, map.sources[k]));
+            sum = rounded(type, sum + load(type, input, map.sources[k]));
         }
         store(type, values, e, sum);
     }
@@ -26,52 +26,44 @@ static strata_status extract_diagonal(strata_context *context, strata_type type,
             positions[row] = position;
         }
         if (diagonal != NULL) {
-            store(type, diagonal, row, load_real_or_zero(type, values, position));
+            store(type, diagonal, row, load_or_zero(type, values, position));
         }
     }
     return STRATA_OK;
 }
 
-static double diagonal_at(strata_type type, Csr csr, const void *values, int32_t row)
+static strata_status conjugate_all(strata_context *context, strata_type type, int32_t rows,
+                                   int32_t columns, Dense in, Dense out)
 {
-    return load_real_or_zero(type, values, find_entry(csr, row, row));
-}
-
-static void measure_symmetry(strata_type type, Csr csr, const void *values, int32_t row,
-                             ValueStatistics *statistics)
-{
-    for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-        const int32_t column = csr.columns[e];
-        const double value = load_real(type, values, e);
-        const double mirror = load_real_or_zero(type, values, find_mirror(csr, row, column));
-        if (column != row && value != mirror) {
-            statistics->asymmetric = 1;
-            statistics->asymmetric_past_rounding |=
-                differ_beyond_rounding(type, value, mirror, diagonal_at(type, csr, values, row),
-                                       diagonal_at(type, csr, values, column));
+    (void)context;
+    for (int32_t j = 0; j < columns; j++) {
+        for (int32_t i = 0; i < rows; i++) {
+            store(type, out.values, dense_index(out, i, j),
+                  conjugate(load(type, in.values, dense_index(in, i, j))));
         }
     }
+    return STRATA_OK;
 }
 
 static strata_status measure_values(strata_context *context, strata_type type, Csr csr,
                                     const void *values, ValueStatistics *statistics)
 {
     (void)context;
+    const Sparse a = {type, csr, (void *)values};
     *statistics = (ValueStatistics){0};
     for (int32_t row = 0; row < csr.rows; row++) {
-        double sum = 0;
+        Number sum = 0;
         double magnitudes = 0;
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            sum += load_real(type, values, e);
-            magnitudes += fabs(load_real(type, values, e));
-            statistics->non_finite |= !isfinite(load_real(type, values, e));
+            const Number value = load(type, values, e);
+            sum += value;
+            magnitudes += magnitude(type, value);
+            statistics->non_finite |= !is_finite(type, value);
+            if (csr.rows == csr.cols && !symmetry_is_settled(statistics)) {
+                compare_with_mirror(statistics, a, row, e, find_mirror(csr, row, csr.columns[e]));
+            }
         }
-        const int32_t split = lower_bound(csr.columns, csr.offsets[row], csr.offsets[row + 1], row);
-        count_row(&statistics->rows, csr, row, split, diagonal_at(type, csr, values, row), sum,
-                  magnitudes);
-        if (csr.rows == csr.cols && !statistics->asymmetric_past_rounding) {
-            measure_symmetry(type, csr, values, row, statistics);
-        }
+        count_row(&statistics->rows, a, row, sum, magnitudes);
     }
     return STRATA_OK;
 }
@@ -97,15 +89,16 @@ static void multiply_row(const Spmm *product, int32_t row, int32_t column)
 {
     const strata_type type = product->type;
     const Csr csr = product->csr;
-    double sum = 0;
+    Number sum = 0;
     for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-        sum += load_real(type, product->values, e) *
-               load_real(type, product->x.values, dense_index(product->x, csr.columns[e], column));
+        sum +=
+            times(type, conjugate_if(product->conjugates, load(type, product->values, e)),
+                  load(type, product->x.values, dense_index(product->x, csr.columns[e], column)));
     }
     const int64_t k = dense_index(product->y, row, column);
-    const double kept =
-        product->beta != 0 ? product->beta * load_real(type, product->y.values, k) : 0;
-    store(type, product->y.values, k, product->alpha * sum + kept);
+    const Number kept =
+        product->beta != 0 ? times(type, product->beta, load(type, product->y.values, k)) : 0;
+    store(type, product->y.values, k, times(type, product->alpha, sum) + kept);
 }
 
 static strata_status spmm(strata_context *context, const SpmvPlan *plan, const Spmm *product)
@@ -124,11 +117,13 @@ static strata_status spmv(strata_context *context, const SpmvPlan *plan, const S
 {
     return spmm(context, plan,
                 &(Spmm){product->type, product->csr, product->values, 1, product->alpha,
-                        dense_vector(product->x), product->beta, dense_vector(product->y)});
+                        dense_vector(product->x), product->beta, dense_vector(product->y),
+                        product->conjugates});
 }
 
 const ValueOps cpu_value_ops = {
     .gather = gather,
+    .conjugate = conjugate_all,
     .diagonal = extract_diagonal,
     .measure = measure_values,
     .row_maxima = row_maxima,

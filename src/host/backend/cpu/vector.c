@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static double scale_at(strata_type type, const void *scales, int32_t i)
+static Number scaled(strata_type type, const void *scales, int32_t i, Number value)
 {
-    return scales != NULL ? load_real(type, scales, i) : 1;
+    return scales != NULL ? times(type, load(type, scales, i), value) : value;
 }
 
 static strata_status norm_sums(strata_context *context, strata_type type, int32_t length,
@@ -14,7 +14,8 @@ static strata_status norm_sums(strata_context *context, strata_type type, int32_
     (void)context;
     partials[NORM_SMALL] = partials[NORM_MEDIUM] = partials[NORM_LARGE] = 0;
     for (int32_t i = 0; i < length; i++) {
-        norm_add(partials, load_real(type, x, i) / scale_at(type, divisors, i));
+        norm_add_parts(partials, type,
+                       load(type, x, i) / (divisors != NULL ? load_real(type, divisors, i) : 1));
     }
     memcpy(sums, partials, NORM_SUMS * sizeof *sums);
     return STRATA_OK;
@@ -24,25 +25,28 @@ static strata_status take_step(strata_context *context, const Space *space, Step
 {
     (void)context;
     if (step != STEP_NONE) {
-        recurrence_step(space->state, step, space->sums, 0, 1);
+        recurrence_step(space->state, step, wide_type(space->type), space->sums, 0, 1);
     }
     return STRATA_OK;
 }
 
-static double dot(const Space *space, const void *x, const void *scales, const void *y)
+/* Sum j = u.(scales v), where a NULL u stands for v's conjugate in any space. */
+static void dot(const Space *space, int32_t j, const void *u, const void *scales, const void *v)
 {
     const strata_type type = space->type;
-    double sum = 0;
+    const bool conjugates = u == NULL || !space->is_bilinear;
+    Number sum = 0;
     for (int32_t i = 0; i < space->length; i++) {
-        sum += load_real(type, x, i) * (scale_at(type, scales, i) * load_real(type, y, i));
+        const Number left = conjugate_if(conjugates, load(type, u != NULL ? u : v, i));
+        sum += times(type, load(type, v, i), scaled(type, scales, i, left));
     }
-    return sum;
+    store(wide_type(type), space->sums, j, sum);
 }
 
-static double term_at(strata_type type, Term term, int32_t i)
+static Number term_at(strata_type type, Term term, int32_t i)
 {
-    const double weight = term_weight(term);
-    return weight != 0 ? weight * load_real(type, term.vector, i) : 0;
+    const Number weight = term_weight(term);
+    return !is_zero(type, weight) ? times(type, weight, load(type, term.vector, i)) : 0;
 }
 
 static strata_status combine(strata_context *context, const Space *space,
@@ -56,20 +60,20 @@ static strata_status combine(strata_context *context, const Space *space,
     const Term *corrections = combination->corrections;
     for (int32_t i = 0; i < space->length && corrections[0].vector != NULL; i++) {
         store(type, space->correction, i,
-              load_real(type, space->correction, i) + term_at(type, corrections[0], i) +
+              load(type, space->correction, i) + term_at(type, corrections[0], i) +
                   term_at(type, corrections[1], i));
     }
     void *out = combination->out;
     for (int32_t i = 0; i < space->length; i++) {
         store(type, out, i,
-              scale_at(type, combination->term_scales, i) * term_at(type, terms[0], i) +
+              scaled(type, combination->term_scales, i, term_at(type, terms[0], i)) +
                   term_at(type, terms[1], i) + term_at(type, terms[2], i));
     }
     if (combination->dot_with != NULL) {
-        space->sums[0] = dot(space, out, combination->dot_scales, combination->dot_with);
+        dot(space, 0, combination->dot_with, combination->dot_scales, out);
     }
     if (combination->step != STEP_NONE) {
-        space->sums[combination_sums(combination) - 1] = dot(space, out, NULL, out);
+        dot(space, combination_sums(combination) - 1, NULL, NULL, out);
     }
     return take_step(context, space, combination->step);
 }
@@ -80,15 +84,16 @@ static strata_status pass_basis(strata_context *context, const Space *space, Bas
         return STRATA_OK;
     }
     for (int32_t i = 0; i < space->length && pass.weights != NULL; i++) {
-        double sum = load_real(space->type, pass.w, i);
+        Number sum = load(space->type, pass.w, i);
         for (int32_t j = 0; j < pass.count; j++) {
-            sum += pass.weights[j] * load_real(space->type, pass.basis, j * space->stride + i);
+            sum += times(space->type, pass.weights[j],
+                         load(space->type, pass.basis, j * space->stride + i));
         }
         store(space->type, pass.w, i, sum);
     }
     for (int32_t j = 0; j < basis_pass_sums(&pass) && pass.step != STEP_NONE; j++) {
         const void *vector = (const char *)pass.basis + value_bytes(space->type, j * space->stride);
-        space->sums[j] = dot(space, pass.w, NULL, pass.with_itself ? pass.w : vector);
+        dot(space, j, pass.with_itself ? NULL : vector, NULL, pass.w);
     }
     return take_step(context, space, pass.step);
 }
@@ -101,7 +106,7 @@ static strata_status multiply(strata_context *context, const Space *space, const
     }
     TRY(cpu_value_ops.spmv(context, plan, product));
     if (step != STEP_NONE) {
-        space->sums[0] = dot(space, product->y, NULL, dot_with);
+        dot(space, 0, dot_with, NULL, product->y);
     }
     return take_step(context, space, step);
 }
@@ -110,7 +115,7 @@ static strata_status find_residual(strata_context *context, Residual residual)
 {
     (void)context;
     for (int32_t row = 0; row < residual.a.csr.rows; row++) {
-        store_residual(&residual, row, compensated_product(&residual, team_of_one(row)));
+        find_row_residual(&residual, team_of_one(row));
     }
     return STRATA_OK;
 }
@@ -122,7 +127,7 @@ static strata_status scale_rows(strata_context *context, strata_type type, int32
     for (int32_t j = 0; j < columns; j++) {
         for (int32_t i = 0; i < rows; i++) {
             store(type, x.values, dense_index(x, i, j),
-                  scale_at(type, scales, i) * load_real(type, b.values, dense_index(b, i, j)));
+                  scaled(type, scales, i, load(type, b.values, dense_index(b, i, j))));
         }
     }
     return STRATA_OK;

@@ -59,7 +59,7 @@ static strata_status build(Arena *arena, Arena *scratch, SweepPlan *plan, Schedu
 strata_status cuda_plan_node_sweep(Arena *arena, SweepPlan *plan, Schedule schedule)
 {
     const Triangle triangle = plan->system.triangle;
-    if (triangle.block_size > LARGEST_TUNED_BLOCK ||
+    if (triangle.block_size > LARGEST_TUNED_BLOCK || is_complex(plan->system.type) ||
         triangle.csr.nnz < TUNE("SE", least_level_entries) * schedule.count) {
         return STRATA_OK;
     }

@@ -42,8 +42,9 @@ static strata_status runs_backwards(strata_context *context, Triangle triangle, 
 
 static strata_status widen_sweep(Arena *arena, SweepPlan *plan)
 {
-    plan->wide_work = arena_bytes(
-        arena, work_bytes(plan->system.type, plan->system.triangle.csr.rows, SWEEP_WIDTH));
+    plan->wide_work =
+        arena_bytes(arena, work_bytes(plan->system.type, plan->system.triangle.csr.rows,
+                                      sweep_width(plan->system.type)));
     return arena_status(arena);
 }
 
@@ -62,10 +63,11 @@ static strata_status launch_pass(strata_context *context, const SweepPlan *plan,
 static strata_status sweep(strata_context *context, const SweepPlan *plan, SweepVectors vectors)
 {
     const strata_type type = plan->system.type;
+    const int32_t width = sweep_width(type);
     for (int64_t first = 0; first < vectors.columns && plan->system.triangle.csr.rows > 0;
-         first += SWEEP_WIDTH) {
+         first += width) {
         const int64_t left = vectors.columns - first;
-        SweepVectors pass = {left < SWEEP_WIDTH ? (int32_t)left : SWEEP_WIDTH, vectors.alpha,
+        SweepVectors pass = {left < width ? (int32_t)left : width, vectors.alpha,
                              from_column(type, vectors.b, first),
                              from_column(type, vectors.x, first)};
         if (plan->unlinked_before != NULL) {

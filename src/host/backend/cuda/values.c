@@ -2,6 +2,7 @@
 
 #include "backend/cuda/cuda.h"
 #include "kernels/spmv/spmv.h"
+#include "kernels/vector/vector.h"
 
 _Static_assert(sizeof(ValueStatistics) <= MAILBOX_BYTES, "the statistics must fit the mailbox");
 
@@ -9,6 +10,12 @@ static strata_status gather(strata_context *context, strata_type type, ValueMap 
                             const void *input, void *values)
 {
     return CUDA(launch_gather(context->stream, type, map, count, input, values));
+}
+
+static strata_status conjugate_all(strata_context *context, strata_type type, int32_t rows,
+                                   int32_t columns, Dense in, Dense out)
+{
+    return CUDA(launch_conjugate(context->stream, type, rows, columns, in, out));
 }
 
 static strata_status extract_diagonal(strata_context *context, strata_type type, Csr csr,
@@ -29,7 +36,7 @@ static strata_status measure_values(strata_context *context, strata_type type, C
     TRY(CUDA(launch_compare_triangle(context->stream, a, STRATA_UPPER, context->mailbox)));
     TRY(MAILBOX_READ(context, statistics));
     /* In a symmetric pattern, that has seen the lower triangle too. */
-    if (statistics->asymmetric_past_rounding ||
+    if (symmetry_is_settled(statistics) ||
         (!statistics->lacks_mirror && statistics->rows.lopsided == 0)) {
         return STRATA_OK;
     }
@@ -67,6 +74,7 @@ static strata_status spmm(strata_context *context, const SpmvPlan *plan, const S
 
 const ValueOps cuda_value_ops = {
     .gather = gather,
+    .conjugate = conjugate_all,
     .diagonal = extract_diagonal,
     .measure = measure_values,
     .row_maxima = row_maxima,
