@@ -14,7 +14,8 @@ typedef struct {
     void *tableau; /* Room for `size` rows of 2 `size`. It ends with D^-1 in its right half. */
     PivotRule rule;
     PivotLog *log;
-    void *pivots; /* Gets one for each of the matrix's rows. */
+    void *pivots;      /* Gets one for each of the matrix's rows. */
+    bool has_replaced; /* One of its pivots. */
 } Inversion;
 
 HOST_DEVICE double tableau_at(const Inversion *work, int32_t i, int32_t j)
@@ -41,12 +42,12 @@ HOST_DEVICE int32_t choose_pivot_row(const Inversion *work, int32_t k)
 }
 
 /* The reciprocal of the pivot that is used for a row of the matrix. */
-HOST_DEVICE double settle_block_pivot(const Inversion *work, RowTeam team, int32_t row,
-                                      double pivot)
+HOST_DEVICE double settle_block_pivot(Inversion *work, RowTeam team, int32_t row, double pivot)
 {
     const double threshold = pivot_threshold(work->rule, row);
     if (pivot_needs_replacing(work->rule, threshold, pivot)) {
         pivot = rounded(work->type, pivot_replacement(work->rule, threshold, pivot));
+        work->has_replaced = true;
         if (leads_team(team)) {
             log_replacement(work->log);
         }
@@ -77,7 +78,7 @@ HOST_DEVICE void eliminate_in_column(strata_type type, int32_t size, int32_t k, 
     }
 }
 
-HOST_DEVICE void invert_block(const Inversion *work, RowTeam team)
+HOST_DEVICE void invert_block(Inversion *work, RowTeam team)
 {
     const strata_type type = work->type;
     const int32_t size = work->size;
@@ -106,22 +107,26 @@ HOST_DEVICE void invert_block(const Inversion *work, RowTeam team)
     teams_meet();
 }
 
-/* The trace of |D^-1| |D| bounds D's condition from below, and no scaling of rows or unknowns
- * changes it. Once it nears 1 / epsilon the inverse is only rounding, and the last pivot counts as
- * zero. */
+/* Two traces tell whether the inverse X is only rounding, and no scaling of rows or unknowns
+ * changes either. That of |X| |D| bounds D's condition from below, and that of X D is D's rank. The
+ * last pivot then counts as zero. */
 HOST_DEVICE void check_inverse(const Inversion *work, RowTeam team)
 {
     const int32_t size = work->size;
-    double trace = 0;
+    double condition = 0;
+    double rank = 0;
     for (int32_t i = (int32_t)team.member; i < size && team.is_busy; i += (int32_t)team.size) {
         for (int32_t j = 0; j < size; j++) {
-            trace += fabs(inverse_at(work, i, j) *
-                          load(work->type, work->block.values, dense_index(work->block, j, i)));
+            const double term = inverse_at(work, i, j) * load(work->type, work->block.values,
+                                                              dense_index(work->block, j, i));
+            condition += fabs(term);
+            rank += term;
         }
     }
-    trace = team_sum(team, trace);
-    if (leads_team(team) && !work->rule.replaces_pivots &&
-        trace * machine_epsilon(work->type) >= 1) {
+    condition = team_sum(team, condition);
+    rank = team_sum(team, rank);
+    if (leads_team(team) && !work->has_replaced &&
+        (condition * machine_epsilon(work->type) >= 1 || fabs(rank - size) > 0.5)) {
         const int32_t last_row = (team.row + 1) * size - 1;
         store(work->type, work->pivots, last_row, 0);
         log_failure(work->log, last_row);

@@ -1,7 +1,6 @@
 #include "precond/incomplete.h"
 
 #include "core/arguments.h"
-#include "matrix/facts.h"
 #include "triangular/extract.h"
 
 #include <inttypes.h>
@@ -23,7 +22,7 @@ strata_status incomplete_choose_blocks(const strata_precond *precond, const stra
             "unknowns_per_node is %" PRId64 ", but an ordering, a matching and relaxation work on "
             "single rows; leave one or the other out",
             named);
-    const int32_t size = named != AUTO ? (int32_t)named : stated_block_size(matrix);
+    const int32_t size = named != AUTO ? (int32_t)named : matrix->facts.block_size;
     bool by_blocks = named > 1;
     if (named == AUTO && is_allowed) {
         TRY(block_factors_pay(matrix->pattern, size, rule->drops_couplings, &by_blocks));

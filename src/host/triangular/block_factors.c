@@ -15,7 +15,10 @@ strata_status block_factors_pay(Pattern *pattern, int32_t size, bool only_diagon
         TRY(pattern_graph(pattern, size, &blocks.graph));
         const int64_t entries =
             only_diagonal ? (int64_t)pattern->csr.rows * size : blocks_entries(blocks);
-        *answer = (double)entries <= fmin(most_padding * pattern->csr.nnz, INT32_MAX);
+        TRY(pattern_split(pattern));
+        /* Where scalars lack a pivot, one entry in each row of a block is enough. */
+        const double padding = most_padding * (pattern->missing_diagonals > 0 ? size : 1);
+        *answer = (double)entries <= fmin(padding * pattern->csr.nnz, INT32_MAX);
     }
     return STRATA_OK;
 }

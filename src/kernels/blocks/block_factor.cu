@@ -110,7 +110,8 @@ struct Panel {
                 tableau,
                 job.elimination.rule,
                 job.elimination.log,
-                job.nodes.pivots};
+                job.nodes.pivots,
+                false};
     }
 
     // U goes first, since later nodes are waiting for it.
@@ -237,7 +238,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(
             RowTeam team = team_at(lane_id(), bits, plan.slices.starts[slice + 1] - start);
             team.row = job.elimination.schedule.rows[start + team.row];
             const Panel<T, fixed_size> panel(job, team, room);
-            const Inversion inversion = panel.inversion();
+            Inversion inversion = panel.inversion();
             panel.load();
             panel.eliminate();
             invert_block(&inversion, team);

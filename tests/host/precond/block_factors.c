@@ -239,6 +239,25 @@ TEST_EACH(a_bad_block_is_named_by_its_node, EVERYWHERE, 5)
     ASSERT_CLOSE(precond_result(precond, STRATA_PLAIN, b, good.rows), wanted, good.rows, 0);
 }
 
+/* In the first, rounding fills a zero that makes it singular. In the second, the pivot is tiny but
+ * above the threshold. */
+TEST_EACH(a_block_that_only_rounding_inverts_is_singular, EVERYWHERE, 2)
+{
+    const HostCsr csr = run == 0 ? DENSE(3, 3, 4, 0, 0, -3, 0, 0, -5, -4, 6)
+                                 : DENSE(3, 3, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9);
+    strata_precond *precond = NULL;
+    FAILS(strata_precond_create_from_settings(
+              matrix_of_blocks(csr, 3),
+              run == 0 ? "precond=ilu" : "precond=ilu precond.pivot_threshold=1e-30", &precond),
+          STRATA_ERROR_PIVOT, "singular diagonal block of node 0,");
+}
+
+TEST(sparse_blocks_are_padded_where_scalars_have_no_pivots, EVERYWHERE)
+{
+    const HostCsr csr = DENSE(2, 2, 0, 1, 2, 0);
+    expect_exact(precond_from(matrix_of_blocks(csr, 2), "precond=ilu"), csr);
+}
+
 TEST(a_missing_block_can_be_inserted_and_its_pivots_replaced, EVERYWHERE)
 {
     const strata_matrix *matrix =

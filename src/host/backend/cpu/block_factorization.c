@@ -121,13 +121,14 @@ static void factor_node(Turn turn, void *tableau)
     for (int32_t e = span.begin; e < diagonal; e++) {
         subtract_upper_row(turn, e);
     }
-    const Inversion inversion = {elimination->type,
-                                 size,
-                                 block_at(turn, turn.node, diagonal),
-                                 tableau,
-                                 elimination->rule,
-                                 elimination->log,
-                                 nodes->pivots};
+    Inversion inversion = {elimination->type,
+                           size,
+                           block_at(turn, turn.node, diagonal),
+                           tableau,
+                           elimination->rule,
+                           elimination->log,
+                           nodes->pivots,
+                           false};
     invert_block(&inversion, team_of_one(turn.node));
     check_inverse(&inversion, team_of_one(turn.node));
     for (int32_t k = 0; k < size * size; k++) {
