@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <strata/facts.h>
 
-enum { MOST_DIMENSIONS = 3 };
+enum { MOST_DIMENSIONS = 3, MOST_PARTS = 2 * STRATA_MAX_NULL_VECTORS };
 
 static strata_status check_nodes(const strata_matrix *matrix, int64_t nodes, int64_t block_size)
 {
@@ -79,10 +79,26 @@ static int64_t centre(double *points, int64_t nodes, int64_t dimensions)
     return dimensions;
 }
 
+/* Divides each column by its largest magnitude, so that no square overflows. */
+static void normalize_columns(double *table, int64_t rows, int64_t columns)
+{
+    double largest[MOST_PARTS] = {0};
+    for (int64_t k = 0; k < rows * columns; k += columns) {
+        for (int64_t j = 0; j < columns; j++) {
+            largest[j] = fabs(table[k + j]) > largest[j] ? fabs(table[k + j]) : largest[j];
+        }
+    }
+    for (int64_t k = 0; k < rows * columns; k += columns) {
+        for (int64_t j = 0; j < columns; j++) {
+            table[k + j] /= largest[j] > 0 ? largest[j] : 1;
+        }
+    }
+}
+
 /* Each vector that is kept makes every coarse node larger. */
 static int64_t drop_dependent(double *table, int64_t rows, int64_t columns)
 {
-    double gram[STRATA_MAX_NULL_VECTORS * STRATA_MAX_NULL_VECTORS] = {0};
+    double gram[MOST_PARTS * MOST_PARTS] = {0};
     normalize_columns(table, rows, columns);
     for (const double *row = table; row < table + rows * columns; row += columns) {
         for (int64_t i = 0; i < columns; i++) {
@@ -118,12 +134,27 @@ static strata_status store_table(strata_matrix *matrix, Table host, Table *table
     return STRATA_OK;
 }
 
+/* Tables are real. The two parts of a complex vector are two vectors, whose span holds it. */
 static strata_status take_table(Arena *scratch, strata_matrix *matrix, GivenColumns given,
                                 Preparation prepare, Table *table)
 {
-    double *host = NULL;
-    TRY(read_given_columns(scratch, matrix, given, &host));
-    const int64_t columns = prepare(host, given.rows, given.columns);
+    Number *numbers = NULL;
+    TRY(read_given_columns(scratch, matrix, given, &numbers));
+    const int64_t count = given.rows * given.columns;
+    int64_t parts = 1;
+    for (int64_t k = 0; k < count; k++) {
+        parts = imaginary_part(numbers[k]) != 0 ? 2 : parts;
+    }
+    REQUIRE(parts == 1 || prepare != centre, "the coordinates have imaginary parts");
+    double *host = (double *)numbers;
+    for (int64_t k = 0; k < count && parts == 1; k++) {
+        host[k] = host[2 * k];
+    }
+    const int64_t columns = prepare(host, given.rows, parts * given.columns);
+    REQUIRE(columns <= STRATA_MAX_NULL_VECTORS,
+            "the real and imaginary parts of the vectors are %" PRId64
+            " independent ones, past the limit of %d",
+            columns, STRATA_MAX_NULL_VECTORS);
     return store_table(matrix, (Table){(int32_t)given.rows, (int32_t)columns, host}, table);
 }
 

@@ -16,7 +16,7 @@ strata_status check_given_vectors(const strata_matrix *matrix, GivenColumns give
 }
 
 strata_status read_given_columns(Arena *scratch, const strata_matrix *matrix, GivenColumns given,
-                                 double **table)
+                                 Number **table)
 {
     given.rows = given.columns > 0 ? given.rows : 0;
     const int64_t count = given.rows * given.columns;
@@ -24,37 +24,22 @@ strata_status read_given_columns(Arena *scratch, const strata_matrix *matrix, Gi
     TRY(check_values(matrix->context, given.memory, matrix->type, given.values, count, given.name));
     TRY(context_refuse_capture(matrix->context, "stating a fact"));
     void *copy = arena_host(scratch, value_bytes(matrix->type, count));
-    *table = arena_host(scratch, sizeof(double) * (size_t)count);
+    *table = arena_host(scratch, sizeof(Number) * (size_t)count);
     TRY(arena_status(scratch));
     TRY(host_copy(matrix->context, copy, given.values, value_bytes(matrix->type, count)));
     for (int64_t row = 0, k = 0; row < given.rows; row++) {
-        bool is_finite = true;
+        bool all_finite = true;
         for (int64_t j = 0; j < given.columns; j++, k++) {
-            (*table)[k] = load_real(matrix->type, copy,
-                                    given.layout == STRATA_ROW_MAJOR ? k : j * given.rows + row);
-            is_finite &= isfinite((*table)[k]) != 0;
+            (*table)[k] = load(matrix->type, copy,
+                               given.layout == STRATA_ROW_MAJOR ? k : j * given.rows + row);
+            all_finite &= is_finite(matrix->type, (*table)[k]);
         }
-        if (!is_finite) {
+        if (!all_finite) {
             return FAIL_AT_ROW(STRATA_ERROR_ARGUMENT, row, "%s of the %s holds a NaN or an Inf",
                                row_name(row, matrix->base).text, given.name);
         }
     }
     return STRATA_OK;
-}
-
-void normalize_columns(double *table, int64_t rows, int64_t columns)
-{
-    double largest[STRATA_MAX_NULL_VECTORS] = {0};
-    for (int64_t k = 0; k < rows * columns; k += columns) {
-        for (int64_t j = 0; j < columns; j++) {
-            largest[j] = fabs(table[k + j]) > largest[j] ? fabs(table[k + j]) : largest[j];
-        }
-    }
-    for (int64_t k = 0; k < rows * columns; k += columns) {
-        for (int64_t j = 0; j < columns; j++) {
-            table[k + j] /= largest[j] > 0 ? largest[j] : 1;
-        }
-    }
 }
 
 strata_status replace_fact(strata_matrix *matrix, const void *host, size_t bytes,

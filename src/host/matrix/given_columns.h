@@ -1,4 +1,4 @@
-/* The columns of a fact, from the caller's array to doubles on the host. */
+/* The columns of a fact, from the caller's array to Numbers on the host. */
 #ifndef STRATA_MATRIX_GIVEN_COLUMNS_H
 #define STRATA_MATRIX_GIVEN_COLUMNS_H
 
@@ -18,10 +18,7 @@ strata_status check_given_vectors(const strata_matrix *matrix, GivenColumns give
 
 /* Row by row. It fails at a value that is not finite. The counts must be valid. */
 strata_status read_given_columns(Arena *scratch, const strata_matrix *matrix, GivenColumns given,
-                                 double **table);
-
-/* Divides each column by its largest magnitude, so that no square overflows. */
-void normalize_columns(double *table, int64_t rows, int64_t columns);
+                                 Number **table);
 
 /* Puts a copy of `bytes` in place of the matrix's array, or nothing if there are none. */
 strata_status replace_fact(strata_matrix *matrix, const void *host, size_t bytes,

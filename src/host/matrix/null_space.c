@@ -51,54 +51,65 @@ strata_status check_null_space(const strata_matrix *matrix, Basis basis, NullChe
     return STRATA_OK;
 }
 
-static double dot(const double *x, const double *y, int64_t rows)
+static Number dot(strata_type type, const Number *x, const Number *y, int64_t rows)
 {
-    double sum = 0;
+    Number sum = 0;
     for (int64_t k = 0; k < rows; k++) {
-        sum += x[k] * y[k];
+        sum += times(type, conjugate(x[k]), y[k]);
     }
     return sum;
 }
 
+/* A column of a table, over its largest magnitude, so that no square overflows. */
+static void take_column(strata_type type, const Number *first, int64_t rows, int64_t stride,
+                        Number *column)
+{
+    double largest = 0;
+    for (int64_t row = 0; row < rows; row++) {
+        largest = fmax(largest, magnitude(type, first[row * stride]));
+    }
+    for (int64_t row = 0; row < rows; row++) {
+        column[row] = first[row * stride] / (largest > 0 ? largest : 1);
+    }
+}
+
 /* Modified Gram-Schmidt, twice, against the `count` columns before it. It gives the part of its
  * length that was left. */
-static double orthonormalize(double *column, int64_t rows, int64_t count)
+static double orthonormalize(strata_type type, Number *column, int64_t rows, int64_t count)
 {
-    const double length = sqrt(dot(column, column, rows));
+    const double length = sqrt(real_part(dot(type, column, column, rows)));
     for (int64_t turn = 0; turn < 2 * count; turn++) {
-        const double *earlier = column - (turn % count + 1) * rows;
-        const double part = dot(column, earlier, rows);
+        const Number *earlier = column - (turn % count + 1) * rows;
+        const Number part = dot(type, earlier, column, rows);
         for (int64_t k = 0; k < rows; k++) {
-            column[k] -= part * earlier[k];
+            column[k] -= times(type, part, earlier[k]);
         }
     }
-    const double rest = sqrt(dot(column, column, rows));
+    const double rest = sqrt(real_part(dot(type, column, column, rows)));
     for (int64_t k = 0; k < rows && rest > 0; k++) {
         column[k] /= rest;
     }
     return rest > 0 ? rest / length : 0;
 }
 
-static strata_status take_basis(Arena *scratch, strata_matrix *matrix, double *table, int32_t count)
+static strata_status take_basis(Arena *scratch, strata_matrix *matrix, const Number *table,
+                                int32_t count)
 {
     const strata_type type = matrix->type;
     const int64_t rows = matrix->pattern->csr.rows;
     const size_t bytes = value_bytes(type, basis_stride((int32_t)rows));
-    double *columns = arena_host(scratch, sizeof(double) * (size_t)(rows * count));
+    Number *columns = HOST_ARRAY_IN(scratch, Number, rows * count);
     char *basis = arena_host(scratch, bytes * (size_t)count);
     void *vector = arena_bytes(scratch, bytes);
     const NullCheckScratch check = {arena_bytes(scratch, bytes), arena_bytes(scratch, bytes),
                                     ARENA_ARRAY(scratch, double, partials_needed(NORM_SUMS))};
     TRY(arena_status(scratch));
-    normalize_columns(table, rows, count);
     int32_t kept = 0;
     for (int32_t j = 0; j < count; j++) {
-        double *column = columns + kept * rows;
+        Number *column = columns + kept * rows;
         char *typed = basis + bytes * (size_t)kept;
-        for (int64_t row = 0; row < rows; row++) {
-            column[row] = table[row * count + j];
-        }
-        const double part = orthonormalize(column, rows, kept);
+        take_column(type, table + j, rows, count, column);
+        const double part = orthonormalize(type, column, rows, kept);
         for (int64_t row = 0; row < rows; row++) {
             store(type, typed, row, column[row]);
         }
@@ -119,7 +130,7 @@ static strata_status take_basis(Arena *scratch, strata_matrix *matrix, double *t
 
 static strata_status take_given(Arena *scratch, strata_matrix *matrix, GivenColumns given)
 {
-    double *table = NULL;
+    Number *table = NULL;
     TRY(read_given_columns(scratch, matrix, given, &table));
     return take_basis(scratch, matrix, table, (int32_t)given.columns);
 }
@@ -139,7 +150,7 @@ static strata_status take_constant(Arena *scratch, strata_matrix *matrix)
 {
     TRY(context_refuse_capture(matrix->context, "stating a fact"));
     const int32_t rows = matrix->pattern->csr.rows;
-    double *ones = arena_host(scratch, sizeof(double) * (size_t)rows);
+    Number *ones = HOST_ARRAY_IN(scratch, Number, rows);
     TRY(arena_status(scratch));
     for (int32_t row = 0; row < rows; row++) {
         ones[row] = 1;

@@ -87,7 +87,12 @@ struct Panel {
         teams_meet();
         for (int i = member(); i < size() && team.is_busy; i += lanes()) {
             T &entry = block_at(diagonal)[i * width + i];
-            entry = static_cast<T>(shifted_diagonal(elimination.rule, entry));
+            entry = as<T>(shifted_diagonal(elimination.rule, entry));
+            if (is_complex_v<T> && elimination.conjugates_upper) {
+                for (T *right = &entry + 1; right < values + (i + 1) * width; right++) {
+                    *right = conjugate(*right);
+                }
+            }
         }
     }
 
@@ -110,7 +115,8 @@ struct Panel {
                 tableau,
                 job.elimination.rule,
                 job.elimination.log,
-                job.nodes.pivots};
+                job.nodes.pivots,
+                false};
     }
 
     // U goes first, since later nodes are waiting for it.
@@ -129,7 +135,8 @@ struct Panel {
                     sum += inverse(i, k) * values[k * width + j];
                 }
                 publish(factors[i * width + j], in_diagonal >= 0 ? T(in_diagonal == i) : sum);
-                if (job.nodes.stored != Scalar<T>::tag && fabs(sum) > FLT_MAX) {
+                if (job.nodes.stored != Scalar<T>::tag &&
+                    magnitude(Scalar<T>::tag, sum) > FLT_MAX) {
                     log_failure(job.elimination.log, team.row * size() + i);
                 }
             }
@@ -237,7 +244,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(
             RowTeam team = team_at(lane_id(), bits, plan.slices.starts[slice + 1] - start);
             team.row = job.elimination.schedule.rows[start + team.row];
             const Panel<T, fixed_size> panel(job, team, room);
-            const Inversion inversion = panel.inversion();
+            Inversion inversion = panel.inversion();
             panel.load();
             panel.eliminate();
             invert_block(&inversion, team);
@@ -258,12 +265,14 @@ cudaError_t factor(cudaStream_t stream, const Job &job)
     TRY_LAUNCH(cudaMemsetAsync(plan.tickets, pending_byte, sizeof *plan.tickets, stream));
     TRY_LAUNCH(cudaMemsetAsync(job.elimination.factors, pending_byte,
                                sizeof(T) * job.elimination.csr.nnz, stream));
-    if (size > LARGEST_TUNED_BLOCK) {
-        return launch(factor_nodes<T, 0>, grid, stream, job);
+    if constexpr (!is_complex_v<T>) {
+        if (size <= LARGEST_TUNED_BLOCK) {
+            return dispatch_size(size, [&](auto s) {
+                return launch(factor_nodes<T, decltype(s)::value>, grid, stream, job);
+            });
+        }
     }
-    return dispatch_size(size, [&](auto s) {
-        return launch(factor_nodes<T, decltype(s)::value>, grid, stream, job);
-    });
+    return launch(factor_nodes<T, 0>, grid, stream, job);
 }
 
 } // namespace
@@ -271,7 +280,7 @@ cudaError_t factor(cudaStream_t stream, const Job &job)
 cudaError_t launch_block_factor(cudaStream_t stream, const BlockFactorPlan *plan,
                                 const Elimination *elimination, const NodeElimination *nodes)
 {
-    return dispatch_real(elimination->type, [&](auto t) {
+    return dispatch(elimination->type, [&](auto t) {
         return factor<decltype(t)>(stream, {*plan, *elimination, *nodes});
     });
 }

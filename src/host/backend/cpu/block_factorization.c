@@ -33,25 +33,9 @@ static Dense block_at(Turn turn, int32_t node, int32_t entry)
                    (int64_t)row_length(graph, node) * size, 1};
 }
 
-static double element(strata_type type, Dense block, int32_t i, int32_t j)
+static Number element(strata_type type, Dense block, int32_t i, int32_t j)
 {
-    return load_real(type, block.values, dense_index(block, i, j));
-}
-
-static void load_rows(Turn turn)
-{
-    const Elimination *elimination = turn.elimination;
-    const int32_t size = turn.nodes->size;
-    for (int32_t row = turn.node * size; row < (turn.node + 1) * size; row++) {
-        for (int32_t e = elimination->csr.offsets[row]; e < elimination->csr.offsets[row + 1];
-             e++) {
-            const double value = load_real_or_zero(elimination->type, elimination->input,
-                                                   source_of(elimination->sources, e));
-            store(elimination->type, elimination->factors, e,
-                  e == elimination->splits[row] ? shifted_diagonal(elimination->rule, value)
-                                                : value);
-        }
-    }
+    return load(type, block.values, dense_index(block, i, j));
 }
 
 /* target -= left right */
@@ -59,9 +43,9 @@ static void subtract_product(strata_type type, int32_t size, Dense left, Dense r
 {
     for (int32_t i = 0; i < size; i++) {
         for (int32_t j = 0; j < size; j++) {
-            double rest = element(type, target, i, j);
+            Number rest = element(type, target, i, j);
             for (int32_t k = 0; k < size; k++) {
-                rest -= element(type, left, i, k) * element(type, right, k, j);
+                rest -= times(type, element(type, left, i, k), element(type, right, k, j));
             }
             store(type, target.values, dense_index(target, i, j), rest);
         }
@@ -92,18 +76,18 @@ static void divide_block(Turn turn, const Inversion *inversion, int32_t entry)
     const int32_t size = inversion->size;
     const Dense block = block_at(turn, turn.node, entry);
     for (int32_t j = 0; j < size; j++) {
-        double column[LARGEST_FACTORED_BLOCK];
+        Number column[LARGEST_FACTORED_BLOCK];
         for (int32_t i = 0; i < size; i++) {
             column[i] = element(type, block, i, j);
         }
         for (int32_t i = 0; i < size; i++) {
-            double sum = 0;
+            Number sum = 0;
             for (int32_t k = 0; k < size; k++) {
-                sum += inverse_at(inversion, i, k) * column[k];
+                sum += times(type, inverse_at(inversion, i, k), column[k]);
             }
             sum = entry == turn.nodes->splits[turn.node] ? i == j : sum;
             store(type, block.values, dense_index(block, i, j), sum);
-            if (turn.nodes->stored != type && fabs(sum) > FLT_MAX) {
+            if (turn.nodes->stored != type && magnitude(type, sum) > FLT_MAX) {
                 log_failure(inversion->log, turn.node * size + i);
             }
         }
@@ -117,17 +101,20 @@ static void factor_node(Turn turn, void *tableau)
     const int32_t size = nodes->size;
     const Span span = {nodes->graph.offsets[turn.node], nodes->graph.offsets[turn.node + 1]};
     const int32_t diagonal = nodes->splits[turn.node];
-    load_rows(turn);
+    for (int32_t i = 0; i < size; i++) {
+        cpu_load_row(elimination, turn.node * size + i);
+    }
     for (int32_t e = span.begin; e < diagonal; e++) {
         subtract_upper_row(turn, e);
     }
-    const Inversion inversion = {elimination->type,
-                                 size,
-                                 block_at(turn, turn.node, diagonal),
-                                 tableau,
-                                 elimination->rule,
-                                 elimination->log,
-                                 nodes->pivots};
+    Inversion inversion = {elimination->type,
+                           size,
+                           block_at(turn, turn.node, diagonal),
+                           tableau,
+                           elimination->rule,
+                           elimination->log,
+                           nodes->pivots,
+                           false};
     invert_block(&inversion, team_of_one(turn.node));
     check_inverse(&inversion, team_of_one(turn.node));
     for (int32_t k = 0; k < size * size; k++) {
@@ -154,16 +141,16 @@ static void scale_node(const BlockScaling *scaling, int32_t node, int32_t column
 {
     const strata_type type = scaling->type;
     const int32_t size = scaling->size;
-    double in[LARGEST_FACTORED_BLOCK];
+    Number in[LARGEST_FACTORED_BLOCK];
     for (int32_t j = 0; j < size; j++) {
         in[j] = element(type, scaling->in, node * size + j, column);
     }
     for (int32_t i = 0; i < size; i++) {
-        double sum = pivot_log_failed(*scaling->log) ? NAN : 0;
+        Number sum = pivot_log_failed(*scaling->log) ? make_number(NAN, NAN) : 0;
         for (int32_t j = 0; j < size; j++) {
-            sum +=
-                load_real(type, scaling->inverses, inverse_index(size, scaling->op, node, i, j)) *
-                in[j];
+            sum += times(
+                type, load(type, scaling->inverses, inverse_index(size, scaling->op, node, i, j)),
+                in[j]);
         }
         store(type, scaling->out.values, dense_index(scaling->out, node * size + i, column), sum);
     }
