@@ -89,6 +89,12 @@ HOST_DEVICE double team_sum(RowTeam team, double value)
     return value;
 }
 
+HOST_DEVICE Number team_sum_number(RowTeam team, strata_type type, Number value)
+{
+    return make_number(team_sum(team, real_part(value)),
+                       is_complex(type) ? team_sum(team, imaginary_part(value)) : 0);
+}
+
 /* The bits of numbers that are not negative have the numbers' order. */
 HOST_DEVICE uint64_t key_of_number(double number)
 {

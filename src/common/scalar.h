@@ -101,6 +101,11 @@ HOST_DEVICE Number load_or_zero(strata_type type, const void *values, int64_t k)
     return k >= 0 ? load(type, values, k) : make_number(0, 0);
 }
 
+HOST_DEVICE double load_magnitude(strata_type type, const void *values, int64_t k)
+{
+    return magnitude(type, load(type, values, k));
+}
+
 /* These three are for values that are known to be real, such as magnitudes. */
 
 HOST_DEVICE double load_real(strata_type type, const void *values, int64_t k)

@@ -22,8 +22,8 @@ typedef struct MultigridOps {
     strata_status (*find_weight_scale)(strata_context *context, LanczosLog *log);
     strata_status (*rescale)(strata_context *context, Rescaling rescaling);
     /* The dense inverse of W A, by Gauss-Jordan elimination with pivot_above_noise. `scratch`
-     * has DENSE_ROWS numbers for each row. */
-    strata_status (*invert)(strata_context *context, const Level *level, double *scratch,
+     * has DENSE_ROWS Numbers for each row. */
+    strata_status (*invert)(strata_context *context, const Level *level, void *scratch,
                             void *inverse);
     strata_status (*weigh_right_side)(strata_context *context, RightSide side);
     /* One after another. */

@@ -62,42 +62,45 @@ HOST_DEVICE bool same_component(const Level *level, int32_t row, int32_t column)
     return level->components == NULL || level->components[row] == level->components[column];
 }
 
-/* A graph of strengths has no weights, and a positive diagonal. */
-HOST_DEVICE double diagonal_sign(const Level *level, int32_t row)
+/* The phase that makes the diagonal positive. A graph of strengths has no weights, and needs none.
+ */
+HOST_DEVICE Number diagonal_sign(const Level *level, int32_t row)
 {
-    return level->weights != NULL && load_real(level->a.type, level->weights, row) < 0 ? -1 : 1;
+    return level->weights != NULL ? phase(level->a.type, load(level->a.type, level->weights, row))
+                                  : make_number(1, 0);
 }
 
 /* Positive for an entry that pulls two unknowns of one kind together: its sign is not the
  * diagonal's. */
-HOST_DEVICE double coupling_of(const Level *level, int32_t row, double sign, uint32_t e)
+HOST_DEVICE double coupling_of(const Level *level, int32_t row, Number sign, uint32_t e)
 {
-    const double coupling = -sign * load_real(level->a.type, level->a.values, e);
+    const double coupling =
+        -real_part(times(level->a.type, sign, load(level->a.type, level->a.values, e)));
     return same_component(level, row, level->a.csr.columns[e]) ? coupling : 0;
 }
 
-/* Whether a diagonal dominates so, judged by the row's scale and weight. */
+/* Whether a diagonal dominates so, judged by the magnitudes of the row's scale and weight. */
 HOST_DEVICE bool outweighs_row(double scale, double weight)
 {
-    return (1 + DOMINATED_PART) * fabs(weight / scale) >= fabs(scale);
+    return (1 + DOMINATED_PART) * (weight / scale) >= scale;
 }
 
 /* The weight sums the row of A, even where the level's matrix is A^T or A + A^T. */
 HOST_DEVICE bool is_dominated(const Level *level, int32_t row)
 {
-    return outweighs_row(load_real(level->a.type, level->scales, row),
-                         load_real(level->a.type, level->weights, row));
+    return outweighs_row(load_magnitude(level->a.type, level->scales, row),
+                         load_magnitude(level->a.type, level->weights, row));
 }
 
 HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowTeam team)
 {
     const Sparse a = level->a;
-    const double sign = diagonal_sign(level, team.row);
+    const Number sign = diagonal_sign(level, team.row);
     double strongest = 0;
     double excess = 0;
     for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
-        const double size = fabs(load_real(a.type, a.values, e));
+        const double size = load_magnitude(a.type, a.values, e);
         excess += a.csr.columns[e] == team.row ? -DOMINATED_PART * size : size;
         const double coupling = coupling_of(level, team.row, sign, e);
         strongest = coupling > strongest ? coupling : strongest;
@@ -116,7 +119,7 @@ HOST_DEVICE void find_strongest(const Level *level, const Coarsening *work, RowT
 HOST_DEVICE void find_links(const Level *level, const Coarsening *work, RowTeam team)
 {
     const Sparse a = level->a;
-    const double sign = diagonal_sign(level, team.row);
+    const Number sign = diagonal_sign(level, team.row);
     const double own = load_real(a.type, work->strongest, team.row);
     uint32_t place = team_first(team, a.csr);
     for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
@@ -200,7 +203,7 @@ HOST_DEVICE void join_aggregate(const Level *level, const Coarsening *work, RowT
     const double least = work->strong_part * strongest;
     const RowTeam seekers = busy_if(team, strongest > 0);
     if (!all_teams_idle(seekers)) {
-        const double sign = diagonal_sign(level, team.row);
+        const Number sign = diagonal_sign(level, team.row);
         uint64_t best = 0;
         for (uint32_t e = team_first(team, a), end = team_end(seekers, a); e < end;
              e += team.size) {
@@ -242,7 +245,7 @@ HOST_DEVICE int32_t next_choice(const Level *level, const Coarsening *work, RowT
                                 const int32_t chosen[PROLONGATOR_WIDTH])
 {
     const Csr a = level->a.csr;
-    const double sign = diagonal_sign(level, team.row);
+    const Number sign = diagonal_sign(level, team.row);
     const double least = work->strong_part * load_real(level->a.type, work->strongest, team.row);
     uint64_t best = 0;
     for (uint32_t e = team_first(team, a), end = couplings_end(team, a); e < end; e += team.size) {

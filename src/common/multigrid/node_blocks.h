@@ -30,7 +30,7 @@ HOST_DEVICE void pad_block_row(const NodeLevel *level, int64_t item)
         const int32_t entry =
             find_entry(level->a.csr, row.node * blocks.height + row.r, first_column + c);
         store(level->type, blocks.values, row.start + c,
-              load_real_or_zero(level->type, level->a.values, entry));
+              load_or_zero(level->type, level->a.values, entry));
     }
 }
 
@@ -42,7 +42,7 @@ HOST_DEVICE void restrict_block_row(const NodeLevel *level, int64_t item)
         const int64_t source =
             block_row(level->p, level->r.graph.columns[row.entry], level->r_sources[row.entry], c);
         store(level->type, level->r.values, row.start + c,
-              load_real(level->type, level->p.values, source + row.r));
+              load(level->type, level->p.values, source + row.r));
     }
 }
 
@@ -60,16 +60,17 @@ HOST_DEVICE void multiply_block_row(const NodeWork *work, int64_t item)
     const int32_t end = left.graph.offsets[row.node + 1];
     int32_t entry = left.graph.offsets[row.node];
     int64_t factors = block_row(left, row.node, entry, row.r);
-    double sums[NODE_TILE] = {0};
+    Number sums[NODE_TILE] = {0};
     for (; entry < end; entry++, factors += left.width) {
         const int32_t middle = left.graph.columns[entry];
         const int32_t match = find_entry(right.graph, middle, column);
         for (int32_t s = 0; s < left.width && match >= 0; s++) {
-            const double factor = load_real(type, left.values, factors + s);
+            const Number factor = load(type, left.values, factors + s);
             const int64_t start = block_row(right, middle, match, s) + first;
             for (int32_t c = 0; c < NODE_TILE; c++) {
-                sums[c] +=
-                    first + c < right.width ? factor * load_real(type, right.values, start + c) : 0;
+                sums[c] += first + c < right.width
+                               ? times(type, factor, load(type, right.values, start + c))
+                               : make_number(0, 0);
             }
         }
     }

@@ -30,8 +30,8 @@ HOST_DEVICE void start_vectors(const NodeWork *work, int32_t row)
 {
     const NodeLevel *level = &work->level;
     const int32_t size = level->blocks.height;
-    const bool is_free = !outweighs_row(load_real(level->type, level->scales, row),
-                                        load_real(level->type, level->weights, row));
+    const bool is_free = !outweighs_row(load_magnitude(level->type, level->scales, row),
+                                        load_magnitude(level->type, level->weights, row));
     for (int32_t c = 0; c < level->count; c++) {
         const int64_t place = (int64_t)row * level->count + c;
         const double value =
@@ -52,10 +52,10 @@ HOST_DEVICE void find_block_strength(const NodeWork *work, int32_t entry)
     double squares = 0;
     for (int32_t r = 0; r < size; r++) {
         const int64_t start = block_row(blocks, node, entry, r);
-        const double row_scale = load_real(level->type, level->scales, node * size + r);
+        const double row_scale = load_magnitude(level->type, level->scales, node * size + r);
         for (int32_t c = 0; c < size; c++) {
-            const double value = row_scale * load_real(level->type, blocks.values, start + c) *
-                                 load_real(level->type, level->scales, other * size + c);
+            const double value = row_scale * load_magnitude(level->type, blocks.values, start + c) *
+                                 load_magnitude(level->type, level->scales, other * size + c);
             squares += value * value;
         }
     }
@@ -102,9 +102,9 @@ HOST_DEVICE void make_orthonormal(const NodeLevel *level, int64_t aggregate)
     }
 }
 
-/* One row of A times one vector of B, summed apart for each aggregate in the node's row of P. A
- * neighbour in none of them counts as one of the node's own, so P keeps B wherever A annihilates
- * it. The sums wait in R's values, in P's order. */
+/* The real part of one row of A times one vector of B, summed apart for each aggregate in the
+ * node's row of P. A neighbour in none of them counts as one of the node's own, so P keeps B
+ * wherever A annihilates it. The sums wait in R's values, in P's order. */
 HOST_DEVICE void multiply_vector(const NodeLevel *level, int64_t item)
 {
     const Blocks a = level->blocks;
@@ -155,9 +155,9 @@ HOST_DEVICE void interpolate_block_row(const NodeLevel *level, int64_t item)
     const Blocks products = {level->p.graph, level->p.height, count, level->r.values};
     double smoothed[STRATA_MAX_NULL_VECTORS];
     for (int32_t c = 0; c < count; c++) {
-        smoothed[c] =
-            (aggregate == level->aggregates[row.node] ? own[c] : 0) -
-            NODAL_SMOOTHING_WEIGHT * weighted_entry(level->type, weights, products, row, c);
+        smoothed[c] = (aggregate == level->aggregates[row.node] ? own[c] : 0) -
+                      NODAL_SMOOTHING_WEIGHT *
+                          real_part(weighted_entry(level->type, weights, products, row, c));
     }
     const double *z = level->transforms + (int64_t)aggregate * count * count;
     for (int32_t j = 0; j < count; j++) {
@@ -209,7 +209,7 @@ HOST_DEVICE void pass_item(NodePass pass, const NodeWork *work, int64_t item)
     case NODES_SCALE:
         scale_weights_row(work, item);
         break;
-    default:
+    case NODES_WEIGH:
         weigh_block_row(work, item);
         break;
     case NODES_GRAM:
@@ -230,9 +230,8 @@ HOST_DEVICE void pass_item(NodePass pass, const NodeWork *work, int64_t item)
     case NODES_MULTIPLY:
         multiply_block_row(work, item);
         break;
-    case NODES_FINISH:
+    default:
         finish_coarse_row(level, (int32_t)item);
-        break;
     }
 }
 

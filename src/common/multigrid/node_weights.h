@@ -1,4 +1,5 @@
-/* An item's part in block Jacobi: W is a multiple of the inverse of A's diagonal blocks. */
+/* An item's part in block Jacobi: W is a multiple of the inverse of the real parts of A's diagonal
+ * blocks. */
 #ifndef STRATA_COMMON_MULTIGRID_NODE_WEIGHTS_H
 #define STRATA_COMMON_MULTIGRID_NODE_WEIGHTS_H
 
@@ -10,7 +11,8 @@
 #define SINGULAR_BLOCK_NOISE 100
 
 /* In place, by Gauss-Jordan elimination. It gives up on a block that is not definite. */
-HOST_DEVICE bool invert_block(const NodeLevel *level, int32_t node, const double *block, double *w)
+HOST_DEVICE bool invert_definite_block(const NodeLevel *level, int32_t node, const double *block,
+                                       double *w)
 {
     const int32_t size = level->blocks.height;
     for (int32_t k = 0; k < size; k++) {
@@ -47,7 +49,7 @@ HOST_DEVICE void invert_diagonal_block(const NodeLevel *level, int32_t node)
         w[k] = block[k] =
             load_real(level->type, a.values, block_row(a, node, entry, k / size) + k % size);
     }
-    if (invert_block(level, node, block, w)) {
+    if (invert_definite_block(level, node, block, w)) {
         return;
     }
     for (int32_t k = 0; k < size * size; k++) {
@@ -62,7 +64,8 @@ HOST_DEVICE void scale_weights_row(const NodeWork *work, int64_t row)
     const NodeLevel *level = &work->level;
     const int32_t size = level->blocks.height;
     const double scale = work->scale != NULL ? *work->scale : 0;
-    const double safe = load_real(level->type, level->weights, row);
+    const Number diagonal = load(level->type, level->weights, row);
+    const double safe = copysign(magnitude(level->type, diagonal), real_part(diagonal));
     for (int32_t c = 0; c < size; c++) {
         double *weight = &level->block_weights[row * size + c];
         double *inverse = &level->weight_inverses[row * size + c];
@@ -77,16 +80,16 @@ HOST_DEVICE void scale_weights_row(const NodeWork *work, int64_t row)
 }
 
 /* Entry (r, c) of the weights times one block. */
-HOST_DEVICE double weighted_entry(strata_type type, Weights weights, Blocks blocks, BlockRow row,
+HOST_DEVICE Number weighted_entry(strata_type type, Weights weights, Blocks blocks, BlockRow row,
                                   int32_t c)
 {
     const int64_t unknown = (int64_t)row.node * blocks.height + row.r;
     const int64_t step = (int64_t)row_length(blocks.graph, row.node) * blocks.width;
     const int64_t top = row.start - (weights.blocks != NULL ? row.r * step : 0);
-    double sum = 0;
+    Number sum = 0;
     for (int32_t s = 0; s < weights_size(weights); s++) {
-        sum += weight_at(type, weights, unknown, s) *
-               load_real(type, blocks.values, top + s * step + c);
+        sum += times(type, weight_at(type, weights, unknown, s),
+                     load(type, blocks.values, top + s * step + c));
     }
     return sum;
 }
@@ -100,7 +103,8 @@ HOST_DEVICE void weigh_block_row(const NodeWork *work, int64_t item)
     const BlockRow row = block_row_at(source, item);
     const int64_t first_column = (int64_t)source.graph.columns[row.entry] * source.width;
     for (int32_t c = 0; c < source.width; c++) {
-        double sum = right == NULL ? weighted_entry(type, work->row_weights, source, row, c) : 0;
+        Number sum = right == NULL ? weighted_entry(type, work->row_weights, source, row, c)
+                                   : make_number(0, 0);
         for (int32_t t = 0; t < source.width && right != NULL; t++) {
             sum += weighted_entry(type, work->row_weights, source, row, t) *
                    right[(first_column + t) * source.width + c];

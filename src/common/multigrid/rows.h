@@ -20,9 +20,15 @@ HOST_DEVICE double noise_part(strata_type type)
 
 /* A pivot that is lost in its noise belongs to a null vector, such as the constants of a pure
  * Neumann problem. With the size of its terms in its place, that vector is not amplified. */
-HOST_DEVICE double pivot_above_noise(strata_type type, double pivot, double noise)
+HOST_DEVICE Number pivot_above_noise(strata_type type, Number pivot, double noise)
 {
-    return fabs(pivot) <= noise ? noise / noise_part(type) : pivot;
+    return magnitude(type, pivot) <= noise ? make_number(noise / noise_part(type), 0) : pivot;
+}
+
+HOST_DEVICE void damp_diagonal(Sparse a, int32_t row, double damping)
+{
+    const int32_t entry = find_entry(a.csr, row, row);
+    store(a.type, a.values, entry, load(a.type, a.values, entry) + make_number(0, damping));
 }
 
 /* A bad diagonal gets a scale of 0, so that it spoils no other row. */
@@ -30,17 +36,19 @@ HOST_DEVICE void scale_diagonal(const Level *level, int32_t row)
 {
     const Sparse a = level->a;
     const int32_t entry = find_entry(a.csr, row, row);
-    double diagonal = load_real(a.type, a.values, entry);
+    Number diagonal = load(a.type, a.values, entry);
     if (level->log != NULL) {
-        store(a.type, level->noise, row, noise_part(a.type) * fabs(diagonal));
+        store(a.type, level->noise, row, noise_part(a.type) * magnitude(a.type, diagonal));
     } else {
         const double noise = fabs(load_real(a.type, level->noise, row));
         diagonal = pivot_above_noise(a.type, diagonal, noise);
         store(a.type, level->noise, row, noise);
         store(a.type, a.values, entry, diagonal);
     }
-    const bool is_good = isfinite(diagonal) && diagonal != 0;
-    store(a.type, level->scales, row, is_good ? copysign(1 / sqrt(fabs(diagonal)), diagonal) : 0);
+    const bool is_good = is_finite(a.type, diagonal) && !is_zero(a.type, diagonal);
+    store(a.type, level->scales, row,
+          is_good ? conjugate(phase(a.type, diagonal)) / sqrt(magnitude(a.type, diagonal))
+                  : make_number(0, 0));
 }
 
 /* Without symmetry the scale is the row's own, which leaves the plain sum of magnitudes. */
@@ -51,7 +59,8 @@ HOST_DEVICE double scaled_magnitudes(const Level *level, RowTeam team)
     for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
          e += team.size) {
         const int32_t scaled_by = level->is_unsymmetric ? team.row : a.csr.columns[e];
-        sum += fabs(load_real(a.type, a.values, e) * load_real(a.type, level->scales, scaled_by));
+        sum +=
+            load_magnitude(a.type, a.values, e) * load_magnitude(a.type, level->scales, scaled_by);
     }
     return team_sum(team, sum);
 }
@@ -65,12 +74,13 @@ HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
     if (!leads_team(team)) {
         return;
     }
-    const double scale = load_real(a.type, level->scales, team.row);
-    double weight = rounded_real(a.type, scale / sum);
-    if (level->log != NULL && (weight == 0 || !isfinite(weight))) {
+    const Number scale = load(a.type, level->scales, team.row);
+    Number weight = rounded(a.type, scale / sum);
+    if (level->log != NULL && (is_zero(a.type, weight) || !is_finite(a.type, weight))) {
         log_failure(level->log, team.row);
-        weight = scale != 0 ? sum / scale
-                            : load_real(a.type, a.values, find_entry(a.csr, team.row, team.row));
+        weight = !is_zero(a.type, scale)
+                     ? over(a.type, sum, scale)
+                     : load(a.type, a.values, find_entry(a.csr, team.row, team.row));
     }
     store(a.type, level->weights, team.row, weight);
 }
@@ -81,51 +91,59 @@ HOST_DEVICE void weigh_row(const Level *level, RowTeam team)
 HOST_DEVICE void weigh_column(const Level *level, RowTeam team)
 {
     const strata_type type = level->a.type;
-    const double weight = load_real(type, level->scales, team.row) / scaled_magnitudes(level, team);
-    if (leads_team(team) && fabs(weight) < fabs(load_real(type, level->weights, team.row)) &&
-        rounded_real(type, weight) != 0 && !is_dominated(level, team.row)) {
+    const Number weight = load(type, level->scales, team.row) / scaled_magnitudes(level, team);
+    if (leads_team(team) &&
+        magnitude(type, weight) < load_magnitude(type, level->weights, team.row) &&
+        !is_zero(type, rounded(type, weight)) && !is_dominated(level, team.row)) {
         store(type, level->weights, team.row, weight);
     }
 }
 
+HOST_DEVICE double weighted_sum(strata_type type, RowTeam team, Number weight, Number part)
+{
+    return real_part(times(type, weight, team_sum_number(team, type, part)));
+}
+
 /* Couplings to aggregates outside the row of P count for the row's own, so P keeps constants
- * wherever A has them for a null vector. */
+ * wherever A has them for a null vector. It takes the real part of D^-1 A. */
 HOST_DEVICE void interpolate_row(const Level *level, RowTeam team)
 {
     const Sparse a = level->a;
     const int32_t first = level->p.csr.offsets[team.row];
     const int32_t count = level->p.csr.offsets[team.row + 1] - first;
     int32_t columns[PROLONGATOR_WIDTH];
-    double sums[PROLONGATOR_WIDTH];
+    Number sums[PROLONGATOR_WIDTH];
     for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
         columns[k] = k < count ? level->p.csr.columns[first + k] : NO_AGGREGATE;
         sums[k] = 0;
     }
-    double total = 0;
+    Number total = 0;
     for (uint32_t e = team_first(team, a.csr), end = couplings_end(team, a.csr); e < end;
          e += team.size) {
         const int32_t aggregate = level->aggregates[a.csr.columns[e]];
-        const double value = load_real(a.type, a.values, e);
+        const Number value = load(a.type, a.values, e);
         if (aggregate != NO_AGGREGATE && same_component(level, team.row, a.csr.columns[e])) {
             total += value;
             for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
-                sums[k] += aggregate == columns[k] ? value : 0;
+                sums[k] += aggregate == columns[k] ? value : make_number(0, 0);
             }
         }
     }
     const int32_t own = level->aggregates[team.row];
-    const double scale = load_real(a.type, level->scales, team.row);
-    const double weight = level->is_unsymmetric ? UNSYMMETRIC_SMOOTHING_WEIGHT *
-                                                      load_real(a.type, level->weights, team.row)
-                                                : SMOOTHING_WEIGHT * scale * fabs(scale);
-    double own_value = 1 - fmax(weight * team_sum(team, total), 0.0);
+    const Number scale = load(a.type, level->scales, team.row);
+    const Number weight =
+        level->is_unsymmetric
+            ? UNSYMMETRIC_SMOOTHING_WEIGHT * load(a.type, level->weights, team.row)
+            : SMOOTHING_WEIGHT * scale * magnitude(a.type, scale);
+    double own_value = 1 - fmax(weighted_sum(a.type, team, weight, total), 0.0);
+    double values[PROLONGATOR_WIDTH];
     for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
-        sums[k] = -weight * team_sum(team, sums[k]);
-        own_value -= columns[k] != own ? sums[k] : 0;
+        values[k] = -weighted_sum(a.type, team, weight, sums[k]);
+        own_value -= columns[k] != own ? values[k] : 0;
     }
     for (int k = 0; k < PROLONGATOR_WIDTH; k++) {
         if (leads_team(team) && k < count) {
-            store(a.type, level->p.values, first + k, columns[k] == own ? own_value : sums[k]);
+            store(a.type, level->p.values, first + k, columns[k] == own ? own_value : values[k]);
         }
     }
 }
@@ -156,6 +174,9 @@ HOST_DEVICE void pass_row(RowPass pass, const RowWork *work, RowTeam team)
         break;
     case PASS_RANDOM:
         store(level->a.type, coarsening->by_row, team.row, random_residual(level, team.row));
+        break;
+    case PASS_DAMP:
+        damp_diagonal(level->a, team.row, coarsening->damping);
         break;
     case PASS_WEIGH_COLUMN:
         weigh_column(level, team);
@@ -189,71 +210,72 @@ HOST_DEVICE void pass_row(RowPass pass, const RowWork *work, RowTeam team)
     }
 }
 
-HOST_DEVICE double rescaled_entry(Rescaling rescaling, int32_t row, int32_t entry)
+HOST_DEVICE Number rescaled_entry(Rescaling rescaling, int32_t row, int32_t entry)
 {
     const Sparse matrix = rescaling.matrix;
-    double factor = 1;
+    Number factor = 1;
     if (rescaling.row_weights != NULL) {
-        factor = load_real(matrix.type, rescaling.row_weights, row);
+        factor = load(matrix.type, rescaling.row_weights, row);
     }
     if (rescaling.column_weights != NULL) {
-        factor /= load_real(matrix.type, rescaling.column_weights, matrix.csr.columns[entry]);
+        factor = over(matrix.type, factor,
+                      load(matrix.type, rescaling.column_weights, matrix.csr.columns[entry]));
     }
-    const double value = factor * load_real(matrix.type, matrix.values, entry);
+    const Number value = times(matrix.type, factor, load(matrix.type, matrix.values, entry));
     if (rescaling.addend.values == NULL) {
         return value;
     }
     const int32_t place = find_entry(rescaling.addend.csr, row, matrix.csr.columns[entry]);
-    return value +
-           rescaling.factor * load_real_or_zero(matrix.type, rescaling.addend.values, place);
+    return value + rescaling.factor * load_or_zero(matrix.type, rescaling.addend.values, place);
 }
 
 HOST_DEVICE void weigh_right_side_row(RightSide side, int32_t row)
 {
     const int32_t size = weights_size(side.weights);
     const int64_t first = size > 1 ? row - row % size : row;
-    double sum = 0;
+    Number sum = 0;
     for (int32_t c = 0; c < size; c++) {
-        const double term = weight_at(side.type, side.weights, row, c) *
-                            load_real(side.type, side.b.values, (first + c) * side.b.stride);
+        const Number term = times(side.type, weight_at(side.type, side.weights, row, c),
+                                  load(side.type, side.b.values, (first + c) * side.b.stride));
         sum = c > 0 ? sum + term : term;
     }
     store(side.type, side.weighted.values, row * side.weighted.stride,
-          side.log != NULL && pivot_log_failed(*side.log) ? NAN : sum);
+          side.log != NULL && pivot_log_failed(*side.log) ? make_number(NAN, NAN) : sum);
 }
 
-HOST_DEVICE double sum_addends(const CycleStep *step, strata_type type, int32_t row)
+HOST_DEVICE Number sum_addends(const CycleStep *step, strata_type type, int32_t row)
 {
-    double sum = 0;
+    Number sum = 0;
     for (int k = 0; k < STEP_ADDENDS; k++) {
         const Multiple addend = step->addends[k];
-        sum += addend.factor * (addend.vector != NULL ? load_real(type, addend.vector, row) : 0);
+        sum += addend.factor *
+               (addend.vector != NULL ? load(type, addend.vector, row) : make_number(0, 0));
     }
     return sum;
 }
 
 /* `product` is the row of the matrix times the input's vector. */
-HOST_DEVICE void finish_step(const CycleStep *step, strata_type type, int32_t row, double addends,
-                             double product)
+HOST_DEVICE void finish_step(const CycleStep *step, strata_type type, int32_t row, Number addends,
+                             Number product)
 {
     store(type, step->result.values, row * step->result.stride,
           addends + step->input.factor * product);
 }
 
 /* A member's part of the row's product with the input's vector. */
-HOST_DEVICE double product_part(const CycleStep *step, bool is_dense, RowTeam team)
+HOST_DEVICE Number product_part(const CycleStep *step, bool is_dense, RowTeam team)
 {
     const Sparse a = step->matrix;
     const uint32_t begin = (uint32_t)(is_dense ? team.row * a.csr.cols : a.csr.offsets[team.row]);
     const uint32_t end = is_dense ? begin + (uint32_t)a.csr.cols : team_end(team, a.csr);
-    double part = 0;
+    Number part = 0;
     for (uint32_t first = begin + team.member; first < end; first += TEAM_BATCH * team.size) {
         for (uint32_t k = 0; k < TEAM_BATCH; k++) {
             const uint32_t e = batch_entry(team, first, k, end);
             const int32_t column = is_dense ? (int32_t)(e - begin) : a.csr.columns[e];
-            const double term =
-                load_real(a.type, a.values, e) * load_real(step->type, step->input.vector, column);
-            part += batch_has(team, first, k, end) ? term : 0;
+            const Number term = times(step->type, load(a.type, a.values, e),
+                                      load(step->type, step->input.vector, column));
+            part += batch_has(team, first, k, end) ? term : make_number(0, 0);
         }
     }
     return part;
@@ -262,8 +284,9 @@ HOST_DEVICE double product_part(const CycleStep *step, bool is_dense, RowTeam te
 /* The addends come first, so that a kernel waits for them and for the matrix at once. */
 HOST_DEVICE void step_row(const CycleStep *step, bool is_dense, RowTeam team)
 {
-    const double addends = leads_team(team) ? sum_addends(step, step->type, team.row) : 0;
-    const double product = team_sum(team, product_part(step, is_dense, team));
+    const Number addends =
+        leads_team(team) ? sum_addends(step, step->type, team.row) : make_number(0, 0);
+    const Number product = team_sum_number(team, step->type, product_part(step, is_dense, team));
     if (leads_team(team)) {
         finish_step(step, step->type, team.row, addends, product);
     }

@@ -10,7 +10,7 @@ HOST_DEVICE double candidate_at(const Level *level, const Coarsening *work, int3
     if (work->half_powers == 0) {
         return 1;
     }
-    const double scale = fabs(load_real(level->a.type, level->scales, row));
+    const double scale = load_magnitude(level->a.type, level->scales, row);
     const double power =
         rounded_real(level->a.type, work->half_powers == 1 ? scale : scale * scale);
     return power != 0 && isfinite(power) ? power : 1;
@@ -20,17 +20,18 @@ HOST_DEVICE double candidate_at(const Level *level, const Coarsening *work, int3
 HOST_DEVICE void find_defect(const Level *level, const Coarsening *work, RowTeam team)
 {
     const Sparse a = level->a;
-    double sum = 0;
+    Number sum = 0;
     double magnitudes = 0;
     for (uint32_t e = team_first(team, a.csr), end = team_end(team, a.csr); e < end;
          e += team.size) {
-        const double term =
-            load_real(a.type, a.values, e) *
+        const Number term =
+            load(a.type, a.values, e) *
             (work->half_powers > 0 ? candidate_at(level, work, a.csr.columns[e]) : 1);
         sum += term;
-        magnitudes += fabs(term);
+        magnitudes += magnitude(a.type, term);
     }
-    const double defect = fabs(team_sum(team, sum)) / team_sum(team, magnitudes);
+    const double defect =
+        magnitude(a.type, team_sum_number(team, a.type, sum)) / team_sum(team, magnitudes);
     if (leads_team(team)) {
         store(a.type, work->by_row, team.row, defect <= 1 ? sqrt(defect) : 1);
     }
@@ -40,7 +41,7 @@ HOST_DEVICE void find_defect(const Level *level, const Coarsening *work, RowTeam
 HOST_DEVICE double random_residual(const Level *level, int32_t row)
 {
     const double uniform = root_priority(row) / (double)ROOT_BIT - 0.5;
-    return uniform / sqrt(fabs(load_real(level->a.type, level->weights, row)));
+    return uniform / sqrt(load_magnitude(level->a.type, level->weights, row));
 }
 
 #endif

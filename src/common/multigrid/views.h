@@ -26,12 +26,12 @@ HOST_DEVICE int32_t weights_size(Weights weights)
 }
 
 /* Column c of the row's block. */
-HOST_DEVICE double weight_at(strata_type type, Weights weights, int64_t row, int32_t c)
+HOST_DEVICE Number weight_at(strata_type type, Weights weights, int64_t row, int32_t c)
 {
     if (weights.blocks != NULL) {
         return weights.blocks[row * weights.size + c];
     }
-    return weights.diagonal != NULL ? load_real(type, weights.diagonal, row) : 1;
+    return weights.diagonal != NULL ? load(type, weights.diagonal, row) : make_number(1, 0);
 }
 
 /* One level, as the set-up sees it. Arrays of values have A's type. */
@@ -39,18 +39,20 @@ typedef struct {
     Sparse a;
     int32_t *components; /* Which of its node's unknowns each row is. NULL if a node has one. */
     void *weights;       /* W, the diagonal that puts the eigenvalues of W A within 1 of 0. */
-    void *scales;        /* 1 / sqrt(|a(i,i)|), with the sign of a(i,i). */
+    void *scales;        /* 1 / sqrt(|a(i,i)|), with the phase of 1 / a(i,i). */
     void *noise;         /* The rounding error that a(i,i) may have gathered. */
     PivotLog *log;       /* On the finest level alone. A bad pivot is left in `weights`. */
     bool is_unsymmetric; /* W then bounds the columns too, and R is smoothed with A^T. */
 
     int32_t *aggregates; /* Each row's row on the next level, or NO_AGGREGATE. */
-    Sparse p;
+    Sparse
+        p; /* Its values are real, so P^T serves a Hermitian A and a complex symmetric one alike. */
 } Level;
 
 /* Scratch for finding a level's aggregates and the pattern of its P, and for other passes. */
 typedef struct {
     int32_t unknowns_per_node;
+    double damping;      /* The imaginary shift of the diagonal. */
     int32_t half_powers; /* Of 1 / |a(i,i)|, in a candidate for the near-null vector. */
     void *by_row;        /* The result of a pass that gives one value for each row. */
     double strong_part;  /* Of a row's strongest coupling, which makes a link or an entry of P. */
@@ -76,6 +78,7 @@ typedef enum {
     PASS_LIST,
     PASS_CANDIDATE,
     PASS_RANDOM,
+    PASS_DAMP,
     /* These do. */
     PASS_WEIGH,
     PASS_WEIGH_COLUMN,

@@ -8,7 +8,7 @@ static strata_status create_inverse(Arena *arena, GridLevel *level, strata_type 
     const int32_t n = level->view.a.csr.rows;
     const Csr dense = {.rows = n, .cols = n, .nnz = n * n};
     level->weighted.matrix = (Sparse){type, dense, arena_values(arena, type, dense.nnz)};
-    level->solver_state = arena_bytes(arena, sizeof(double[DENSE_ROWS]) * (size_t)n);
+    level->solver_state = arena_bytes(arena, sizeof(Number[DENSE_ROWS]) * (size_t)n);
     return arena_status(arena);
 }
 

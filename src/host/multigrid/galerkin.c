@@ -8,7 +8,8 @@ static strata_status load_restrictor(strata_context *context, const GridLevel *l
     const Sparse r = level->r.matrix;
     TRY(transpose_load(context, level->view.is_unsymmetric ? level->q_values : level->view.p.values,
                        level->r));
-    const Spmv noise = {r.type, r.csr, r.values, 1, level->view.noise, 0, level->coarse_noise};
+    const Spmv noise = {r.type, r.csr, r.values, 1, level->view.noise, 0, level->coarse_noise,
+                        false};
     return context->backend->values->spmv(context, level->restrictor.plan, &noise);
 }
 

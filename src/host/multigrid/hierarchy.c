@@ -1,11 +1,28 @@
 #include "multigrid/hierarchy.h"
 
+#include "core/transfer.h"
+
 /* The coarse levels may have this many times A's entries in all, or enough for a dense level. */
 static const double coarse_entries_part = 1.49;
 
 static GridLevel *last_level(Hierarchy *hierarchy)
 {
     return &hierarchy->levels[hierarchy->count - 1];
+}
+
+/* Multigrid fails on waves, but not on damped ones (Erlangga, Oosterlee and Vuik 2006). */
+static strata_status take_values(Hierarchy *hierarchy, const void *values)
+{
+    strata_context *context = hierarchy->arena->context;
+    Level *view = &hierarchy->levels[0].view;
+    if (hierarchy->damped_values == NULL) {
+        view->a.values = (void *)values;
+        return STRATA_OK;
+    }
+    view->a.values = hierarchy->damped_values;
+    TRY(device_copy(context, view->a.values, values, value_bytes(view->a.type, view->a.csr.nnz)));
+    return level_pass(context, PASS_DAMP, view,
+                      &(Coarsening){.damping = hierarchy->method.damping});
 }
 
 strata_status hierarchy_begin(Hierarchy *hierarchy, Arena *arena, const strata_matrix *matrix,
@@ -19,7 +36,9 @@ strata_status hierarchy_begin(Hierarchy *hierarchy, Arena *arena, const strata_m
         (GridLevel){.view = {.a = a, .noise = arena_values(arena, a.type, a.csr.rows), .log = log},
                     .a_plan = matrix->pattern->spmv_plan,
                     .block_size = method.rule.block_size};
-    return level_create(arena, hierarchy->levels);
+    hierarchy->damped_values = method.damping != 0 ? arena_values(arena, a.type, a.csr.nnz) : NULL;
+    TRY(level_create(arena, hierarchy->levels));
+    return take_values(hierarchy, a.values);
 }
 
 static bool is_small_enough(Hierarchy *hierarchy)
@@ -132,7 +151,7 @@ strata_status hierarchy_update(Hierarchy *hierarchy, const void *values)
 {
     strata_context *context = hierarchy->arena->context;
     hierarchy->update_was_captured |= context_is_capturing(context);
-    hierarchy->levels[0].view.a.values = (void *)values;
+    TRY(take_values(hierarchy, values));
     TRY(balance_apply(context, &hierarchy->balance, hierarchy->levels));
     for (const GridLevel *level = hierarchy->levels; level < last_level(hierarchy); level++) {
         TRY(level_weigh(context, level));

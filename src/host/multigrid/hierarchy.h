@@ -13,6 +13,7 @@ typedef struct {
     MultigridMethod method;
     int32_t count;
     GridLevel levels[STRATA_MULTIGRID_MAX_LEVELS];
+    void *damped_values; /* Of the damped A, or NULL. */
     Balance balance;
     GridCycle cycle;
     TransposedCycle transposed; /* With no levels until it is prepared. */

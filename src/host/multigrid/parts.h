@@ -7,10 +7,10 @@
 
 /* What coarsening is told of the problem. */
 typedef struct {
-    int32_t block_size; /* The consecutive rows of one node of the finest level. */
-    Csr graph;          /* Of those nodes, if there are vectors. */
-    double strength;    /* The part of a row's strongest coupling that makes a link. */
-    bool is_symmetric;
+    int32_t block_size;        /* The consecutive rows of one node of the finest level. */
+    Csr graph;                 /* Of those nodes, if there are vectors. */
+    double strength;           /* The part of a row's strongest coupling that makes a link. */
+    bool is_symmetric;         /* Or Hermitian. */
     bool allows_block_weights; /* The smoother can work with them. */
     int32_t vector_count;
     const double *vectors; /* The near-null vectors by rows or, if `is_rigid`, the coordinates. */
@@ -73,6 +73,7 @@ typedef struct {
     const CoarsestSolver *fallback; /* For a last level that is not. */
     CoarseningRule rule;
     bool is_w_cycle;
+    double damping;     /* The levels are those of A plus i times this times the identity. */
     strata_type stored; /* The type of the cycle's matrices. */
 } MultigridMethod;
 

@@ -30,6 +30,16 @@ struct StepSink : RowSink {
     }
 };
 
+template <typename T>
+cudaError_t weigh_right_side(cudaStream_t stream, RightSide side)
+{
+    return for_each(stream, side.rows, [=] __device__(int32_t row) {
+        RightSide typed = side;
+        typed.type = Scalar<T>::tag;
+        weigh_right_side_row(typed, row);
+    });
+}
+
 template <typename Value, typename T>
 cudaError_t large_step(cudaStream_t stream, const CycleStep &step)
 {
@@ -122,19 +132,18 @@ cudaError_t small_steps(cudaStream_t stream, const CycleStep *steps, int32_t cou
 
 cudaError_t launch_weigh_right_side(cudaStream_t stream, RightSide side)
 {
-    return for_each(stream, side.rows,
-                    [=] __device__(int32_t row) { weigh_right_side_row(side, row); });
+    return dispatch(side.type, [&](auto t) { return weigh_right_side<decltype(t)>(stream, side); });
 }
 
 cudaError_t launch_step(cudaStream_t stream, const CycleStep *step)
 {
-    return dispatch_real(step->type, step->matrix.type, [&](auto t, auto s) {
+    return dispatch(step->type, step->matrix.type, [&](auto t, auto s) {
         return large_step<decltype(s), decltype(t)>(stream, *step);
     });
 }
 
 cudaError_t launch_small_steps(cudaStream_t stream, const CycleStep *steps, int32_t count)
 {
-    return dispatch_real(steps->type,
-                         [&](auto t) { return small_steps<decltype(t)>(stream, steps, count); });
+    return dispatch(steps->type,
+                    [&](auto t) { return small_steps<decltype(t)>(stream, steps, count); });
 }

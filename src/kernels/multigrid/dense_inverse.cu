@@ -12,13 +12,16 @@ namespace
 constexpr int tiles = DENSE_ROWS / WARP;
 constexpr int dense_threads = WARP * WARP;
 
+// W is double, or its complex form.
+template <typename W>
 struct Cross {
-    double row[DENSE_ROWS];
-    double column[DENSE_ROWS];
+    W row[DENSE_ROWS];
+    W column[DENSE_ROWS];
 };
 
+template <typename W>
 struct Elements {
-    double at[tiles][tiles];
+    W at[tiles][tiles];
 
     // body(element, row, column) for each of this thread's.
     template <typename Body>
@@ -35,19 +38,21 @@ struct Elements {
 };
 
 // Above the diagonal, the column holds by now the vector whose energy is pivot k.
-__device__ double choose_pivot(strata_type type, const double *column, const double *noise, int k)
+template <typename W>
+__device__ W choose_pivot(strata_type type, const W *column, const double *noise, int k)
 {
     double sum = 0;
     for (int i = lane_id(); i < k; i += WARP) {
-        sum += column[i] * column[i] * noise[i];
+        sum += squared_magnitude(Scalar<W>::tag, column[i]) * noise[i];
     }
-    return pivot_above_noise(type, column[k], noise[k] + warp_sum(sum));
+    return as<W>(pivot_above_noise(type, column[k], noise[k] + warp_sum(sum)));
 }
 
 // Eliminates with the pivot at `place` in a diagonal tile. The tile is a constant once the caller
 // is unrolled, so the elements stay in registers.
-__device__ __forceinline__ void eliminate(Elements &own, int tile, int place, strata_type type,
-                                          const double *noise, Cross &cross)
+template <typename W>
+__device__ __forceinline__ void eliminate(Elements<W> &own, int tile, int place, strata_type type,
+                                          const double *noise, Cross<W> &cross)
 {
     const bool in_row = warp_in_block() == place;
     const bool in_column = lane_id() == place;
@@ -62,37 +67,39 @@ __device__ __forceinline__ void eliminate(Elements &own, int tile, int place, st
         }
     }
     __syncthreads();
-    const double inverse = 1 / choose_pivot(type, cross.column, noise, tile * WARP + place);
+    const W inverse = W{1} / choose_pivot(type, cross.column, noise, tile * WARP + place);
 #pragma unroll
     for (int j = 0; j < tiles; j++) {
-        const double scaled = cross.row[j * WARP + lane_id()] * inverse;
+        const W scaled = cross.row[j * WARP + lane_id()] * inverse;
 #pragma unroll
         for (int i = 0; i < tiles; i++) {
-            const double factor = cross.column[i * WARP + warp_in_block()];
+            const W factor = cross.column[i * WARP + warp_in_block()];
             own.at[i][j] = i == tile && in_row ? scaled : own.at[i][j] - factor * scaled;
         }
     }
 }
 
 // A warp writes out each of its rows in full.
-__device__ void spread_rows(Sparse a, double *dense)
+template <typename W>
+__device__ void spread_rows(Sparse a, W *dense)
 {
     for (int row = warp_in_block(); row < a.csr.rows; row += WARP) {
-        double *target = dense + ptrdiff_t{row} * DENSE_ROWS;
+        W *target = dense + ptrdiff_t{row} * DENSE_ROWS;
         for (int column = lane_id(); column < DENSE_ROWS; column += WARP) {
             target[column] = 0;
         }
         __syncwarp();
         for (int e = a.csr.offsets[row] + lane_id(); e < a.csr.offsets[row + 1]; e += WARP) {
-            target[a.csr.columns[e]] = load_real(a.type, a.values, e);
+            target[a.csr.columns[e]] = as<W>(load(a.type, a.values, e));
         }
     }
 }
 
+template <typename W>
 __global__ void __launch_bounds__(dense_threads)
-    invert_kernel(Level level, double *scratch, void *inverse)
+    invert_kernel(Level level, W *scratch, void *inverse)
 {
-    __shared__ Cross crosses[2];
+    __shared__ Cross<W> crosses[2];
     __shared__ double noise[DENSE_ROWS];
     const strata_type type = level.a.type;
     const int n = level.a.csr.rows;
@@ -102,8 +109,8 @@ __global__ void __launch_bounds__(dense_threads)
     }
     __syncthreads();
 
-    Elements own;
-    own.each([&](double &element, int row, int column) {
+    Elements<W> own;
+    own.each([&](W &element, int row, int column) {
         element = row < n ? scratch[row * DENSE_ROWS + column] : 0;
     });
 #pragma unroll
@@ -113,18 +120,22 @@ __global__ void __launch_bounds__(dense_threads)
             eliminate(own, tile, place, type, noise, crosses[place % 2]);
         }
     }
-    own.each([&](double &element, int row, int column) {
+    own.each([&](W &element, int row, int column) {
         if (row < n && column < n) {
             store(type, inverse, row * n + column,
-                  element / load_real(type, level.weights, column));
+                  element / as<W>(load(type, level.weights, column)));
         }
     });
 }
 
 } // namespace
 
-cudaError_t launch_dense_inverse(cudaStream_t stream, const Level *level, double *scratch,
+cudaError_t launch_dense_inverse(cudaStream_t stream, const Level *level, void *scratch,
                                  void *inverse)
 {
-    return launch(invert_kernel, {1, dense_threads}, stream, *level, scratch, inverse);
+    return dispatch(level->a.type, [&](auto t) {
+        using W = Wide<decltype(t)>;
+        return launch(invert_kernel<W>, {1, dense_threads}, stream, *level,
+                      static_cast<W *>(scratch), inverse);
+    });
 }

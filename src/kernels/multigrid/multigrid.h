@@ -19,11 +19,11 @@ LAUNCHER launch_rescale(cudaStream_t stream, Rescaling rescaling);
 LAUNCHER launch_node_pass(cudaStream_t stream, NodePass pass, const NodeWork *work);
 
 /* dense_inverse.cu */
-LAUNCHER launch_dense_inverse(cudaStream_t stream, const Level *level, double *scratch,
+LAUNCHER launch_dense_inverse(cudaStream_t stream, const Level *level, void *scratch,
                               void *inverse);
 
-/* block_product.cu does the work of NODES_MULTIPLY for the blocks of elasticity in 2D and 3D. With
- * fewer rows of blocks than this, most of the GPU would idle. */
+/* block_product.cu does the work of NODES_MULTIPLY for the real blocks of elasticity in 2D and 3D.
+ * With fewer rows of blocks than this, most of the GPU would idle. */
 enum { LEAST_BLOCK_ROWS = 512 };
 
 static inline bool suits_block_product(Blocks left, Blocks right)

@@ -37,6 +37,6 @@ cudaError_t node_pass(cudaStream_t stream, NodePass pass, const NodeWork &work)
 
 cudaError_t launch_node_pass(cudaStream_t stream, NodePass pass, const NodeWork *work)
 {
-    return dispatch_real(work->level.type,
-                         [&](auto t) { return node_pass<decltype(t)>(stream, pass, *work); });
+    return dispatch(work->level.type,
+                    [&](auto t) { return node_pass<decltype(t)>(stream, pass, *work); });
 }

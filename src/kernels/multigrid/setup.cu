@@ -70,11 +70,11 @@ __global__ void __launch_bounds__(block_threads) rescale_kernel(Rescaling rescal
         }
     }
     __syncthreads();
-    double values[per_thread];
+    Wide<T> values[per_thread];
 #pragma unroll
     for (int j = 0; j < per_thread; j++) {
         const int k = j * block_threads + thread_in_block();
-        values[j] = k < count ? rescaled_entry(rescaling, rows[k], first + k) : 0;
+        values[j] = k < count ? as<Wide<T>>(rescaled_entry(rescaling, rows[k], first + k)) : 0;
     }
 #pragma unroll
     for (int j = 0; j < per_thread; j++) {
@@ -95,8 +95,8 @@ cudaError_t rescale(cudaStream_t stream, const Rescaling &rescaling)
 
 cudaError_t launch_row_pass(cudaStream_t stream, RowPass pass, const RowWork *work)
 {
-    return dispatch_real(work->level.a.type,
-                         [&](auto t) { return row_pass<decltype(t)>(stream, pass, *work); });
+    return dispatch(work->level.a.type,
+                    [&](auto t) { return row_pass<decltype(t)>(stream, pass, *work); });
 }
 
 cudaError_t launch_find_weight_scale(cudaStream_t stream, LanczosLog *log)
@@ -106,6 +106,6 @@ cudaError_t launch_find_weight_scale(cudaStream_t stream, LanczosLog *log)
 
 cudaError_t launch_rescale(cudaStream_t stream, Rescaling rescaling)
 {
-    return dispatch_real(rescaling.matrix.type,
-                         [&](auto t) { return rescale<decltype(t)>(stream, rescaling); });
+    return dispatch(rescaling.matrix.type,
+                    [&](auto t) { return rescale<decltype(t)>(stream, rescaling); });
 }

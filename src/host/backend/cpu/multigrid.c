@@ -54,51 +54,53 @@ static strata_status rescale(strata_context *context, Rescaling rescaling)
 }
 
 /* Above the diagonal, column k holds by now the vector whose energy is pivot k. */
-static double choose_pivot(const Level *level, double dense[][DENSE_ROWS], int32_t k)
+static Number choose_pivot(const Level *level, Number dense[][DENSE_ROWS], int32_t k)
 {
     const strata_type type = level->a.type;
     double noise = load_real(type, level->noise, k);
     for (int32_t i = 0; i < k; i++) {
-        noise += dense[i][k] * dense[i][k] * load_real(type, level->noise, i);
+        noise += squared_magnitude(type, dense[i][k]) * load_real(type, level->noise, i);
     }
     return pivot_above_noise(type, dense[k][k], noise);
 }
 
-static void eliminate(double dense[][DENSE_ROWS], int32_t n, int32_t k, double pivot)
+static void eliminate(strata_type type, Number dense[][DENSE_ROWS], int32_t n, int32_t k,
+                      Number pivot)
 {
     dense[k][k] = 1;
     for (int32_t j = 0; j < n; j++) {
-        dense[k][j] /= pivot;
+        dense[k][j] = over(type, dense[k][j], pivot);
     }
     for (int32_t i = 0; i < n; i++) {
         if (i != k) {
-            const double factor = dense[i][k];
+            const Number factor = dense[i][k];
             dense[i][k] = 0;
             for (int32_t j = 0; j < n; j++) {
-                dense[i][j] -= factor * dense[k][j];
+                dense[i][j] -= times(type, factor, dense[k][j]);
             }
         }
     }
 }
 
-static strata_status invert(strata_context *context, const Level *level, double *scratch,
+static strata_status invert(strata_context *context, const Level *level, void *scratch,
                             void *inverse)
 {
     (void)context;
     const Sparse a = level->a;
     const int32_t n = a.csr.rows;
-    double (*dense)[DENSE_ROWS] = (double (*)[DENSE_ROWS])scratch;
+    Number(*dense)[DENSE_ROWS] = scratch;
     for (int32_t i = 0; i < n; i++) {
         for (int32_t j = 0; j < n; j++) {
-            dense[i][j] = load_real_or_zero(a.type, a.values, find_entry(a.csr, i, j));
+            dense[i][j] = load_or_zero(a.type, a.values, find_entry(a.csr, i, j));
         }
     }
     for (int32_t k = 0; k < n; k++) {
-        eliminate(dense, n, k, choose_pivot(level, dense, k));
+        eliminate(a.type, dense, n, k, choose_pivot(level, dense, k));
     }
     for (int32_t i = 0; i < n; i++) {
         for (int32_t j = 0; j < n; j++) {
-            store(a.type, inverse, i * n + j, dense[i][j] / load_real(a.type, level->weights, j));
+            store(a.type, inverse, i * n + j,
+                  over(a.type, dense[i][j], load(a.type, level->weights, j)));
         }
     }
     return STRATA_OK;

@@ -9,7 +9,8 @@ static strata_status pass_over_rows(strata_context *context, RowPass pass, const
 
 static strata_status pass_nodes(strata_context *context, NodePass pass, const NodeWork *work)
 {
-    return pass == NODES_MULTIPLY && suits_block_product(work->left, work->right)
+    return pass == NODES_MULTIPLY && !is_complex(work->level.type) &&
+                   suits_block_product(work->left, work->right)
                ? CUDA(launch_block_product(context->stream, work))
                : CUDA(launch_node_pass(context->stream, pass, work));
 }
@@ -29,7 +30,7 @@ static strata_status rescale(strata_context *context, Rescaling rescaling)
     return CUDA(launch_rescale(context->stream, rescaling));
 }
 
-static strata_status invert(strata_context *context, const Level *level, double *scratch,
+static strata_status invert(strata_context *context, const Level *level, void *scratch,
                             void *inverse)
 {
     return CUDA(launch_dense_inverse(context->stream, level, scratch, inverse));

@@ -63,8 +63,10 @@ static strata_status find_rule(const strata_precond *precond, const strata_matri
         TRY(precond->context->backend->values->measure(precond->context, matrix->type, csr,
                                                        matrix->values, &statistics));
     }
+    const bool is_hermitian =
+        !statistics.non_hermitian_past_rounding && precond->settings.imaginary_shift == 0;
     *rule = (CoarseningRule){.block_size = stated != AUTO ? (int32_t)stated : 1,
-                             .is_symmetric = !statistics.asymmetric_past_rounding};
+                             .is_symmetric = is_hermitian || !statistics.asymmetric_past_rounding};
     /* A dominant matrix is a graph's, whatever blocks its pattern shows: its unknowns are all
      * alike.
      */
@@ -73,7 +75,7 @@ static strata_status find_rule(const strata_precond *precond, const strata_matri
                            !is_dominant(&statistics, csr.rows))) {
         TRY(matrix_block_size(matrix, &rule->block_size));
     }
-    rule->allows_block_weights = precond->settings.smoother != SMOOTHER_ILU;
+    rule->allows_block_weights = is_hermitian && precond->settings.smoother != SMOOTHER_ILU;
 
     rule->is_rigid = facts->near_null.values == NULL && has_rigid_motions(matrix, rule->block_size);
     rule->vectors = rule->is_rigid ? facts->coordinates.values : facts->near_null.values;
@@ -104,6 +106,7 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
         .coarsest = &dense_inverse,
         .fallback = &two_smoothings,
         .rule = rule,
+        .damping = precond->settings.imaginary_shift,
         .is_w_cycle = precond->settings.cycle == CYCLE_W};
     TRY(multilevel_begin(precond, matrix, method));
     Hierarchy *hierarchy = hierarchy_of(precond);
