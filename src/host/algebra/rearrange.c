@@ -12,9 +12,14 @@
 
 static strata_status gather_values(strata_matrix *c, const strata_matrix *a)
 {
+    const ValueOps *ops = c->context->backend->values;
+    const int32_t nnz = c->pattern->csr.nnz;
     const ValueMap map = {.sources = c->derivation.sources};
-    TRY(c->context->backend->values->gather(c->context, c->type, map, c->pattern->csr.nnz,
-                                            a->values, c->values));
+    TRY(ops->gather(c->context, c->type, map, nnz, a->values, c->values));
+    if (c->derivation.conjugates) {
+        const Dense values = dense_vector(c->values);
+        TRY(ops->conjugate(c->context, c->type, nnz, 1, values, values));
+    }
     return matrix_values_written(c);
 }
 
@@ -27,8 +32,8 @@ static strata_status first_gather(strata_matrix *made, const strata_matrix *a)
 static strata_status refresh(strata_matrix *c, const strata_matrix *a)
 {
     TRY(require_operand(c, DERIVED_GATHER,
-                        "strata_matrix_transpose, strata_matrix_permute, strata_matrix_triangle or "
-                        "strata_matrix_submatrix",
+                        "strata_matrix_transpose, strata_matrix_conjugate_transpose, "
+                        "strata_matrix_permute, strata_matrix_triangle or strata_matrix_submatrix",
                         0, a));
     return gather_values(c, a);
 }
@@ -44,8 +49,8 @@ strata_status strata_matrix_refresh(strata_matrix *c, const strata_matrix *a)
 static strata_status build_transpose(strata_matrix *made, const strata_matrix *a,
                                      const void *arguments, Arena *scratch)
 {
-    (void)arguments;
     (void)scratch;
+    made->derivation.conjugates = *(const bool *)arguments && is_complex(a->type);
     int32_t *sources = ARENA_ARRAY(&made->arena, int32_t, a->pattern->csr.nnz);
     TRY(arena_status(&made->arena));
     made->derivation.sources = sources;
@@ -54,12 +59,23 @@ static strata_status build_transpose(strata_matrix *made, const strata_matrix *a
     return first_gather(made, a);
 }
 
-strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c)
+static strata_status transpose(const strata_matrix *a, bool conjugates, strata_matrix **c)
 {
     TRACE("transpose");
     TRY(derive_begin(a, c));
     const Csr csr = a->pattern->csr;
-    return derive(a, (Construction){DERIVED_GATHER, csr.cols, csr.rows, build_transpose, NULL}, c);
+    return derive(
+        a, (Construction){DERIVED_GATHER, csr.cols, csr.rows, build_transpose, &conjugates}, c);
+}
+
+strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c)
+{
+    return transpose(a, false, c);
+}
+
+strata_status strata_matrix_conjugate_transpose(const strata_matrix *a, strata_matrix **c)
+{
+    return transpose(a, true, c);
 }
 
 typedef struct {

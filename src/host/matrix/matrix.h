@@ -25,6 +25,7 @@ typedef struct {
     struct BinaryPlan *plan; /* For a product or a sum. */
     const void *maker;       /* For a factor: the kind of preconditioner that it came from. */
     const int32_t *sources;  /* For a gather or a factor: where each value is in A. */
+    bool conjugates;         /* For a gather. */
 } Derivation;
 
 /* Doubles in device memory, row by row, with no magnitude above 1. NULL if none were given. */
