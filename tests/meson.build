@@ -101,6 +101,7 @@ test_sources = files(
   'host/precond/transposes.c',
   'host/settings/nested_settings.c',
   'host/settings/settings_text.c',
+  'host/solver/complex_solves.c',
   'host/solver/coupled_physics.c',
   'host/solver/real_matrices.c',
   'host/solver/solver.c',

@@ -12,7 +12,7 @@ typedef enum strata_precond_kind {
     STRATA_PRECOND_NONE = 0,   /**< The identity. */
     STRATA_PRECOND_JACOBI = 1, /**< The diagonal of A. */
     STRATA_PRECOND_ILU = 2,    /**< L U on the pattern of A and its fill. */
-    STRATA_PRECOND_IC = 3,     /**< L L^T on the lower triangle of A; the upper is not read. */
+    STRATA_PRECOND_IC = 3,     /**< L L^H on the lower triangle of A; the upper is not read. */
     /** (D + L) D^-1 (D + U) with A's own strict triangles: elimination changes only the pivots D.
      *  It is symmetric if A is. */
     STRATA_PRECOND_DILU = 4,
@@ -43,7 +43,7 @@ typedef struct strata_precond_options {
     int64_t size;
     double absolute_shift;   /**< Build M from A + absolute_shift I. */
     double relative_shift;   /**< Build M from A + relative_shift diag(A). Both shifts add up. */
-    double pivot_threshold;  /**< A pivot of smaller magnitude becomes this, with its own sign. In
+    double pivot_threshold;  /**< A pivot of smaller magnitude becomes this, with its own phase. In
                                 IC, every pivot below it becomes this, negative ones too. */
     int32_t insert_diagonal; /**< Non-zero: a missing diagonal entry counts as a stored zero. */
     int32_t transposed_use;  /**< Non-zero: prepare for STRATA_TRANSPOSED. */

@@ -12,7 +12,7 @@ endif
 
 obstacle = ''
 if cc.get_define('PETSC_USE_COMPLEX', prefix: '#include <petscconf.h>', dependencies: petsc) != ''
-  obstacle = 'Strata is real-valued, and this PETSc is complex'
+  obstacle = 'the plug-in is real-valued, and this PETSc is complex'
 elif not petsc_deps[-1].found()
   obstacle = 'the MPI that PETSc uses was not found; put its mpicc on the PATH'
 endif

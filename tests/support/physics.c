@@ -23,12 +23,11 @@ static Value *widened(const double *reals, int64_t count)
 static HostCsr csr_of(const Application *made)
 {
     const int32_t n = made->rows;
-    return (HostCsr){n,
-                     n,
-                     made->offsets[n],
-                     made->offsets,
-                     made->columns,
-                     widened(made->values, made->offsets[n])};
+    Value *values = widened(made->values, made->offsets[n]);
+    for (int32_t e = 0; made->imaginary != NULL && e < made->offsets[n]; e++) {
+        values[e] = value_of(made->values[e], made->imaginary[e]);
+    }
+    return (HostCsr){n, n, made->offsets[n], made->offsets, made->columns, values};
 }
 
 Physics physics(const char *name, int64_t size, int32_t step)

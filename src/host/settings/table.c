@@ -188,7 +188,7 @@ static const Setting table[] = {
      "Build M from A plus this times its diagonal."},
     {KEY(precond.absolute_shift), NUMBER, DEFAULT(0), PIVOTED,
      "Build M from A plus this times the identity."},
-    {KEY(precond.imaginary_shift), NUMBER, DEFAULT(0), PIVOTED " amg",
+    {KEY(precond.imaginary_shift), NUMBER, DEFAULT(0), "jacobi ilu dilu amg",
      "Build M from a complex A plus i times this times the identity. For waves it damps multigrid's "
      "copy of A."},
     {KEY(precond.grow_shift), FLAG, FACTORIZATIONS,

@@ -84,6 +84,7 @@ static const struct {
     /* COCG takes half of BiCGSTAB's products. */
     {COMPLEX_SYMMETRIC,             SYMMETRIC_METHOD | FIXED_PRECOND | HOLLOW | JACOBI_TOO_SLOW, "method=cocg precond=jacobi", NULL},
     {COMPLEX_SYMMETRIC | DIFFUSIVE, SYMMETRIC_METHOD | FIXED_PRECOND,                            "method=cocg " AMG, NULL},
+    {COMPLEX_SYMMETRIC,             SYMMETRIC_METHOD | FIXED_PRECOND | HOLLOW,                   "method=cocg " ILU, REPLACE_SMALL_PIVOTS},
 
     {DIFFUSIVE, COMPLEX_SYMMETRIC | TRY_CG | SYMMETRIC_METHOD | JACOBI_TOO_SLOW, "method=bicgstab precond=jacobi", NULL},
     {DIFFUSIVE, TRY_CG | SYMMETRIC_METHOD,                   "method=bicgstab " AMG, NULL},

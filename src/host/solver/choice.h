@@ -32,7 +32,7 @@ typedef struct {
     double switch_threshold;
 } Attempt;
 
-enum { MAX_ATTEMPTS = 18 };
+enum { MAX_ATTEMPTS = 20 };
 
 typedef struct {
     const char *findings; /* What about the matrix decided, or NULL if nothing was left open. */
