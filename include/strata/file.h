@@ -12,7 +12,7 @@ typedef enum strata_file_format {
 
 /** What a file holds for each entry. */
 typedef enum strata_file_field {
-    STRATA_FILE_REAL = 0,
+    STRATA_FILE_REAL = 0, /**< The value, which for a complex type is two real numbers. */
     STRATA_FILE_INTEGER = 1,
     STRATA_FILE_PATTERN = 2 /**< No value; each entry reads as 1. */
 } strata_file_field;
@@ -21,7 +21,9 @@ typedef enum strata_file_field {
 typedef enum strata_file_symmetry {
     STRATA_FILE_GENERAL = 0,
     STRATA_FILE_SYMMETRIC = 1,
-    STRATA_FILE_SKEW_SYMMETRIC = 2
+    STRATA_FILE_SKEW_SYMMETRIC = 2,
+    STRATA_FILE_HERMITIAN = 3,  /**< Real values are written as symmetric. */
+    STRATA_FILE_FROM_VALUES = 4 /**< The first of those three that the matrix is, or general. */
 } strata_file_symmetry;
 
 /** The form of file to write. One that would change the matrix's values is refused, except that
@@ -35,7 +37,7 @@ typedef struct strata_file_options {
 } strata_file_options;
 
 /** Reads a matrix from a file or a pipe, gzipped or not. Symmetry is expanded, repeated entries
- *  are summed, an array's zeros are not stored, and complex files are refused. */
+ *  are summed, and an array's zeros are not stored. A complex file needs a complex type. */
 STRATA_API strata_status strata_matrix_read(strata_context *context, const char *path,
                                             strata_type type, strata_matrix **matrix);
 
@@ -44,6 +46,13 @@ STRATA_API strata_status strata_matrix_read(strata_context *context, const char 
 STRATA_API strata_status strata_system_read(strata_context *context, const char *path,
                                             strata_type type, strata_matrix **matrix, void **b,
                                             void **guess);
+
+/** The same for a file that may be real or complex. A complex one is read in the complex type of
+ *  `type`'s precision, which strata_matrix_view then gives. If `b` and `guess` are both NULL, the
+ *  vectors are dropped. */
+STRATA_API strata_status strata_system_read_any(strata_context *context, const char *path,
+                                                strata_type type, strata_matrix **matrix, void **b,
+                                                void **guess);
 
 /** Writes a matrix so that its values read back to the same bits, gzipped if the path ends in
  *  ".gz". On failure an existing file stays as it was. */

@@ -16,8 +16,8 @@ STRATA_API strata_status strata_gallery_create(strata_context *context, const ch
                                                strata_matrix **matrix);
 
 /** Writes to `b` the right-hand side of the problem `name`, whose matrix is given: ones for the
- *  four diffusion problems, and otherwise A v with v[i] = cos(i). A NULL name gives that A v for
- *  any matrix. */
+ *  four diffusion problems, and otherwise A v with v[k] = cos(k), plus i sin(2k) for a complex
+ *  type. A NULL name gives that A v for any matrix. */
 STRATA_API strata_status strata_gallery_rhs(strata_matrix *matrix, const char *name,
                                             strata_memory memory, void *b);
 

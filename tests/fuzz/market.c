@@ -97,14 +97,20 @@ static void save(const uint8_t *bytes, size_t count)
 }
 
 /* Text cannot carry a NaN's payload. */
-static bool same_bits(double a, double b)
+static bool same_part(double a, double b)
 {
     return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
 }
 
-static bool same_value(double a, double b)
+static bool same_bits(Number a, Number b)
 {
-    return a == b || same_bits(a, b);
+    return same_part(real_part(a), real_part(b)) && same_part(imaginary_part(a), imaginary_part(b));
+}
+
+/* Adding 0 takes the sign off a zero. */
+static bool same_value(Number a, Number b)
+{
+    return same_bits(a + make_number(0, 0), b + make_number(0, 0));
 }
 
 static void check_refusal(strata_status status)
@@ -150,7 +156,7 @@ static void check_reads_the_same(const File *file, strata_type type, Reading fir
 }
 
 /* `place` runs along the rows. */
-static double element(strata_csr csr, int64_t place)
+static Number element(strata_csr csr, int64_t place)
 {
     const int32_t *offsets = (const int32_t *)csr.row_offsets + place / csr.cols;
     for (int32_t entry = offsets[0]; entry < offsets[1]; entry++) {
@@ -166,7 +172,7 @@ static void check_form(Reading first, size_t form)
 {
     const strata_file_options options = {sizeof options, (strata_file_format)(form % 2),
                                          (strata_file_field)(form / 2 % 3),
-                                         (strata_file_symmetry)(form / 6 % 3), 0};
+                                         (strata_file_symmetry)(form / 6 % 5), 0};
     const strata_status status =
         strata_matrix_write(first.matrix, emptied(&written)->path, &options);
     if (status != STRATA_OK) {
@@ -206,7 +212,7 @@ static void check_vector(strata_type type, Reading matrix)
 
 static void check_no_vector(strata_type type)
 {
-    double values[3] = {7, 7, 7};
+    double values[6] = {7, 7, 7};
     const strata_status status = strata_vector_read(input.path, type, 3, values);
     EXPECT(status != STRATA_OK && values[0] == 7 && values[1] == 7 && values[2] == 7);
     check_refusal(status);
@@ -240,11 +246,11 @@ static void check_file(strata_type type, bool is_zipped, size_t form)
 static void check_word(strata_type type, const char *word, const char *end)
 {
     char *stop = NULL;
-    const double wanted = type == STRATA_F64 ? strtod(word, &stop) : strtof(word, &stop);
+    const double wanted = is_single_precision(type) ? strtof(word, &stop) : strtod(word, &stop);
     if (stop == end) {
         double value = 0;
         const DecimalResult result = decimal_parse(type, word, end, &value);
-        EXPECT(result == DECIMAL_OK ? same_bits(value, wanted) : isinf(wanted));
+        EXPECT(result == DECIMAL_OK ? same_part(value, wanted) : isinf(wanted));
     }
 }
 
@@ -270,7 +276,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     }
     save(bytes, count);
     const bool is_zipped = count >= 2 && bytes[0] == 0x1F && bytes[1] == 0x8B;
-    for (strata_type type = STRATA_F64; type <= STRATA_F32; type++) {
+    for (strata_type type = STRATA_F64; type <= STRATA_C64; type++) {
         check_file(type, is_zipped, count);
         check_words(type, bytes, count);
     }

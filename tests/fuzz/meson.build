@@ -10,7 +10,9 @@ test('fuzz seeds', executable('fuzz-replay', 'replay.c', dependencies: fuzz_targ
   args: files(
     'seeds/array.mtx',
     'seeds/column.mtx',
+    'seeds/complex.mtx',
     'seeds/general.mtx',
+    'seeds/hermitian.mtx',
     'seeds/numbers.mtx',
     'seeds/pattern.mtx',
     'seeds/refused.mtx',

@@ -8,7 +8,7 @@
 
 typedef struct {
     strata_type type;
-    bool ones; /* Otherwise cos(i). */
+    bool ones; /* Otherwise cos(k) + i sin(2k), or its real part. */
     void *values;
 } HostVector;
 
@@ -16,8 +16,9 @@ static void *fill_vector(void *argument)
 {
     const Share *share = argument;
     const HostVector *vector = share->job;
-    for (int32_t i = share->first; i < share->end; i++) {
-        store(vector->type, vector->values, i, vector->ones ? 1 : cos(i));
+    for (int32_t k = share->first; k < share->end; k++) {
+        const double imaginary = is_complex(vector->type) ? sin(2.0 * k) : 0;
+        store(vector->type, vector->values, k, vector->ones ? 1 : make_number(cos(k), imaginary));
     }
     return NULL;
 }

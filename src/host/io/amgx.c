@@ -31,17 +31,18 @@ void amgx_scan_comment(Scanner *scanner, AmgxHeader *header)
     }
 }
 
-/* The next number, on whatever line. The scanner's `rest` is NULL if there was none. */
-static strata_status scan_next(Scanner *scanner, strata_type type, double *value)
+/* The next value, on whatever line. The scanner's `rest` is NULL if there was none. */
+static strata_status scan_next(Scanner *scanner, strata_type type, bool has_both_parts,
+                               Number *value)
 {
     if (scanner->rest != NULL && !scanner_has_word(scanner)) {
         TRY(scan_line(scanner));
     }
-    return scanner->rest != NULL ? scan_value(scanner, type, value) : STRATA_OK;
+    return scanner->rest != NULL ? scan_value(scanner, type, has_both_parts, value) : STRATA_OK;
 }
 
 strata_status amgx_scan_diagonal(Scanner *scanner, const AmgxHeader *header, int64_t rows,
-                                 Triplets *entries)
+                                 bool has_both_parts, Triplets *entries)
 {
     const int64_t size = header->block_size > 0 ? header->block_size : 1;
     if (rows % size != 0) {
@@ -52,7 +53,7 @@ strata_status amgx_scan_diagonal(Scanner *scanner, const AmgxHeader *header, int
     for (int64_t k = 0; k < rows * size; k++) {
         const int64_t row = k / size;
         Entry entry = {row + 1, row / size * size + k % size + 1, 0};
-        TRY(scan_next(scanner, entries->type, &entry.value));
+        TRY(scan_next(scanner, entries->type, has_both_parts, &entry.value));
         if (scanner->rest == NULL) {
             return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
                            "the file ends after %" PRId64 " of the %" PRId64
@@ -66,12 +67,12 @@ strata_status amgx_scan_diagonal(Scanner *scanner, const AmgxHeader *header, int
 
 static bool is_length(const Triplets *numbers, int64_t k, int64_t length)
 {
-    return k < numbers->count &&
-           triplets_get(numbers, k).value == rounded_real(numbers->type, (double)length);
+    return k < numbers->count && load_real(numbers->type, numbers->values, k) ==
+                                     rounded_real(numbers->type, (double)length);
 }
 
 /* Whether the numbers are exactly the vectors, with or without their lengths. */
-static bool find_vectors(const AmgxHeader *header, const int64_t lengths[AMGX_VECTORS],
+static bool find_vectors(const AmgxHeader *header, const int64_t lengths[AMGX_VECTORS], int parts,
                          const Triplets *numbers, bool with_lengths, int64_t starts[AMGX_VECTORS])
 {
     int64_t next = 0;
@@ -86,34 +87,35 @@ static bool find_vectors(const AmgxHeader *header, const int64_t lengths[AMGX_VE
             return false;
         }
         starts[v] = next + with_lengths;
-        next = starts[v] + lengths[v];
+        next = starts[v] + parts * lengths[v];
     }
     return next == numbers->count;
 }
 
 strata_status amgx_scan_vectors(Scanner *scanner, const AmgxHeader *header,
-                                const int64_t lengths[AMGX_VECTORS], Triplets *numbers,
+                                const int64_t lengths[AMGX_VECTORS], int parts, Triplets *numbers,
                                 int64_t starts[AMGX_VECTORS])
 {
     int64_t values = 0;
     for (int v = 0; v < AMGX_VECTORS; v++) {
         values += header->has_vector[v] ? lengths[v] : 0;
     }
-    while (numbers->count <= values + AMGX_VECTORS) {
+    while (numbers->count <= parts * values + AMGX_VECTORS) {
         Entry entry = {0};
-        TRY(scan_next(scanner, numbers->type, &entry.value));
+        TRY(scan_next(scanner, numbers->type, false, &entry.value));
         if (scanner->rest == NULL) {
             break;
         }
         TRY(triplets_append(numbers, &scanner->lines, entry));
     }
-    if (find_vectors(header, lengths, numbers, true, starts) ||
-        find_vectors(header, lengths, numbers, false, starts)) {
+    if (find_vectors(header, lengths, parts, numbers, true, starts) ||
+        find_vectors(header, lengths, parts, numbers, false, starts)) {
         return STRATA_OK;
     }
     return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
                    "the AmgX line promises vectors of %" PRId64
-                   " values in all, each vector after its length or not, but %s%" PRId64
+                   " %svalues in all, each vector after its length or not, but %s%" PRId64
                    " numbers follow the entries",
-                   values, scanner->rest != NULL ? "at least " : "", numbers->count);
+                   values, parts > 1 ? "complex " : "", scanner->rest != NULL ? "at least " : "",
+                   numbers->count);
 }

@@ -22,12 +22,12 @@ void amgx_scan_comment(Scanner *scanner, AmgxHeader *header);
 
 /* Appends the diagonal blocks of a matrix with so many rows. */
 strata_status amgx_scan_diagonal(Scanner *scanner, const AmgxHeader *header, int64_t rows,
-                                 Triplets *entries);
+                                 bool has_both_parts, Triplets *entries);
 
-/* Reads the rest of the file into `numbers`. starts[v] is where vector v, which has lengths[v]
- * values, is among them, or -1. */
+/* Reads the rest of the file into `numbers`, whose type is real. starts[v] is where vector v, which
+ * has lengths[v] values of `parts` numbers each, is among them, or -1. */
 strata_status amgx_scan_vectors(Scanner *scanner, const AmgxHeader *header,
-                                const int64_t lengths[AMGX_VECTORS], Triplets *numbers,
+                                const int64_t lengths[AMGX_VECTORS], int parts, Triplets *numbers,
                                 int64_t starts[AMGX_VECTORS]);
 
 #endif

@@ -1,5 +1,5 @@
 /* Numbers as text, by the C++ library's from_chars and to_chars: exact, quick, and the same in
- * every locale. Values of every type pass as doubles. */
+ * every locale. Values of every type, or their parts, pass as doubles. */
 #ifndef STRATA_IO_DECIMAL_H
 #define STRATA_IO_DECIMAL_H
 

@@ -29,8 +29,11 @@ static strata_status scan_coordinate(Scanner *scanner, const Header *header, Tri
     if (header->field == STRATA_FILE_PATTERN) {
         TRY(scan_line_end(scanner, "no value, as the banner says pattern"));
     } else {
-        TRY(scan_value(scanner, triplets->type, &entry.value));
-        TRY(scan_line_end(scanner, "one entry, with one real value"));
+        TRY(scan_value(scanner, triplets->type, header->is_complex, &entry.value));
+        TRY(scan_line_end(scanner,
+                          header->is_complex
+                              ? "one entry, with a real and an imaginary part"
+                              : "one entry, with one real value, unless the banner says complex"));
     }
     if (header->symmetry == STRATA_FILE_SKEW_SYMMETRIC && entry.row == entry.column &&
         entry.value != 0) {
@@ -47,9 +50,12 @@ static strata_status scan_element(Scanner *scanner, const Header *header, Triple
     if (++place->row > header->rows) {
         place->row = market_first_row(header->symmetry, place->column++) + 1;
     }
-    TRY(scan_value(scanner, triplets->type, &place->value));
-    TRY(scan_line_end(scanner, "one real value, as the banner says array"));
-    const bool is_stored = place->value != 0 || signbit(place->value);
+    TRY(scan_value(scanner, triplets->type, header->is_complex, &place->value));
+    TRY(scan_line_end(scanner, header->is_complex
+                                   ? "a real and an imaginary part, as the banner says array"
+                                   : "one real value, as the banner says array"));
+    const bool is_stored = place->value != 0 || signbit(real_part(place->value)) ||
+                           signbit(imaginary_part(place->value));
     return is_stored ? triplets_append(triplets, &scanner->lines, *place) : STRATA_OK;
 }
 

@@ -8,7 +8,7 @@ const char *const market_fields[] = {"real",    "integer", "pattern", "double", 
                                      "complex", NULL};
 const char *const market_symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian",
                                          NULL};
-enum { FIELD_COMPLEX = 5, SYMMETRY_HERMITIAN = 3 };
+enum { FIELD_COMPLEX = 5 };
 
 const char *market_form_fault(const Header *header)
 {
@@ -19,7 +19,9 @@ const char *market_form_fault(const Header *header)
         return "a pattern cannot be skew-symmetric";
     }
     if (header->symmetry != STRATA_FILE_GENERAL && header->rows != header->cols) {
-        return "a symmetric or skew-symmetric matrix must be square";
+        return header->symmetry == STRATA_FILE_HERMITIAN
+                   ? "a Hermitian matrix must be square"
+                   : "a symmetric or skew-symmetric matrix must be square";
     }
     return NULL;
 }
@@ -35,7 +37,7 @@ static strata_status check_form(const Scanner *scanner, const Header *header)
     return fault == NULL ? STRATA_OK : FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "%s", fault);
 }
 
-static strata_status scan_banner(Scanner *scanner, Header *header)
+strata_status scan_banner(Scanner *scanner, Header *header)
 {
     static const char *const objects[] = {"matrix", "vector", NULL};
     int object = 0;
@@ -45,20 +47,20 @@ static strata_status scan_banner(Scanner *scanner, Header *header)
     TRY(scan_to_banner(scanner));
     TRY(scan_choice(scanner, "banner's object", objects, "matrix or vector", &object));
     TRY(scan_choice(scanner, "banner's format", market_formats, "coordinate or array", &format));
-    TRY(scan_choice(scanner, "banner's field", market_fields, "real, integer or pattern", &field));
-    if (field == FIELD_COMPLEX) {
-        return FAIL_IN(&scanner->lines, STRATA_ERROR_UNSUPPORTED,
-                       "the file is complex, and Strata handles only real values");
-    }
+    TRY(scan_choice(scanner, "banner's field", market_fields, "real, complex, integer or pattern",
+                    &field));
     TRY(scan_choice(scanner, "banner's symmetry", market_symmetries,
-                    "general, symmetric or skew-symmetric", &symmetry));
+                    "general, symmetric, skew-symmetric or hermitian", &symmetry));
     TRY(scan_line_end(scanner, "the banner alone"));
+    if (symmetry == STRATA_FILE_HERMITIAN && field != FIELD_COMPLEX) {
+        symmetry = STRATA_FILE_SYMMETRIC;
+    }
     *header = (Header){
         .is_vector = object == 1,
         .format = (strata_file_format)format,
         .field = field > STRATA_FILE_PATTERN ? STRATA_FILE_REAL : (strata_file_field)field,
-        .symmetry =
-            symmetry == SYMMETRY_HERMITIAN ? STRATA_FILE_SYMMETRIC : (strata_file_symmetry)symmetry,
+        .is_complex = field == FIELD_COMPLEX,
+        .symmetry = (strata_file_symmetry)symmetry,
     };
     return check_form(scanner, header);
 }
@@ -106,9 +108,8 @@ static strata_status scan_to_size_line(Scanner *scanner, Header *header)
     }
 }
 
-strata_status scan_header(Scanner *scanner, Header *header)
+strata_status scan_sizes(Scanner *scanner, Header *header)
 {
-    TRY(scan_banner(scanner, header));
     TRY(scan_to_size_line(scanner, header));
     TRY(scan_count(scanner, "row count", &header->rows));
     header->cols = 1;

@@ -11,7 +11,8 @@ typedef struct {
     bool is_vector; /* Its size line and its entries leave the column out. */
     strata_file_format format;
     strata_file_field field;
-    strata_file_symmetry symmetry;
+    bool is_complex;               /* Its field is then STRATA_FILE_REAL. */
+    strata_file_symmetry symmetry; /* Hermitian only if it is complex. */
     int64_t rows;
     int64_t cols;
     int64_t entries; /* How many lines of data follow. */
@@ -29,7 +30,26 @@ const char *market_form_fault(const Header *header);
 /* The first row, from 0, that a file may list in a column. */
 int64_t market_first_row(strata_file_symmetry symmetry, int64_t column);
 
-/* Reads the banner and the size line. */
-strata_status scan_header(Scanner *scanner, Header *header);
+/* The value at (j, i) that an entry at (i, j) stands for. No zero turns into -0. */
+static inline Number market_mirror(strata_file_symmetry symmetry, Number value)
+{
+    const double real = real_part(value);
+    const double imaginary = imaginary_part(value);
+    return make_number(symmetry == STRATA_FILE_SKEW_SYMMETRIC ? 0 - real : real,
+                       symmetry == STRATA_FILE_SYMMETRIC ? imaginary : 0 - imaginary);
+}
+
+/* Whether a file would hold the same for both: a NaN matches a NaN. */
+static inline bool market_values_agree(Number a, Number b)
+{
+    return (real_part(a) == real_part(b) || (isnan(real_part(a)) && isnan(real_part(b)))) &&
+           (imaginary_part(a) == imaginary_part(b) ||
+            (isnan(imaginary_part(a)) && isnan(imaginary_part(b))));
+}
+
+strata_status scan_banner(Scanner *scanner, Header *header);
+
+/* Reads on from the banner to the end of the size line. */
+strata_status scan_sizes(Scanner *scanner, Header *header);
 
 #endif

@@ -17,7 +17,8 @@ enum { FREE_ROWS = 1 << 24, ROWS_AN_ENTRY = 64 };
 enum { ANY_MATRIX = -1 };
 
 typedef struct {
-    int64_t length; /* Of the vector that is wanted, or ANY_MATRIX. */
+    int64_t length;        /* Of the vector that is wanted, or ANY_MATRIX. */
+    bool may_turn_complex; /* The triplets' type may, if the file is. */
     Header header;
     Triplets triplets;
 
@@ -28,8 +29,10 @@ typedef struct {
 
 static Contents contents_for(strata_type type, int64_t length)
 {
-    return (Contents){
-        .length = length, .triplets.type = type, .numbers.type = type, .starts = {-1, -1}};
+    return (Contents){.length = length,
+                      .triplets.type = type,
+                      .numbers.type = scalar_traits(type).real,
+                      .starts = {-1, -1}};
 }
 
 static strata_status contents_release(Contents *contents, strata_status status)
@@ -37,6 +40,23 @@ static strata_status contents_release(Contents *contents, strata_status status)
     triplets_free(&contents->triplets);
     triplets_free(&contents->numbers);
     return status;
+}
+
+static strata_status settle_type(const Lines *lines, Contents *contents)
+{
+    strata_type *type = &contents->triplets.type;
+    if (!contents->header.is_complex || is_complex(*type)) {
+        return STRATA_OK;
+    }
+    const strata_type needed = is_single_precision(*type) ? STRATA_C64 : STRATA_C128;
+    if (!contents->may_turn_complex) {
+        return FAIL_IN(
+            lines, STRATA_ERROR_UNSUPPORTED,
+            "the file is complex, and %s would drop its imaginary parts; use the type %s",
+            scalar_traits(*type).name, scalar_traits(needed).name);
+    }
+    *type = needed;
+    return STRATA_OK;
 }
 
 static strata_status check_shape(const Lines *lines, const Header *header, int64_t length)
@@ -64,7 +84,8 @@ static strata_status scan_after_entries(Scanner *scanner, Contents *contents)
     const Header *header = &contents->header;
     const AmgxHeader *amgx = &header->amgx;
     if (amgx->has_diagonal && header->rows == header->cols) {
-        TRY(amgx_scan_diagonal(scanner, amgx, header->rows, &contents->triplets));
+        TRY(amgx_scan_diagonal(scanner, amgx, header->rows, header->is_complex,
+                               &contents->triplets));
     }
     if (!scanner_has_word(scanner)) {
         TRY(scan_line(scanner));
@@ -72,7 +93,8 @@ static strata_status scan_after_entries(Scanner *scanner, Contents *contents)
     if ((amgx->has_vector[AMGX_RHS] || amgx->has_vector[AMGX_GUESS]) &&
         (scanner->rest != NULL || contents->wants_vectors)) {
         const int64_t lengths[] = {[AMGX_RHS] = header->rows, [AMGX_GUESS] = header->cols};
-        return amgx_scan_vectors(scanner, amgx, lengths, &contents->numbers, contents->starts);
+        return amgx_scan_vectors(scanner, amgx, lengths, header->is_complex ? 2 : 1,
+                                 &contents->numbers, contents->starts);
     }
     if (scanner->rest != NULL) {
         return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
@@ -86,7 +108,9 @@ static strata_status scan_file(Scanner *scanner, const char *path, Contents *con
 {
     const Header *header = &contents->header;
     TRY(lines_open(&scanner->lines, path));
-    TRY(scan_header(scanner, &contents->header));
+    TRY(scan_banner(scanner, &contents->header));
+    TRY(settle_type(&scanner->lines, contents));
+    TRY(scan_sizes(scanner, &contents->header));
     TRY(check_shape(&scanner->lines, header, contents->length));
     const bool is_general = header->symmetry == STRATA_FILE_GENERAL;
     contents->triplets.keeps_lines = !is_general;
@@ -133,41 +157,55 @@ static strata_status read_matrix(strata_context *context, const char *path, Cont
     return STRATA_OK;
 }
 
-strata_status strata_matrix_read(strata_context *context, const char *path, strata_type type,
-                                 strata_matrix **matrix)
+static strata_status read_matrix_alone(strata_context *context, const char *path, Contents contents,
+                                       strata_matrix **matrix)
 {
     TRACE("matrix read");
     REQUIRE_GIVEN(matrix);
     *matrix = NULL;
     REQUIRE_GIVEN(context);
-    Contents contents = contents_for(type, ANY_MATRIX);
     return contents_release(&contents, read_matrix(context, path, &contents, matrix));
 }
 
-static strata_status upload_vector(strata_context *context, const Contents *contents, int which,
-                                   int64_t length, void **buffer)
+strata_status strata_matrix_read(strata_context *context, const char *path, strata_type type,
+                                 strata_matrix **matrix)
+{
+    return read_matrix_alone(context, path, contents_for(type, ANY_MATRIX), matrix);
+}
+
+static strata_status upload_vector(const Contents *contents, int which, int64_t length,
+                                   Arena *scratch, void **buffer)
 {
     if (contents->starts[which] < 0 || length == 0) {
         return STRATA_OK;
     }
-    const strata_type type = contents->numbers.type;
-    const char *values = contents->numbers.values;
+    const Triplets *numbers = &contents->numbers;
+    const strata_type type = contents->triplets.type;
     const size_t bytes = value_bytes(type, length);
+    const void *values =
+        (const char *)numbers->values + value_bytes(numbers->type, contents->starts[which]);
+    if (is_complex(type) && !contents->header.is_complex) {
+        void *widened = arena_host(scratch, bytes);
+        TRY(arena_status(scratch));
+        for (int64_t k = 0; k < length; k++) {
+            store(type, widened, k, load(numbers->type, values, k));
+        }
+        values = widened;
+    }
+    strata_context *context = scratch->context;
     TRY(strata_buffer_create(context, (int64_t)bytes, buffer));
-    return ON_DEVICE(
-        context,
-        host_copy(context, *buffer, values + value_bytes(type, contents->starts[which]), bytes));
+    return ON_DEVICE(context, host_copy(context, *buffer, values, bytes));
 }
 
-static strata_status read_system(strata_context *context, const char *path, Contents *contents,
-                                 strata_matrix **matrix, void **b, void **guess)
+static strata_status read_parts(const char *path, Contents *contents, Arena *scratch,
+                                strata_matrix **matrix, void **b, void **guess)
 {
-    TRY(read_matrix(context, path, contents, matrix));
-    TRY(upload_vector(context, contents, AMGX_RHS, contents->header.rows, b));
-    return upload_vector(context, contents, AMGX_GUESS, contents->header.cols, guess);
+    TRY(read_matrix(scratch->context, path, contents, matrix));
+    TRY(upload_vector(contents, AMGX_RHS, contents->header.rows, scratch, b));
+    return upload_vector(contents, AMGX_GUESS, contents->header.cols, scratch, guess);
 }
 
-strata_status strata_system_read(strata_context *context, const char *path, strata_type type,
+static strata_status read_system(strata_context *context, const char *path, Contents contents,
                                  strata_matrix **matrix, void **b, void **guess)
 {
     TRACE("matrix read");
@@ -178,9 +216,10 @@ strata_status strata_system_read(strata_context *context, const char *path, stra
     REQUIRE_GIVEN(guess);
     *guess = NULL;
     REQUIRE_GIVEN(context);
-    Contents contents = contents_for(type, ANY_MATRIX);
     contents.wants_vectors = true;
-    const strata_status status = read_system(context, path, &contents, matrix, b, guess);
+    Arena scratch = {.context = context};
+    const strata_status status =
+        arena_release(&scratch, read_parts(path, &contents, &scratch, matrix, b, guess));
     if (status != STRATA_OK) {
         strata_matrix_destroy(*matrix);
         strata_buffer_destroy(context, *b);
@@ -191,6 +230,21 @@ strata_status strata_system_read(strata_context *context, const char *path, stra
     return contents_release(&contents, status);
 }
 
+strata_status strata_system_read(strata_context *context, const char *path, strata_type type,
+                                 strata_matrix **matrix, void **b, void **guess)
+{
+    return read_system(context, path, contents_for(type, ANY_MATRIX), matrix, b, guess);
+}
+
+strata_status strata_system_read_any(strata_context *context, const char *path, strata_type type,
+                                     strata_matrix **matrix, void **b, void **guess)
+{
+    Contents contents = contents_for(type, ANY_MATRIX);
+    contents.may_turn_complex = true;
+    return b == NULL && guess == NULL ? read_matrix_alone(context, path, contents, matrix)
+                                      : read_system(context, path, contents, matrix, b, guess);
+}
+
 static void scatter(const Contents *contents, void *values)
 {
     const Triplets *triplets = &contents->triplets;
@@ -199,11 +253,11 @@ static void scatter(const Contents *contents, void *values)
     memset(values, 0, value_bytes(type, contents->length));
     /* Sums start from -0, which alone leaves the sign of every value as it is. */
     for (int64_t k = 0; k < triplets->count; k++) {
-        store(type, values, indices[k] - 1, -0.0);
+        store(type, values, indices[k] - 1, make_number(-0.0, -0.0));
     }
     for (int64_t k = 0; k < triplets->count; k++) {
-        const double before = load_real(type, values, indices[k] - 1);
-        store(type, values, indices[k] - 1, before + load_real(type, triplets->values, k));
+        const Number before = load(type, values, indices[k] - 1);
+        store(type, values, indices[k] - 1, before + load(type, triplets->values, k));
     }
 }
 

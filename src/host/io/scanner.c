@@ -162,25 +162,38 @@ strata_status scan_whole(Scanner *scanner, const char *what, int64_t *whole)
     return STRATA_OK;
 }
 
-strata_status scan_value(Scanner *scanner, strata_type type, double *value)
+strata_status scan_real(Scanner *scanner, const char *what, strata_type type, double *value)
 {
     const Word word = next_word(scanner);
     const DecimalResult result = decimal_parse(type, word.text, word.end, value);
     if (result == DECIMAL_OK && *word.end == '%') {
         return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
-                       "the value %s%% could be a percentage; write it as a plain number, or put a "
+                       "the %s %s%% could be a percentage; write it as a plain number, or put a "
                        "blank before a comment",
-                       quote(word).text);
+                       what, quote(word).text);
     }
     if (result == DECIMAL_TOO_LONG) {
-        return too_long(scanner, word, "value");
+        return too_long(scanner, word, what);
     }
     if (result == DECIMAL_TOO_LARGE) {
-        return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "the value %s is too large for %s%s",
-                       quote(word).text, scalar_traits(type).name,
-                       is_single_precision(type) ? "; use f64" : "");
+        const char *remedy = is_complex(type) ? "; use c128" : "; use f64";
+        return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT, "the %s %s is too large for %s%s",
+                       what, quote(word).text, scalar_traits(type).name,
+                       is_single_precision(type) ? remedy : "");
     }
-    return result == DECIMAL_OK ? STRATA_OK : bad_word(scanner, word, "value", "a number");
+    return result == DECIMAL_OK ? STRATA_OK : bad_word(scanner, word, what, "a number");
+}
+
+strata_status scan_value(Scanner *scanner, strata_type type, bool has_both_parts, Number *value)
+{
+    double real = 0;
+    double imaginary = 0;
+    TRY(scan_real(scanner, has_both_parts ? "real part" : "value", type, &real));
+    if (has_both_parts) {
+        TRY(scan_real(scanner, "imaginary part", type, &imaginary));
+    }
+    *value = make_number(real, imaginary);
+    return STRATA_OK;
 }
 
 strata_status scan_line_end(Scanner *scanner, const char *expected)

@@ -2,6 +2,7 @@
 #ifndef STRATA_IO_SCANNER_H
 #define STRATA_IO_SCANNER_H
 
+#include "common/number.h"
 #include "io/lines.h"
 
 typedef struct {
@@ -23,7 +24,10 @@ strata_status scan_to_banner(Scanner *scanner);
 
 /* Each takes the line's next word. `what` names it in messages. */
 strata_status scan_whole(Scanner *scanner, const char *what, int64_t *whole);
-strata_status scan_value(Scanner *scanner, strata_type type, double *value);
+strata_status scan_real(Scanner *scanner, const char *what, strata_type type, double *value);
+
+/* Takes one word, or two for a value that has both parts. */
+strata_status scan_value(Scanner *scanner, strata_type type, bool has_both_parts, Number *value);
 
 /* scan_name for a word that must be among them. `wanted` lists them for messages. */
 strata_status scan_choice(Scanner *scanner, const char *what, const char *const *names,

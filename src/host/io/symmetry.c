@@ -1,6 +1,7 @@
 #include "io/symmetry.h"
 
 #include "common/scalar.h"
+#include "io/header.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,13 +15,8 @@ typedef struct {
 /* What the file lists for one pair, by strata_triangle. */
 typedef struct {
     int64_t first_entry[2]; /* Or -1. */
-    double sum[2];
+    Number sum[2];
 } Pair;
-
-static double mirror_value(strata_file_symmetry symmetry, double value)
-{
-    return symmetry == STRATA_FILE_SYMMETRIC ? value : 0 - value;
-}
 
 static int compare_paired(const void *first, const void *second)
 {
@@ -48,7 +44,7 @@ static Pair sum_pair(const Triplets *triplets, const PairedEntry *sorted, int64_
     for (; *next < triplets->count && sorted[*next].pair == key; ++*next) {
         const Entry entry = triplets_get(triplets, sorted[*next].entry);
         const strata_triangle side = entry.row < entry.column ? STRATA_UPPER : STRATA_LOWER;
-        pair.sum[side] = rounded_real(triplets->type, pair.sum[side] + entry.value);
+        pair.sum[side] = rounded(triplets->type, pair.sum[side] + entry.value);
         if (pair.first_entry[side] < 0) {
             pair.first_entry[side] = sorted[*next].entry;
         }
@@ -56,17 +52,20 @@ static Pair sum_pair(const Triplets *triplets, const PairedEntry *sorted, int64_
     return pair;
 }
 
-static strata_status refuse_pair(Lines *file, const Triplets *triplets, Pair pair)
+static strata_status refuse_pair(Lines *file, strata_file_symmetry symmetry,
+                                 const Triplets *triplets, Pair pair)
 {
     const bool upper_is_later = pair.first_entry[STRATA_UPPER] > pair.first_entry[STRATA_LOWER];
     const int64_t later = pair.first_entry[upper_is_later];
     file->number = triplets->lines[later];
     return FAIL_IN(file, STRATA_ERROR_FORMAT,
                    "entry (%d, %d) mirrors the one on line %" PRId64
-                   ", but their values disagree; list only one of each pair, or make the banner "
+                   ", but their values %s; list only one of each pair, or make the banner "
                    "say general",
                    triplets->rows[later], triplets->columns[later],
-                   triplets->lines[pair.first_entry[!upper_is_later]]);
+                   triplets->lines[pair.first_entry[!upper_is_later]],
+                   symmetry == STRATA_FILE_HERMITIAN ? "disagree: they must be conjugates"
+                                                     : "disagree");
 }
 
 /* Marks, by a row of 0, the upper entries of each pair that is in both triangles. */
@@ -79,9 +78,9 @@ static strata_status mark_doubles(Lines *file, strata_file_symmetry symmetry, Tr
         if (pair.first_entry[STRATA_LOWER] < 0 || pair.first_entry[STRATA_UPPER] < 0) {
             continue;
         }
-        const double wanted = mirror_value(symmetry, pair.sum[STRATA_LOWER]);
-        if (pair.sum[STRATA_UPPER] != wanted && !(isnan(wanted) && isnan(pair.sum[STRATA_UPPER]))) {
-            return refuse_pair(file, triplets, pair);
+        const Number wanted = market_mirror(symmetry, pair.sum[STRATA_LOWER]);
+        if (!market_values_agree(pair.sum[STRATA_UPPER], wanted)) {
+            return refuse_pair(file, symmetry, triplets, pair);
         }
         for (int64_t k = first; k < next; k++) {
             int32_t *row = &triplets->rows[sorted[k].entry];
@@ -142,7 +141,7 @@ strata_status expand_symmetry(Lines *file, strata_file_symmetry symmetry, Triple
         const Entry entry = triplets_get(triplets, k);
         if (entry.row != entry.column) {
             triplets_set(triplets, triplets->count++,
-                         (Entry){entry.column, entry.row, mirror_value(symmetry, entry.value)});
+                         (Entry){entry.column, entry.row, market_mirror(symmetry, entry.value)});
         }
     }
     return STRATA_OK;

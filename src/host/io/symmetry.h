@@ -1,4 +1,4 @@
-/* From the entries that a symmetric or skew-symmetric file lists to the whole matrix. */
+/* From the entries that a file with a symmetry lists to the whole matrix. */
 #ifndef STRATA_IO_SYMMETRY_H
 #define STRATA_IO_SYMMETRY_H
 

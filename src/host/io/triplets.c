@@ -39,7 +39,7 @@ strata_status triplets_reserve(Triplets *triplets, const Lines *file, int64_t ca
 Entry triplets_get(const Triplets *triplets, int64_t k)
 {
     return (Entry){triplets->rows[k], triplets->columns[k],
-                   load_real(triplets->type, triplets->values, k)};
+                   load(triplets->type, triplets->values, k)};
 }
 
 void triplets_set(Triplets *triplets, int64_t k, Entry entry)

@@ -2,12 +2,13 @@
 #ifndef STRATA_IO_TRIPLETS_H
 #define STRATA_IO_TRIPLETS_H
 
+#include "common/number.h"
 #include "io/lines.h"
 
 typedef struct {
     int64_t row; /* From 1. */
     int64_t column;
-    double value;
+    Number value;
 } Entry;
 
 typedef struct {

@@ -26,9 +26,9 @@ typedef struct {
     Output output;
 } Writer;
 
-static double value_at(const Source *source, int32_t entry)
+static Number value_at(const Source *source, int32_t entry)
 {
-    return load_real(source->type, source->values, entry);
+    return load(source->type, source->values, entry);
 }
 
 /* Whether the entry's mirror image is what a reader would make of it. */
@@ -40,20 +40,25 @@ static bool has_mirror(const Source *source, int32_t row, int32_t entry)
     if (source->header.field == STRATA_FILE_PATTERN) {
         return mirror >= 0;
     }
-    const double value = value_at(source, entry);
-    const double image = load_real_or_zero(source->type, source->values, mirror);
-    if (source->header.symmetry == STRATA_FILE_SKEW_SYMMETRIC) {
-        return image == -value || (row != column && isnan(image) && isnan(value));
+    const Number value = value_at(source, entry);
+    if (source->header.symmetry == STRATA_FILE_SKEW_SYMMETRIC && row == column) {
+        return value == 0;
     }
-    return image == value || (isnan(image) && isnan(value));
+    return market_values_agree(load_or_zero(source->type, source->values, mirror),
+                               market_mirror(source->header.symmetry, value));
+}
+
+static bool is_integer(Number value)
+{
+    const double real = real_part(value);
+    return fabs(real) < 0x1p63 && real == floor(real) && imaginary_part(value) == 0;
 }
 
 static strata_status check_entry(const Source *source, int32_t row, int32_t entry)
 {
     const Header *header = &source->header;
-    const double value = value_at(source, entry);
     const char *form = NULL;
-    if (header->field == STRATA_FILE_INTEGER && !(fabs(value) < 0x1p63 && value == floor(value))) {
+    if (header->field == STRATA_FILE_INTEGER && !is_integer(value_at(source, entry))) {
         form = market_fields[header->field];
     } else if (header->symmetry != STRATA_FILE_GENERAL && !has_mirror(source, row, entry)) {
         form = market_symmetries[header->symmetry];
@@ -64,6 +69,32 @@ static strata_status check_entry(const Source *source, int32_t row, int32_t entr
                        "the matrix is not %s: see %s, column %d; write it as real and general",
                        form, row_name(row, source->base).text,
                        source->csr.columns[entry] + source->base);
+}
+
+static bool has_symmetry(const Source *source)
+{
+    const Csr csr = source->csr;
+    bool holds = market_form_fault(&source->header) == NULL;
+    for (int32_t row = 0; holds && row < csr.rows; row++) {
+        for (int32_t entry = csr.offsets[row]; holds && entry < csr.offsets[row + 1]; entry++) {
+            holds = has_mirror(source, row, entry);
+        }
+    }
+    return holds;
+}
+
+/* Real values that are Hermitian are symmetric, which comes first. */
+static strata_file_symmetry symmetry_of(Source source)
+{
+    static const strata_file_symmetry candidates[] = {
+        STRATA_FILE_SYMMETRIC, STRATA_FILE_SKEW_SYMMETRIC, STRATA_FILE_HERMITIAN};
+    for (size_t k = 0; k < (source.header.is_complex ? 3 : 2); k++) {
+        source.header.symmetry = candidates[k];
+        if (has_symmetry(&source)) {
+            return candidates[k];
+        }
+    }
+    return STRATA_FILE_GENERAL;
 }
 
 static bool is_listed(const Source *source, int32_t row, int32_t entry)
@@ -88,7 +119,8 @@ static strata_status write_header(Output *output, const Header *header)
 {
     int length = snprintf(output->next, OUTPUT_LINE_BYTES,
                           "%%%%MatrixMarket matrix %s %s %s\n%" PRId64 " %" PRId64,
-                          market_formats[header->format], market_fields[header->field],
+                          market_formats[header->format],
+                          header->is_complex ? "complex" : market_fields[header->field],
                           market_symmetries[header->symmetry], header->rows, header->cols);
     if (header->format == STRATA_FILE_COORDINATE) {
         length += snprintf(output->next + length, DECIMAL_BYTES, " %" PRId64, header->entries);
@@ -97,13 +129,18 @@ static strata_status write_header(Output *output, const Header *header)
 }
 
 /* Ends the line with a value at `text`. */
-static strata_status write_value(Writer *writer, double value, char *text)
+static strata_status write_value(Writer *writer, Number value, char *text)
 {
+    const double real = real_part(value);
     if (writer->source->header.field == STRATA_FILE_INTEGER) {
         *text = '-';
-        text = decimal_print_whole((uint64_t)fabs(value), text + (signbit(value) != 0));
+        text = decimal_print_whole((uint64_t)fabs(real), text + (signbit(real) != 0));
     } else {
-        text = decimal_print(writer->source->type, value, text);
+        text = decimal_print(writer->source->type, real, text);
+    }
+    if (writer->source->header.is_complex) {
+        *text++ = ' ';
+        text = decimal_print(writer->source->type, imaginary_part(value), text);
     }
     return output_end_line(&writer->output, text);
 }
@@ -134,7 +171,7 @@ static strata_status write_coordinates(Writer *writer)
 }
 
 /* Each row is asked for its columns in ascending order. */
-static double element(const Source *source, int32_t row, int32_t column)
+static Number element(const Source *source, int32_t row, int32_t column)
 {
     const Csr csr = source->csr;
     if (csr.offsets == NULL) {
@@ -153,7 +190,7 @@ static strata_status write_array(Writer *writer)
     const Header *header = &writer->source->header;
     for (int32_t column = 0; column < header->cols && header->rows > 0; column++) {
         for (int64_t row = market_first_row(header->symmetry, column); row < header->rows; row++) {
-            const double value = element(writer->source, (int32_t)row, column);
+            const Number value = element(writer->source, (int32_t)row, column);
             TRY(write_value(writer, value, writer->output.next));
         }
     }
@@ -180,8 +217,8 @@ static strata_status write_file(const Source *source, const char *path)
     return status;
 }
 
-static strata_status write_matrix(const strata_matrix *matrix, Header header, const char *path,
-                                  Arena *scratch)
+static strata_status write_matrix(const strata_matrix *matrix, Header header, bool picks_symmetry,
+                                  const char *path, Arena *scratch)
 {
     Source source = {header, matrix->pattern->csr, matrix->type, .base = matrix->base};
     int32_t *offsets = arena_host(scratch, index_bytes(STRATA_I32, header.rows + 1));
@@ -195,6 +232,9 @@ static strata_status write_matrix(const strata_matrix *matrix, Header header, co
     source.csr.offsets = offsets;
     source.csr.columns = columns;
     source.values = values;
+    if (picks_symmetry) {
+        source.header.symmetry = symmetry_of(source);
+    }
     TRY(check_and_count(&source));
     return write_file(&source, path);
 }
@@ -209,11 +249,17 @@ strata_status strata_matrix_write(const strata_matrix *matrix, const char *path,
     TRY(READ_STRUCT(options, &form));
     TRY(check_tag(form.format, STRATA_FILE_ARRAY, "format"));
     TRY(check_tag(form.field, STRATA_FILE_PATTERN, "field"));
-    TRY(check_tag(form.symmetry, STRATA_FILE_SKEW_SYMMETRIC, "symmetry"));
+    TRY(check_tag(form.symmetry, STRATA_FILE_FROM_VALUES, "symmetry"));
     TRY(check_reserved(form.reserved, "options"));
+    const bool picks_symmetry = form.symmetry == STRATA_FILE_FROM_VALUES;
+    const bool has_both_parts = is_complex(matrix->type) && form.field == STRATA_FILE_REAL;
+    if (form.symmetry == STRATA_FILE_HERMITIAN && !has_both_parts) {
+        form.symmetry = STRATA_FILE_SYMMETRIC;
+    }
     const Header header = {.format = form.format,
                            .field = form.field,
-                           .symmetry = form.symmetry,
+                           .is_complex = has_both_parts,
+                           .symmetry = picks_symmetry ? STRATA_FILE_GENERAL : form.symmetry,
                            .rows = matrix->pattern->csr.rows,
                            .cols = matrix->pattern->csr.cols};
     const char *fault = market_form_fault(&header);
@@ -222,7 +268,7 @@ strata_status strata_matrix_write(const strata_matrix *matrix, const char *path,
         TRY(check_count(header.rows * header.cols, "the array's element count"));
     }
     Arena scratch = {.context = matrix->context};
-    return arena_release(&scratch, write_matrix(matrix, header, path, &scratch));
+    return arena_release(&scratch, write_matrix(matrix, header, picks_symmetry, path, &scratch));
 }
 
 strata_status strata_vector_write(const char *path, strata_type type, int64_t length,
@@ -232,7 +278,10 @@ strata_status strata_vector_write(const char *path, strata_type type, int64_t le
     TRY(check_type(type));
     TRY(check_count(length, "length"));
     TRY(check_values(NULL, STRATA_HOST, type, values, length, "values"));
-    const Source source = {.header = {.format = STRATA_FILE_ARRAY, .rows = length, .cols = 1},
+    const Source source = {.header = {.format = STRATA_FILE_ARRAY,
+                                      .is_complex = is_complex(type),
+                                      .rows = length,
+                                      .cols = 1},
                            .type = type,
                            .values = values};
     return write_file(&source, path);
