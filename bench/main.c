@@ -41,7 +41,7 @@ static bool is_listed(const char *const *names, const char *name)
 /* The chosen operations or preconditioners that have a gallery problem among their own. */
 static uint64_t operations_for(const Options *options, const char *name)
 {
-    if (options->type == STRATA_F32 && !is_listed(suite, name)) {
+    if (options->type != STRATA_F64 && !is_listed(suite, name)) {
         return 0;
     }
     uint64_t found = 0;
@@ -175,7 +175,10 @@ static bool run_default_problems(Bench *bench)
         const Source source = {.name = strata_gallery_name(k)};
         TRY(run_problem(bench, source, operations_for(options, source.name), false));
     }
-    for (int k = 0; options->type == STRATA_F64 && application_name(k) != NULL; k++) {
+    for (int k = 0; application_name(k) != NULL; k++) {
+        if (options->type != (application_is_complex(k) ? STRATA_C128 : STRATA_F64)) {
+            continue;
+        }
         const Source source = {.name = application_name(k),
                                .size = application_full_size(k),
                                .is_application = true,

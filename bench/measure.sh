@@ -21,6 +21,9 @@ measure() {
 apart=(application application-bare block-{spmv,ilu0-setup,ilu0-refactor,ilu0-apply})
 measure f64 "${apart[@]/#/--skip=}"
 measure f32 --type f32 "${apart[@]/#/--skip=}"
+measure c128 --type c128 --op={spmv,spmm8,spmm32,analysis,sweep,sweep8} \
+    --op=ilu0-{setup,refactor,apply} --op={spgemm,spgemm-reuse,add,transpose}
+measure applications-c128 --type c128 --op application --no-peer
 measure blocks --op=block-{spmv,ilu0-setup,ilu0-refactor,ilu0-apply}
 measure applications --op application --op application-bare
 measure direct --op=direct-{setup,refactor,solve} --op=cholesky-{refactor,solve} \
@@ -29,8 +32,9 @@ measure direct --op=direct-{setup,refactor,solve} --op=cholesky-{refactor,solve}
 measure preconds --preconds
 measure preconds-real --preconds \
     "$matrices"/{nos2,bcsstk13,sts4098,bcsstk18,orsirr_1,sherman5,af23560}.mtx.gz
-# The complex matrix would be refused.
-mapfile -t real < <(find "$matrices" -name '*.mtx.gz' ! -name 'young1c*' | sort)
+# The complex matrices would be refused.
+mapfile -t real < <(find "$matrices" -name '*.mtx.gz' ! -name 'young1c*' ! -name 'conf5*' \
+    ! -name 'dwg961*' ! -name 'mhd1280*' | sort)
 measure real --op sweep --op ilu0-apply --op ilu0-refactor --op spmv "${real[@]}"
 measure deep --op sweep --op ilu0-refactor "$scratch"/{tridiagonal,profile,hubs}
 measure full-row --no-peer --op spmv --op spgemm --op spgemm-reuse --op add --op transpose \

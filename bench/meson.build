@@ -59,6 +59,7 @@ bench_sources = files(
   'core/compare.c',
   'core/device.c',
   'core/failure.c',
+  'core/gallery.c',
   'core/problem.c',
   'core/scope.c',
   'core/timing.c',

@@ -33,7 +33,7 @@ void print_usage(FILE *stream)
           "Times Strata beside cuSPARSE, hypre or cuDSS, or Strata's preconditioners against\n"
           "each other, and checks each result.\n"
           "Options: [--matrix (gallery|application|blocks):NAME[:SIZE] | FILE]...\n"
-          "         [--type f64|f32] [--json]",
+          "         [--type f64|f32|c128|c64] [--json]",
           stream);
     print_choices(stream, "Operations", false);
     print_choices(stream, "Preconditioners", true);
@@ -159,11 +159,13 @@ static bool add_source(const char *text, Options *options)
 
 static bool choose_type(const char *name, Options *options)
 {
-    if (strcmp(name, "f64") != 0 && strcmp(name, "f32") != 0) {
-        return FAIL("the type is \"%s\", not f64 or f32", name);
+    for (strata_type type = STRATA_F64; type <= STRATA_C64; type++) {
+        if (strcmp(name, strata_type_name(type)) == 0) {
+            options->type = type;
+            return true;
+        }
     }
-    options->type = strcmp(name, "f64") == 0 ? STRATA_F64 : STRATA_F32;
-    return true;
+    return FAIL("the type is \"%s\", not f64, f32, c128 or c64", name);
 }
 
 static bool take_option(int option, const char *argument, Options *options)

@@ -46,7 +46,7 @@ static void print_peers(const Device *device, const Options *options)
 
 void print_heading(const Device *device, const Options *options)
 {
-    printf("%s, %s.", device->name, is_f64(device) ? "f64" : "f32");
+    printf("%s, %s.", device->name, strata_type_name(device->type));
     if (options->preconds) {
         printf(" Strata's preconditioners.\n\n%-20s %-20s %-8s %10s %6s %10s %10s %10s %8s %10s\n",
                "precond", "matrix", "method", "set-up ms", "iters", "solve ms", "total ms",

@@ -1,5 +1,6 @@
 #include "core/block_shapes.h"
 
+#include "core/gallery.h"
 #include "core/vector.h"
 
 static const double off_diagonal = 0.05;
@@ -17,21 +18,21 @@ static bool build(Scope *scratch, const Source *source, strata_matrix **matrix)
 {
     const Device *device = scratch->device;
     strata_matrix *nodes = NULL;
-    TRY(strata_gallery_create(device->context, source->nodes, source->size, device->type, &nodes));
-    scope_own(scratch, nodes, release_matrix);
+    TRY(gallery_matrix(scratch, source->nodes, source->size, &nodes));
     strata_csr csr = {.size = sizeof csr};
     TRY(strata_matrix_view(nodes, &csr));
 
     const int64_t size = source->block_size;
     const int64_t count = csr.nnz * size * size;
-    double *scalars = scope_host(scratch, (size_t)csr.nnz * sizeof(double));
-    double *blocks = scope_host(scratch, (size_t)count * sizeof(double));
+    const int64_t parts = part_count(device, 1);
+    double *scalars = scope_host(scratch, (size_t)(parts * csr.nnz) * sizeof(double));
+    double *blocks = scope_host(scratch, (size_t)(parts * count) * sizeof(double));
     TRY(vector_download((Space){device, csr.nnz}, csr.values, scalars));
     double *next = blocks;
     for (int64_t e = 0; e < csr.nnz; e++) {
         for (int64_t i = 0; i < size; i++) {
-            for (int64_t j = 0; j < size; j++) {
-                *next++ = scalars[e] * (i == j ? 1 : off_diagonal);
+            for (int64_t j = 0; j < parts * size; j++) {
+                *next++ = scalars[parts * e + j % parts] * (i == j / parts ? 1 : off_diagonal);
             }
         }
     }

@@ -38,7 +38,7 @@ bool check_outputs(const Run *strata, const Run *peer, Row *row)
     TRY(vector_difference(output_space(peer), 1, strata->output, peer->output, &row->error));
     if (!isfinite(peer_norm)) {
         row_judge(row, LEFT_OUT, "the peer's result is not finite");
-    } else if (!(row->error <= (is_f64(peer->device) ? f64_tolerance : f32_tolerance))) {
+    } else if (!(row->error <= (is_double(peer->device) ? f64_tolerance : f32_tolerance))) {
         row_judge(row, WRONG, "the result differs from the peer's");
     }
     return true;

@@ -18,7 +18,11 @@ static bool open_peer(Device *device)
 
 bool device_open(Device *device, strata_type type)
 {
-    *device = (Device){.type = type, .data_type = type == STRATA_F64 ? CUDA_R_64F : CUDA_R_32F};
+    static const cudaDataType data_types[] = {[STRATA_F64] = CUDA_R_64F,
+                                              [STRATA_F32] = CUDA_R_32F,
+                                              [STRATA_C128] = CUDA_C_64F,
+                                              [STRATA_C64] = CUDA_C_32F};
+    *device = (Device){.type = type, .data_type = data_types[type]};
     const cudaError_t status = cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking);
     if (status != cudaSuccess) {
         device->stream = NULL;

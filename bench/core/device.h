@@ -34,14 +34,32 @@ bool device_pool_peak(const Device *device, int64_t *peak_bytes);
 /* Copies between any two memories, and waits. */
 bool device_transfer(const Device *device, void *target, const void *source, size_t bytes);
 
-static inline bool is_f64(const Device *device)
+static inline bool is_double(const Device *device)
 {
-    return device->type == STRATA_F64;
+    return device->type == STRATA_F64 || device->type == STRATA_C128;
+}
+
+static inline bool is_complex(const Device *device)
+{
+    return device->type == STRATA_C128 || device->type == STRATA_C64;
+}
+
+/* How many real numbers so many values are. */
+static inline int64_t part_count(const Device *device, int64_t count)
+{
+    return is_complex(device) ? 2 * count : count;
 }
 
 static inline size_t value_bytes(const Device *device, int64_t count)
 {
-    return (size_t)count * (is_f64(device) ? sizeof(double) : sizeof(float));
+    return (size_t)(count * strata_type_bytes(device->type));
 }
+
+/* SUCCEEDS for a routine that has a letter for each value type, as cusparseDcsrilu02 has. */
+#define TYPED_SUCCEEDS(device, library, name, ...) \
+    (bool)(((device)->type == STRATA_F64 && SUCCEEDS(library##D##name(__VA_ARGS__))) || \
+           ((device)->type == STRATA_F32 && SUCCEEDS(library##S##name(__VA_ARGS__))) || \
+           ((device)->type == STRATA_C128 && SUCCEEDS(library##Z##name(__VA_ARGS__))) || \
+           ((device)->type == STRATA_C64 && SUCCEEDS(library##C##name(__VA_ARGS__))))
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "applications/applications.h"
 #include "core/block_shapes.h"
+#include "core/gallery.h"
 #include "core/vector.h"
 #include "peer/sparse.h"
 
@@ -124,10 +125,24 @@ bool problem_add_blocks(Scope *scope, Problem *problem)
     return true;
 }
 
-static bool upload_values(Scope *scope, const double *host, int64_t count, void **values)
+/* `imaginary` may be NULL. */
+static bool upload_values(Scope *scope, const double *real, const double *imaginary, int64_t count,
+                          void **values)
 {
-    TRY(scope_allocate(scope, value_bytes(scope->device, count), values));
-    return vector_upload((Space){scope->device, count}, host, *values);
+    const Space space = {scope->device, count};
+    TRY(scope_allocate(scope, value_bytes(space.device, count), values));
+    if (!is_complex(space.device)) {
+        return vector_upload(space, real, *values);
+    }
+    Scope scratch = {.device = space.device};
+    double *parts = scope_host(&scratch, (size_t)count * sizeof(double[2]));
+    for (int64_t k = 0; k < count; k++) {
+        parts[2 * k] = real[k];
+        parts[2 * k + 1] = imaginary != NULL ? imaginary[k] : 0;
+    }
+    const bool sent = vector_upload(space, parts, *values);
+    scope_unwind(&scratch, 0);
+    return sent;
 }
 
 static bool upload_matrix(Scope *scope, const Application *host, Operand *a)
@@ -138,7 +153,7 @@ static bool upload_matrix(Scope *scope, const Application *host, Operand *a)
     void *values = NULL;
     TRY(upload_indices(scope, host->offsets, host->rows + 1, &offsets));
     TRY(upload_indices(scope, host->columns, nnz, &columns));
-    TRY(upload_values(scope, host->values, nnz, &values));
+    TRY(upload_values(scope, host->values, host->imaginary, nnz, &values));
     a->csr = (strata_csr){.size = sizeof a->csr,
                           .rows = host->rows,
                           .cols = host->rows,
@@ -154,9 +169,12 @@ static bool upload_matrix(Scope *scope, const Application *host, Operand *a)
 
 static bool upload_application(Scope *scope, const Application *host, Problem *problem)
 {
+    if (host->imaginary != NULL && !is_complex(scope->device)) {
+        return FAIL("%s is complex; give --type c128 or c64", problem->source.name);
+    }
     const int64_t nodes = host->rows / host->block_size;
     TRY(upload_matrix(scope, host, &problem->a));
-    TRY(upload_values(scope, host->b, host->rows, &problem->b));
+    TRY(upload_values(scope, host->b, NULL, host->rows, &problem->b));
     problem->facts.block_size = host->block_size > 1 ? host->block_size : 0;
     if (host->fields != NULL) {
         TRY(upload_indices(scope, host->fields, host->rows, &problem->facts.fields));
@@ -165,7 +183,8 @@ static bool upload_application(Scope *scope, const Application *host, Problem *p
         TRY(upload_matrix(scope, host->schur, &problem->facts.schur));
     }
     return host->coordinates == NULL ||
-           upload_values(scope, host->coordinates, DIMENSIONS * nodes, &problem->facts.coordinates);
+           upload_values(scope, host->coordinates, NULL, DIMENSIONS * nodes,
+                         &problem->facts.coordinates);
 }
 
 static bool load_application(Scope *scope, Problem *problem)
@@ -190,13 +209,13 @@ static bool load_through_strata(Scope *scope, Problem *problem)
     if (source->nodes != NULL) {
         problem->facts.block_size = source->block_size;
         TRY(block_shape_create(device, source, &a->matrix));
+        scope_own(scope, a->matrix, release_matrix);
     } else if (source->path != NULL) {
         TRY(strata_matrix_read(device->context, source->path, device->type, &a->matrix));
+        scope_own(scope, a->matrix, release_matrix);
     } else {
-        TRY(strata_gallery_create(device->context, source->name, source->size, device->type,
-                                  &a->matrix));
+        TRY(gallery_matrix(scope, source->name, source->size, &a->matrix));
     }
-    scope_own(scope, a->matrix, release_matrix);
     a->csr = (strata_csr){.size = sizeof a->csr};
     TRY(strata_matrix_view(a->matrix, &a->csr));
     TRY(vector_zeros(scope, a->csr.rows, &problem->b));
@@ -222,7 +241,7 @@ bool problem_load(Scope *scope, Source source, Problem *problem)
 int64_t problem_matrix_bytes(const Problem *problem)
 {
     const strata_csr *a = &problem->a.csr;
-    const int64_t value = a->type == STRATA_F64 ? sizeof(double) : sizeof(float);
+    const int64_t value = strata_type_bytes(a->type);
     return a->nnz * value + (a->nnz + a->rows + 1) * (int64_t)sizeof(int32_t);
 }
 
@@ -249,8 +268,9 @@ const char *problem_lacks(const Problem *problem, Needs needs)
     if (needs >= NEEDS_DIAGONAL && properties->missing_diagonals > 0) {
         return "diagonal entries are missing";
     }
-    if (needs >= NEEDS_SYMMETRIC_POSITIVE && !properties->symmetric) {
-        return "the matrix is not symmetric";
+    if (needs >= NEEDS_SYMMETRIC_POSITIVE && !properties->hermitian) {
+        return a->type == STRATA_C128 || a->type == STRATA_C64 ? "the matrix is not Hermitian"
+                                                               : "the matrix is not symmetric";
     }
     if (needs >= NEEDS_SYMMETRIC_POSITIVE && properties->positive_diagonals < a->rows) {
         return "the diagonal is not positive";

@@ -6,12 +6,17 @@ enum { COSINE_PERIOD = 65521 };
 
 Scalar scalar(const Device *device, double value)
 {
-    return is_f64(device) ? (Scalar){.f64 = value} : (Scalar){.f32 = (float)value};
+    return is_double(device) ? (Scalar){.c128 = {value, 0}} : (Scalar){.c64 = {(float)value, 0}};
 }
 
 static double scalar_value(const Device *device, Scalar value)
 {
-    return is_f64(device) ? value.f64 : value.f32;
+    return is_double(device) ? value.f64 : value.f32;
+}
+
+static int64_t parts_of(Space space)
+{
+    return part_count(space.device, space.length);
 }
 
 bool vector_zeros(Scope *scope, int64_t length, void **x)
@@ -25,9 +30,12 @@ bool vector_cosines(Scope *scope, int64_t length, void **x)
 {
     const Device *device = scope->device;
     int64_t filled = length < COSINE_PERIOD ? length : COSINE_PERIOD;
-    double *period = scope_host(scope, (size_t)filled * sizeof(double));
-    for (int64_t i = 0; i < filled; i++) {
-        period[i] = cos((double)i);
+    double *period = scope_host(scope, (size_t)part_count(device, filled) * sizeof(double));
+    for (int64_t k = 0; k < filled; k++) {
+        period[part_count(device, k)] = cos((double)k);
+        if (is_complex(device)) {
+            period[2 * k + 1] = sin(2 * (double)k);
+        }
     }
     TRY(scope_allocate(scope, value_bytes(device, length), x));
     TRY(vector_upload((Space){device, filled}, period, *x));
@@ -47,12 +55,12 @@ bool vector_scaled(Scope *scope, int64_t length, double factor, const void *x, v
 bool vector_upload(Space space, const double *host, void *x)
 {
     const size_t bytes = value_bytes(space.device, space.length);
-    if (is_f64(space.device)) {
+    if (is_double(space.device)) {
         return device_transfer(space.device, x, host, bytes);
     }
     Scope scope = {.device = space.device};
     float *narrow = scope_host(&scope, bytes);
-    for (int64_t i = 0; i < space.length; i++) {
+    for (int64_t i = 0; i < parts_of(space); i++) {
         narrow[i] = (float)host[i];
     }
     const bool sent = device_transfer(space.device, x, narrow, bytes);
@@ -63,13 +71,13 @@ bool vector_upload(Space space, const double *host, void *x)
 bool vector_download(Space space, const void *x, double *host)
 {
     const size_t bytes = value_bytes(space.device, space.length);
-    if (is_f64(space.device)) {
+    if (is_double(space.device)) {
         return device_transfer(space.device, host, x, bytes);
     }
     Scope scope = {.device = space.device};
     float *narrow = scope_host(&scope, bytes);
     const bool received = device_transfer(space.device, narrow, x, bytes);
-    for (int64_t i = 0; i < space.length; i++) {
+    for (int64_t i = 0; i < parts_of(space); i++) {
         host[i] = narrow[i];
     }
     scope_unwind(&scope, 0);
@@ -86,26 +94,27 @@ bool vector_scale(Space space, double alpha, void *x)
 {
     cublasHandle_t blas = space.device->blas;
     const Scalar a = scalar(space.device, alpha);
-    return is_f64(space.device) ? SUCCEEDS(cublasDscal(blas, (int)space.length, &a.f64, x, 1))
-                                : SUCCEEDS(cublasSscal(blas, (int)space.length, &a.f32, x, 1));
+    return is_double(space.device)
+               ? SUCCEEDS(cublasDscal(blas, (int)parts_of(space), &a.f64, x, 1))
+               : SUCCEEDS(cublasSscal(blas, (int)parts_of(space), &a.f32, x, 1));
 }
 
 bool vector_axpy(Space space, double alpha, const void *x, void *y)
 {
     cublasHandle_t blas = space.device->blas;
-    const int n = (int)space.length;
+    const int n = (int)parts_of(space);
     const Scalar a = scalar(space.device, alpha);
-    return is_f64(space.device) ? SUCCEEDS(cublasDaxpy(blas, n, &a.f64, x, 1, y, 1))
-                                : SUCCEEDS(cublasSaxpy(blas, n, &a.f32, x, 1, y, 1));
+    return is_double(space.device) ? SUCCEEDS(cublasDaxpy(blas, n, &a.f64, x, 1, y, 1))
+                                   : SUCCEEDS(cublasSaxpy(blas, n, &a.f32, x, 1, y, 1));
 }
 
 bool vector_dot(Space space, const void *x, const void *y, double *dot)
 {
     cublasHandle_t blas = space.device->blas;
-    const int n = (int)space.length;
+    const int n = (int)parts_of(space);
     Scalar sum = {0};
-    const bool done = is_f64(space.device) ? SUCCEEDS(cublasDdot(blas, n, x, 1, y, 1, &sum.f64))
-                                           : SUCCEEDS(cublasSdot(blas, n, x, 1, y, 1, &sum.f32));
+    const bool done = is_double(space.device) ? SUCCEEDS(cublasDdot(blas, n, x, 1, y, 1, &sum.f64))
+                                              : SUCCEEDS(cublasSdot(blas, n, x, 1, y, 1, &sum.f32));
     *dot = scalar_value(space.device, sum);
     return done;
 }
@@ -113,31 +122,29 @@ bool vector_dot(Space space, const void *x, const void *y, double *dot)
 bool vector_norm(Space space, const void *x, double *norm)
 {
     cublasHandle_t blas = space.device->blas;
-    const int n = (int)space.length;
+    const int n = (int)parts_of(space);
     Scalar result = {0};
-    const bool done = is_f64(space.device) ? SUCCEEDS(cublasDnrm2(blas, n, x, 1, &result.f64))
-                                           : SUCCEEDS(cublasSnrm2(blas, n, x, 1, &result.f32));
+    const bool done = is_double(space.device) ? SUCCEEDS(cublasDnrm2(blas, n, x, 1, &result.f64))
+                                              : SUCCEEDS(cublasSnrm2(blas, n, x, 1, &result.f32));
     *norm = scalar_value(space.device, result);
     return done;
 }
 
 bool vector_multiply(Space space, const void *d, const void *x, void *y)
 {
-    cublasHandle_t blas = space.device->blas;
     const int n = (int)space.length;
-    return is_f64(space.device)
-               ? SUCCEEDS(cublasDdgmm(blas, CUBLAS_SIDE_LEFT, n, 1, x, n, d, 1, y, n))
-               : SUCCEEDS(cublasSdgmm(blas, CUBLAS_SIDE_LEFT, n, 1, x, n, d, 1, y, n));
+    return TYPED_SUCCEEDS(space.device, cublas, dgmm, space.device->blas, CUBLAS_SIDE_LEFT, n, 1, x,
+                          n, d, 1, y, n);
 }
 
 bool vector_gemv(Space space, cublasOperation_t op, int count, double alpha, const void *v,
                  const void *x, double beta, void *y)
 {
     cublasHandle_t blas = space.device->blas;
-    const int n = (int)space.length;
+    const int n = (int)parts_of(space);
     const Scalar a = scalar(space.device, alpha);
     const Scalar b = scalar(space.device, beta);
-    return is_f64(space.device)
+    return is_double(space.device)
                ? SUCCEEDS(cublasDgemv(blas, op, n, count, &a.f64, v, n, x, 1, &b.f64, y, 1))
                : SUCCEEDS(cublasSgemv(blas, op, n, count, &a.f32, v, n, x, 1, &b.f32, y, 1));
 }

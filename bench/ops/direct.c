@@ -113,7 +113,7 @@ static bool judge_refinement(Run *run, const StrataFactors *factors, Row *row)
     row->iterations = run->iterations;
     if (!report->converged || refined.verdict == WRONG) {
         /* In f32 the tolerance is out of reach of many a well-factored matrix. */
-        row_judge(row, report->converged || is_f64(run->device) ? WRONG : LEFT_OUT,
+        row_judge(row, report->converged || is_double(run->device) ? WRONG : LEFT_OUT,
                   "refinement ends at a residual of %.1e (%s)", refined.error,
                   strata_reason_name(report->reason));
     }

@@ -39,7 +39,7 @@ static Space space_of(const Run *run)
 
 double solve_tolerance(const Run *run)
 {
-    return is_f64(run->device) ? 1e-8 : 1e-5;
+    return is_double(run->device) ? 1e-8 : 1e-5;
 }
 
 static int64_t iteration_limit(strata_precond_kind kind)
@@ -120,17 +120,20 @@ static bool try_policy(Run *run)
     return factorize(run, run->variant, run->state);
 }
 
-/* The peer's libraries cannot invert a diagonal, so it is handed the inverse, untimed. */
+/* The peer's libraries cannot invert a diagonal, so it is handed the inverse, untimed. Only CG
+ * uses it, so it is real. */
 static bool invert_diagonal(Run *run, void **inverse)
 {
     const Space space = space_of(run);
-    double *host = scope_host(&run->scope, (size_t)space.length * sizeof(double));
+    double *host =
+        scope_host(&run->scope, (size_t)part_count(run->device, space.length) * sizeof(double));
     TRY(vector_zeros(&run->scope, space.length, inverse));
     TRY(strata_matrix_diagonal(run->problem->a.matrix, STRATA_I32, 0, STRATA_DEVICE, NULL,
                                *inverse));
     TRY(vector_download(space, *inverse, host));
     for (int64_t i = 0; i < space.length; i++) {
-        host[i] = 1 / host[i];
+        double *real = &host[part_count(run->device, i)];
+        *real = 1 / *real;
     }
     return vector_upload(space, host, *inverse);
 }
@@ -147,6 +150,9 @@ static bool peer_choose(Run *run)
         .state_bytes = sizeof(PeerFactors), .variants = PEER_POLICIES, .timed = try_policy};
     PeerChoices *choices = run->state;
     const bool is_cg = method_of(run)->peer_method == peer_cg;
+    if (!is_cg && is_complex(run->device)) {
+        return FAIL("of its solvers, only CG takes complex values");
+    }
     const char *lack = is_cg ? problem_lacks(run->problem, NEEDS_SYMMETRIC_POSITIVE) : NULL;
     if (lack != NULL) {
         return FAIL("%s", lack);

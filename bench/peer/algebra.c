@@ -167,11 +167,6 @@ static void release_description(void *description)
     cusparseDestroyMatDescr(description);
 }
 
-/* The sum has one function for each type, with the same arguments. */
-#define GEAM(suffix, ...) \
-    (cusparseStatus_t)(is_f64(device) ? cusparseDcsrgeam2##suffix(__VA_ARGS__) \
-                                      : cusparseScsrgeam2##suffix(__VA_ARGS__))
-
 bool peer_add(Scope *scope, const strata_csr *a, const strata_csr *b, strata_csr *c)
 {
     const Device *device = scope->device;
@@ -184,19 +179,21 @@ bool peer_add(Scope *scope, const strata_csr *a, const strata_csr *b, strata_csr
     scope_own(scope, general, release_description);
     TRY(allocate_offsets(scope, rows, cols, c));
     Buffer work = {0};
-    TRY(GEAM(_bufferSizeExt, device->sparse, rows, cols, one, general, (int)a->nnz, a->values,
-             a->row_offsets, a->col_indices, one, general, (int)b->nnz, b->values, b->row_offsets,
-             b->col_indices, general, NULL, c->row_offsets, NULL, &work.bytes));
+    TRY(TYPED_SUCCEEDS(device, cusparse, csrgeam2_bufferSizeExt, device->sparse, rows, cols, one,
+                       general, (int)a->nnz, a->values, a->row_offsets, a->col_indices, one,
+                       general, (int)b->nnz, b->values, b->row_offsets, b->col_indices, general,
+                       NULL, c->row_offsets, NULL, &work.bytes));
     TRY(provide(scope, &work));
     int nnz = 0;
     TRY(cusparseXcsrgeam2Nnz(device->sparse, rows, cols, general, (int)a->nnz, a->row_offsets,
                              a->col_indices, general, (int)b->nnz, b->row_offsets, b->col_indices,
                              general, (int *)c->row_offsets, &nnz, work.memory));
     TRY(allocate_entries(scope, nnz, c));
-    return SUCCEEDS(GEAM(, device->sparse, rows, cols, one, general, (int)a->nnz, a->values,
-                         a->row_offsets, a->col_indices, one, general, (int)b->nnz, b->values,
-                         b->row_offsets, b->col_indices, general, (void *)c->values,
-                         (int *)c->row_offsets, (int *)c->col_indices, work.memory));
+    return TYPED_SUCCEEDS(device, cusparse, csrgeam2, device->sparse, rows, cols, one, general,
+                          (int)a->nnz, a->values, a->row_offsets, a->col_indices, one, general,
+                          (int)b->nnz, b->values, b->row_offsets, b->col_indices, general,
+                          (void *)c->values, (int *)c->row_offsets, (int *)c->col_indices,
+                          work.memory);
 }
 
 bool peer_transpose(Scope *scope, const strata_csr *a, strata_csr *c)

@@ -4,9 +4,7 @@
 
 /* Each routine has one function for each value type. */
 #define TYPED_CALL(name, p, ...) \
-    (is_f64((p)->device) \
-         ? SUCCEEDS(cusparseD##name((p)->device->sparse, direction(p), __VA_ARGS__)) \
-         : SUCCEEDS(cusparseS##name((p)->device->sparse, direction(p), __VA_ARGS__)))
+    TYPED_SUCCEEDS((p)->device, cusparse, name, (p)->device->sparse, direction(p), __VA_ARGS__)
 #define SHAPE(p) (int)(p)->csr.rows, (int)(p)->csr.nnz
 #define ARRAYS(p, values) (values), (p)->csr.row_offsets, (p)->csr.col_indices, (p)->csr.block_size
 

@@ -115,7 +115,7 @@ void boomeramg_close(void)
 
 const char *boomeramg_absence(const Device *device)
 {
-    return is_f64(device) ? NULL : "hypre is built for f64";
+    return device->type == STRATA_F64 ? NULL : "hypre is built for f64";
 }
 
 static bool create_pcg(HYPRE_Solver *solver)

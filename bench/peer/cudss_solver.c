@@ -48,8 +48,7 @@ void cudss_close(void)
 
 const char *cudss_absence(const Device *device)
 {
-    (void)device;
-    return NULL;
+    return is_complex(device) ? "cuDSS is set up here for real values" : NULL;
 }
 
 static void release_solver(void *object)

@@ -7,8 +7,7 @@
     (f)->device->sparse, (int)(f)->csr.rows, (int)(f)->csr.nnz, (f)->description, (f)->values, \
         (f)->csr.row_offsets, (f)->csr.col_indices
 #define TYPED_CALL(name, f, ...) \
-    (is_f64((f)->device) ? SUCCEEDS(cusparseD##name(LEADING_ARGUMENTS(f), __VA_ARGS__)) \
-                         : SUCCEEDS(cusparseS##name(LEADING_ARGUMENTS(f), __VA_ARGS__)))
+    TYPED_SUCCEEDS((f)->device, cusparse, name, LEADING_ARGUMENTS(f), __VA_ARGS__)
 
 static void release_description(void *description)
 {
@@ -87,7 +86,8 @@ bool peer_factors_analyze_sweeps(Scope *scope, void *b, void *x, PeerFactors *fa
         forward.diagonal = CUSPARSE_DIAG_TYPE_UNIT;
         backward.fill = CUSPARSE_FILL_MODE_UPPER;
     } else {
-        backward.op = CUSPARSE_OPERATION_TRANSPOSE;
+        backward.op = is_complex(scope->device) ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE
+                                                : CUSPARSE_OPERATION_TRANSPOSE;
     }
     const strata_csr *csr = &factors->csr;
     TRY(vector_zeros(scope, csr->rows, &factors->between));

@@ -71,6 +71,14 @@ def suite(rows: list[Row]) -> str:
     )
 
 
+def alone(rows: list[Row]) -> str:
+    """For problems that have no facts and no peer."""
+    lines = [
+        [f"`{row['matrix']}`", f"{row['rows']:,}", own_cell(row), memory_cell(row)] for row in rows
+    ]
+    return markdown([["Problem", "Rows", "Strata", "Memory over A's"], *lines])
+
+
 def time_loop(rows: list[Row]) -> str:
     least = min((row["total_ms"] for row in rows if row["converged"]), default=None)
 
