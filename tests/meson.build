@@ -9,6 +9,8 @@ test('solve command', python, args: ['-B', files('cli/solve_command.py'), strata
      timeout: 300)
 test('facts command', python, args: ['-B', files('cli/facts_command.py'), strata_command],
      timeout: 300)
+test('complex command', python, args: ['-B', files('cli/complex_command.py'), strata_command],
+     timeout: 300)
 test('coupled command', python, args: ['-B', files('cli/coupled_command.py'), strata_command],
      timeout: 300)
 test('layers', python, args: ['-B', files('scripts/layers.py')])

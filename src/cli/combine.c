@@ -2,39 +2,61 @@
 #include "interrupt.h"
 #include "progress.h"
 #include "report.h"
+#include "types.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct {
-    double alpha;
-    double beta;
+    double alpha[2]; /* A real and an imaginary part. */
+    double beta[2];
+    strata_op op_a;
+    strata_op op_b;
     double tolerance;
-} Scalars;
+} Formula;
 
-static strata_op op_of(const Invocation *invocation, const char *option)
+static bool has_complex_factor(const Formula *formula)
 {
-    return option_text(invocation, option) != NULL ? STRATA_TRANSPOSED : STRATA_PLAIN;
+    return formula->alpha[1] != 0 || formula->beta[1] != 0;
+}
+
+static Outcome add(const Formula *formula, const strata_matrix *a, const strata_matrix *b,
+                   strata_matrix **c)
+{
+    progress_phase("adding");
+    if (!has_complex_factor(formula)) {
+        return outcome_of(strata_matrix_add(formula->alpha[0], formula->op_a, a, formula->beta[0],
+                                            formula->op_b, b, c));
+    }
+    CALL(strata_matrix_add_pattern(formula->op_a, a, formula->op_b, b, c));
+    return outcome_of(strata_matrix_add_update_complex(*c, formula->alpha, a, formula->beta, b));
+}
+
+static Outcome multiply(const Formula *formula, const strata_matrix *a, const strata_matrix *b,
+                        strata_matrix **c)
+{
+    progress_phase("multiplying");
+    if (!has_complex_factor(formula)) {
+        return outcome_of(
+            strata_matrix_multiply(formula->alpha[0], formula->op_a, a, formula->op_b, b, c));
+    }
+    CALL(strata_matrix_multiply_pattern(formula->op_a, a, formula->op_b, b, c));
+    return outcome_of(strata_matrix_multiply_update_complex(*c, formula->alpha, a, b));
 }
 
 /* A matrix that is named twice is read once, so it may come from a pipe. */
-static Outcome combine(Invocation *invocation, Scalars scalars, strata_matrix **c)
+static Outcome combine(Invocation *invocation, const Formula *formula, strata_matrix **c)
 {
+    if (has_complex_factor(formula)) {
+        turn_complex(invocation);
+    }
     const int second = strcmp(invocation->operands[0], invocation->operands[1]) != 0;
     for (int k = 0; k <= second; k++) {
         strata_csr view;
         STEP(load_matrix(invocation, k, &view));
     }
-    const strata_matrix *a = invocation->matrices[0];
-    const strata_matrix *b = invocation->matrices[second];
-    const strata_op op_a = op_of(invocation, "transpose-a");
-    const strata_op op_b = op_of(invocation, "transpose-b");
-    if (invocation->command == &add_command) {
-        progress_phase("adding");
-        return outcome_of(strata_matrix_add(scalars.alpha, op_a, a, scalars.beta, op_b, b, c));
-    }
-    progress_phase("multiplying");
-    return outcome_of(strata_matrix_multiply(scalars.alpha, op_a, a, op_b, b, c));
+    STEP(settle_operands(invocation));
+    return (invocation->command == &add_command ? add : multiply)(formula, invocation->matrices[0],
+                                                                  invocation->matrices[second], c);
 }
 
 /* An Inf or a NaN in C is an overflow, unless an operand had one. */
@@ -69,24 +91,27 @@ static Outcome deliver(const Invocation *invocation, const strata_matrix *c)
     report_count(&report, "rows", view.rows);
     report_count(&report, "cols", view.cols);
     report_count(&report, "nnz", view.nnz);
+    report_type(&report, invocation);
     report_number(&report, "frobenius_norm", properties.frobenius_norm);
     return report_end(&report);
 }
 
 static Outcome run_combination(Invocation *invocation)
 {
-    Scalars scalars = {.alpha = 1, .beta = 1};
-    STEP(option_number(invocation, "alpha", -INFINITY, &scalars.alpha));
-    STEP(option_number(invocation, "beta", -INFINITY, &scalars.beta));
-    STEP(option_number(invocation, "drop", 0, &scalars.tolerance));
+    Formula formula = {.alpha = {1}, .beta = {1}};
+    STEP(option_complex(invocation, "alpha", formula.alpha));
+    STEP(option_complex(invocation, "beta", formula.beta));
+    STEP(option_op(invocation, "transpose-a", "conjugate-transpose-a", &formula.op_a));
+    STEP(option_op(invocation, "transpose-b", "conjugate-transpose-b", &formula.op_b));
+    STEP(option_number(invocation, "drop", 0, &formula.tolerance));
     STEP(check_output_option(invocation, "out"));
     clean_up_if_interrupted(invocation);
 
     strata_matrix *whole = NULL;
     strata_matrix *thinned = NULL;
-    Outcome outcome = combine(invocation, scalars, &whole);
-    if (outcome == SUCCEEDED && scalars.tolerance > 0) {
-        outcome = outcome_of(strata_matrix_drop(whole, scalars.tolerance, &thinned));
+    Outcome outcome = combine(invocation, &formula, &whole);
+    if (outcome == SUCCEEDED && formula.tolerance > 0) {
+        outcome = outcome_of(strata_matrix_drop(whole, formula.tolerance, &thinned));
     }
     if (outcome == SUCCEEDED) {
         outcome = deliver(invocation, thinned != NULL ? thinned : whole);
@@ -98,10 +123,14 @@ static Outcome run_combination(Invocation *invocation)
 
 /* A product takes all but the first. */
 static const Option options[] = {
-    {.name = "beta", .value = "BETA", .help = "The factor of B (default 1)."},
-    {.name = "alpha", .value = "ALPHA", .help = "The factor of A (default 1)."},
+    {.name = "beta", .value = "BETA", .help = "The factor of B, such as 2 or 2-0.5i (default 1)."},
+    {.name = "alpha",
+     .value = "ALPHA",
+     .help = "The factor of A, such as 2 or 2-0.5i (default 1)."},
     {.name = "transpose-a", .help = "Use the transpose of A."},
     {.name = "transpose-b", .help = "Use the transpose of B."},
+    {.name = "conjugate-transpose-a", .help = "Use the conjugate transpose of A."},
+    {.name = "conjugate-transpose-b", .help = "Use the conjugate transpose of B."},
     {.name = "drop", .value = "TOL", .help = "Leave out entries of magnitude below TOL."},
     {.name = "out", .value = "FILE", .help = "Write C as Matrix Market; - is standard output."},
     {0},

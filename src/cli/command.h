@@ -48,8 +48,8 @@ typedef struct Command Command;
 typedef struct {
     const Command *command;
     const char *operands[MAX_OPERANDS];
-    const char *values[MAX_OPTIONS]; /* Read them with the option_ functions. */
-    strata_type type;
+    const char *values[MAX_OPTIONS];       /* Read them with the option_ functions. */
+    strata_type type;                      /* See types.h. */
     strata_context *context;               /* From the first load_matrix on. */
     const char *device_name;               /* Likewise. */
     strata_matrix *matrices[MAX_OPERANDS]; /* By load_matrix; destroyed after the command. */
@@ -87,6 +87,13 @@ Outcome option_choice(const Invocation *invocation, const char *name, const char
                       int *choice);
 Outcome option_number(const Invocation *invocation, const char *name, double least, double *number);
 
+/* The same for a number that may be complex, such as 2-0.5i. */
+Outcome option_complex(const Invocation *invocation, const char *name, double parts[2]);
+
+/* Which of two switches was given, if any. Both together are an error. */
+Outcome option_op(const Invocation *invocation, const char *transpose,
+                  const char *conjugate_transpose, strata_op *op);
+
 /* A whole number from 1 up, such as 5000 or 5e3. */
 bool parse_count(const char *text, int64_t *count);
 
@@ -97,6 +104,9 @@ Outcome load_matrix(Invocation *invocation, int operand, strata_csr *view);
 
 /* The same for the first operand, with the vectors of strata_system_read. */
 Outcome load_matrix_and_vectors(Invocation *invocation, strata_csr *view, void **b, void **guess);
+
+/* Once all input is read: gives `invocation->matrices` the run's type. */
+Outcome settle_operands(Invocation *invocation);
 
 /* The NAME of gallery:NAME[:SIZE], which is empty if the operand is a file. */
 typedef struct {

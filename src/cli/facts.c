@@ -1,6 +1,7 @@
 #include "facts.h"
 
 #include "progress.h"
+#include "types.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,12 +18,46 @@ typedef struct {
     int64_t most_columns;
 } Fact;
 
-/* A file of columns, in either Matrix Market format. */
-typedef struct {
-    strata_context *host;
-    strata_matrix *sparse;
-    char *values;
-} Columns;
+static const Fact column_facts[COLUMN_FACTS] = {
+    {"coordinates", strata_matrix_set_coordinates, 3},
+    {"near-null", strata_matrix_set_near_null, STRATA_MAX_NULL_VECTORS},
+    {"null-space", strata_matrix_set_null_space, STRATA_MAX_NULL_VECTORS},
+};
+
+static bool is_constant_null_space(const Invocation *invocation, Fact fact)
+{
+    const char *text = option_text(invocation, fact.option);
+    return fact.set == strata_matrix_set_null_space && text != NULL &&
+           strcasecmp(text, "constant") == 0;
+}
+
+Outcome read_facts(Invocation *invocation, FactFiles *files)
+{
+    progress_phase("reading the facts");
+    const char *path = option_text(invocation, "schur-matrix");
+    if (path != NULL) {
+        STEP(read_matrix_file(invocation, invocation->context, path, &files->schur, NULL, NULL));
+    }
+    const strata_context_options options = {.size = sizeof options, .backend = STRATA_BACKEND_CPU};
+    CALL(strata_context_create(&options, &files->host));
+    for (int k = 0; k < COLUMN_FACTS; k++) {
+        path = option_text(invocation, column_facts[k].option);
+        if (path != NULL && !is_constant_null_space(invocation, column_facts[k])) {
+            STEP(read_matrix_file(invocation, files->host, path, &files->columns[k], NULL, NULL));
+        }
+    }
+    return SUCCEEDED;
+}
+
+void free_facts(FactFiles *files)
+{
+    strata_matrix_destroy(files->schur);
+    for (int k = 0; k < COLUMN_FACTS; k++) {
+        strata_matrix_destroy(files->columns[k]);
+    }
+    strata_context_destroy(files->host);
+    *files = (FactFiles){0};
+}
 
 static void fill_dense(strata_csr sparse, char *dense)
 {
@@ -38,14 +73,12 @@ static void fill_dense(strata_csr sparse, char *dense)
 }
 
 /* A file that is too wide to be the columns, and short enough to be their transpose, is that. */
-static Outcome state_from(const Invocation *invocation, Fact fact, const char *path, Columns *file)
+static Outcome state_columns(const Invocation *invocation, Fact fact, const strata_matrix *file)
 {
-    const strata_context_options options = {.size = sizeof options, .backend = STRATA_BACKEND_CPU};
+    const char *path = option_text(invocation, fact.option);
     strata_csr view = {.size = sizeof view};
     strata_csr system = {.size = sizeof system};
-    CALL(strata_context_create(&options, &file->host));
-    CALL(strata_matrix_read(file->host, input_path(path), invocation->type, &file->sparse));
-    CALL(strata_matrix_view(file->sparse, &view));
+    CALL(strata_matrix_view(file, &view));
     CALL(strata_matrix_view(invocation->matrices[0], &system));
     const bool is_transposed =
         view.cols > fact.most_columns || (view.cols == system.rows && view.rows < view.cols);
@@ -57,33 +90,20 @@ static Outcome state_from(const Invocation *invocation, Fact fact, const char *p
                         " rows, and the most columns are %" PRId64,
                         fact.option, path, view.rows, view.cols, system.rows, fact.most_columns);
     }
-    file->values = calloc((size_t)(rows * columns), (size_t)strata_type_bytes(view.type));
-    if (file->values == NULL) {
+    char *values = calloc((size_t)(rows * columns), (size_t)strata_type_bytes(system.type));
+    if (values == NULL) {
         return COMPLAIN(NOT_SOLVED, "out of host memory for %s", path);
     }
-    fill_dense(view, file->values);
-    const strata_status status = fact.set(invocation->matrices[0], STRATA_HOST,
-                                          is_transposed ? STRATA_COLUMN_MAJOR : STRATA_ROW_MAJOR,
-                                          rows, columns, file->values);
+    fill_dense(view, values);
+    settle_values(invocation, view.type, rows * columns, values);
+    const strata_status status =
+        fact.set(invocation->matrices[0], STRATA_HOST,
+                 is_transposed ? STRATA_COLUMN_MAJOR : STRATA_ROW_MAJOR, rows, columns, values);
+    free(values);
     if (status == STRATA_ERROR_ARGUMENT) {
         return COMPLAIN(BAD_INPUT, "--%s %s: %s", fact.option, path, strata_error_message());
     }
     return outcome_of(status);
-}
-
-static Outcome state_columns(const Invocation *invocation, Fact fact)
-{
-    const char *path = option_text(invocation, fact.option);
-    if (path == NULL) {
-        return SUCCEEDED;
-    }
-    progress_phase("reading the facts");
-    Columns file = {0};
-    const Outcome outcome = state_from(invocation, fact, path, &file);
-    free(file.values);
-    strata_matrix_destroy(file.sparse);
-    strata_context_destroy(file.host);
-    return outcome;
 }
 
 static Outcome state_block_size(const Invocation *invocation)
@@ -158,24 +178,21 @@ static Outcome state_labels(const Invocation *invocation, Labels fact, int64_t r
     return outcome;
 }
 
-static Outcome state_schur_matrix(const Invocation *invocation)
+static Outcome state_schur_matrix(const Invocation *invocation, strata_matrix **schur)
 {
     const char *path = option_text(invocation, "schur-matrix");
     if (path == NULL) {
         return SUCCEEDED;
     }
-    progress_phase("reading the facts");
-    strata_matrix *schur = NULL;
-    CALL(strata_matrix_read(invocation->context, input_path(path), invocation->type, &schur));
-    const strata_status status = strata_matrix_set_schur_matrix(invocation->matrices[0], schur);
-    strata_matrix_destroy(schur);
+    STEP(settle_matrix(invocation, 1, schur));
+    const strata_status status = strata_matrix_set_schur_matrix(invocation->matrices[0], *schur);
     if (status == STRATA_ERROR_ARGUMENT) {
         return COMPLAIN(BAD_INPUT, "--schur-matrix %s: %s", path, strata_error_message());
     }
     return outcome_of(status);
 }
 
-Outcome state_facts(const Invocation *invocation)
+Outcome state_facts(const Invocation *invocation, FactFiles *files)
 {
     strata_csr system = {.size = sizeof system};
     CALL(strata_matrix_view(invocation->matrices[0], &system));
@@ -184,14 +201,13 @@ Outcome state_facts(const Invocation *invocation)
         invocation, (Labels){"order", 1, system.rows, ", whose first entry is order[0]", set_order},
         system.rows));
     STEP(state_labels(invocation, (Labels){"fields", 0, 1, "", set_fields}, system.rows));
-    STEP(state_schur_matrix(invocation));
-    STEP(state_columns(invocation, (Fact){"coordinates", strata_matrix_set_coordinates, 3}));
-    STEP(state_columns(invocation,
-                       (Fact){"near-null", strata_matrix_set_near_null, STRATA_MAX_NULL_VECTORS}));
-    const char *null_space = option_text(invocation, "null-space");
-    if (null_space != NULL && strcasecmp(null_space, "constant") == 0) {
-        return outcome_of(strata_matrix_set_constant_null_space(invocation->matrices[0]));
+    STEP(state_schur_matrix(invocation, &files->schur));
+    for (int k = 0; k < COLUMN_FACTS; k++) {
+        if (files->columns[k] != NULL) {
+            STEP(state_columns(invocation, column_facts[k], files->columns[k]));
+        } else if (is_constant_null_space(invocation, column_facts[k])) {
+            CALL(strata_matrix_set_constant_null_space(invocation->matrices[0]));
+        }
     }
-    return state_columns(
-        invocation, (Fact){"null-space", strata_matrix_set_null_space, STRATA_MAX_NULL_VECTORS});
+    return SUCCEEDED;
 }

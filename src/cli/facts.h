@@ -4,6 +4,21 @@
 
 #include "command.h"
 
-Outcome state_facts(const Invocation *invocation);
+enum { COLUMN_FACTS = 3 };
+
+/* The files that may be complex. Each is NULL unless it is named. */
+typedef struct {
+    strata_matrix *schur;
+    strata_context *host; /* Holds the columns. */
+    strata_matrix *columns[COLUMN_FACTS];
+} FactFiles;
+
+/* Comes first, since a file may change the run's type, and with it the matrix. */
+Outcome read_facts(Invocation *invocation, FactFiles *files);
+
+Outcome state_facts(const Invocation *invocation, FactFiles *files);
+
+/* It may be called twice. */
+void free_facts(FactFiles *files);
 
 #endif

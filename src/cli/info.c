@@ -1,6 +1,7 @@
 /* strata info: a matrix's shape, symmetry, norm and depth. */
 #include "progress.h"
 #include "report.h"
+#include "types.h"
 
 static Outcome count_levels(const strata_matrix *matrix, strata_triangle triangle, int64_t *count)
 {
@@ -32,7 +33,11 @@ static Outcome run_info(Invocation *invocation)
     report_count(&report, "rows", view.rows);
     report_count(&report, "cols", view.cols);
     report_count(&report, "nnz", view.nnz);
+    report_type(&report, invocation);
     report_flag(&report, "symmetric", properties.symmetric != 0);
+    if (has_complex_type(invocation)) {
+        report_flag(&report, "hermitian", properties.hermitian != 0);
+    }
     report_count(&report, "missing_diagonals", properties.missing_diagonals);
     report_number(&report, "frobenius_norm", properties.frobenius_norm);
     report_count(&report, "levels_lower", levels_lower);

@@ -1,6 +1,7 @@
 /* The matrices and files that a command line names. */
 #include "command.h"
 #include "progress.h"
+#include "types.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -128,10 +129,7 @@ static Outcome load(Invocation *invocation, int operand, strata_csr *view, void 
         STEP(generate(invocation, text, matrix));
     } else {
         progress_phase("reading the matrix");
-        strata_context *context = invocation->context;
-        const char *path = input_path(text);
-        CALL(b != NULL ? strata_system_read(context, path, invocation->type, matrix, b, guess)
-                       : strata_matrix_read(context, path, invocation->type, matrix));
+        STEP(read_matrix_file(invocation, invocation->context, text, matrix, b, guess));
     }
     view->size = sizeof *view;
     return outcome_of(strata_matrix_view(*matrix, view));
@@ -145,4 +143,13 @@ Outcome load_matrix(Invocation *invocation, int operand, strata_csr *view)
 Outcome load_matrix_and_vectors(Invocation *invocation, strata_csr *view, void **b, void **guess)
 {
     return load(invocation, 0, view, b, guess);
+}
+
+Outcome settle_operands(Invocation *invocation)
+{
+    for (int k = 0; k < MAX_OPERANDS && invocation->matrices[k] != NULL; k++) {
+        const int32_t base = gallery_part(invocation->operands[k]) == NULL;
+        STEP(settle_matrix(invocation, base, &invocation->matrices[k]));
+    }
+    return SUCCEEDED;
 }

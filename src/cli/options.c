@@ -14,7 +14,9 @@ enum { OPERAND = 1, FIRST_OPTION = 256 };
 enum { HELP_COLUMN = 27, HELP_WIDTH = 100 };
 
 static const Option common_options[] = {
-    {.name = "type", .value = "TYPE", .help = "f64 (the default) or f32."},
+    {.name = "type",
+     .value = "TYPE",
+     .help = "f64, f32, c128 or c64. Default: f64, or c128 if any input is complex."},
     {.name = "device",
      .value = "DEVICE",
      .help = "auto (the default: the GPU if there is one), gpu or cpu."},
@@ -109,6 +111,58 @@ Outcome option_number(const Invocation *invocation, const char *name, double lea
     return *number >= least
                ? SUCCEEDED
                : COMPLAIN(BAD_INPUT, "--%s is %s; it must be at least %g", name, text, least);
+}
+
+/* Takes a term such as 2, -0.5i or +j from the front of the text. */
+static bool take_term(const char **text, bool is_imaginary, double *part)
+{
+    char *end = NULL;
+    double number = strtod(*text, &end);
+    if (end == *text && is_imaginary) {
+        number = *end == '-' ? -1 : 1;
+        end += *end == '-' || *end == '+';
+    }
+    const bool has_unit = *end == 'i' || *end == 'j';
+    if (has_unit != is_imaginary || end + has_unit == *text || !isfinite(number)) {
+        return false;
+    }
+    *text = end + has_unit;
+    *part = number;
+    return true;
+}
+
+Outcome option_complex(const Invocation *invocation, const char *name, double parts[2])
+{
+    const char *text = option_text(invocation, name);
+    if (text == NULL) {
+        return SUCCEEDED;
+    }
+    const char *rest = text;
+    parts[0] = parts[1] = 0;
+    if (!take_term(&rest, false, &parts[0]) || *rest == '+' || *rest == '-') {
+        take_term(&rest, true, &parts[1]);
+    }
+    return rest != text && *rest == '\0'
+               ? SUCCEEDED
+               : COMPLAIN(
+                     BAD_INPUT,
+                     "--%s is \"%s\"; it must be a finite number, such as 0.01, 1e-6 or 2-0.5i",
+                     name, text);
+}
+
+Outcome option_op(const Invocation *invocation, const char *transpose,
+                  const char *conjugate_transpose, strata_op *op)
+{
+    *op = option_text(invocation, transpose) != NULL ? STRATA_TRANSPOSED : STRATA_PLAIN;
+    if (option_text(invocation, conjugate_transpose) == NULL) {
+        return SUCCEEDED;
+    }
+    if (*op == STRATA_TRANSPOSED) {
+        return COMPLAIN(BAD_INPUT, "--%s and --%s are both given; choose one", transpose,
+                        conjugate_transpose);
+    }
+    *op = STRATA_CONJUGATE_TRANSPOSED;
+    return SUCCEEDED;
 }
 
 static const char *type_name(int type)

@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include "progress.h"
+#include "types.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -53,6 +54,13 @@ void report_text(Report *report, const char *key, const char *text)
         json_text(&report->object, key, text);
     } else {
         fputs(text != NULL ? text : "-", begin_field(report, key));
+    }
+}
+
+void report_type(Report *report, const Invocation *invocation)
+{
+    if (has_complex_type(invocation)) {
+        report_text(report, "type", strata_type_name(invocation->type));
     }
 }
 

@@ -14,6 +14,9 @@ typedef struct {
 Report report_begin(const Invocation *invocation);
 Outcome report_end(Report *report);
 
+/* The key `type`, only if that is complex. */
+void report_type(Report *report, const Invocation *invocation);
+
 /* NULL, a negative count and, in JSON, a number that is not finite all show as absent. */
 void report_text(Report *report, const char *key, const char *text);
 void report_count(Report *report, const char *key, int64_t count);

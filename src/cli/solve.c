@@ -13,11 +13,20 @@
 typedef struct {
     Invocation *invocation;
     const char *settings;
+    strata_op op;
     System system;
+    FactFiles facts;
     History history;
     strata_solver *solver;
     SolveOutcome outcome;
 } Solve;
+
+static strata_status (*const solve_by_op[])(strata_solver *, strata_memory, const void *, void *,
+                                            strata_solve_report *) = {
+    [STRATA_PLAIN] = strata_solver_solve,
+    [STRATA_TRANSPOSED] = strata_solver_solve_transposed,
+    [STRATA_CONJUGATE_TRANSPOSED] = strata_solver_solve_conjugate_transposed,
+};
 
 static Outcome check_outputs(const Invocation *invocation)
 {
@@ -79,10 +88,14 @@ static Outcome solve_system(Solve *solve)
     Invocation *invocation = solve->invocation;
     SolveOutcome *outcome = &solve->outcome;
     STEP(read_settings(invocation, &solve->settings));
+    STEP(option_op(invocation, "transpose", "conjugate-transpose", &solve->op));
     STEP(check_outputs(invocation));
     clean_up_if_interrupted(invocation);
-    STEP(system_load(invocation, &solve->system));
-    STEP(state_facts(invocation));
+    STEP(system_read(invocation, &solve->system));
+    STEP(read_facts(invocation, &solve->facts));
+    STEP(system_prepare(invocation, &solve->system));
+    STEP(state_facts(invocation, &solve->facts));
+    free_facts(&solve->facts);
 
     progress_phase("setting up");
     const double start = milliseconds();
@@ -96,9 +109,8 @@ static Outcome solve_system(Solve *solve)
     CALL(status);
 
     progress_phase("solving");
-    const bool is_transposed = option_text(invocation, "transpose") != NULL;
-    CALL((is_transposed ? strata_solver_solve_transposed : strata_solver_solve)(
-        solve->solver, STRATA_DEVICE, solve->system.b, solve->system.x, &outcome->result));
+    CALL(solve_by_op[solve->op](solve->solver, STRATA_DEVICE, solve->system.b.device,
+                                solve->system.x.device, &outcome->result));
     outcome->solve_ms = milliseconds() - start - outcome->setup_ms;
     return conclude(solve);
 }
@@ -109,6 +121,7 @@ static Outcome run_solve(Invocation *invocation)
     const Outcome outcome = solve_system(&solve);
     strata_solver_destroy(solve.solver);
     system_free(invocation, &solve.system);
+    free_facts(&solve.facts);
     history_free(&solve.history);
     return outcome;
 }
@@ -116,11 +129,13 @@ static Outcome run_solve(Invocation *invocation)
 static const Option solve_options[] = {
     {.name = "rhs",
      .value = "FILE",
-     .help = "b. Default: the matrix file's or the gallery's own, or A v with v[i] = cos(i)."},
+     .help = "b. Default: the matrix file's or the gallery's own, or A v with v[k] = cos(k), "
+             "plus i sin(2k) in a complex type."},
     {.name = "guess",
      .value = "FILE",
      .help = "The first x. Default: the matrix file's own, or 0."},
     {.name = "transpose", .help = "Solve with the transpose of A."},
+    {.name = "conjugate-transpose", .help = "Solve with the conjugate transpose of A."},
     {.name = "block-size",
      .value = "K",
      .help = "Each K consecutive rows are one node's unknowns. Default: found from the pattern."},
@@ -133,7 +148,7 @@ static const Option solve_options[] = {
     {.name = "null-space",
      .value = "FILE",
      .help = "Up to 16 columns that A annihilates, or the word constant. They are projected out of "
-             "x and, if A is symmetric, out of b."},
+             "x and, if A is Hermitian, out of b."},
     {.name = "fields",
      .value = "FILE",
      .help =

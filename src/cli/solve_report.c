@@ -59,6 +59,7 @@ Outcome print_solve_report(const Invocation *invocation, const strata_csr *view,
     report_text(&report, "device", invocation->device_name);
     report_count(&report, "rows", view->rows);
     report_count(&report, "nnz", view->nnz);
+    report_type(&report, invocation);
     report_text(&report, "method", setting_value(result->settings, "method", "auto").text);
     report_precond(&report, result->settings);
     report_count(&report, "inserted_diagonals", result->inserted_diagonals);

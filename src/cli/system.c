@@ -1,97 +1,98 @@
 #include "system.h"
 
 #include "progress.h"
+#include "types.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static Outcome upload(const Invocation *invocation, const System *system, void **vector)
+static Outcome download(const Invocation *invocation, int64_t rows, const Vector *vector)
 {
-    if (*vector == NULL) {
-        CALL(strata_buffer_create(invocation->context, system->vector_bytes, vector));
+    return outcome_of(strata_buffer_copy(invocation->context,
+                                         rows * strata_type_bytes(vector->type), STRATA_DEVICE,
+                                         vector->device, STRATA_HOST, vector->host));
+}
+
+/* The option's file, or else the matrix file's own vector, or else zeros. */
+static Outcome read_vector(Invocation *invocation, const strata_csr *view, const char *option,
+                           Vector *vector)
+{
+    const char *path = option_text(invocation, option);
+    vector->type = view->type;
+    vector->is_given = path != NULL || vector->device != NULL;
+    vector->host = calloc((size_t)view->rows + 1, (size_t)strata_type_bytes(STRATA_C128));
+    if (vector->host == NULL) {
+        return COMPLAIN(NOT_SOLVED, "out of host memory for a vector");
     }
-    return outcome_of(strata_buffer_copy(invocation->context, system->vector_bytes, STRATA_HOST,
-                                         system->host_vector, STRATA_DEVICE, *vector));
-}
-
-static Outcome download_x(const Invocation *invocation, const System *system)
-{
-    return outcome_of(strata_buffer_copy(invocation->context, system->vector_bytes, STRATA_DEVICE,
-                                         system->x, STRATA_HOST, system->host_vector));
-}
-
-static Outcome read_vector(const Invocation *invocation, const System *system, const char *path,
-                           void **vector)
-{
-    CALL(strata_vector_read(input_path(path), invocation->type, system->view.rows,
-                            system->host_vector));
-    return upload(invocation, system, vector);
-}
-
-/* AmgX writes zeros where it has no guess, and the automatic choice does better if it knows. */
-static Outcome load_guess(const Invocation *invocation, System *system)
-{
-    const char *path = option_text(invocation, "guess");
     if (path != NULL) {
-        return read_vector(invocation, system, path, &system->x);
+        return read_vector_file(invocation, path, view->rows, &vector->type, vector->host);
     }
-    if (system->x == NULL) {
-        return upload(invocation, system, &system->x);
-    }
-    STEP(download_x(invocation, system));
-    for (int64_t k = 0; k < system->vector_bytes; k++) {
-        system->has_guess |= ((const char *)system->host_vector)[k] != 0;
-    }
-    return SUCCEEDED;
+    return vector->is_given ? download(invocation, view->rows, vector) : SUCCEEDED;
 }
 
-static Outcome load_rhs(const Invocation *invocation, System *system)
+Outcome system_read(Invocation *invocation, System *system)
 {
-    const char *path = option_text(invocation, "rhs");
-    if (path != NULL) {
-        return read_vector(invocation, system, path, &system->b);
-    }
-    if (system->b != NULL) {
-        return SUCCEEDED;
-    }
-    const GalleryName name = gallery_name(invocation->operands[0]);
-    CALL(strata_buffer_create(invocation->context, system->vector_bytes, &system->b));
-    return outcome_of(strata_gallery_rhs(invocation->matrices[0],
-                                         name.text[0] != '\0' ? name.text : NULL, STRATA_DEVICE,
-                                         system->b));
-}
-
-Outcome system_load(Invocation *invocation, System *system)
-{
-    const strata_csr *view = &system->view;
-    STEP(load_matrix_and_vectors(invocation, &system->view, &system->b, &system->x));
+    strata_csr *view = &system->view;
+    STEP(load_matrix_and_vectors(invocation, view, &system->b.device, &system->x.device));
     if (view->rows != view->cols) {
         return COMPLAIN(BAD_INPUT,
                         "%s is %" PRId64 " by %" PRId64 ", but solve needs a square matrix",
                         invocation->operands[0], view->rows, view->cols);
     }
-    system->vector_bytes = view->rows * strata_type_bytes(invocation->type);
-    system->host_vector = calloc((size_t)system->vector_bytes + 1, 1);
-    if (system->host_vector == NULL) {
-        return COMPLAIN(NOT_SOLVED, "out of host memory for a vector");
-    }
+    progress_phase("reading the vectors");
+    STEP(read_vector(invocation, view, "guess", &system->x));
+    return read_vector(invocation, view, "rhs", &system->b);
+}
+
+static Outcome upload(const Invocation *invocation, int64_t rows, Vector *vector)
+{
+    const int64_t bytes = rows * strata_type_bytes(invocation->type);
+    settle_values(invocation, vector->type, rows, vector->host);
+    vector->type = invocation->type;
+    strata_buffer_destroy(invocation->context, vector->device);
+    CALL(strata_buffer_create(invocation->context, bytes, &vector->device));
+    return outcome_of(strata_buffer_copy(invocation->context, bytes, STRATA_HOST, vector->host,
+                                         STRATA_DEVICE, vector->device));
+}
+
+static Outcome make_rhs(const Invocation *invocation, int64_t bytes, void **b)
+{
+    const GalleryName name = gallery_name(invocation->operands[0]);
+    CALL(strata_buffer_create(invocation->context, bytes, b));
+    return outcome_of(strata_gallery_rhs(
+        invocation->matrices[0], name.text[0] != '\0' ? name.text : NULL, STRATA_DEVICE, *b));
+}
+
+Outcome system_prepare(Invocation *invocation, System *system)
+{
+    const int64_t rows = system->view.rows;
+    const int64_t bytes = rows * strata_type_bytes(invocation->type);
     progress_phase("preparing the vectors");
-    STEP(load_guess(invocation, system));
-    STEP(load_rhs(invocation, system));
+    STEP(settle_operands(invocation));
+    CALL(strata_matrix_view(invocation->matrices[0], &system->view));
+    STEP(upload(invocation, rows, &system->x));
+    /* AmgX writes zeros where it has no guess, and the automatic choice does better if it knows. */
+    const bool is_amgx_guess = system->x.is_given && option_text(invocation, "guess") == NULL;
+    for (int64_t k = 0; is_amgx_guess && k < bytes; k++) {
+        system->has_guess |= ((const char *)system->x.host)[k] != 0;
+    }
+    STEP(system->b.is_given ? upload(invocation, rows, &system->b)
+                            : make_rhs(invocation, bytes, &system->b.device));
     return outcome_of(strata_context_synchronize(invocation->context));
 }
 
 Outcome system_write_solution(const Invocation *invocation, const System *system, const char *path)
 {
     progress_phase("writing the solution");
-    STEP(download_x(invocation, system));
+    STEP(download(invocation, system->view.rows, &system->x));
     return outcome_of(strata_vector_write(output_path(path), invocation->type, system->view.rows,
-                                          system->host_vector));
+                                          system->x.host));
 }
 
 void system_free(const Invocation *invocation, System *system)
 {
-    strata_buffer_destroy(invocation->context, system->b);
-    strata_buffer_destroy(invocation->context, system->x);
-    free(system->host_vector);
+    strata_buffer_destroy(invocation->context, system->b.device);
+    strata_buffer_destroy(invocation->context, system->x.device);
+    free(system->b.host);
+    free(system->x.host);
 }

@@ -4,17 +4,26 @@
 
 #include "command.h"
 
+typedef struct {
+    strata_type type;
+    bool is_given; /* By an option, or by the matrix's file. */
+    void *host;
+    void *device; /* The solve uses this one, so that the time is its alone. */
+} Vector;
+
 /* A is the invocation's first matrix. All zeros is an empty one. */
 typedef struct {
     strata_csr view;
-    int64_t vector_bytes;
-    void *b; /* On the device, so that the time is the solve's alone. */
-    void *x; /* The guess, or zeros. */
+    Vector b;
+    Vector x; /* The guess, or zeros. */
     bool has_guess;
-    void *host_vector;
 } System;
 
-Outcome system_load(Invocation *invocation, System *system);
+Outcome system_read(Invocation *invocation, System *system);
+
+/* Once all input is read: gives the system the run's type, and puts its vectors on the device. */
+Outcome system_prepare(Invocation *invocation, System *system);
+
 Outcome system_write_solution(const Invocation *invocation, const System *system, const char *path);
 void system_free(const Invocation *invocation, System *system);
 

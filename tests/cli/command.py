@@ -369,7 +369,8 @@ class PublicMatrix(CommandTest):
         self.skipTest("the public test files are absent")
 
     def check_complex(self):
-        self.strata("info", self.path, "--device", DEVICE, status=2, cause="complex")
+        self.strata("info", self.path, "--type", "f64", status=2, cause="complex")
+        self.assert_fields(self.report("info", self.path), type="c128", rows=841)
 
     def check_info(self):
         keys = "rows", "cols", "nnz", "levels_lower", "levels_upper"

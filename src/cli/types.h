@@ -1,0 +1,27 @@
+/* The type of a run. Without --type it is f64 until an input proves complex, and then c128. A pipe
+ * can be read only once, so what was read before that is converted. */
+#ifndef STRATA_CLI_TYPES_H
+#define STRATA_CLI_TYPES_H
+
+#include "command.h"
+
+bool has_complex_type(const Invocation *invocation);
+
+/* For an input that is complex. It does nothing against --type. */
+void turn_complex(Invocation *invocation);
+
+/* As strata_system_read_any. */
+Outcome read_matrix_file(Invocation *invocation, strata_context *context, const char *path,
+                         strata_matrix **matrix, void **b, void **guess);
+
+/* `values` has room for any type, and `type` becomes theirs. */
+Outcome read_vector_file(Invocation *invocation, const char *path, int64_t length,
+                         strata_type *type, void *values);
+
+/* Converts in place, from the type that they were read in to the run's. */
+void settle_values(const Invocation *invocation, strata_type type, int64_t count, void *values);
+
+/* Replaces a matrix that is not of the run's type. Its messages then count rows from `base`. */
+Outcome settle_matrix(const Invocation *invocation, int32_t base, strata_matrix **matrix);
+
+#endif
