@@ -63,6 +63,8 @@ NUMBERS = {
 }
 # Pointers that Strata hands out or passes on, and that are not the caller's arrays.
 OPAQUE_POINTERS = {"buffer", "stream", "user"}
+# In a call whose name ends in _complex, each points to one c128.
+COMPLEX_FACTORS = {"alpha", "beta"}
 
 
 def indent(lines: list[str]) -> list[str]:
@@ -132,7 +134,10 @@ class Module:
         name = parameter.name
         if parameter.stars == 2:
             made = self.base_type(parameter) if self.is_handle(parameter) else "type(c_ptr)"
-            return f"{made}, intent(out) :: {name}"
+            optional = ", optional" * (f"`{name}`" in function.doc and "NULL" in function.doc)
+            return f"{made}, intent(out){optional} :: {name}"
+        if function.name.endswith("_complex") and name in COMPLEX_FACTORS:
+            return f"complex(c_double_complex), intent(in) :: {name}"
         is_address = isinstance(function, Callback) or name.split("_")[-1] in OPAQUE_POINTERS
         if parameter.stars == 0 or self.is_handle(parameter):
             return f"{self.value_type(parameter)}, value :: {name}"

@@ -35,6 +35,7 @@ program test_module
   call block_csr()
   call direct_solver()
   call saddle_point()
+  call complex_values()
   call callback()
   call strata_context_destroy(context)
 
@@ -206,6 +207,37 @@ contains
     call expect(strata_solver_solve(solver, STRATA_HOST, b, x, report) == 0, 'a solve')
     call expect(all(abs(x - [1, 3]) < 1d-7), 'the coupled solution')
     call expect(index(strata_string(report%settings), 'complement=given') > 0, 'what ran')
+    call strata_solver_destroy(solver)
+    call strata_matrix_destroy(a)
+  end subroutine
+
+  ! A = [2 i; 1 3].
+  subroutine complex_values()
+    complex(c_double_complex), parameter :: i = (0, 1), one = 1, zero = 0
+    integer(c_int32_t), target :: offsets(3) = [1, 3, 5], columns(4) = [1, 2, 1, 2]
+    complex(c_double_complex), target :: values(4) = [2 * one, i, one, 3 * one]
+    complex(c_double_complex) :: b(2) = [one, 1 + 3 * i], x(2)
+    complex(c_double_complex), pointer, contiguous :: device(:, :)
+    type(strata_matrix) :: a
+    type(strata_solver) :: solver
+    type(strata_solve_report) :: report
+    type(c_ptr) :: buffer
+    call expect(strata_matrix_create(context, strata_csr(rows=2, cols=2, nnz=4, type=STRATA_C128, &
+        row_offsets=c_loc(offsets), col_indices=c_loc(columns), values=c_loc(values)), a) == 0, 'A')
+    call expect(strata_solver_create(a, strata_precond(), solver=solver) == 0, 'a solver')
+    call expect(strata_solver_solve(solver, STRATA_HOST, b, x, report) == 0, 'a complex solve')
+    call expect(all(abs(x - [one, i]) < 1d-7), 'its solution')
+
+    call expect(strata_buffer_create(context, 2 * c_sizeof(x), buffer) == 0, 'a buffer')
+    call c_f_pointer(buffer, device, [2, 2])
+    call expect(strata_buffer_copy(context, c_sizeof(x), STRATA_HOST, x, STRATA_DEVICE, &
+        device(:, 1)) == 0, 'a copy in')
+    call expect(strata_matrix_apply_complex(a, STRATA_CONJUGATE_TRANSPOSED, i, device(:, 1), zero, &
+        device(:, 2)) == 0, 'complex factors')
+    call expect(strata_buffer_copy(context, c_sizeof(x), STRATA_DEVICE, device(:, 2), &
+        STRATA_HOST, x) == 0, 'a copy out')
+    call expect(all(abs(x - [2 * i - 1, -2 * one]) < 1d-6), 'the conjugate product')
+    call strata_buffer_destroy(context, buffer)
     call strata_solver_destroy(solver)
     call strata_matrix_destroy(a)
   end subroutine
