@@ -68,6 +68,7 @@ test_sources = files(
   'host/core/memory.c',
   'host/core/messages.c',
   'host/gallery/gallery.c',
+  'host/io/complex_files.c',
   'host/io/market_amgx.c',
   'host/io/market_files.c',
   'host/io/market_limits.c',
