@@ -20,12 +20,16 @@ module strata
   ! Handles may be destroyed in any order, and destroying NULL does nothing.
   ! - A pointer to vector data is device memory unless the call says otherwise.
   ! - An array of the caller's indices has a width, `index`, and counts from `base`, 0 or 1.
+  ! - A call whose name ends in _complex takes alpha and beta as pointers to one STRATA_C128
+  ! each, in host memory, whatever the matrix's type. With a real matrix they must be real.
   ! - Later releases add values to enumerations and fields to the ends of structs.
 
   ! The type of a matrix's values, and of every vector used with it.
   enum, bind(c)
     enumerator :: STRATA_F64 = 0
     enumerator :: STRATA_F32 = 1
+    enumerator :: STRATA_C128 = 2 ! A real and an imaginary f64, as in C99, C++, Fortran and NumPy.
+    enumerator :: STRATA_C64 = 3 ! The same in f32.
   end enum
 
   ! The size of one value; 0 past the last type.
@@ -56,6 +60,8 @@ module strata
   enum, bind(c)
     enumerator :: STRATA_PLAIN = 0
     enumerator :: STRATA_TRANSPOSED = 1
+    ! For a real matrix, the same as the last. Whatever prepares for that prepares for this.
+    enumerator :: STRATA_CONJUGATE_TRANSPOSED = 2
   end enum
 
   ! One side of the diagonal.
@@ -316,13 +322,14 @@ module strata
 
   ! What a pass over a matrix finds.
   type, bind(c) :: strata_matrix_properties
-    integer(c_int64_t) :: size = 48
+    integer(c_int64_t) :: size = 56
     integer(c_int64_t) :: symmetric = 0 ! 1 if A equals its transpose exactly; absent entries are 0.
     ! Of the first min(rows, cols) rows, those that store none.
     integer(c_int64_t) :: missing_diagonals = 0
-    integer(c_int64_t) :: positive_diagonals = 0 ! Diagonal entries above zero.
+    integer(c_int64_t) :: positive_diagonals = 0 ! Diagonal entries that are real and above zero.
     real(c_double) :: frobenius_norm = 0
     integer(c_int64_t) :: finite = 0 ! 1 if no value is a NaN or an Inf.
+    integer(c_int64_t) :: hermitian = 0 ! 1 if A equals its conjugate transpose exactly.
   end type
 
   ! Checks and copies CSR or block CSR arrays. The arrays are never written.
@@ -492,8 +499,22 @@ module strata
     end function
   end interface
 
-  ! The same for a block of `width` columns, which share their passes over the matrix. Any width
-  ! is ready.
+  ! strata_matrix_apply with complex factors.
+  interface
+    function strata_matrix_apply_complex(matrix, op, alpha, x, beta, y) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: op
+      complex(c_double_complex), intent(in) :: alpha
+      type(*), intent(in) :: x(*)
+      complex(c_double_complex), intent(in) :: beta
+      type(*), intent(inout) :: y(*)
+      integer(c_int) :: strata_matrix_apply_complex
+    end function
+  end interface
+
+  ! strata_matrix_apply for a block of `width` columns, which share their passes over the
+  ! matrix. Any width is ready.
   interface
     function strata_matrix_apply_block(matrix, op, layout, width, alpha, x, ldx, beta, y, ldy) &
         bind(c)
@@ -509,6 +530,25 @@ module strata
       type(*), intent(inout) :: y(*)
       integer(c_int64_t), value :: ldy
       integer(c_int) :: strata_matrix_apply_block
+    end function
+  end interface
+
+  ! strata_matrix_apply_block with complex factors.
+  interface
+    function strata_matrix_apply_block_complex(matrix, op, layout, width, alpha, x, ldx, beta, &
+        y, ldy) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      integer(c_int), value :: op
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: width
+      complex(c_double_complex), intent(in) :: alpha
+      type(*), intent(in) :: x(*)
+      integer(c_int64_t), value :: ldx
+      complex(c_double_complex), intent(in) :: beta
+      type(*), intent(inout) :: y(*)
+      integer(c_int64_t), value :: ldy
+      integer(c_int) :: strata_matrix_apply_block_complex
     end function
   end interface
 
@@ -558,6 +598,19 @@ module strata
     end function
   end interface
 
+  ! The same with a complex factor. For a first product with one, call this after
+  ! strata_matrix_multiply_pattern.
+  interface
+    function strata_matrix_multiply_update_complex(c, alpha, a, b) bind(c)
+      import
+      type(strata_matrix), value :: c
+      complex(c_double_complex), intent(in) :: alpha
+      type(strata_matrix), value :: a
+      type(strata_matrix), value :: b
+      integer(c_int) :: strata_matrix_multiply_update_complex
+    end function
+  end interface
+
   ! C = alpha op(A) + beta op(B), on the union of the patterns, whatever alpha and beta are.
   interface
     function strata_matrix_add(alpha, op_a, a, beta, op_b, b, c) bind(c)
@@ -599,6 +652,20 @@ module strata
     end function
   end interface
 
+  ! The same with complex factors. For a first sum with them, call this after
+  ! strata_matrix_add_pattern.
+  interface
+    function strata_matrix_add_update_complex(c, alpha, a, beta, b) bind(c)
+      import
+      type(strata_matrix), value :: c
+      complex(c_double_complex), intent(in) :: alpha
+      type(strata_matrix), value :: a
+      complex(c_double_complex), intent(in) :: beta
+      type(strata_matrix), value :: b
+      integer(c_int) :: strata_matrix_add_update_complex
+    end function
+  end interface
+
   ! Gives the position in the sum C of each entry of A and of B. Entries come in the number and
   ! order that strata_matrix_update takes. A NULL map is skipped.
   interface
@@ -623,6 +690,16 @@ module strata
       type(strata_matrix), value :: a
       type(strata_matrix), intent(out) :: c
       integer(c_int) :: strata_matrix_transpose
+    end function
+  end interface
+
+  ! The same with every value conjugated.
+  interface
+    function strata_matrix_conjugate_transpose(a, c) bind(c)
+      import
+      type(strata_matrix), value :: a
+      type(strata_matrix), intent(out) :: c
+      integer(c_int) :: strata_matrix_conjugate_transpose
     end function
   end interface
 
@@ -671,7 +748,8 @@ module strata
     end function
   end interface
 
-  ! The update of a transpose, a permutation, a triangle or a submatrix: takes A's values again.
+  ! The update of either transpose, a permutation, a triangle or a submatrix: takes A's values
+  ! again.
   interface
     function strata_matrix_refresh(c, a) bind(c)
       import
@@ -803,7 +881,7 @@ module strata
 
   ! How the latest numeric phase went.
   type, bind(c) :: strata_pivot_report
-    integer(c_int64_t) :: size = 64
+    integer(c_int64_t) :: size = 72
     integer(c_int64_t) :: failed_row = 0 ! The first row with a bad pivot or block, from 0, or -1.
     real(c_double) :: failed_pivot = 0 ! That pivot; in IC, before its square root.
     integer(c_int64_t) :: replaced_pivots = 0 ! By `pivot_threshold`, or by the direct solver.
@@ -814,6 +892,7 @@ module strata
     integer(c_int64_t) :: factor_nnz = 0
     ! The text of the settings that make this M. It lasts until the next check.
     type(c_ptr) :: settings = c_null_ptr
+    real(c_double) :: failed_pivot_imaginary = 0 ! The other part of a complex `failed_pivot`.
   end type
 
   ! Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves
@@ -1126,7 +1205,7 @@ module strata
 
   ! What a file holds for each entry.
   enum, bind(c)
-    enumerator :: STRATA_FILE_REAL = 0
+    enumerator :: STRATA_FILE_REAL = 0 ! The value, which for a complex type is two real numbers.
     enumerator :: STRATA_FILE_INTEGER = 1
     enumerator :: STRATA_FILE_PATTERN = 2 ! No value; each entry reads as 1.
   end enum
@@ -1136,6 +1215,9 @@ module strata
     enumerator :: STRATA_FILE_GENERAL = 0
     enumerator :: STRATA_FILE_SYMMETRIC = 1
     enumerator :: STRATA_FILE_SKEW_SYMMETRIC = 2
+    enumerator :: STRATA_FILE_HERMITIAN = 3 ! Real values are written as symmetric.
+    ! The first of those three that the matrix is, or general.
+    enumerator :: STRATA_FILE_FROM_VALUES = 4
   end enum
 
   ! The form of file to write. One that would change the matrix's values is refused, except that
@@ -1323,14 +1405,16 @@ module strata
     type(c_ptr) :: address = c_null_ptr
   end type
 
-  ! The Krylov method. BiCGSTAB and both kinds of GMRES are preconditioned on the right.
+  ! The Krylov method. BiCGSTAB and both kinds of GMRES are preconditioned on the right. A real
+  ! matrix is Hermitian if it is symmetric.
   enum, bind(c)
     enumerator :: STRATA_METHOD_AUTO = 0 ! Chosen from the matrix, and changed if it does badly.
-    enumerator :: STRATA_METHOD_CG = 1 ! For symmetric, definite A and M.
+    enumerator :: STRATA_METHOD_CG = 1 ! For Hermitian, definite A and M.
     enumerator :: STRATA_METHOD_BICGSTAB = 2 ! For any A, in little memory; it can break down.
     enumerator :: STRATA_METHOD_GMRES = 3 ! For any A; its residual never grows.
     enumerator :: STRATA_METHOD_FGMRES = 4 ! GMRES for an M that varies, in twice the memory.
-    enumerator :: STRATA_METHOD_MINRES = 5 ! For symmetric A, and symmetric positive definite M.
+    enumerator :: STRATA_METHOD_MINRES = 5 ! For Hermitian A, and Hermitian positive definite M.
+    enumerator :: STRATA_METHOD_COCG = 6 ! For complex symmetric A and M; it can break down.
   end enum
 
   ! Why a solve ended.
@@ -1372,7 +1456,7 @@ module strata
   end interface
 
   ! Replaces `count` host values by their sums over all ranks, with the same bits on each, as
-  ! MPI_Allreduce does in place. A non-zero result fails the solve.
+  ! MPI_Allreduce does in place. A complex sum comes as two. A non-zero result fails the solve.
   abstract interface
     function strata_sum_fn(user, values, count) bind(c)
       import
@@ -1518,6 +1602,19 @@ module strata
     end function
   end interface
 
+  ! The same with the conjugate transposes.
+  interface
+    function strata_solver_solve_conjugate_transposed(solver, memory, b, x, report) bind(c)
+      import
+      type(strata_solver), value :: solver
+      integer(c_int), value :: memory
+      type(*), intent(in) :: b(*)
+      type(*), intent(inout) :: x(*)
+      type(strata_solve_report), intent(inout), target :: report
+      integer(c_int) :: strata_solver_solve_conjugate_transposed
+    end function
+  end interface
+
   ! ---- sweep.h -----------------------------------------------------------------------------------
   ! Triangular solves: x = alpha op(T)^-1 b.
 
@@ -1621,6 +1718,24 @@ module strata
     end function
   end interface
 
+  ! strata_sweep_apply_block with a complex factor.
+  interface
+    function strata_sweep_apply_block_complex(sweep, op, layout, width, alpha, b, ldb, x, ldx) &
+        bind(c)
+      import
+      type(strata_sweep), value :: sweep
+      integer(c_int), value :: op
+      integer(c_int), value :: layout
+      integer(c_int64_t), value :: width
+      complex(c_double_complex), intent(in) :: alpha
+      type(*), intent(in) :: b(*)
+      integer(c_int64_t), value :: ldb
+      type(*), intent(inout) :: x(*)
+      integer(c_int64_t), value :: ldx
+      integer(c_int) :: strata_sweep_apply_block_complex
+    end function
+  end interface
+
   ! ---- version.h ---------------------------------------------------------------------------------
   ! The version of the headers, and of the library that is loaded.
 
@@ -1635,7 +1750,7 @@ module strata
 
 contains
 
-  ! "f64" or "f32"; NULL past the last type.
+  ! "f64", "f32", "c128" or "c64"; NULL past the last type.
   function strata_type_name(type) result(outcome)
     integer(c_int), value :: type
     character(:), allocatable :: outcome
@@ -1729,7 +1844,7 @@ contains
   end function
 
   ! Reads a matrix from a file or a pipe, gzipped or not. Symmetry is expanded, repeated entries
-  ! are summed, an array's zeros are not stored, and complex files are refused.
+  ! are summed, and an array's zeros are not stored. A complex file needs a complex type.
   function strata_matrix_read(context, path, type, matrix) result(outcome)
     type(strata_context), value :: context
     character(*), intent(in) :: path
@@ -1773,6 +1888,35 @@ contains
       end function
     end interface
     outcome = in_c(context, to_c(path), type, matrix, b, guess)
+  end function
+
+  ! The same for a file that may be real or complex. A complex one is read in the complex type
+  ! of `type`'s precision, which strata_matrix_view then gives. If `b` and `guess` are both
+  ! NULL, the vectors are dropped.
+  function strata_system_read_any(context, path, type, matrix, b, guess) result(outcome)
+    type(strata_context), value :: context
+    character(*), intent(in), optional :: path
+    integer(c_int), value :: type
+    type(strata_matrix), intent(out) :: matrix
+    type(c_ptr), intent(out), optional :: b
+    type(c_ptr), intent(out), optional :: guess
+    integer(c_int) :: outcome
+    character(kind=c_char), allocatable :: c_path(:)
+    interface
+      function in_c(context, path, type, matrix, b, guess) bind(c, &
+          name='strata_system_read_any')
+        import
+        type(strata_context), value :: context
+        character(kind=c_char), intent(in), optional :: path(*)
+        integer(c_int), value :: type
+        type(strata_matrix), intent(out) :: matrix
+        type(c_ptr), intent(out), optional :: b
+        type(c_ptr), intent(out), optional :: guess
+        integer(c_int) :: in_c
+      end function
+    end interface
+    if (present(path)) allocate(c_path, source=to_c(path))
+    outcome = in_c(context, c_path, type, matrix, b, guess)
   end function
 
   ! Writes a matrix so that its values read back to the same bits, gzipped if the path ends in
@@ -1875,8 +2019,8 @@ contains
   end function
 
   ! Writes to `b` the right-hand side of the problem `name`, whose matrix is given: ones for the
-  ! four diffusion problems, and otherwise A v with v[i] = cos(i). A NULL name gives that A v
-  ! for any matrix.
+  ! four diffusion problems, and otherwise A v with v[k] = cos(k), plus i sin(2k) for a complex
+  ! type. A NULL name gives that A v for any matrix.
   function strata_gallery_rhs(matrix, name, memory, b) result(outcome)
     type(strata_matrix), value :: matrix
     character(*), intent(in), optional :: name
@@ -1929,14 +2073,14 @@ contains
   ! them as reports spell them, in one line; it is valid until this thread's next check.
   function strata_settings_check(settings, normal_form) result(outcome)
     character(*), intent(in), optional :: settings
-    type(c_ptr), intent(out) :: normal_form
+    type(c_ptr), intent(out), optional :: normal_form
     integer(c_int) :: outcome
     character(kind=c_char), allocatable :: c_settings(:)
     interface
       function in_c(settings, normal_form) bind(c, name='strata_settings_check')
         import
         character(kind=c_char), intent(in), optional :: settings(*)
-        type(c_ptr), intent(out) :: normal_form
+        type(c_ptr), intent(out), optional :: normal_form
         integer(c_int) :: in_c
       end function
     end interface

@@ -66,9 +66,9 @@ static strata_status check_entry(const Source *source, int32_t row, int32_t entr
         return STRATA_OK;
     }
     return FAIL_AT_ROW(STRATA_ERROR_ARGUMENT, row,
-                       "the matrix is not %s: see %s, column %d; write it as real and general",
-                       form, row_name(row, source->base).text,
-                       source->csr.columns[entry] + source->base);
+                       "the matrix is not %s: see %s, column %d; write it as %s and general", form,
+                       row_name(row, source->base).text, source->csr.columns[entry] + source->base,
+                       is_complex(source->type) ? "complex" : "real");
 }
 
 static bool has_symmetry(const Source *source)
