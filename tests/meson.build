@@ -58,6 +58,7 @@ test_sources = files(
   'arguments/bad_solvers.c',
   'arguments/bad_sweeps.c',
   'arguments/faults.c',
+  'host/algebra/complex_algebra.c',
   'host/algebra/factors_in_range.c',
   'host/algebra/product.c',
   'host/algebra/product_huge.c',
