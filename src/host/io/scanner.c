@@ -184,18 +184,6 @@ strata_status scan_real(Scanner *scanner, const char *what, strata_type type, do
     return result == DECIMAL_OK ? STRATA_OK : bad_word(scanner, word, what, "a number");
 }
 
-strata_status scan_value(Scanner *scanner, strata_type type, bool has_both_parts, Number *value)
-{
-    double real = 0;
-    double imaginary = 0;
-    TRY(scan_real(scanner, has_both_parts ? "real part" : "value", type, &real));
-    if (has_both_parts) {
-        TRY(scan_real(scanner, "imaginary part", type, &imaginary));
-    }
-    *value = make_number(real, imaginary);
-    return STRATA_OK;
-}
-
 strata_status scan_line_end(Scanner *scanner, const char *expected)
 {
     const Word word = next_word(scanner);

@@ -27,7 +27,18 @@ strata_status scan_whole(Scanner *scanner, const char *what, int64_t *whole);
 strata_status scan_real(Scanner *scanner, const char *what, strata_type type, double *value);
 
 /* Takes one word, or two for a value that has both parts. */
-strata_status scan_value(Scanner *scanner, strata_type type, bool has_both_parts, Number *value);
+static inline strata_status scan_value(Scanner *scanner, strata_type type, bool has_both_parts,
+                                       Number *value)
+{
+    double real = 0;
+    double imaginary = 0;
+    TRY(scan_real(scanner, has_both_parts ? "real part" : "value", type, &real));
+    if (has_both_parts) {
+        TRY(scan_real(scanner, "imaginary part", type, &imaginary));
+    }
+    *value = make_number(real, imaginary);
+    return STRATA_OK;
+}
 
 /* scan_name for a word that must be among them. `wanted` lists them for messages. */
 strata_status scan_choice(Scanner *scanner, const char *what, const char *const *names,

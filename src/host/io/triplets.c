@@ -1,11 +1,7 @@
 #include "io/triplets.h"
 
-#include "common/scalar.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
-
-enum { FIRST_CAPACITY = 1024 };
 
 /* Leaves the array as it was, and sets `failed`, if there is no room. */
 static void *resized(void *array, size_t bytes, bool *failed)
@@ -33,31 +29,6 @@ strata_status triplets_reserve(Triplets *triplets, const Lines *file, int64_t ca
                        "out of host memory for %" PRId64 " entries", capacity);
     }
     triplets->capacity = capacity;
-    return STRATA_OK;
-}
-
-Entry triplets_get(const Triplets *triplets, int64_t k)
-{
-    return (Entry){triplets->rows[k], triplets->columns[k],
-                   load(triplets->type, triplets->values, k)};
-}
-
-void triplets_set(Triplets *triplets, int64_t k, Entry entry)
-{
-    triplets->rows[k] = (int32_t)entry.row;
-    triplets->columns[k] = (int32_t)entry.column;
-    store(triplets->type, triplets->values, k, entry.value);
-}
-
-strata_status triplets_append(Triplets *triplets, const Lines *file, Entry entry)
-{
-    if (triplets->count == triplets->capacity) {
-        TRY(triplets_reserve(triplets, file, 2 * triplets->capacity + FIRST_CAPACITY));
-    }
-    if (triplets->keeps_lines) {
-        triplets->lines[triplets->count] = file->number;
-    }
-    triplets_set(triplets, triplets->count++, entry);
     return STRATA_OK;
 }
 
