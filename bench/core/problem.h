@@ -10,10 +10,10 @@ typedef struct {
     const char *sized_name; /* NAME:SIZE, or NULL at the benchmark's size. */
     const char *path;       /* NULL unless it is a file. */
     int64_t size;           /* 0 for the benchmark's. */
+    const char *nodes;      /* For a block shape: the gallery's matrix of its nodes, */
+    int32_t block_size;     /* and the size of the block that each entry becomes. */
     bool is_application;
-    bool is_coupled;    /* An application that multigrid alone does not suit. */
-    const char *nodes;  /* For a block shape: the gallery's matrix of its nodes, */
-    int32_t block_size; /* and the size of the block that each entry becomes. */
+    bool is_coupled; /* An application that multigrid alone does not suit. */
 } Source;
 
 /* One set of device arrays, as Strata and as the peer take it. */
