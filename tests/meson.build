@@ -177,6 +177,7 @@ support_sources = files(
 
 if library_args.contains('-DSTRATA_WITH_AMD') and library_args.contains('-DSTRATA_WITH_SCOTCH')
   test_sources += files(
+    'host/direct/complex_direct.c',
     'host/direct/direct.c',
     'host/direct/direct_defaults.c',
     'host/direct/direct_failures.c',

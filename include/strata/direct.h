@@ -5,17 +5,17 @@
 
 #include <strata/precond.h>
 
-/** The size of a complete factorization, and for a symmetric one the signs of its pivots. */
+/** The size of a complete factorization, and for a Hermitian one the signs of its pivots. */
 typedef struct strata_direct_info {
     int64_t size;
     /** In the factors, with the zeros that fronts store: L and U, or L alone if it is symmetric. */
     int64_t entries;
-    double flops;         /**< Of one numeric phase. */
+    double flops;         /**< Of one numeric phase. A complex operation counts as one. */
     int64_t factor_bytes; /**< Those of the factors, */
     int64_t bytes;        /**< and all the device memory that it holds. */
     int64_t levels;       /**< Of its tree. A factorization takes two launches for each. */
-    /** The inertia of the latest numeric phase, or -1 for LU, an augmented system or a prediction.
-     */
+    /** The inertia of the latest numeric phase, or -1 for LU, a complex symmetric matrix, an
+     *  augmented system or a prediction. */
     int64_t negative_eigenvalues;
     int64_t positive_eigenvalues;
     int32_t inertia_is_sure;  /**< 1 if no pivot was replaced, and a trial refinement converges. */

@@ -1035,16 +1035,17 @@ module strata
   ! What a complete factorization costs, and what it found. The kinds CHOLESKY, LDL, LU and
   ! DIRECT are made, updated and applied as any other preconditioner.
 
-  ! The size of a complete factorization, and for a symmetric one the signs of its pivots.
+  ! The size of a complete factorization, and for a Hermitian one the signs of its pivots.
   type, bind(c) :: strata_direct_info
     integer(c_int64_t) :: size = 72
     ! In the factors, with the zeros that fronts store: L and U, or L alone if it is symmetric.
     integer(c_int64_t) :: entries = 0
-    real(c_double) :: flops = 0 ! Of one numeric phase.
+    real(c_double) :: flops = 0 ! Of one numeric phase. A complex operation counts as one.
     integer(c_int64_t) :: factor_bytes = 0 ! Those of the factors,
     integer(c_int64_t) :: bytes = 0 ! and all the device memory that it holds.
     integer(c_int64_t) :: levels = 0 ! Of its tree. A factorization takes two launches for each.
-    ! The inertia of the latest numeric phase, or -1 for LU, an augmented system or a prediction.
+    ! The inertia of the latest numeric phase, or -1 for LU, a complex symmetric matrix, an
+    ! augmented system or a prediction.
     integer(c_int64_t) :: negative_eigenvalues = 0
     integer(c_int64_t) :: positive_eigenvalues = 0
     ! 1 if no pivot was replaced, and a trial refinement converges.

@@ -10,7 +10,7 @@
  *
  *     lower = [ I; F21 ] (D U11)^-1        upper = [ I; F12^T ] (L11 D)^-T
  *
- * With symmetry the two are one. */
+ * With symmetry the two are one, or for a Hermitian matrix each other's conjugates. */
 #ifndef STRATA_COMMON_DIRECT_VIEWS_H
 #define STRATA_COMMON_DIRECT_VIEWS_H
 
@@ -65,7 +65,11 @@ typedef struct {
     uint32_t failure; /* The complement of the first bad pivot's place, or 0. */
     uint32_t replaced;
     uint32_t negative;
-    uint32_t unused;
+
+    /* Whether it met each of these in a complex A (symmetry.h). */
+    uint32_t complex_diagonal;
+    uint32_t plain_mirror;
+    uint32_t conjugate_mirror;
 } FrontLog;
 
 /* Row (or column) k of the permuted matrix is node `order[k]`, times scales[order[k]]. */
@@ -79,7 +83,8 @@ typedef enum { FACTOR_CHOLESKY, FACTOR_LDL, FACTOR_LU } FactorForm;
 
 typedef struct {
     FactorForm form;
-    strata_type stored; /* Of the panels and the updates. Arithmetic is in double. */
+    strata_type stored; /* Of the panels and the updates. Arithmetic is in working_type. */
+    bool is_hermitian;  /* A back end sets it in its own copy, by found_hermitian. */
     Permutation of_rows;
     Permutation of_columns;
     int32_t size;   /* A's rows. */
@@ -88,21 +93,22 @@ typedef struct {
     const Front *fronts;
     const Child *children;
     const int32_t *maps;
-    const int32_t *rows;    /* Each front's rest, ascending. */
-    const int64_t *targets; /* Each of A's entries' place among the panels, or -1. With
- damping, each node's diagonal's follows. */
+    const int32_t *rows; /* Each front's rest, ascending. */
+    /* For each of A's entries its make_target, or -1. With damping, each node's diagonal's follows.
+     */
+    const int64_t *targets;
 
     void *panels;
     void *updates;
-    double *pivots; /* D */
+    void *pivots; /* D */
     FrontLog *log;
     uint64_t *sizes; /* By node: the bits of its largest scaled magnitude. */
 
     /* For solves. A back end may fill the memory from `solution` to the end of `tickets`. */
-    double *halfway; /* z = L^-1 b, for L with a unit diagonal. */
-    double *solution;
-    double *carries;  /* What each front adds to the right side in its rest. */
-    double *parts;    /* Of U12 x2, from a front's other tasks to its first. */
+    void *halfway; /* z = L^-1 b, for L with a unit diagonal. */
+    void *solution;
+    void *carries;    /* What each front adds to the right side in its rest. */
+    void *parts;      /* Of U12 x2, from a front's other tasks to its first. */
     int32_t *tickets; /* One counter for each direction. */
 } Factors;
 
@@ -129,6 +135,35 @@ typedef struct {
     Dense b;
     Dense x;
 } FrontSolve;
+
+/* The type of the pivots, and of a solve's arrays. */
+HOST_DEVICE strata_type working_type(const Factors *factors)
+{
+    return wide_type(factors->stored);
+}
+
+/* An entry's place among the panels. It is mirrored if the order takes it across the diagonal, and
+ * only one triangle is kept. */
+HOST_DEVICE int64_t make_target(int64_t place, bool is_mirrored)
+{
+    return 2 * place + is_mirrored;
+}
+
+HOST_DEVICE int64_t target_place(int64_t target)
+{
+    return target / 2;
+}
+
+HOST_DEVICE bool target_is_mirrored(int64_t target)
+{
+    return target % 2 != 0;
+}
+
+/* With symmetry: the entry across the diagonal from one of this value. */
+HOST_DEVICE Number mirrored(const Factors *factors, Number value)
+{
+    return conjugate_if(factors->is_hermitian, value);
+}
 
 HOST_DEVICE TaskList level_tasks(FrontTasks all, int64_t level, LevelList list)
 {
@@ -199,32 +234,30 @@ HOST_DEVICE int64_t column_start(FactorForm form, int32_t stride, int32_t j)
 }
 
 /* A transposed solve exchanges the panels, and the permutations. */
-HOST_DEVICE int64_t solve_panel(const Factors *factors, const Front *front, strata_op op,
-                                int32_t side)
+HOST_DEVICE int32_t solve_side(strata_op op, int32_t side)
 {
-    return panel_start(factors->form, front, op == STRATA_PLAIN ? side : 1 - side);
+    return op == STRATA_PLAIN ? side : 1 - side;
 }
 
-HOST_DEVICE double right_side_at(const Factors *factors, const FrontSolve *solve, int32_t place)
+HOST_DEVICE Number right_side_at(const Factors *factors, const FrontSolve *solve, int32_t place)
 {
     const Permutation in = solve->op == STRATA_PLAIN ? factors->of_rows : factors->of_columns;
     const int32_t node = in.order[place];
     const int32_t row = node - in.first;
     return row >= 0 && row < factors->size
-               ? in.scales[node] *
-                     load_real(solve->type, solve->b.values, row * solve->b.row_stride)
-               : 0;
+               ? in.scales[node] * load(solve->type, solve->b.values, row * solve->b.row_stride)
+               : make_number(0, 0);
 }
 
 HOST_DEVICE void deliver_unknown(const Factors *factors, const FrontSolve *solve, int32_t place,
-                                 double value)
+                                 Number value)
 {
     const Permutation out = solve->op == STRATA_PLAIN ? factors->of_columns : factors->of_rows;
     const int32_t node = out.order[place];
     const int32_t row = node - out.first;
     if (row >= 0 && row < factors->size) {
         store(solve->type, solve->x.values, row * solve->x.row_stride,
-              factors->log->failure != 0 ? NAN : out.scales[node] * value);
+              factors->log->failure != 0 ? make_number(NAN, NAN) : out.scales[node] * value);
     }
 }
 

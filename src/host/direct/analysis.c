@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Of an augmented system. It hides singular values below it, and a solve's rounding errors can grow
- * by one over its square. So the factors are always in f64. */
+ * by one over its square. So the factors are always in double precision. */
 static const double damping = 1e-6;
 
 /* The arrays that the host makes are packed into one, for one allocation and one copy. Without its
@@ -78,7 +78,7 @@ static int64_t work_count(int64_t rows, const AssemblyTree *tree)
 
 static size_t copy_bytes(const Analysis *analysis, const Multifrontal *solver)
 {
-    return has_inertia(solver) ? value_bytes(solver->type, analysis->pivots.pattern.nnz) : 0;
+    return may_have_inertia(solver) ? value_bytes(solver->type, analysis->pivots.pattern.nnz) : 0;
 }
 
 static void measure(const Analysis *analysis, Multifrontal *solver)
@@ -95,7 +95,8 @@ static void measure(const Analysis *analysis, Multifrontal *solver)
     info->bytes = info->factor_bytes +
                   (int64_t)(value_bytes(stored, schedule->update_entries) + package.bytes +
                             copy_bytes(analysis, solver) + log_bytes(solver->nodes) +
-                            sizeof(double) * (size_t)work_count(solver->nodes, &analysis->tree));
+                            value_bytes(working_type(&solver->factors),
+                                        work_count(solver->nodes, &analysis->tree)));
 }
 
 static strata_status refuse_size(const Multifrontal *solver)
@@ -106,6 +107,11 @@ static strata_status refuse_size(const Multifrontal *solver)
                 (long long)solver->info.bytes, (long long)solver->info.entries);
 }
 
+static void *past(const Factors *factors, void *work, int64_t count)
+{
+    return (char *)work + value_bytes(working_type(factors), count);
+}
+
 static strata_status allocate(Arena *arena, const Analysis *analysis, Multifrontal *solver,
                               Package *package)
 {
@@ -113,18 +119,20 @@ static strata_status allocate(Arena *arena, const Analysis *analysis, Multifront
     pack_analysis(package, analysis, solver);
     factors->panels = arena_bytes(arena, (size_t)solver->info.factor_bytes);
     factors->updates = arena_values(arena, factors->stored, analysis->schedule.update_entries);
-    factors->pivots = ARENA_ARRAY(arena, double, work_count(solver->nodes, &analysis->tree));
+    factors->pivots =
+        arena_values(arena, working_type(factors), work_count(solver->nodes, &analysis->tree));
     factors->log = arena_bytes(arena, log_bytes(solver->nodes));
-    solver->values = has_inertia(solver) ? arena_bytes(arena, copy_bytes(analysis, solver)) : NULL;
+    solver->values =
+        may_have_inertia(solver) ? arena_bytes(arena, copy_bytes(analysis, solver)) : NULL;
     package->device = arena_bytes(arena, package->bytes);
     const strata_status status = arena_status(arena);
     TRY(status == STRATA_ERROR_OUT_OF_MEMORY ? refuse_size(solver) : status);
     factors->sizes = (uint64_t *)(factors->log + 1);
-    factors->halfway = factors->pivots + solver->nodes;
-    factors->solution = factors->halfway + solver->nodes;
-    factors->carries = factors->solution + solver->nodes;
-    factors->parts = factors->carries + analysis->tree.row_count;
-    factors->tickets = (int32_t *)(factors->parts + part_place(analysis->tree.row_count));
+    factors->halfway = past(factors, factors->pivots, solver->nodes);
+    factors->solution = past(factors, factors->halfway, solver->nodes);
+    factors->carries = past(factors, factors->solution, solver->nodes);
+    factors->parts = past(factors, factors->carries, analysis->tree.row_count);
+    factors->tickets = past(factors, factors->parts, part_place(analysis->tree.row_count));
     return STRATA_OK;
 }
 
@@ -195,7 +203,7 @@ strata_status multifrontal_analyze(Arena *arena, const strata_matrix *matrix, Fa
     if (settings->augmented) {
         solver->factors.of_rows.first = solver->factors.size;
         solver->factors.damping = damping;
-        solver->factors.stored = STRATA_F64;
+        solver->factors.stored = working_type(&solver->factors);
     }
     Arena scratch = {.context = matrix->context};
     return arena_release(&scratch, analyze(arena, &scratch, matrix, settings, solver));

@@ -16,9 +16,10 @@ typedef struct {
     Csr csr;
     const void *values;
     const double *scales;
-    double *error;
-    double *work;
-    double *on_device;
+    Number *error;
+    Number *product;
+    void *work; /* These two are in the factors' working type. */
+    void *on_device;
 } Probe;
 
 /* Only the lower triangle counts. */
@@ -26,12 +27,12 @@ static void multiply(const Probe *probe, strata_type type)
 {
     const Csr csr = probe->csr;
     for (int32_t i = 0; i < csr.rows; i++) {
-        probe->work[i] = 0;
+        probe->product[i] = 0;
         for (int32_t e = csr.offsets[i]; e < csr.offsets[i + 1] && csr.columns[e] <= i; e++) {
             const int32_t j = csr.columns[e];
-            const double value = load_real(type, probe->values, e);
-            probe->work[i] += value * probe->error[j];
-            probe->work[j] += j < i ? value * probe->error[i] : 0;
+            const Number value = load(type, probe->values, e);
+            probe->product[i] += times(type, value, probe->error[j]);
+            probe->product[j] += j < i ? times(type, conjugate(value), probe->error[i]) : 0;
         }
     }
 }
@@ -40,17 +41,21 @@ static void multiply(const Probe *probe, strata_type type)
 static strata_status refine(const Multifrontal *solver, const Probe *probe, double *norm)
 {
     strata_context *context = solver->context;
-    const size_t bytes = sizeof(double) * (size_t)solver->nodes;
+    const strata_type type = working_type(&solver->factors);
+    const size_t bytes = value_bytes(type, solver->nodes);
     const Dense vector = {.values = probe->on_device, .row_stride = 1};
     multiply(probe, solver->type);
+    for (int32_t i = 0; i < solver->nodes; i++) {
+        store(type, probe->work, i, probe->product[i]);
+    }
     TRY(host_copy(context, probe->on_device, probe->work, bytes));
     TRY(context->backend->direct->solve(context, &solver->factors, solve_tasks(solver->tasks),
-                                        (FrontSolve){STRATA_F64, STRATA_PLAIN, vector, vector}));
+                                        (FrontSolve){type, STRATA_PLAIN, vector, vector}));
     TRY(host_copy(context, probe->work, probe->on_device, bytes));
     double squares = 0;
     for (int32_t i = 0; i < solver->nodes; i++) {
-        probe->error[i] -= probe->work[i];
-        squares += pow(probe->error[i] / probe->scales[i], 2);
+        probe->error[i] -= load(type, probe->work, i);
+        squares += squared_magnitude(type, probe->error[i] / probe->scales[i]);
     }
     *norm = sqrt(squares);
     return STRATA_OK;
@@ -60,9 +65,11 @@ static strata_status confirm(Arena *scratch, const Multifrontal *solver, Csr pat
 {
     strata_context *context = solver->context;
     const int32_t n = solver->nodes;
-    Probe probe = {.error = HOST_ARRAY_IN(scratch, double, n),
-                   .work = HOST_ARRAY_IN(scratch, double, n),
-                   .on_device = ARENA_ARRAY(scratch, double, n)};
+    const strata_type type = working_type(&solver->factors);
+    Probe probe = {.error = HOST_ARRAY_IN(scratch, Number, n),
+                   .product = HOST_ARRAY_IN(scratch, Number, n),
+                   .work = arena_host(scratch, value_bytes(type, n)),
+                   .on_device = arena_values(scratch, type, n)};
     double *scales = HOST_ARRAY_IN(scratch, double, n);
     void *values = arena_host(scratch, value_bytes(solver->type, pattern.nnz));
     TRY(arena_status(scratch));

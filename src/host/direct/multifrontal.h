@@ -14,12 +14,13 @@ typedef struct {
     int32_t nodes;
     Factors factors;
     FrontTasks tasks;
-    void *values;     /* Where there is an inertia, a copy of A's. Otherwise NULL. */
+    void *values;     /* Where there may be an inertia, a copy of A's. Otherwise NULL. */
     int64_t ordering; /* The one that was taken. */
     strata_direct_info info;
 } Multifrontal;
 
-static inline bool has_inertia(const Multifrontal *solver)
+/* A complex symmetric matrix has none, but an update may make it Hermitian. */
+static inline bool may_have_inertia(const Multifrontal *solver)
 {
     return solver->factors.form != FACTOR_LU && solver->factors.damping == 0;
 }

@@ -3,7 +3,7 @@
  *
  * Pivots that are chosen in advance can be unstable. The remedy is to factor the augmented system
  *
- *     [ -d I  A^T ] [ x ]   [ 0 ]
+ *     [ -d I  A^H ] [ x ]   [ 0 ]
  *     [  A    d I ] [ r ] = [ b ]
  *
  * of least squares with a small damping d (Saunders 1996). It is quasi-definite, so any order of

@@ -187,7 +187,7 @@ strata_status schedule_create(Arena *scratch, FactorForm form, AssemblyTree *tre
     return STRATA_OK;
 }
 
-static int64_t target_of(FactorForm form, const AssemblyTree *tree, int32_t i, int32_t j)
+static int64_t place_of(FactorForm form, const AssemblyTree *tree, int32_t i, int32_t j)
 {
     const int32_t early = i < j ? i : j;
     const int32_t late = i < j ? j : i;
@@ -201,6 +201,11 @@ static int64_t target_of(FactorForm form, const AssemblyTree *tree, int32_t i, i
     }
     const int32_t row = front->pivots + lower_bound(tree->rows + front->rows, 0, front->rest, late);
     return panel_start(form, front, is_upper) + column * front_height(front) + row;
+}
+
+static int64_t target_of(FactorForm form, const AssemblyTree *tree, int32_t i, int32_t j)
+{
+    return make_target(place_of(form, tree, i, j), form != FACTOR_LU && i < j);
 }
 
 void find_targets(const PivotOrder *pivots, const AssemblyTree *tree, int64_t *targets)

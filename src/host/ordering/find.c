@@ -53,12 +53,13 @@ static strata_status check_outputs(const strata_matrix *a, strata_memory memory,
     TRY(check_index_form(outputs.index, outputs.base));
     const size_t element_bytes[] = {index_bytes(outputs.index, 1), value_bytes(a->type, 1),
                                     value_bytes(a->type, 1)};
+    const size_t alignments[] = {element_bytes[0], value_alignment(a->type),
+                                 value_alignment(a->type)};
     Extent arrays[] = {{"order", outputs.order, 0},
                        {"row_scales", outputs.row_scales, 0},
                        {"column_scales", outputs.column_scales, 0}};
     for (int k = 0; k < 3; k++) {
-        TRY(check_optional(a->context, memory, arrays[k].start, n, element_bytes[k],
-                           arrays[k].name));
+        TRY(check_optional(a->context, memory, arrays[k].start, n, alignments[k], arrays[k].name));
         arrays[k].bytes = element_bytes[k] * (size_t)n;
         for (int earlier = 0; earlier < k; earlier++) {
             TRY(check_disjoint(arrays[earlier], arrays[k]));

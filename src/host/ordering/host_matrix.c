@@ -28,8 +28,8 @@ strata_status host_matrix_fetch(Arena *scratch, const strata_matrix *matrix, Hos
     TRY(host_pattern_fetch(scratch, csr, &host->csr));
     TRY(host_copy(context, values, matrix->values, value_bytes(matrix->type, csr.nnz)));
     for (int32_t e = 0; e < csr.nnz; e++) {
-        const double magnitude = fabs(load_real(matrix->type, values, e));
-        magnitudes[e] = isfinite(magnitude) ? magnitude : 1;
+        const double size = load_magnitude(matrix->type, values, e);
+        magnitudes[e] = isfinite(size) ? size : 1;
     }
     *host = (HostMatrix){host->csr, magnitudes, matrix->base, false};
     return STRATA_OK;
@@ -80,7 +80,7 @@ strata_status scales_write(Arena *scratch, strata_type type, const double *scale
     }
     void *typed = arena_host(scratch, value_bytes(type, count));
     TRY(arena_status(scratch));
-    const double largest = type == STRATA_F32 ? largest_f32_scale : INFINITY;
+    const double largest = is_single_precision(type) ? largest_f32_scale : INFINITY;
     for (int32_t k = 0; k < count; k++) {
         store(type, typed, k, fmax(fmin(scales[source_of(order, k)], largest), 1 / largest));
     }

@@ -1,6 +1,6 @@
 #include "precond/complete.h"
 
-#include "common/statistics.h"
+#include "common/direct/symmetry.h"
 #include "core/arguments.h"
 #include "core/transfer.h"
 #include "direct/inertia.h"
@@ -20,7 +20,9 @@ static strata_status choose_form(const strata_matrix *matrix, const PrecondSetti
         TRY(matrix->context->backend->values->measure(
             matrix->context, matrix->type, matrix->pattern->csr, matrix->values, &statistics));
     }
-    *form = statistics.asymmetric_past_rounding ? FACTOR_LU : FACTOR_LDL;
+    *form = statistics.asymmetric_past_rounding && statistics.non_hermitian_past_rounding
+                ? FACTOR_LU
+                : FACTOR_LDL;
     return STRATA_OK;
 }
 
@@ -43,6 +45,32 @@ strata_status complete_apply(strata_precond *precond, strata_op op, Columns colu
     return multifrontal_solve(precond->state, op, columns);
 }
 
+typedef struct {
+    const char *fault;
+    const char *cause;
+} Diagnosis;
+
+static Diagnosis diagnose(const strata_precond *precond, const Factors *factors, Number pivot)
+{
+    const bool is_cholesky = factors->form == FACTOR_CHOLESKY;
+    if (!is_finite(precond->type, pivot)) {
+        return (Diagnosis){
+            "non-finite",
+            precond->was_updated && !is_cholesky
+                ? "unless the matrix holds a NaN or an Inf, its new values have spoiled the "
+                  "matching, so make the preconditioner again"
+                : "the matrix holds a NaN or an Inf, or the elimination overflowed"};
+    }
+    if (factors->form != FACTOR_LU && fabs(imaginary_part(pivot)) >= DBL_MIN) {
+        return (Diagnosis){
+            "complex", is_cholesky ? "the matrix is not Hermitian, so use direct"
+                                   : "the matrix is neither Hermitian nor symmetric, so use lu"};
+    }
+    return (Diagnosis){real_part(pivot) < 0 ? "negative" : "zero",
+                       is_cholesky ? "the matrix is not positive definite, so use ldl"
+                                   : "that row is all zeros"};
+}
+
 /* In the caller's numbering and scale. */
 static strata_status report_failure(const strata_precond *precond, int32_t place,
                                     strata_pivot_report *report)
@@ -50,31 +78,28 @@ static strata_status report_failure(const strata_precond *precond, int32_t place
     const Factors *factors = &((const Multifrontal *)precond->state)->factors;
     int32_t row = 0;
     int32_t column = 0;
-    double pivot = 0;
+    const strata_type type = working_type(factors);
+    AnyScalar kept = {0};
     double scales[2] = {0};
     TRY(host_copy(precond->context, &row, factors->of_rows.order + place, sizeof row));
     TRY(host_copy(precond->context, &column, factors->of_columns.order + place, sizeof column));
-    TRY(host_copy(precond->context, &pivot, factors->pivots + place, sizeof pivot));
+    TRY(host_copy(precond->context, &kept, (const char *)factors->pivots + value_bytes(type, place),
+                  value_bytes(type, 1)));
     TRY(host_copy(precond->context, &scales[0], factors->of_rows.scales + row, sizeof *scales));
     TRY(host_copy(precond->context, &scales[1], factors->of_columns.scales + column,
                   sizeof *scales));
     row %= factors->size;
     report->failed_row = row;
-    report->failed_pivot = isnan(pivot) ? NAN : pivot / scales[0] / scales[1];
-    const char *fault = pivot < 0 ? "negative" : "zero";
-    const char *cause = factors->form == FACTOR_CHOLESKY
-                            ? "the matrix is not positive definite, so use ldl"
-                            : "that row is all zeros";
-    if (!isfinite(pivot)) {
-        fault = "non-finite";
-        cause = precond->was_updated && factors->form != FACTOR_CHOLESKY
-                    ? "unless the matrix holds a NaN or an Inf, its new values have spoiled the "
-                      "matching, so make the preconditioner again"
-                    : "the matrix holds a NaN or an Inf, or the elimination overflowed";
-    }
-    return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row, "%s pivot in %s: %s met %g there; %s", fault,
-                       row_name(row, precond->base).text, precond_title(precond->settings.kind),
-                       report->failed_pivot, cause);
+    const Number pivot = load(type, &kept, 0);
+    const Number unscaled = pivot / scales[0] / scales[1];
+    report->failed_pivot = isnan(real_part(pivot)) ? NAN : real_part(unscaled);
+    report->failed_pivot_imaginary = isnan(imaginary_part(pivot)) ? NAN : imaginary_part(unscaled);
+    const Number shown = make_number(report->failed_pivot, report->failed_pivot_imaginary);
+    const Diagnosis diagnosis = diagnose(precond, factors, pivot);
+    return FAIL_AT_ROW(STRATA_ERROR_PIVOT, row, "%s pivot in %s: %s met %s there; %s",
+                       diagnosis.fault, row_name(row, precond->base).text,
+                       precond_title(precond->settings.kind), number_text(type, shown).text,
+                       diagnosis.cause);
 }
 
 strata_status complete_check(strata_precond *precond, strata_pivot_report *report)
@@ -112,7 +137,8 @@ strata_status strata_direct_get_info(const strata_precond *precond, strata_direc
     FrontLog log = {0};
     TRY(ON_DEVICE(precond->context,
                   host_copy(precond->context, &log, solver->factors.log, sizeof log)));
-    if (has_inertia(solver) && log.failure == 0) {
+    const bool is_hermitian = !is_complex(solver->type) || found_hermitian(&solver->factors, &log);
+    if (may_have_inertia(solver) && is_hermitian && log.failure == 0) {
         bool is_sure = false;
         if (log.replaced == 0) {
             TRY(ON_DEVICE(precond->context,

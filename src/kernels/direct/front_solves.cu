@@ -5,6 +5,7 @@
 // barriers do not wait for them. common/contract/direct_ops.h has the formulas.
 #include "kernels/direct/direct.h"
 
+#include "common/direct/symmetry.h"
 #include "kernels/triangular/handoff.cuh"
 
 namespace
@@ -13,7 +14,8 @@ namespace
 constexpr int solve_threads = WARP + SOLVE_ROWS;
 
 // One more would spill registers.
-constexpr int resident_blocks = 3;
+template <typename T>
+constexpr int resident_blocks = is_complex_v<T> ? 1 : 3;
 
 // How many slots a thread polls at once.
 constexpr int batch = FRONT_CHILDREN;
@@ -44,14 +46,35 @@ struct Share {
     }
 };
 
+// The Factors' arrays of these names, in their type.
+template <typename W>
+struct Work {
+    const W *pivots;
+    W *halfway;
+    W *solution;
+    W *carries;
+    W *parts;
+
+    __device__ explicit Work(const Factors &factors)
+        : pivots(static_cast<const W *>(factors.pivots)),
+          halfway(static_cast<W *>(factors.halfway)), solution(static_cast<W *>(factors.solution)),
+          carries(static_cast<W *>(factors.carries)), parts(static_cast<W *>(factors.parts))
+    {
+    }
+};
+
 template <typename T>
 struct PanelRow {
-    T values[FRONT_PIVOTS];
+    using W = Wide<T>;
 
-    __device__ PanelRow(const Factors &factors, const Share &share, strata_op op, int side)
+    T values[FRONT_PIVOTS];
+    bool conjugates;
+
+    __device__ PanelRow(const Factors &factors, const Share &share, int side)
+        : conjugates(is_complex_v<T> && side == 1 && found_hermitian(&factors, factors.log))
     {
         const T *start = static_cast<const T *>(factors.panels) +
-                         solve_panel(&factors, &share.front, op, side) + share.row;
+                         panel_start(factors.form, &share.front, side) + share.row;
         const int32_t height = front_height(&share.front);
         const int32_t count = share.exists ? share.front.pivots : 0;
 #pragma unroll
@@ -60,24 +83,29 @@ struct PanelRow {
         }
     }
 
-    __device__ double dot(const double (&vector)[FRONT_PIVOTS]) const
+    __device__ W at(int j) const
     {
-        double sums[4] = {};
+        return conjugate_if(conjugates, values[j]);
+    }
+
+    __device__ W dot(const W (&vector)[FRONT_PIVOTS]) const
+    {
+        W sums[4] = {};
 #pragma unroll
         for (int j = 0; j < FRONT_PIVOTS; j++) {
-            sums[j % 4] += values[j] * vector[j];
+            sums[j % 4] += at(j) * vector[j];
         }
         return (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
 
     // Lane j gets column j of the warp's weighted rows, summed. In each round a lane hands half of
     // its columns to another.
-    __device__ double column_sum(double weight) const
+    __device__ W column_sum(W weight) const
     {
-        double sums[FRONT_PIVOTS];
+        W sums[FRONT_PIVOTS];
 #pragma unroll
         for (int j = 0; j < FRONT_PIVOTS; j++) {
-            sums[j] = values[j] * weight;
+            sums[j] = at(j) * weight;
         }
 #pragma unroll
         for (int round = 1; round <= warp_bits; round++) {
@@ -85,8 +113,8 @@ struct PanelRow {
             const bool keeps_later = (lane_id() & half) != 0;
 #pragma unroll
             for (int j = 0; j < half; j++) {
-                const double given = keeps_later ? sums[j] : sums[j + half];
-                const double kept = keeps_later ? sums[j + half] : sums[j];
+                const W given = keeps_later ? sums[j] : sums[j + half];
+                const W kept = keeps_later ? sums[j + half] : sums[j];
                 sums[j] = kept + __shfl_xor_sync(all_lanes, given, half);
             }
         }
@@ -95,17 +123,17 @@ struct PanelRow {
 };
 
 // The sum of slot(0) to slot(count - 1) in that order, once each is published. A slot may be null.
-template <typename Slot>
-__device__ double await_sum(int32_t count, Slot slot)
+template <typename W, typename Slot>
+__device__ W await_sum(int32_t count, Slot slot)
 {
-    double sum = 0;
+    W sum = 0;
     for (int32_t first = 0; first < count; first += batch) {
-        const double *slots[batch];
-        double seen[batch];
+        const W *slots[batch];
+        W seen[batch];
 #pragma unroll
         for (int k = 0; k < batch; k++) {
             slots[k] = first + k < count ? slot(first + k) : nullptr;
-            seen[k] = slots[k] != nullptr ? pending<double>() : 0;
+            seen[k] = slots[k] != nullptr ? pending<W>() : 0;
         }
         for (bool waits = true; waits;) {
             waits = false;
@@ -113,11 +141,11 @@ __device__ double await_sum(int32_t count, Slot slot)
             for (int k = 0; k < batch; k++) {
                 seen[k] = is_pending(seen[k]) ? peek(slots[k]) : seen[k];
             }
-            for (const double value : seen) {
+            for (const W value : seen) {
                 waits |= is_pending(value);
             }
         }
-        for (const double value : seen) {
+        for (const W value : seen) {
             sum += value;
         }
     }
@@ -126,62 +154,66 @@ __device__ double await_sum(int32_t count, Slot slot)
 
 // Each of a front's blocks finds its z, the pivots' part of L^-1 b, for itself.
 template <typename T>
-__global__ void __launch_bounds__(solve_threads, resident_blocks)
+__global__ void __launch_bounds__(solve_threads, resident_blocks<T>)
     forward_kernel(Factors factors, TaskList list, FrontSolve solve)
 {
-    __shared__ double z[FRONT_PIVOTS];
+    using W = Wide<T>;
+    __shared__ W z[FRONT_PIVOTS];
+    const Work<W> work(factors);
     const Share share(factors, list.tasks[take_ticket(&factors.tickets[0])]);
     const Front &front = share.front;
     if (warp_in_block() > share.warps_with_rows()) {
         return;
     }
-    const PanelRow<T> row(factors, share, solve.op, share.has_top ? 1 : 0);
+    const PanelRow<T> row(factors, share, solve_side(solve.op, share.has_top ? 1 : 0));
     const bool is_pivot = share.has_top && share.exists;
-    const double diagonal = is_pivot ? factors.pivots[front.first + share.row] : 0;
-    double v = is_pivot ? right_side_at(&factors, &solve, front.first + share.row) : 0;
-    v += await_sum(share.exists ? front.child_count : 0, [&](int32_t k) {
+    const W diagonal = is_pivot ? work.pivots[front.first + share.row] : 0;
+    W v = is_pivot ? as<W>(right_side_at(&factors, &solve, front.first + share.row)) : 0;
+    v += await_sum<W>(share.exists ? front.child_count : 0, [&](int32_t k) {
         const int64_t first = factors.children[front.children + k].rows;
         const int32_t place = place_in_child(&factors, &front, k, share.row);
-        return place >= 0 ? &factors.carries[first + place] : nullptr;
+        return place >= 0 ? &work.carries[first + place] : nullptr;
     });
     if (share.has_top) {
-        const double sum = row.column_sum(v);
+        const W sum = row.column_sum(v);
         z[lane_id()] = is_pivot ? diagonal * sum : 0;
     }
     __syncthreads();
     if (share.exists && !share.has_top) {
-        publish(factors.carries[share.in_rests()], v - row.dot(z));
+        publish(work.carries[share.in_rests()], v - row.dot(z));
     } else if (is_pivot && share.task.row == 0) {
-        factors.halfway[front.first + share.row] = z[lane_id()];
+        work.halfway[front.first + share.row] = z[lane_id()];
     }
 }
 
 // Each block finds its rows' part of U12 x2. The front's first block adds up the parts: its rows
 // are the last to be solved, and its ticket comes after the others'.
 template <typename T>
-__global__ void __launch_bounds__(solve_threads, resident_blocks)
+__global__ void __launch_bounds__(solve_threads, resident_blocks<T>)
     backward_kernel(Factors factors, TaskList list, FrontSolve solve)
 {
-    __shared__ double sums[solve_threads / WARP][FRONT_PIVOTS];
+    using W = Wide<T>;
+    __shared__ W sums[solve_threads / WARP][FRONT_PIVOTS];
+    const Work<W> work(factors);
     const Share share(factors, list.tasks[list.count - 1 - take_ticket(&factors.tickets[1])]);
     const Front &front = share.front;
     const bool collects = share.task.row == 0;
     if (warp_in_block() > share.warps_with_rows() || front.pivots == 0) {
         return;
     }
-    const PanelRow<T> row(factors, share, solve.op, share.has_top ? 0 : 1);
+    const PanelRow<T> row(factors, share, solve_side(solve.op, share.has_top ? 0 : 1));
     const bool is_pivot = share.has_top && share.exists;
     const int32_t place = is_pivot ? front.first + share.row : 0;
-    const double diagonal = factors.pivots[place];
-    const double z = factors.halfway[place];
-    double *parts = factors.parts + part_place(front.rows) + lane_id();
-    double sum = 0;
+    const W diagonal = work.pivots[place];
+    const W z = work.halfway[place];
+    W *parts = work.parts + part_place(front.rows) + lane_id();
+    W sum = 0;
     if (share.has_top) {
         const int32_t others = collects ? (front.rest - 1) / SOLVE_ROWS : 0;
-        sum = await_sum(others,
-                        [&](int32_t k) { return &parts[int64_t{others - 1 - k} * FRONT_PIVOTS]; });
+        sum = await_sum<W>(
+            others, [&](int32_t k) { return &parts[int64_t{others - 1 - k} * FRONT_PIVOTS]; });
     } else {
-        const double *x = factors.solution + (share.exists ? factors.rows[share.in_rests()] : 0);
+        const W *x = work.solution + (share.exists ? factors.rows[share.in_rests()] : 0);
         sums[warp_in_block()][lane_id()] = row.column_sum(share.exists ? await(x, peek(x)) : 0);
     }
     __syncthreads();
@@ -198,8 +230,8 @@ __global__ void __launch_bounds__(solve_threads, resident_blocks)
     sums[0][lane_id()] = share.exists ? z - diagonal * sum : 0;
     __syncwarp();
     if (share.exists) {
-        const double x = row.dot(sums[0]);
-        publish(factors.solution[place], x);
+        const W x = row.dot(sums[0]);
+        publish(work.solution[place], x);
         deliver_unknown(&factors, &solve, place, x);
     }
 }
@@ -210,9 +242,9 @@ cudaError_t launch_front_solve(cudaStream_t stream, const Factors *factors, Task
                                FrontSolve solve)
 {
     const auto bytes = reinterpret_cast<const char *>(factors->tickets + 2) -
-                       reinterpret_cast<const char *>(factors->solution);
+                       static_cast<const char *>(factors->solution);
     TRY_LAUNCH(cudaMemsetAsync(factors->solution, pending_byte, bytes, stream));
-    return dispatch_real(factors->stored, [&](auto t) {
+    return dispatch(factors->stored, [&](auto t) {
         using T = decltype(t);
         const Grid grid = {tasks.count, solve_threads};
         TRY_LAUNCH(launch(forward_kernel<T>, grid, stream, *factors, tasks, solve));

@@ -19,22 +19,29 @@ static_assert(FRONT_PIVOTS == int{WARP}, "a lane owns a row of F11");
 // A side's first warp has F11.
 constexpr int side_threads = WARP + PANEL_ROWS;
 constexpr int side_warps = side_threads / WARP;
-constexpr int resident_threads = 512;
+
+// A complex row takes twice the registers.
+template <typename T>
+constexpr int resident_threads = is_complex_v<T> ? 256 : 512;
 
 // Columns that are done are left out in groups, and so are those that a child lacks.
 constexpr int group = 8;
-constexpr int load_group = 16;
+template <typename T>
+constexpr int load_group = is_complex_v<T> ? 8 : 16;
 
-using Row = double[FRONT_PIVOTS];
+// W is the type of the arithmetic, and T that of the panels.
+template <typename W>
+using Row = W[FRONT_PIVOTS];
 using Square = double[WARP][WARP + 1];
 
+template <typename W>
 struct Shared {
     Child children[FRONT_CHILDREN];
     alignas(16) int32_t places[FRONT_CHILDREN][side_threads]; // Of each thread's row.
     double sizes[FRONT_PIVOTS];
     // Each side's column of F11, from the pivot down. Steps take turns between the two.
-    alignas(16) Row columns[2][2];
-    Row partners_column;
+    alignas(16) Row<W> columns[2][2];
+    Row<W> partners_column;
 };
 
 struct Role {
@@ -44,23 +51,39 @@ struct Role {
     int32_t row; // Of the front.
 };
 
-// For the warp's rows. With `mirrors`, only the entries above the diagonal change.
-__device__ void transpose(Row &row, Square &square, bool mirrors)
+// For the warp's rows: part(j) is a double in column j. With `mirrors`, only the entries above the
+// diagonal change, and with `negates` those change their signs too.
+template <typename Part>
+__device__ void transpose_part(Part part, Square &square, bool mirrors, bool negates)
 {
 #pragma unroll
     for (int j = 0; j < FRONT_PIVOTS; j++) {
-        square[j][lane_id()] = row[j];
+        square[j][lane_id()] = part(j);
     }
     __syncwarp();
 #pragma unroll
     for (int j = 0; j < FRONT_PIVOTS; j++) {
-        row[j] = mirrors && j < lane_id() ? row[j] : square[lane_id()][j];
+        const double value = mirrors && j < lane_id() ? part(j) : square[lane_id()][j];
+        part(j) = negates && j > lane_id() ? -value : value;
     }
     __syncwarp();
 }
 
+// Squares of whole complex values would not fit in shared memory.
+template <typename W>
+__device__ void transpose(Row<W> &row, Square &square, bool mirrors, bool conjugates)
+{
+    if constexpr (is_complex_v<W>) {
+        transpose_part([&](int j) -> double & { return row[j].re; }, square, mirrors, false);
+        transpose_part([&](int j) -> double & { return row[j].im; }, square, mirrors, conjugates);
+    } else {
+        transpose_part([&](int j) -> double & { return row[j]; }, square, mirrors, false);
+    }
+}
+
+template <typename W>
 __device__ void stage_children(const Factors &factors, const Front &front, Role role,
-                               Shared &shared)
+                               Shared<W> &shared)
 {
     const bool is_assembled = role.has_block
                                   ? role.row < front.pivots
@@ -82,7 +105,7 @@ __device__ void stage_children(const Factors &factors, const Front &front, Role 
 
 // A's part of the row. A panel's top starts as I.
 template <typename T>
-__device__ void load_own(const Factors &factors, const Front &front, Role role, Row &row)
+__device__ void load_own(const Factors &factors, const Front &front, Role role, Row<Wide<T>> &row)
 {
     const int32_t height = role.has_block ? front.pivots : front_height(&front);
     const bool is_top = !role.has_block && role.row < front.pivots;
@@ -100,7 +123,7 @@ __device__ void load_own(const Factors &factors, const Front &front, Role role, 
 // columns, so on the upper side they stand for the pivots.
 template <typename T>
 __device__ void add_children(const Factors &factors, const Front &front, Role role,
-                             const Shared &shared, Row &row)
+                             const Shared<Wide<T>> &shared, Row<Wide<T>> &row)
 {
     const int own = role.member - lane_id();
     for (int k = 0; k < front.child_count; k++) {
@@ -113,20 +136,20 @@ __device__ void add_children(const Factors &factors, const Front &front, Role ro
         // As unsigned, -1 is past every column.
         const uint32_t end = factors.form == FACTOR_LU && i >= 0 ? INT32_MAX : i + 1;
 #pragma unroll
-        for (int first = 0; first < FRONT_PIVOTS; first += load_group) {
-            if (((present >> first) & bits_below(load_group)) == 0) {
+        for (int first = 0; first < FRONT_PIVOTS; first += load_group<T>) {
+            if (((present >> first) & bits_below(load_group<T>)) == 0) {
                 continue;
             }
-            T values[load_group];
+            T values[load_group<T>];
 #pragma unroll
-            for (int c = 0; c < load_group; c++) {
+            for (int c = 0; c < load_group<T>; c++) {
                 const int32_t j = columns[first + c];
                 values[c] = static_cast<uint32_t>(j) < end
                                 ? update[column_start(factors.form, stride, j)]
                                 : 0;
             }
 #pragma unroll
-            for (int c = 0; c < load_group; c++) {
+            for (int c = 0; c < load_group<T>; c++) {
                 row[first + c] += values[c];
             }
         }
@@ -143,17 +166,25 @@ __device__ double reciprocal(double value)
     return fma(inverse, fma(-value, inverse, 1.0), inverse);
 }
 
+// The scaling keeps the squares in range.
+__device__ Complex<double> reciprocal(Complex<double> value)
+{
+    const double scale = reciprocal(fmax(fabs(value.re), fabs(value.im)));
+    const Complex<double> scaled = value * scale;
+    return conjugate(scaled) * (scale * reciprocal(scaled.re * scaled.re + scaled.im * scaled.im));
+}
+
 // Each step drops the row's first entry and moves the others up, so that the pivot's column is
 // always row[0] and the loop over pivots needs no unrolling.
-template <bool is_lu>
+template <typename W, bool is_lu>
 struct Elimination {
     const Factors &factors;
-    Shared &shared;
+    Shared<W> &shared;
     Role role;
     int32_t pivots;
-    Row &row;
+    Row<W> &row;
     int32_t j = 0;
-    double found = 0; // The pivot of the lane's number, before any replacement.
+    W found = 0; // The pivot of the lane's number, before any replacement.
 
     __device__ void share_column()
     {
@@ -163,19 +194,19 @@ struct Elimination {
         __syncthreads();
     }
 
-    __device__ uint64_t largest_key(const Row &column, int first) const
+    __device__ uint64_t largest_key(const Row<W> &column, int first) const
     {
         const bool counts = lane_id() >= first && lane_id() < pivots - j;
         return team_max({0, static_cast<uint32_t>(lane_id()), WARP, true},
-                        counts ? partner_key(column[lane_id()], lane_id()) : 0);
+                        counts ? partner_key(&factors, column[lane_id()], lane_id()) : 0);
     }
 
     // Adding a row of F11 adds that of F12, which on the upper side is a column.
     __device__ void add_partner()
     {
-        const Row &column = shared.columns[j % 2][0];
+        const Row<W> &column = shared.columns[j % 2][0];
         const auto offset = static_cast<int>(largest_key(column, 1) % FRONT_PIVOTS);
-        double other = 0;
+        W other = 0;
 #pragma unroll
         for (int c = 1; c < FRONT_PIVOTS; c++) {
             other = c == offset ? row[c] : other;
@@ -184,39 +215,42 @@ struct Elimination {
         if (has_column) {
             shared.partners_column[(lane_id() - j) & (WARP - 1)] = other;
         }
-        const double pivot = column[0];
-        const double coupling = column[offset];
+        const W pivot = column[0];
+        const W coupling = column[offset];
         __syncthreads();
         const Partner partner = {coupling, shared.partners_column[offset],
                                  is_lu ? 0 : number_of_key(largest_key(shared.partners_column, 0))};
-        const double multiple = partner_multiple(factors.form, pivot, partner);
-        row[0] += is_lu && role.side == 0 ? 0 : multiple * other;
+        const W multiple = as<W>(partner_multiple(&factors, pivot, partner));
+        const W of_column = conjugate_if(factors.is_hermitian, multiple);
+        row[0] += is_lu && role.side == 0 ? 0 : of_column * other;
         if (has_column && lane_id() == j) {
-            row[0] += multiple * (is_lu ? coupling : coupling + multiple * partner.diagonal);
+            row[0] +=
+                multiple * (is_lu ? coupling : coupling + of_column * as<W>(partner.diagonal));
         }
         share_column();
     }
 
-    __device__ double pivots_inverse() const
+    __device__ W pivots_inverse() const
     {
-        return reciprocal(usable_pivot(&factors, shared.columns[j % 2][0][0], shared.sizes[j]));
+        return reciprocal(
+            as<W>(usable_pivot(&factors, shared.columns[j % 2][0][0], shared.sizes[j])));
     }
 
     // It gives the row's entry in the panel.
-    __device__ double step()
+    __device__ W step()
     {
         share_column();
-        const Row &column = shared.columns[j % 2][0];
-        const Row &pivots_row = shared.columns[j % 2][is_lu ? 1 - role.side : 0];
+        const Row<W> &column = shared.columns[j % 2][0];
+        const Row<W> &pivots_row = shared.columns[j % 2][is_lu ? 1 - role.side : 0];
         const bool is_outweighed =
             lane_id() < pivots - j && outweighs(&factors, column[lane_id()], column[0]);
-        double inverse = pivots_inverse();
+        W inverse = pivots_inverse();
         if (__any_sync(all_lanes, is_outweighed)) {
             add_partner();
             inverse = pivots_inverse();
         }
         found = lane_id() == j ? row[0] : found;
-        const double multiplier = row[0] * inverse;
+        const W multiplier = row[0] * inverse;
 #pragma unroll
         for (int first = 0; first < FRONT_PIVOTS; first += group) {
             if (first >= pivots - j) {
@@ -224,7 +258,8 @@ struct Elimination {
             }
 #pragma unroll
             for (int c = max(first, 1); c < first + group; c++) {
-                row[c - 1] = row[c] - multiplier * pivots_row[c];
+                row[c - 1] =
+                    fma(-multiplier, conjugate_if(factors.is_hermitian, pivots_row[c]), row[c]);
             }
         }
         j++;
@@ -232,12 +267,12 @@ struct Elimination {
     }
 };
 
-__device__ void record_pivots(const Factors &factors, const Front &front, double found, double size)
+__device__ void record_pivots(const Factors &factors, const Front &front, Number found, double size)
 {
     const bool exists = lane_id() < front.pivots;
-    const double used = usable_pivot(&factors, found, size);
+    const double used = real_part(usable_pivot(&factors, found, size));
     if (exists) {
-        record_pivot(&factors, front.first + lane_id(), found, used);
+        record_pivot(&factors, front.first + lane_id(), found, size);
     }
     const unsigned negative = __ballot_sync(all_lanes, exists && used < 0);
     if (lane_id() == 0 && negative != 0) {
@@ -247,15 +282,17 @@ __device__ void record_pivots(const Factors &factors, const Front &front, double
 
 template <typename T, bool is_lu>
 __global__ void __launch_bounds__((1 + is_lu) * side_threads,
-                                  resident_threads / (1 + is_lu) / side_threads)
+                                  resident_threads<T> / (1 + is_lu) / side_threads)
     panel_kernel(Factors factors, const FrontTask *tasks)
 {
-    __shared__ Shared shared;
+    using W = Wide<T>;
+    __shared__ Shared<W> shared;
     __shared__ Square squares[is_lu ? side_warps : 1];
     factors.stored = Scalar<T>::tag;
     // The compiler then knows whether it is LU.
     const FactorForm symmetric = factors.form == FACTOR_LDL ? FACTOR_LDL : FACTOR_CHOLESKY;
     factors.form = is_lu ? FACTOR_LU : symmetric;
+    factors.is_hermitian = found_hermitian(&factors, factors.log);
     const FrontTask task = tasks[blockIdx.x];
     const Front front = factors.fronts[task.front];
     const int32_t height = front_height(&front);
@@ -268,11 +305,11 @@ __global__ void __launch_bounds__((1 + is_lu) * side_threads,
         return;
     }
     Square &square = squares[is_lu ? warp % side_warps : 0];
-    Row row;
+    Row<W> row;
     load_own<T>(factors, front, role, row);
     stage_children(factors, front, role, shared);
     if (role.side == 1 && !has_block) {
-        transpose(row, square, false);
+        transpose(row, square, false, false);
     }
     __syncthreads();
 
@@ -282,13 +319,13 @@ __global__ void __launch_bounds__((1 + is_lu) * side_threads,
     }
     add_children<T>(factors, front, role, shared, row);
     if (is_lu ? role.side == 1 : has_block) {
-        transpose(row, square, !is_lu);
+        transpose(row, square, !is_lu, factors.is_hermitian);
     }
-    Elimination<is_lu> elimination = {factors, shared, role, front.pivots, row};
+    Elimination<W, is_lu> elimination = {factors, shared, role, front.pivots, row};
     T *entry =
         static_cast<T *>(factors.panels) + panel_start(factors.form, &front, role.side) + role.row;
     for (; elimination.j < front.pivots; entry += height) {
-        const double value = elimination.step();
+        const W value = elimination.step();
         if (!has_block && role.row < height) {
             *entry = static_cast<T>(value);
         }
@@ -304,6 +341,12 @@ __global__ void __launch_bounds__((1 + is_lu) * side_threads,
 cudaError_t launch_front_scatter(cudaStream_t stream, const Factors *factors, Sparse a)
 {
     const Factors copy = *factors;
+    if (symmetry_is_open(factors)) {
+        FrontLog *log = factors->log;
+        TRY_LAUNCH(for_each_entry(stream, a.csr, [=] __device__(int32_t row, int32_t entry) {
+            note_symmetry(log, a, row, entry);
+        }));
+    }
     return for_each_entry(stream, a.csr, [=] __device__(int32_t row, int32_t entry) {
         scatter_entry(&copy, a, row, entry);
     });
@@ -312,7 +355,7 @@ cudaError_t launch_front_scatter(cudaStream_t stream, const Factors *factors, Sp
 cudaError_t launch_front_panels(cudaStream_t stream, const Factors *factors, TaskList tasks,
                                 bool is_first)
 {
-    return dispatch_real(factors->stored, [&](auto t) {
+    return dispatch(factors->stored, [&](auto t) {
         using T = decltype(t);
         const auto kernel =
             factors->form == FACTOR_LU ? panel_kernel<T, true> : panel_kernel<T, false>;

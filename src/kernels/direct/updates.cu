@@ -1,10 +1,11 @@
 // A front's update: its children's, gathered, less L21 D U12. So assembly costs no pass of its own,
 // and needs no atomics. A block takes a column of tiles, and each warp a part of a tile, which
-// it multiplies on the FP64 tensor cores.
+// it multiplies on the FP64 tensor cores. A complex product is four real ones.
 //
 // All but the front's own product comes before the wait, when only L2 is sure to be up to date.
 #include "kernels/direct/direct.h"
 
+#include "common/direct/symmetry.h"
 #include "kernels/common/overlap.cuh"
 #include "kernels/common/warp.cuh"
 
@@ -20,7 +21,14 @@ constexpr int part_rows = 4;
 constexpr int part_columns = 4;
 constexpr int parts_down = UPDATE_TILE / fragment / part_rows;
 constexpr int update_threads = WARP * parts_down * UPDATE_TILE / fragment / part_columns;
-constexpr int resident_blocks = 4;
+
+// The pivots that a strip has room for. Any imaginary parts follow the real ones, and have Sums of
+// their own.
+template <typename T>
+constexpr int strip_depth = FRONT_PIVOTS / parts_v<T>;
+
+template <typename T>
+constexpr int resident_blocks = 4 / parts_v<T>;
 
 // A strip's columns, or children, that the block loads at once.
 constexpr int staged_at_once = update_threads / UPDATE_TILE;
@@ -106,35 +114,45 @@ __device__ void stage_places(const Factors &factors, const Front &front, int32_t
     }
 }
 
-// The last `rows` of a panel, or as many as a strip has. The upper panel's are multiplied by -D.
+// The last `rows` of a panel from its column `first`, or as much as a strip has. The upper panel's
+// are multiplied by -D.
 template <typename T, int side>
-__device__ void stage_values(const Factors &factors, const Front &source, int32_t rows,
+__device__ void stage_values(const Factors &factors, const Front &source, int32_t rows, int first,
                              Strip &strip)
 {
+    constexpr int turns = strip_depth<T> / staged_at_once;
     const int i = thread_in_block() % UPDATE_TILE;
     const int32_t count = i < rows ? source.pivots : 0;
     const int32_t height = front_height(&source);
     const T *panel = static_cast<const T *>(factors.panels) +
                      panel_start(factors.form, &source, side) + height - rows + i;
-    const double *diagonal = factors.pivots + source.first;
-    double values[FRONT_PIVOTS / staged_at_once];
+    const Wide<T> *diagonal = static_cast<const Wide<T> *>(factors.pivots) + source.first;
+    const auto entry = [&](int j) {
+        const Wide<T> value = __ldcg(panel + int64_t{j} * height);
+        return side == 0 ? value
+                         : conjugate_if(factors.is_hermitian, value) * -__ldcg(diagonal + j);
+    };
+    Wide<T> values[turns];
 #pragma unroll
-    for (int turn = 0; turn < FRONT_PIVOTS / staged_at_once; turn++) {
-        const int j = staged_at_once * turn + thread_in_block() / UPDATE_TILE;
-        values[turn] = j < count ? __ldcg(panel + int64_t{j} * height) *
-                                       (side == 0 ? 1 : -__ldcg(diagonal + j))
-                                 : 0;
+    for (int turn = 0; turn < turns; turn++) {
+        const int j = first + staged_at_once * turn + thread_in_block() / UPDATE_TILE;
+        values[turn] = j < count ? entry(j) : 0;
     }
 #pragma unroll
-    for (int turn = 0; turn < FRONT_PIVOTS / staged_at_once; turn++) {
-        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no thread has a negative number.
-        strip.values[staged_at_once * turn + thread_in_block() / UPDATE_TILE][i] = values[turn];
+    for (int turn = 0; turn < turns; turn++) {
+        const int j = staged_at_once * turn + thread_in_block() / UPDATE_TILE;
+        // NOLINTBEGIN(clang-analyzer-security.ArrayBound): no thread has a negative number.
+        strip.values[j][i] = real_part(values[turn]);
+        if constexpr (is_complex_v<T>) {
+            strip.values[strip_depth<T> + j][i] = imaginary_part(values[turn]);
+        }
+        // NOLINTEND(clang-analyzer-security.ArrayBound)
     }
 }
 
 template <typename T, bool is_first>
 __device__ void add_child(const Factors &factors, const Child &child, const int32_t *row_places,
-                          const int32_t *column_places, Sums &sums)
+                          const int32_t *column_places, Sums (&sums)[parts_v<T>])
 {
 #pragma unroll
     for (int c = 0; c < 2 * part_columns; c++) {
@@ -145,9 +163,13 @@ __device__ void add_child(const Factors &factors, const Child &child, const int3
 #pragma unroll
         for (int r = 0; r < part_rows; r++) {
             const int32_t i = row_places[Sums::row(r)];
-            const double value = i >= least ? __ldcg(column + i) : 0;
-            double &sum = sums.values[r][c / 2][c % 2];
-            sum = is_first ? value : sum + value;
+            const Wide<T> value = i >= least ? __ldcg(column + i) : 0;
+#pragma unroll
+            for (int plane = 0; plane < parts_v<T>; plane++) {
+                const double part = plane == 0 ? real_part(value) : imaginary_part(value);
+                double &sum = sums[plane].values[r][c / 2][c % 2];
+                sum = is_first ? part : sum + part;
+            }
         }
     }
 }
@@ -155,7 +177,7 @@ __device__ void add_child(const Factors &factors, const Child &child, const int3
 // Nothing waits for the first child's loads until the product.
 template <typename T>
 __device__ void add_children(const Factors &factors, const Child *children, int32_t count,
-                             const Strip &rows, const Strip &columns, Sums &sums)
+                             const Strip &rows, const Strip &columns, Sums (&sums)[parts_v<T>])
 {
     if (count > 0) {
         add_child<T, true>(factors, children[0], rows.places[0], columns.places[0], sums);
@@ -165,18 +187,34 @@ __device__ void add_children(const Factors &factors, const Child *children, int3
     }
 }
 
-__device__ void add_product(const Strip &rows, const Strip &columns, int32_t pivots, Sums &sums)
+// One fragment's depth: the lane gives rows[j] and columns[k].
+template <bool subtracts = false>
+__device__ void add_layer(const Strip &rows, int j, const Strip &columns, int k, Sums &sums)
 {
     const int column = Sums::first_column() + lane_id() / fragment_depth;
-    for (int j = lane_id() % fragment_depth, first = 0; first < pivots;
-         j += fragment_depth, first += fragment_depth) {
 #pragma unroll
-        for (int k = 0; k < part_rows * part_columns; k += 2) {
-            const int r = k % part_rows;
-            const int c = k / part_rows;
-            multiply_add(sums.values[r][c], sums.values[r + 1][c], rows.values[j][Sums::row(r)],
-                         rows.values[j][Sums::row(r + 1)],
-                         columns.values[j][column + c * fragment]);
+    for (int pair = 0; pair < part_rows * part_columns; pair += 2) {
+        const int r = pair % part_rows;
+        const int c = pair / part_rows;
+        const double factor = columns.values[k][column + c * fragment];
+        multiply_add(sums.values[r][c], sums.values[r + 1][c], rows.values[j][Sums::row(r)],
+                     rows.values[j][Sums::row(r + 1)], subtracts ? -factor : factor);
+    }
+}
+
+template <typename T>
+__device__ void add_product(const Strip &rows, const Strip &columns, int32_t pivots,
+                            Sums (&sums)[parts_v<T>])
+{
+    const int32_t depth = is_complex_v<T> ? min(pivots, strip_depth<T>) : pivots;
+    for (int j = lane_id() % fragment_depth, first = 0; first < depth;
+         j += fragment_depth, first += fragment_depth) {
+        add_layer(rows, j, columns, j, sums[0]);
+        if constexpr (is_complex_v<T>) {
+            const int imaginary = strip_depth<T> + j;
+            add_layer(rows, j, columns, imaginary, sums[1]);
+            add_layer<true>(rows, imaginary, columns, imaginary, sums[0]);
+            add_layer(rows, imaginary, columns, j, sums[1]);
         }
     }
 }
@@ -188,7 +226,7 @@ __device__ bool is_formed(const Front &front, int32_t i, int32_t j)
 
 template <typename T>
 __device__ void store_sums(const Factors &factors, const Front &front, FrontTask tile,
-                           const Sums &sums)
+                           const Sums (&sums)[parts_v<T>])
 {
 #pragma unroll
     for (int c = 0; c < 2 * part_columns; c++) {
@@ -200,20 +238,24 @@ __device__ void store_sums(const Factors &factors, const Front &front, FrontTask
         for (int r = 0; r < part_rows; r++) {
             const int32_t i = tile.row + Sums::row(r);
             if (is_formed(front, i, j) && i >= least) {
-                column[i] = static_cast<T>(sums.values[r][c / 2][c % 2]);
+                column[i] = as<T>(make_number(sums[0].values[r][c / 2][c % 2],
+                                              sums[parts_v<T> - 1].values[r][c / 2][c % 2]));
             }
         }
     }
 }
 
 template <typename T, FactorForm form>
-__global__ void __launch_bounds__(update_threads, resident_blocks)
+__global__ void __launch_bounds__(update_threads, resident_blocks<T>)
     update_kernel(Factors factors, const FrontTask *tasks)
 {
     __shared__ Strip rows;
     __shared__ Strip columns;
     __shared__ Child children[FRONT_CHILDREN];
     __shared__ Front sources[1 + MOST_OWED]; // Of products: the front, and then those before it.
+    factors.stored = Scalar<T>::tag;
+    // Before the form is fixed, since Cholesky shares LDL's instance.
+    factors.is_hermitian = form != FACTOR_LU && found_hermitian(&factors, factors.log);
     factors.form = form;
     const FrontTask task = tasks[blockIdx.x];
     if (thread_in_block() <= min(MOST_OWED, task.front)) {
@@ -230,19 +272,29 @@ __global__ void __launch_bounds__(update_threads, resident_blocks)
             is_formed(front, tile.row + Sums::first_row(), tile.column + Sums::first_column());
         stage_places(factors, front, tile.row, rows);
         __syncthreads();
-        Sums sums = {};
+        Sums sums[parts_v<T>] = {};
         add_children<T>(factors, children, has_part ? front.child_count : 0, rows, columns, sums);
         for (int age = front.owed; age >= 0; age--) {
             if (age == 0 && tile.row == task.row) {
                 await_earlier_kernels();
             }
-            if (front.owed > 0 || tile.row == task.row) {
-                stage_values<T, 1>(factors, sources[age], front.rest - tile.column, columns);
-            }
-            stage_values<T, 0>(factors, sources[age], front.rest - tile.row, rows);
-            __syncthreads();
-            if (has_part) {
-                add_product(rows, columns, sources[age].pivots, sums);
+#pragma unroll 1
+            for (int first = 0; first < FRONT_PIVOTS; first += strip_depth<T>) {
+                if (first > 0) {
+                    if (first >= sources[age].pivots) {
+                        break;
+                    }
+                    __syncthreads();
+                }
+                if (is_complex_v<T> || front.owed > 0 || tile.row == task.row) {
+                    stage_values<T, 1>(factors, sources[age], front.rest - tile.column, first,
+                                       columns);
+                }
+                stage_values<T, 0>(factors, sources[age], front.rest - tile.row, first, rows);
+                __syncthreads();
+                if (has_part) {
+                    add_product<T>(rows, columns, sources[age].pivots - first, sums);
+                }
             }
             if (age > 0) {
                 __syncthreads();
@@ -258,7 +310,7 @@ __global__ void __launch_bounds__(update_threads, resident_blocks)
 
 cudaError_t launch_front_updates(cudaStream_t stream, const Factors *factors, TaskList tasks)
 {
-    return dispatch_real(factors->stored, [&](auto t) {
+    return dispatch(factors->stored, [&](auto t) {
         using T = decltype(t);
         return launch_overlapped(factors->form == FACTOR_LU ? update_kernel<T, FACTOR_LU>
                                                             : update_kernel<T, FACTOR_LDL>,

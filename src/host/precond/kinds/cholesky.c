@@ -1,4 +1,4 @@
-/* Cholesky: A = L D L^T with a positive D, and no pivoting. A pivot that is not positive is an
+/* Cholesky: A = L D L^H with a positive D, and no pivoting. A pivot that is not positive is an
  * error. */
 #include "precond/complete.h"
 
