@@ -9,6 +9,8 @@ test('solve command', python, args: ['-B', files('cli/solve_command.py'), strata
      timeout: 300)
 test('facts command', python, args: ['-B', files('cli/facts_command.py'), strata_command],
      timeout: 300)
+test('complex command', python, args: ['-B', files('cli/complex_command.py'), strata_command],
+     timeout: 300)
 test('coupled command', python, args: ['-B', files('cli/coupled_command.py'), strata_command],
      timeout: 300)
 test('layers', python, args: ['-B', files('scripts/layers.py')])
@@ -56,6 +58,7 @@ test_sources = files(
   'arguments/bad_solvers.c',
   'arguments/bad_sweeps.c',
   'arguments/faults.c',
+  'host/algebra/complex_algebra.c',
   'host/algebra/factors_in_range.c',
   'host/algebra/product.c',
   'host/algebra/product_huge.c',
@@ -66,6 +69,7 @@ test_sources = files(
   'host/core/memory.c',
   'host/core/messages.c',
   'host/gallery/gallery.c',
+  'host/io/complex_files.c',
   'host/io/market_amgx.c',
   'host/io/market_files.c',
   'host/io/market_limits.c',
@@ -174,6 +178,7 @@ support_sources = files(
 
 if library_args.contains('-DSTRATA_WITH_AMD') and library_args.contains('-DSTRATA_WITH_SCOTCH')
   test_sources += files(
+    'host/direct/complex_direct.c',
     'host/direct/direct.c',
     'host/direct/direct_defaults.c',
     'host/direct/direct_failures.c',
