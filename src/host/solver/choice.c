@@ -344,7 +344,8 @@ bool choice_needs_block_size(Constraints constraints, const ValueStatistics *sta
 }
 
 /* Only what was measured, whatever the caller's method assumes. */
-static const char *findings_of(unsigned measured, bool has_near_null, bool jacobi_too_slow)
+static const char *findings_of(unsigned measured, bool hermitian, bool has_near_null,
+                               bool jacobi_too_slow)
 {
     if (measured & COMPLEX_SYMMETRIC) {
         return measured & DOMINANT ? "complex symmetric and diagonally dominant"
@@ -357,18 +358,24 @@ static const char *findings_of(unsigned measured, bool has_near_null, bool jacob
         return measured & DOMINANT ? "not symmetric, but diagonally dominant"
                                    : "neither symmetric nor diagonally dominant";
     }
+#define SYMMETRIC_AND(rest) (hermitian ? "Hermitian" rest : "symmetric" rest)
     if (!(measured & ONE_SIGN)) {
-        return "symmetric, but not definite";
+        return SYMMETRIC_AND(", but not definite");
     }
     if ((measured & (DIFFUSIVE | DOMINANT)) == DIFFUSIVE) {
-        return has_near_null ? "symmetric, with known near-null vectors"
-                             : "symmetric, with rows that sum to zero";
+        if (has_near_null) {
+            return SYMMETRIC_AND(", with known near-null vectors");
+        }
+        return SYMMETRIC_AND(", with rows that sum to zero");
     }
     if (jacobi_too_slow) {
-        return "symmetric, and too weakly dominant for jacobi";
+        return SYMMETRIC_AND(", and too weakly dominant for jacobi");
     }
-    return measured & DOMINANT ? "symmetric and diagonally dominant"
-                               : "symmetric, with a diagonal of one sign";
+    if (measured & DOMINANT) {
+        return SYMMETRIC_AND(" and diagonally dominant");
+    }
+    return SYMMETRIC_AND(", with a diagonal of one sign");
+#undef SYMMETRIC_AND
 }
 
 strata_status choose_plan(Constraints constraints, const ValueStatistics *statistics, Plan *plan)
@@ -391,7 +398,9 @@ strata_status choose_plan(Constraints constraints, const ValueStatistics *statis
     TRY(apply_rules(constraints, profile, facts, plan));
     const bool jacobi_too_slow = try_multigrid_first(constraints, profile, facts, plan);
     plan->nature = measured;
-    plan->findings = findings_of(measured, constraints.has_near_null, jacobi_too_slow);
+    const bool hermitian =
+        statistics->asymmetric_past_rounding && !statistics->non_hermitian_past_rounding;
+    plan->findings = findings_of(measured, hermitian, constraints.has_near_null, jacobi_too_slow);
     return jacobi_too_slow ? apply_rules(constraints, profile, facts | JACOBI_TOO_SLOW, plan)
                            : STRATA_OK;
 }

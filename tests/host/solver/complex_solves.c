@@ -42,6 +42,13 @@ TEST(hermitian_and_symmetric_are_told_apart, COMPLEX_ONLY)
     }
 }
 
+TEST(the_account_calls_a_hermitian_matrix_so, COMPLEX_ONLY)
+{
+    const HostCsr csr = tridiagonal(40, -1 + I, 4, -1 - I);
+    const char *account = solve_well(make_matrix(csr), "", csr, cosines(40)).report.account;
+    ck_assert_msg(strstr(account, "A is Hermitian") != NULL, "%s", account);
+}
+
 /* Without rounding, a Krylov method ends within as many iterations as there are eigenvalues. A
  * conjugate that is missing or misplaced spoils that. */
 TEST_EACH(each_method_ends_with_the_eigenvalues, COMPLEX_ONLY | WIDE_ONLY, 6)
