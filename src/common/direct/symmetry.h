@@ -33,7 +33,7 @@ HOST_DEVICE void note_symmetry(FrontLog *log, Sparse a, int32_t row, int32_t ent
     }
     ValueStatistics pair;
     memset(&pair, 0, sizeof pair);
-    compare_with_mirror(&pair, a, row, entry, find_entry(a.csr, column, row));
+    compare_with_mirror(&pair, a, row, entry, find_mirror(a.csr, row, column));
     if (pair.non_hermitian_past_rounding && !pair.asymmetric_past_rounding) {
         raise_flag(column == row ? &log->complex_diagonal : &log->plain_mirror);
     } else if (pair.asymmetric_past_rounding && !pair.non_hermitian_past_rounding) {

@@ -219,6 +219,32 @@ __device__ void add_product(const Strip &rows, const Strip &columns, int32_t piv
     }
 }
 
+// Stages and adds one front's product. Complex values take two turns, and so never leave the
+// columns' strip fit for the next tile.
+template <typename T>
+__device__ void add_source(const Factors &factors, const Front &source, const Front &front,
+                           FrontTask tile, bool has_part, bool has_new_columns, Strip &rows,
+                           Strip &columns, Sums (&sums)[parts_v<T>])
+{
+#pragma unroll 1
+    for (int first = 0; first < FRONT_PIVOTS; first += strip_depth<T>) {
+        if (first > 0) {
+            if (first >= source.pivots) {
+                break;
+            }
+            __syncthreads();
+        }
+        if (is_complex_v<T> || has_new_columns) {
+            stage_values<T, 1>(factors, source, front.rest - tile.column, first, columns);
+        }
+        stage_values<T, 0>(factors, source, front.rest - tile.row, first, rows);
+        __syncthreads();
+        if (has_part) {
+            add_product<T>(rows, columns, source.pivots - first, sums);
+        }
+    }
+}
+
 __device__ bool is_formed(const Front &front, int32_t i, int32_t j)
 {
     return max(i, j) < front.rest && min(i, j) < front.width;
@@ -278,24 +304,8 @@ __global__ void __launch_bounds__(update_threads, resident_blocks<T>)
             if (age == 0 && tile.row == task.row) {
                 await_earlier_kernels();
             }
-#pragma unroll 1
-            for (int first = 0; first < FRONT_PIVOTS; first += strip_depth<T>) {
-                if (first > 0) {
-                    if (first >= sources[age].pivots) {
-                        break;
-                    }
-                    __syncthreads();
-                }
-                if (is_complex_v<T> || front.owed > 0 || tile.row == task.row) {
-                    stage_values<T, 1>(factors, sources[age], front.rest - tile.column, first,
-                                       columns);
-                }
-                stage_values<T, 0>(factors, sources[age], front.rest - tile.row, first, rows);
-                __syncthreads();
-                if (has_part) {
-                    add_product<T>(rows, columns, sources[age].pivots - first, sums);
-                }
-            }
+            add_source<T>(factors, sources[age], front, tile, has_part,
+                          front.owed > 0 || tile.row == task.row, rows, columns, sums);
             if (age > 0) {
                 __syncthreads();
             }
