@@ -3,8 +3,8 @@
 #include "support/algebra.h"
 
 #define FACTORS(op_a, a, op_b, b) \
-    TAG(op_a, STRATA_TRANSPOSED), TAG(op_b, STRATA_TRANSPOSED), OPERAND(a), OPERAND(b), \
-        MISFIT(a, oblong(), "A is 1 x 2 and B transposed is 3 x 3"), \
+    TAG(op_a, STRATA_CONJUGATE_TRANSPOSED), TAG(op_b, STRATA_CONJUGATE_TRANSPOSED), OPERAND(a), \
+        OPERAND(b), MISFIT(a, oblong(), "A is 1 x 2 and B transposed is 3 x 3"), \
         MISFIT(b, oblong(), "A is 3 x 3 and B transposed is 2 x 1")
 
 TEST(making_products_and_sums, EVERYWHERE)
@@ -46,12 +46,21 @@ TEST(updating_products_and_sums, EVERYWHERE)
     REFUSES(strata_matrix_multiply_update(c, 1, a, b), DERIVED(c, sum, "strata_matrix_multiply"),
             SOURCE(a, c), SOURCE(b, c));
     ASSERT_MATRIX(c, host_multiply(2, matrix_t(), matrix_t()), 0);
+    const void *alpha = VECTOR(value_of(1, 2));
+    REFUSES(strata_matrix_multiply_update_complex(c, alpha, a, b),
+            DERIVED(c, sum, "strata_matrix_multiply"), GIVEN(alpha), SOURCE(a, c), SOURCE(b, c));
+    ASSERT_MATRIX(c, host_multiply(value_of(2, 4), matrix_t(), matrix_t()), 0);
 
     strata_matrix *product = c;
     c = sum;
     REFUSES(strata_matrix_add_update(c, 1, a, 1, b), DERIVED(c, product, "strata_matrix_add"),
             SOURCE(a, c), SOURCE(b, c));
     ASSERT_MATRIX(c, scaled_csr(matrix_t(), 3), 0);
+    const void *beta = VECTOR(value_of(2, 1));
+    REFUSES(strata_matrix_add_update_complex(c, alpha, a, beta, b),
+            DERIVED(c, product, "strata_matrix_add"), GIVEN(alpha), GIVEN(beta), SOURCE(a, c),
+            SOURCE(b, c));
+    ASSERT_MATRIX(c, scaled_csr(matrix_t(), value_of(5, 4)), 0);
 
     strata_index index = STRATA_I32;
     int32_t base = 0;
@@ -127,6 +136,8 @@ TEST(making_a_matrix_from_one, EVERYWHERE)
     const strata_matrix *a = make_matrix(matrix_t());
     strata_matrix **c = handle_place();
     REFUSES(strata_matrix_transpose(a, c), GIVEN(a), RESULT(c));
+    keep_matrix(*c);
+    REFUSES(strata_matrix_conjugate_transpose(a, c), GIVEN(a), RESULT(c));
     keep_matrix(*c);
 
     strata_triangle triangle = STRATA_LOWER;

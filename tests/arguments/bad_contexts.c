@@ -81,8 +81,7 @@ TEST(names_end_where_their_values_do, ONCE)
     ck_assert_str_eq(strata_status_name(-bad_tag), "unknown status");
     ck_assert(!strata_precond_kind_name(tag_after(STRATA_PRECOND_CPR)) &&
               !strata_precond_kind_name(-bad_tag));
-    ck_assert(!strata_method_name(tag_after(STRATA_METHOD_MINRES)) &&
-              !strata_method_name(-bad_tag));
+    ck_assert(!strata_method_name(tag_after(STRATA_METHOD_COCG)) && !strata_method_name(-bad_tag));
     ck_assert(!strata_reason_name(tag_after(STRATA_REASON_STOPPED)) &&
               !strata_reason_name(-bad_tag));
     ck_assert_ptr_null(strata_gallery_name(-1));

@@ -28,7 +28,7 @@ TEST(reading_a_matrix, EVERYWHERE)
     strata_type type = fixture.type;
     strata_matrix **matrix = handle_place();
     REFUSES(strata_matrix_read(context, path, type, matrix), GIVEN(context), PATH(path),
-            TAG(type, STRATA_F32), RESULT(matrix));
+            TAG(type, STRATA_C64), RESULT(matrix));
     ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);
 }
 
@@ -41,7 +41,7 @@ TEST(reading_a_system, EVERYWHERE)
     void **b = handle_place();
     void **guess = handle_place();
     REFUSES(strata_system_read(context, path, type, matrix, b, guess), GIVEN(context), PATH(path),
-            TAG(type, STRATA_F32), GIVEN(matrix), GIVEN(b), GIVEN(guess));
+            TAG(type, STRATA_C64), GIVEN(matrix), GIVEN(b), GIVEN(guess));
     ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);
 }
 
@@ -51,10 +51,10 @@ TEST(writing_and_reading_a_vector, CPU_ONLY)
     strata_type type = fixture.type;
     int64_t length = 2;
     void *values = to_typed(VECTOR(1, 2), 2);
-    REFUSES(strata_vector_write(path, type, length, values), PATH(path), TAG(type, STRATA_F32),
+    REFUSES(strata_vector_write(path, type, length, values), PATH(path), TAG(type, STRATA_C64),
             COUNT(length), GIVEN(values), ALIGNED(values));
     values = to_typed(VECTOR(0, 0), 2);
-    REFUSES(strata_vector_read(path, type, length, values), PATH(path), TAG(type, STRATA_F32),
+    REFUSES(strata_vector_read(path, type, length, values), PATH(path), TAG(type, STRATA_C64),
             COUNT(length), MISFIT(length, 1, "vector of length 1"), GIVEN(values), ALIGNED(values));
     ASSERT_VALUES(from_typed(values, 2), 1, 2);
 }

@@ -5,9 +5,9 @@
 #define ENTRIES(arrays) \
     GIVEN(arrays), READ(arrays), COUNT((arrays)->rows), COUNT((arrays)->cols), \
         COUNT((arrays)->nnz), DEVICE_ARRAY((arrays)->col_indices), DEVICE_ARRAY((arrays)->values), \
-        WRONG((arrays)->values, (const char *)(arrays)->values + fixture.value_bytes / 2, \
+        WRONG((arrays)->values, (const char *)(arrays)->values + fixture.part_bytes / 2, \
               "is not aligned"), \
-        TAG((arrays)->type, STRATA_F32), TAG((arrays)->index, STRATA_I64), TAG((arrays)->base, 1), \
+        TAG((arrays)->type, STRATA_C64), TAG((arrays)->index, STRATA_I64), TAG((arrays)->base, 1), \
         RESERVED((arrays)->reserved)
 
 TEST(csr_arrays, EVERYWHERE)
@@ -120,23 +120,46 @@ TEST(products_with_vectors, EVERYWHERE)
     strata_op op = STRATA_PLAIN;
     void *x = device_room(VECTOR(1, 2, 3, 1, 1, 1), 6);
     void *y = to_device(filled(0, 6), 6);
-    REFUSES(strata_matrix_apply(matrix, op, 1, x, 1, y), GIVEN(matrix), TAG(op, STRATA_TRANSPOSED),
-            DEVICE_ARRAY(x), DEVICE_ARRAY(y), APART(y, x), MISFIT(y, x, "overlap"),
-            MISFIT(y, element(x, 2), "overlap"));
+    REFUSES(strata_matrix_apply(matrix, op, 1, x, 1, y), GIVEN(matrix),
+            TAG(op, STRATA_CONJUGATE_TRANSPOSED), DEVICE_ARRAY(x), DEVICE_ARRAY(y), APART(y, x),
+            MISFIT(y, x, "overlap"), MISFIT(y, element(x, 2), "overlap"));
 
     strata_layout layout = STRATA_COLUMN_MAJOR;
     int64_t width = 2;
     int64_t ldx = 3;
     int64_t ldy = 3;
     REFUSES(strata_matrix_apply_block(matrix, op, layout, width, 1, x, ldx, 1, y, ldy),
-            GIVEN(matrix), TAG(op, STRATA_TRANSPOSED), BLOCKS(layout, width, x, ldx, y, ldy),
-            MISFIT(y, x, "overlap"));
+            GIVEN(matrix), TAG(op, STRATA_CONJUGATE_TRANSPOSED),
+            BLOCKS(layout, width, x, ldx, y, ldy), MISFIT(y, x, "overlap"));
     ASSERT_VECTOR(y, 4, 8, 20, 3, 2, 3);
 
     REFUSED(strata_matrix_apply_block(matrix, op, STRATA_ROW_MAJOR, 2, 1, x, 1, 1, y, 2),
             "dimension of x");
     OK(strata_matrix_apply(matrix, op, 1, x, 0, element(x, 3)));
     ASSERT_VECTOR(x, 1, 2, 3, 2, 4, 10);
+}
+
+TEST(products_with_complex_factors, EVERYWHERE)
+{
+    strata_matrix *matrix = make_matrix(matrix_t());
+    strata_op op = STRATA_PLAIN;
+    const void *alpha = VECTOR(1);
+    const void *beta = VECTOR(1);
+    void *x = device_room(VECTOR(1, 2, 3, 1, 1, 1), 6);
+    void *y = to_device(filled(0, 6), 6);
+    REFUSES(strata_matrix_apply_complex(matrix, op, alpha, x, beta, y), GIVEN(matrix),
+            TAG(op, STRATA_CONJUGATE_TRANSPOSED), GIVEN(alpha), GIVEN(beta), DEVICE_ARRAY(x),
+            DEVICE_ARRAY(y), APART(y, x));
+
+    strata_layout layout = STRATA_COLUMN_MAJOR;
+    int64_t width = 2;
+    int64_t ldx = 3;
+    int64_t ldy = 3;
+    REFUSES(
+        strata_matrix_apply_block_complex(matrix, op, layout, width, alpha, x, ldx, beta, y, ldy),
+        GIVEN(matrix), TAG(op, STRATA_CONJUGATE_TRANSPOSED), GIVEN(alpha), GIVEN(beta),
+        BLOCKS(layout, width, x, ldx, y, ldy));
+    ASSERT_VECTOR(y, 4, 8, 20, 3, 2, 3);
 }
 
 /* A bit for each element of a column-major block of two columns. */
@@ -174,7 +197,7 @@ TEST(gallery_problems, EVERYWHERE)
     strata_matrix **matrix = handle_place();
     REFUSES(strata_gallery_create(context, name, size, type, matrix), GIVEN(context), GIVEN(name),
             MISFIT(name, "grid", "aniso2d, convdiff3d"), MISFIT(name, "", "has no"),
-            WRONG(size, -1, "is negative"), TAG(type, STRATA_F32), RESULT(matrix),
+            WRONG(size, -1, "is negative"), TAG(type, STRATA_C64), RESULT(matrix),
             FAULT(size, 675, .status = STRATA_ERROR_OVERFLOW, .words = "past the limit"));
     ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 6), 0);
     for (int64_t k = 0; strata_gallery_name(k) != NULL; k++) {

@@ -126,14 +126,14 @@ TEST(applying_a_preconditioner, EVERYWHERE)
     void *b = device_room(VECTOR(4, 4, 36, 3, 2, 3), 6);
     void *x = b;
     REFUSES(strata_precond_apply(precond, op, b, x), UPDATED(precond, matrix),
-            TAG(op, STRATA_TRANSPOSED), DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b));
+            TAG(op, STRATA_CONJUGATE_TRANSPOSED), DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b));
 
     strata_layout layout = STRATA_COLUMN_MAJOR;
     int64_t width = 2;
     int64_t ldb = 3;
     int64_t ldx = 3;
     REFUSES(strata_precond_apply_block(precond, op, layout, width, b, ldb, x, ldx),
-            UPDATED(precond, matrix), TAG(op, STRATA_TRANSPOSED),
+            UPDATED(precond, matrix), TAG(op, STRATA_CONJUGATE_TRANSPOSED),
             BLOCKS(layout, width, b, ldb, x, ldx), MISFIT(ldx, 4, "overlap"));
     ASSERT_VECTOR(x, 1, 2, 3, 1, 1, 1);
 }

@@ -33,4 +33,6 @@ TEST(a_tag_that_is_no_type_has_no_name_and_no_size, ONCE)
               strata_type_bytes((strata_type)bad_tag) == 0);
     ck_assert_str_eq(strata_type_name(STRATA_F32), "f32");
     ASSERT_EQUAL(strata_type_bytes(STRATA_F64), 8);
+    ck_assert_str_eq(strata_type_name(STRATA_C64), "c64");
+    ASSERT_EQUAL(strata_type_bytes(STRATA_C128), 16);
 }

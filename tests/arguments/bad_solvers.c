@@ -13,7 +13,7 @@ static strata_precond *jacobi_of(const strata_matrix *matrix)
         MISFIT(precond, jacobi_of(make_matrix(DENSE(1, 1, 1))), "3 rows")
 
 #define SOLVER_OPTIONS(options) \
-    READ(options), TAG((options)->method, STRATA_METHOD_MINRES), NOT_NEGATIVE((options)->rtol), \
+    READ(options), TAG((options)->method, STRATA_METHOD_COCG), NOT_NEGATIVE((options)->rtol), \
         NOT_NEGATIVE((options)->atol), WRONG((options)->max_iterations, -1, "is negative"), \
         TAG((options)->restart, 1000), WRONG((options)->restart, (INT64_C(1) << 32) + 1, "is "), \
         MISFIT((options)->precondition, apply_user_matrix, "not both"), \
@@ -50,14 +50,14 @@ TEST(making_a_solver_for_an_operator, EVERYWHERE)
     strata_solver_options *options = BLANK(strata_solver_options);
     strata_solver **solver = handle_place();
     REFUSES(strata_solver_create_matrix_free(context, type, matrix, precond, options, solver),
-            GIVEN(context), TAG(type, STRATA_F32), GIVEN(matrix), READ(matrix), COUNT(matrix->rows),
+            GIVEN(context), TAG(type, STRATA_C64), GIVEN(matrix), READ(matrix), COUNT(matrix->rows),
             GIVEN(matrix->apply), PRECOND_FOR_T(precond), SOLVER_OPTIONS(options), RESULT(solver));
     keep_solver(*solver);
 
     const char *settings = "method=cg";
     REFUSES(strata_solver_create_matrix_free_from_settings(context, type, matrix, precond, options,
                                                            settings, solver),
-            GIVEN(context), TAG(type, STRATA_F32), GIVEN(matrix), READ(matrix), COUNT(matrix->rows),
+            GIVEN(context), TAG(type, STRATA_C64), GIVEN(matrix), READ(matrix), COUNT(matrix->rows),
             GIVEN(matrix->apply), PRECOND_FOR_T(precond), SOLVER_OPTIONS(options),
             SETTINGS(settings), RESULT(solver));
     keep_solver(*solver);
@@ -104,6 +104,13 @@ TEST(solving_with_the_transpose, EVERYWHERE)
     void *x = device_nans(3);
     strata_solve_report *report = BLANK(strata_solve_report);
     REFUSES(strata_solver_solve_transposed(solver, memory, b, x, report), GIVEN(solver),
+            FAULT(solver, with_callback, .status = STRATA_ERROR_UNSUPPORTED, .words = "callback"),
+            TAG(memory, STRATA_DEVICE), DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b),
+            GIVEN(report), SIZED(report));
+    ASSERT_CLOSE(to_host(x, 3), VECTOR(1, 2, 3), 3, default_rtol());
+
+    x = device_nans(3);
+    REFUSES(strata_solver_solve_conjugate_transposed(solver, memory, b, x, report), GIVEN(solver),
             FAULT(solver, with_callback, .status = STRATA_ERROR_UNSUPPORTED, .words = "callback"),
             TAG(memory, STRATA_DEVICE), DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b),
             GIVEN(report), SIZED(report));

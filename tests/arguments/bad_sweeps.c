@@ -44,15 +44,21 @@ TEST(using_a_sweep, EVERYWHERE)
     strata_op op = STRATA_PLAIN;
     void *b = device_room(VECTOR(16, 24, 33, -4, 1, 4), 6);
     void *x = b;
-    REFUSES(strata_sweep_apply(sweep, op, 1, b, x), GIVEN(sweep), TAG(op, STRATA_TRANSPOSED),
-            DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b));
+    REFUSES(strata_sweep_apply(sweep, op, 1, b, x), GIVEN(sweep),
+            TAG(op, STRATA_CONJUGATE_TRANSPOSED), DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b));
 
     strata_layout layout = STRATA_COLUMN_MAJOR;
     int64_t width = 2;
     int64_t ldb = 3;
     int64_t ldx = 3;
     REFUSES(strata_sweep_apply_block(sweep, op, layout, width, 1, b, ldb, x, ldx), GIVEN(sweep),
-            TAG(op, STRATA_TRANSPOSED), BLOCKS(layout, width, b, ldb, x, ldx),
+            TAG(op, STRATA_CONJUGATE_TRANSPOSED), BLOCKS(layout, width, b, ldb, x, ldx),
             MISFIT(ldx, 4, "overlap"));
     ASSERT_VECTOR(x, 1, 2, 3, -1, 0, 1);
+
+    const void *alpha = VECTOR(64);
+    REFUSES(strata_sweep_apply_block_complex(sweep, op, layout, width, alpha, b, ldb, x, ldx),
+            GIVEN(sweep), TAG(op, STRATA_CONJUGATE_TRANSPOSED), GIVEN(alpha),
+            BLOCKS(layout, width, b, ldb, x, ldx));
+    ASSERT_VECTOR(x, 16, 36, 57, -16, -4, 15);
 }

@@ -55,7 +55,9 @@ def places(function: Function, structs: dict[str, Struct]) -> list[str]:
             fields = structs[parameter.base].fields
             read = fields if parameter.const else fields[:1]
             found += [f"{parameter.name}->{field.name}" for field in read]
-    return [place for place in found if place.split("->")[-1] not in ALWAYS_VALID]
+    # Complex factors come by pointer, which can be NULL.
+    valid = ALWAYS_VALID - ({"alpha", "beta"} if function.name.endswith("_complex") else set())
+    return [place for place in found if place.split("->")[-1] not in valid]
 
 
 def main() -> None:

@@ -22,7 +22,9 @@ void check_random_block(const Application *application)
     const strata_layout layout = one_in(2) ? STRATA_ROW_MAJOR : STRATA_COLUMN_MAJOR;
     const int32_t width = random_size(18);
     const bool in_place = one_in(2);
-    check_columns(application, layout, width, in_place, ANY_OF(1, -1.5));
+    const double alpha = ANY_OF(1, -1.5);
+    check_columns(application, layout, width, in_place,
+                  value_of(alpha, fixture.is_complex ? ANY_OF(0, 0.5) : 0));
 }
 
 int64_t random_block_width(void)

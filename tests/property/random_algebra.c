@@ -49,6 +49,8 @@ PROPERTY(a_sum_and_its_maps_are_as_defined, EVERYWHERE, 50)
                                   op_b, right.matrix);
     const HostCsr wanted = host_add(alpha, a, beta, b);
     ASSERT_MATRIX(c, scaled_csr(wanted, !pattern_first), 0);
+    OK(strata_matrix_add_update_complex(c, &alpha, left.matrix, &beta, right.matrix));
+    ASSERT_MATRIX(c, wanted, 0);
 
     const Form form = random_form();
     void *map_a = room_for_indices(form, left.listing.count);
@@ -75,9 +77,12 @@ PROPERTY(transposing_twice_changes_nothing, EVERYWHERE, 30)
 {
     const HostCsr a = one_in(4) ? with_exact_values(draw_square(3000, true)) : draw_any_matrix();
     const Input input = hand_over(a);
-    strata_matrix *c = MADE(strata_matrix_transpose, input.matrix);
-    ASSERT_MATRIX(MADE(strata_matrix_transpose, c), a, 0);
-    check_refresh(c, host_op(STRATA_TRANSPOSED, a), input, a);
+    const strata_op op = seed % 2 == 0 ? STRATA_TRANSPOSED : STRATA_CONJUGATE_TRANSPOSED;
+    strata_status (*transpose)(const strata_matrix *, strata_matrix **) =
+        op == STRATA_TRANSPOSED ? strata_matrix_transpose : strata_matrix_conjugate_transpose;
+    strata_matrix *c = MADE(transpose, input.matrix);
+    ASSERT_MATRIX(MADE(transpose, c), a, 0);
+    check_refresh(c, host_op(op, a), input, a);
 }
 
 PROPERTY(a_permutation_is_as_defined, EVERYWHERE, 25)

@@ -38,6 +38,10 @@ static void check_product(Factors factors)
     const HostCsr wanted = host_multiply(1, factors.a, factors.b);
     ASSERT_MATRIX(c, scaled_csr(wanted, pattern_first ? 0 : alpha), 0);
 
+    if (cimag(alpha) != 0) {
+        OK(strata_matrix_multiply_update_complex(c, &alpha, left.matrix, right.matrix));
+        ASSERT_MATRIX(c, scaled_csr(wanted, alpha), 0);
+    }
     OK(strata_matrix_multiply_update(c, -0.5, renewed(left, scaled_csr(a, 2)),
                                      renewed(right, scaled_csr(b, -4))));
     ASSERT_MATRIX(c, scaled_csr(wanted, 4), 0);

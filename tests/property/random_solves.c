@@ -110,6 +110,19 @@ PROPERTY(a_dominant_system_is_solved_as_reported, EVERYWHERE, 48)
     check_solve(solver, options, versions[1]);
 }
 
+/* IC would take the lower triangle for that of a Hermitian matrix. */
+PROPERTY(cocg_solves_a_complex_symmetric_system, COMPLEX_ONLY, 9)
+{
+    static const strata_precond_kind kinds[] = {STRATA_PRECOND_NONE, STRATA_PRECOND_JACOBI,
+                                                STRATA_PRECOND_ILU};
+    const strata_solver_options options = {.method = STRATA_METHOD_COCG, .use_guess = one_in(2)};
+    const HostCsr dominant = with_dominant_values(draw_square(MOST_ROWS, true), false);
+    const HostCsr csr = scaled_csr(mirror_lower_unconjugated(dominant), value_of(1, 0.5));
+    Operators operators = {hand_over(csr).matrix, NULL};
+    operators.precond = make_precond(operators.matrix, kinds[seed % COUNT_OF(kinds)]);
+    check_solve(draw_solver(&operators, options), options, csr);
+}
+
 typedef struct {
     HostCsr csr;
     const Value *b;

@@ -23,6 +23,11 @@ static Call draw_call(HostCsr csr)
     return call;
 }
 
+static bool is_real(Call call)
+{
+    return cimag(call.alpha) == 0 && cimag(call.beta) == 0;
+}
+
 /* With beta = 0, y must not be read. */
 static Value *draw_y(Call call)
 {
@@ -44,8 +49,10 @@ static void check_vector(strata_matrix *matrix, HostCsr csr)
     const Value *x = exact_values(call.inputs);
     const Value *before = draw_y(call);
     void *y = to_device(before, call.outputs);
-    OK(strata_matrix_apply(matrix, call.op, creal(call.alpha), to_device(x, call.inputs),
-                           creal(call.beta), y));
+    const void *given = to_device(x, call.inputs);
+    OK(is_real(call)
+           ? strata_matrix_apply(matrix, call.op, creal(call.alpha), given, creal(call.beta), y)
+           : strata_matrix_apply_complex(matrix, call.op, &call.alpha, given, &call.beta, y));
     ASSERT_CLOSE(to_host(y, call.outputs), result_of(call, csr, x, before), call.outputs, 0);
 }
 
@@ -107,9 +114,13 @@ static void check_block(strata_matrix *matrix, HostCsr csr)
     }
     void *given = upload(to_typed(x.elements, x.extent), x.extent, fixture.value_bytes);
     void *result = upload(to_typed(y.elements, y.extent), y.extent, fixture.value_bytes);
-    OK(strata_matrix_apply_block(matrix, call.op, layout, width, creal(call.alpha),
-                                 first_element(x, given), x.leading, creal(call.beta),
-                                 first_element(y, result), y.leading));
+    const void *in = first_element(x, given);
+    void *out = first_element(y, result);
+    OK(is_real(call)
+           ? strata_matrix_apply_block(matrix, call.op, layout, width, creal(call.alpha), in,
+                                       x.leading, creal(call.beta), out, y.leading)
+           : strata_matrix_apply_block_complex(matrix, call.op, layout, width, &call.alpha, in,
+                                               x.leading, &call.beta, out, y.leading));
     ASSERT_CLOSE(to_host(result, y.extent), wanted.elements, y.extent, 0);
 }
 

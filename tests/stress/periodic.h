@@ -56,13 +56,14 @@ HOST_DEVICE void write_periodic_row(Periodic problem, int32_t row)
             const int32_t column = row + dx + n * (dy + n * dz);
             problem.columns[entry] = column;
             store(problem.type, problem.values, entry++,
-                  column == row ? 160 + phase : -1 - (phase * 7 + k * k) % 5);
+                  make_number(column == row ? 160 + phase : -1 - (phase * 7 + k * k) % 5,
+                              (phase + k) % 3 - 1));
         }
     }
     if (row == n * n * n - 1) {
         problem.offsets[row + 1] = (int32_t)entry;
     }
-    store(problem.type, problem.b, row, 1 + phase * 5 % 11);
+    store(problem.type, problem.b, row, make_number(1 + phase * 5 % 11, phase % 3));
 }
 
 /* Writes every row on the GPU, in the NULL stream. Returns a cudaError_t. */

@@ -20,8 +20,7 @@ static int64_t extent(Shape shape)
 }
 
 /* Padding is NaN in b, where reading it must show, and a number in x, where writing it must. */
-static Value *spread(Shape shape, const Value *const samples[SAMPLES], double factor,
-                     double padding)
+static Value *spread(Shape shape, const Value *const samples[SAMPLES], Value factor, double padding)
 {
     Value *block = HOST_ARRAY(Value, extent(shape));
     const bool by_rows = shape.layout == STRATA_ROW_MAJOR;
@@ -38,12 +37,17 @@ static Value *spread(Shape shape, const Value *const samples[SAMPLES], double fa
     return block;
 }
 
-static strata_status apply(const Application *application, double alpha, Shape b_shape,
+static strata_status apply(const Application *application, Value alpha, Shape b_shape,
                            const void *b, Shape x_shape, void *x)
 {
+    if (cimag(alpha) != 0) {
+        return strata_sweep_apply_block_complex(application->sweep, application->op, b_shape.layout,
+                                                b_shape.columns, &alpha, b, b_shape.leading, x,
+                                                x_shape.leading);
+    }
     if (application->sweep != NULL) {
         return strata_sweep_apply_block(application->sweep, application->op, b_shape.layout,
-                                        b_shape.columns, alpha, b, b_shape.leading, x,
+                                        b_shape.columns, creal(alpha), b, b_shape.leading, x,
                                         x_shape.leading);
     }
     return strata_precond_apply_block(application->precond, application->op, b_shape.layout,
@@ -51,12 +55,12 @@ static strata_status apply(const Application *application, double alpha, Shape b
 }
 
 void check_columns(const Application *application, strata_layout layout, int32_t columns,
-                   bool in_place, double alpha)
+                   bool in_place, Value alpha)
 {
     alpha = application->sweep != NULL ? alpha : 1;
-    describe("%s, %s, %d columns %s-major, %s, alpha %g", application->name,
-             application->op == STRATA_PLAIN ? "plain" : "transposed", columns,
-             layout == STRATA_ROW_MAJOR ? "row" : "column", in_place ? "in place" : "apart", alpha);
+    describe("%s, op %d, %d columns %s-major, %s, alpha %g%+gi", application->name, application->op,
+             columns, layout == STRATA_ROW_MAJOR ? "row" : "column",
+             in_place ? "in place" : "apart", creal(alpha), cimag(alpha));
     const void *mark = defer_mark();
     const int32_t padding = random_below(3);
     const Shape x_shape = padded_shape(layout, application->rows, columns, padding);
@@ -85,5 +89,6 @@ void check_form(const Application *application, int form)
     /* Bits of the width's number flip each choice, so that neighbouring forms differ in all. */
     const unsigned choices = (unsigned)(form ^ (form / WIDTHS));
     check_columns(application, choices & 1U ? STRATA_ROW_MAJOR : STRATA_COLUMN_MAJOR,
-                  widths[form % WIDTHS], (choices & 2U) != 0, choices & 4U ? -1.5 : 1);
+                  widths[form % WIDTHS], (choices & 2U) != 0,
+                  choices & 4U ? value_of(-1.5, form % 3) : 1);
 }

@@ -27,6 +27,6 @@ void check_form(const Application *application, int form);
 
 /* Checks x, and that b and the padding of both stay as they were. */
 void check_columns(const Application *application, strata_layout layout, int32_t columns,
-                   bool in_place, double alpha);
+                   bool in_place, Value alpha);
 
 #endif

@@ -364,8 +364,9 @@ double norm2(const Value *values, int64_t count)
 {
     long double sum = 0;
     for (int64_t k = 0; k < count; k++) {
-        sum += (long double)creal(values[k]) * creal(values[k]) +
-               (long double)cimag(values[k]) * cimag(values[k]);
+        const long double real = creal(values[k]);
+        const long double imaginary = fixture.is_complex ? cimag(values[k]) : 0;
+        sum += real * real + imaginary * imaginary;
     }
     return (double)sqrtl(sum);
 }

@@ -106,7 +106,7 @@ TEST_EACH(a_front_finds_its_own_pivots, EVERYWHERE, 8)
     OK(strata_precond_check(precond, &report));
     ASSERT_EQUAL(report.replaced_pivots, 0);
     ASSERT_EQUAL(factor_info(precond).kind, run % 2 == 1 ? STRATA_PRECOND_LDL : STRATA_PRECOND_LU);
-    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+    for (strata_op op = STRATA_PLAIN; op <= STRATA_CONJUGATE_TRANSPOSED; op++) {
         check_exact(precond, op, csr, 100);
     }
 }

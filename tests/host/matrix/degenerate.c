@@ -62,7 +62,7 @@ TEST_EACH(products_and_sums_are_made_and_updated, EVERYWHERE, SHAPES)
     const HostCsr csr = shaped(run);
     const HostCsr transposed = host_op(STRATA_TRANSPOSED, csr);
     const strata_matrix *a = matrix_of(csr);
-    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+    for (strata_op op = STRATA_PLAIN; op <= STRATA_CONJUGATE_TRANSPOSED; op++) {
         const HostCsr wanted = host_multiply(1, host_op(op, csr), host_op(op, transposed));
         strata_matrix *product = MADE(strata_matrix_multiply, 1, op, a, !op, a);
         ASSERT_MATRIX(product, wanted, 0);

@@ -277,7 +277,9 @@ TEST(the_norm_neither_overflows_nor_underflows, EVERYWHERE)
     for (int k = 0; k < 2; k++) {
         const double scale = k == 0 ? extreme : 1 / extreme;
         const double norm =
-            properties_of(make_matrix(DENSE(1, 2, 3 * scale, -4 * scale))).frobenius_norm;
+            properties_of(make_matrix(DENSE(1, 2, 3 * scale,
+                                            -4 * scale * (fixture.is_complex ? 0.6 + 0.8 * I : 1))))
+                .frobenius_norm;
         ASSERT_VALUES(VECTOR(norm), 5 * scale);
     }
 }

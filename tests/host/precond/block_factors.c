@@ -29,7 +29,7 @@ static void expect_same(strata_precond *tested, strata_precond *reference, int32
                         double tolerance)
 {
     const Value *b = random_vector(n);
-    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+    for (strata_op op = STRATA_PLAIN; op <= STRATA_CONJUGATE_TRANSPOSED; op++) {
         ASSERT_CLOSE(precond_result(tested, op, b, n), precond_result(reference, op, b, n), n,
                      tolerance);
     }
@@ -38,7 +38,7 @@ static void expect_same(strata_precond *tested, strata_precond *reference, int32
 static void expect_exact(strata_precond *precond, HostCsr csr)
 {
     const Value *x = random_vector(csr.rows);
-    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+    for (strata_op op = STRATA_PLAIN; op <= STRATA_CONJUGATE_TRANSPOSED; op++) {
         ASSERT_CLOSE(precond_result(precond, op, host_product(csr, op, x), csr.rows), x, csr.rows,
                      10 * fixture.tolerance);
     }
@@ -230,7 +230,7 @@ TEST_EACH(a_bad_block_is_named_by_its_node, EVERYWHERE, 5)
     set_values(matrix, bad);
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, cases[run].cause);
     ASSERT_EQUAL(strata_error_row(), 154);
-    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+    for (strata_op op = STRATA_PLAIN; op <= STRATA_CONJUGATE_TRANSPOSED; op++) {
         ASSERT_CLOSE(precond_result(precond, op, b, good.rows), filled(NAN, good.rows), good.rows,
                      0);
     }

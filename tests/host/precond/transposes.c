@@ -51,13 +51,16 @@ TEST_EACH(it_is_the_adjoint_before_and_after_an_update, EVERYWHERE, SYSTEMS *COU
     check_adjoint(precond, csr.rows);
 }
 
-static strata_solve_report solve_adjoint(strata_solver *solver, HostCsr csr, const Value *b)
+static strata_solve_report solve_adjoint(strata_solver *solver, strata_op op, HostCsr csr,
+                                         const Value *b)
 {
     strata_solve_report report = {.size = sizeof report};
     void *x = to_typed(filled(NAN, csr.rows), csr.rows);
-    OK(strata_solver_solve_transposed(solver, STRATA_HOST, to_typed(b, csr.rows), x, &report));
+    OK((op == STRATA_TRANSPOSED ? strata_solver_solve_transposed
+                                : strata_solver_solve_conjugate_transposed)(
+        solver, STRATA_HOST, to_typed(b, csr.rows), x, &report));
     ck_assert_msg(report.converged, "%s", report.account);
-    Value *residual = host_product(csr, STRATA_TRANSPOSED, from_typed(x, csr.rows));
+    Value *residual = host_product(csr, op, from_typed(x, csr.rows));
     for (int32_t row = 0; row < csr.rows; row++) {
         residual[row] -= b[row];
     }
@@ -68,18 +71,18 @@ static strata_solve_report solve_adjoint(strata_solver *solver, HostCsr csr, con
 TEST_EACH(an_adjoint_solve_reuses_the_set_up, EVERYWHERE, 3)
 {
     const char *const settings[] = {"precond=amg", "method=gmres precond=amg", "precond=ilu"};
-    const HostCsr csr = physics("recirculating", 48, 0).csr;
+    const HostCsr csr = with_phases(physics("recirculating", 48, 0).csr, 1e-4);
     const Value *b = host_product(csr, STRATA_PLAIN, random_vector(csr.rows));
     const Value *c = host_product(csr, STRATA_TRANSPOSED, random_vector(csr.rows));
     strata_solver *solver = solver_from(make_matrix(csr), settings[run]);
     solve(solver, b, NULL, csr.rows);
     const Solution plain = solve(solver, b, NULL, csr.rows);
-    const strata_solve_report adjoint = solve_adjoint(solver, csr, c);
+    const strata_solve_report adjoint = solve_adjoint(solver, STRATA_TRANSPOSED, csr, c);
     ck_assert_ptr_eq(adjoint.precond, plain.report.precond);
     ck_assert_int_le(adjoint.iterations, 2 * plain.report.iterations);
 
     const int64_t held = bytes_held();
-    solve_adjoint(solver, csr, c);
+    solve_adjoint(solver, STRATA_CONJUGATE_TRANSPOSED, csr, c);
     ASSERT_EQUAL(bytes_held(), held);
     ASSERT_CLOSE(solve(solver, b, NULL, csr.rows).x, plain.x, csr.rows, 0);
 }

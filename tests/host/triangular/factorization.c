@@ -57,6 +57,32 @@ TEST_EACH(no_kind_minds_the_scale, EVERYWHERE, PRECOND_KINDS - 1)
     }
 }
 
+/* The square of either scale is out of range, so a quotient or a magnitude must avoid it. */
+TEST_EACH(complex_entries_may_be_huge_or_tiny, COMPLEX_ONLY, 2 * (PRECOND_KINDS - 1))
+{
+    const strata_precond_kind kind = STRATA_PRECOND_JACOBI + run / 2;
+    const double scale = pow(fixture.is_wide ? 1e200 : 1e30, run % 2 == 0 ? 1 : -1);
+    describe("%s at %g", strata_precond_kind_name(kind), scale);
+    const bool is_hermitian =
+        kind == STRATA_PRECOND_IC || kind == STRATA_PRECOND_CHOLESKY || kind == STRATA_PRECOND_LDL;
+    const HostCsr csr = scaled_csr(with_phases(matrix_t(), 1), is_hermitian ? 1 : 0.6 + 0.8 * I);
+    const HostCsr extreme = scaled_csr(csr, scale);
+    const strata_matrix *matrices[] = {make_matrix(csr), make_matrix(extreme)};
+    const Value *b = cosines(3);
+    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+        const Value *results[2][2];
+        for (int k = 0; k < 2; k++) {
+            const Value *given = scaled(b, k == 0 ? 1 : scale, 3);
+            const strata_sweep_options options = {0};
+            results[k][0] = precond_result(make_precond(matrices[k], kind), op, given, 3);
+            results[k][1] =
+                sweep_result(make_sweep(matrices[k], STRATA_LOWER, options), op, given, 3);
+        }
+        ASSERT_CLOSE(results[1][0], results[0][0], 3, fixture.tolerance);
+        ASSERT_CLOSE(results[1][1], results[0][1], 3, fixture.tolerance);
+    }
+}
+
 TEST(fill_is_dropped_unless_a_zero_is_stored_for_it, EVERYWHERE)
 {
     strata_precond *sparse =

@@ -11,7 +11,7 @@ TEST(the_other_triangle_is_ignored, EVERYWHERE)
 {
     const strata_matrix *lower = make_matrix(DENSE(2, 2, 2, NAN, 3, 4));
     const strata_matrix *upper = make_matrix(DENSE(2, 2, 2, 3, NAN, 4));
-    for (strata_op op = STRATA_PLAIN; op <= last_op(); op++) {
+    for (strata_op op = STRATA_PLAIN; op <= STRATA_CONJUGATE_TRANSPOSED; op++) {
         const strata_matrix *matrix = op == STRATA_PLAIN ? upper : lower;
         const strata_triangle side = op == STRATA_PLAIN ? STRATA_UPPER : STRATA_LOWER;
         ASSERT_VALUES(sweep_result(make_sweep(matrix, side, unit), op, VECTOR(7, 2), 2), 1, 2);
