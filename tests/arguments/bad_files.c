@@ -17,7 +17,7 @@ TEST(writing_a_matrix, EVERYWHERE)
     REFUSES(strata_matrix_write(matrix, path, options), SQUARE(matrix), PATH(path), READ(options),
             TAG(options->format, STRATA_FILE_ARRAY), TAG(options->field, STRATA_FILE_PATTERN),
             MISFIT(options->field, STRATA_FILE_PATTERN, "cannot be an array"),
-            TAG(options->symmetry, STRATA_FILE_SKEW_SYMMETRIC), RESERVED(options->reserved));
+            TAG(options->symmetry, STRATA_FILE_FROM_VALUES), RESERVED(options->reserved));
     ASSERT_EQUAL(scratch_file_count(), 1);
 }
 

@@ -112,9 +112,10 @@ int tag_after(int last);
 #define OPTIONAL_ARRAY(array) ALIGNED(array), ADDRESSABLE(array)
 #define DEVICE_ARRAY(array) GIVEN(array), OPTIONAL_ARRAY(array)
 
-/* An array of values that starts at the other's second element, or ends at its first. */
+/* An array that starts one part of a value after the other, or before it. */
 #define APART(array, other) \
-    MISFIT(array, element(other, 1), "overlap"), MISFIT(array, element(other, -1), "overlap")
+    MISFIT(array, (char *)(other) + fixture.part_bytes, "overlap"), \
+        MISFIT(array, (char *)(other) - fixture.part_bytes, "overlap")
 
 #define INDEX_FORM(index, base, memory) \
     TAG(index, STRATA_I64), TAG(base, 1), TAG(memory, STRATA_DEVICE)

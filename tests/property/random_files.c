@@ -30,6 +30,9 @@ static HostCsr draw_for(strata_file_options options)
     const int32_t cols = options.symmetry == STRATA_FILE_GENERAL ? random_size(most) : rows;
     HostCsr csr = draw_matrix((Shape){rows, cols, random_size(40), cols, 3000});
     csr.values = options.field == STRATA_FILE_INTEGER ? csr.values : any_values(csr.nnz);
+    for (int32_t e = 0; e < csr.nnz && options.field == STRATA_FILE_INTEGER; e++) {
+        csr.values[e] = creal(csr.values[e]);
+    }
     if (options.symmetry == STRATA_FILE_SKEW_SYMMETRIC) {
         const HostCsr lower = diagonals(csr, INT32_MIN, -1);
         return host_add(1, lower, -1, host_op(STRATA_TRANSPOSED, lower));

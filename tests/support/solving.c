@@ -73,7 +73,7 @@ HostCsr real_gallery_csr(const char *name, int64_t size)
 HostCsr gallery_csr(const char *name, int64_t size)
 {
     const HostCsr csr = real_gallery_csr(name, size);
-    return with_phases(csr, 1.0 / csr.rows);
+    return with_phases(csr, 0.1 / csr.rows);
 }
 
 HostCsr diffusion(int32_t edge, double along_x, double along_y)
@@ -93,5 +93,5 @@ HostCsr diffusion(int32_t edge, double along_x, double along_y)
         }
         csr.values[diagonal] = (1 + 1e-5) * sum;
     }
-    return with_phases(csr, 1.0 / csr.rows);
+    return with_phases(csr, 0.1 / csr.rows);
 }

@@ -72,7 +72,7 @@ TEST_EACH(sums_with_their_patterns_maps_and_updates, EVERYWHERE, 2 * COUNT_OF(sh
     Value *scattered = filled(0, wanted.nnz);
     for (int k = 0; k < 2; k++) {
         for (int32_t e = 0; e < given[k].nnz; e++) {
-            scattered[maps[k][e]] += (k == 0 ? 2 : -3) * given[k].values[e];
+            scattered[maps[k][e]] += (k == 0 ? 2 : -3) * under_op(ops[k], given[k].values[e]);
         }
     }
     ASSERT_CLOSE(scattered, wanted.values, wanted.nnz, 0);

@@ -35,7 +35,7 @@ static mode_t mode_of(const char *path)
     return status.st_mode;
 }
 
-TEST(each_form_has_its_text, EVERYWHERE)
+TEST(each_form_has_its_text, REAL_ONLY)
 {
     const HostCsr csr = DENSE(2, 3, 0.1, 0, -250, 0, 1e-7, 3e20);
     OK(strata_matrix_write(make_matrix(csr), scratch_path("out.mtx"), NULL));

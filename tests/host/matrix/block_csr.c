@@ -18,8 +18,8 @@ static strata_csr exported_blocks(const strata_matrix *matrix, int32_t size, str
     const int64_t counts[] = {arrays.rows + 1, arrays.nnz, arrays.nnz * size * size};
     void *room[3];
     for (int k = 0; k < 3; k++) {
-        room[k] = memory == STRATA_HOST ? HOST_ARRAY(int64_t, counts[k])
-                                        : device_array(counts[k], sizeof(int64_t));
+        room[k] = memory == STRATA_HOST ? HOST_ARRAY(Value, counts[k])
+                                        : device_array(counts[k], sizeof(Value));
     }
     OK(strata_matrix_export_blocks(matrix, size, layout, STRATA_I64, 1, memory, room[0], room[1],
                                    room[2]));

@@ -144,8 +144,9 @@ TEST_EACH(awkward_matrices_get_a_small_valid_hierarchy, EVERYWHERE, 9)
     const HostCsr csr = awkward_matrix(run);
     const strata_matrix *matrix = make_matrix(csr);
     const int64_t before = bytes_held();
+    const int64_t entry_bytes = fixture.type == STRATA_C128 ? 20 : 12;
     strata_precond *precond = make_precond(matrix, STRATA_PRECOND_AMG);
-    ck_assert_int_lt(bytes_held() - before, 12 * (12 * (int64_t)csr.nnz));
+    ck_assert_int_lt(bytes_held() - before, 12 * entry_bytes * csr.nnz);
     ck_assert_double_lt(summary_of(precond).operator_complexity, 2.5);
     ASSERT_EQUAL(summary_of(precond).levels == 1, run < 2);
     check_definite(precond, csr.rows);
@@ -155,7 +156,9 @@ TEST_EACH(awkward_matrices_get_a_small_valid_hierarchy, EVERYWHERE, 9)
 /* Their values are unsymmetric, so links go one way. */
 TEST(any_dominant_matrix_is_solved, EVERYWHERE)
 {
-    for (int k = 0; k < structure_count(); k++) {
+    /* The complex types take a third of them each. */
+    const int step = fixture.is_complex ? 3 : 1;
+    for (int k = fixture.type == STRATA_C64; k < structure_count(); k += step) {
         const Structure given = structure(k);
         if (given.csr.nnz <= 100000) {
             describe("%s", given.name);

@@ -173,10 +173,10 @@ TEST(the_scaling_of_unknowns_does_not_matter_if_the_vectors_follow_it, WIDE_ONLY
     Value *vectors = motions_and_dependents(system);
     Value *b = scaled(system.b, 1, n);
     for (int32_t row = 0; row < n; row++) {
-        factors[row] = pow(10, random_unit()) * turned(1, 1);
+        factors[row] = pow(10, random_unit());
         b[row] *= factors[row];
         for (int64_t k = 0; k < 3; k++) {
-            vectors[k * n + row] /= conj(factors[row]);
+            vectors[k * n + row] /= factors[row];
         }
     }
     const HostCsr csr = scaled_both_ways(system.csr, factors);

@@ -78,7 +78,9 @@ TEST_EACH(every_variant_gives_nan_until_it_recovers, EVERYWHERE, VARIANTS)
 
 TEST_EACH(every_variant_is_hermitian_and_serves_cg, EVERYWHERE, VARIANTS)
 {
-    const HostCsr csr = gallery_csr("grid3d-27", 6);
+    /* Relaxation moves row sums to the pivots, which stay real only if those are. */
+    const HostCsr csr =
+        with_phases(real_gallery_csr("grid3d-27", 6), variant(run).options.relaxation == 0);
     const int32_t n = csr.rows;
     strata_matrix *matrix = make_matrix(csr);
     strata_precond *precond = make_precond_with(matrix, variant(run).kind, variant(run).options);

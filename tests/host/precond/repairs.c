@@ -56,7 +56,8 @@ TEST(a_fault_that_no_shift_mends_is_reported_as_it_was, EVERYWHERE)
 {
     strata_matrix *matrix = make_matrix(DENSE(2, 2, 1, 1, 1, -1));
     strata_precond *precond = analyze_precond(matrix, STRATA_PRECOND_IC, growing);
-    FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "met -2 there");
+    FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT,
+          fixture.is_complex ? "met -2+0i there" : "met -2 there");
     ck_assert(shift_used(precond, STRATA_ERROR_PIVOT) == 0);
     set_values(matrix, DENSE(2, 2, 1, 1, NAN, 1));
     FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "non-finite");

@@ -147,6 +147,8 @@ TEST_EACH(host_vectors_give_the_same_bits, EVERYWHERE, 2)
     strata_solve_report report = {.size = sizeof report};
     OK(strata_solver_solve(solver, STRATA_HOST, to_typed(problem.b, problem.n), x, &report));
     check_solved(problem, (Solution){report, from_typed(x, problem.n)});
+    /* A second solve would start from what won the first. */
+    solver = make_solver(make_matrix(problem.csr), NULL, (strata_solver_options){.use_guess = run});
     ASSERT_CLOSE(from_typed(x, problem.n), solve(solver, problem.b, guess, problem.n).x, problem.n,
                  0);
 }
