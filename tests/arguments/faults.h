@@ -1,7 +1,8 @@
 /* Bad arguments, one at a time. The arguments are variables that bear the parameters' names:
  *
  *     REFUSES(strata_sweep_apply(sweep, op, 1, b, x),
- *             GIVEN(sweep), TAG(op, STRATA_TRANSPOSED), DEVICE_ARRAY(b), DEVICE_ARRAY(x));
+ *             GIVEN(sweep), TAG(op, STRATA_CONJUGATE_TRANSPOSED), DEVICE_ARRAY(b),
+ * DEVICE_ARRAY(x));
  *
  * The call is made once with each fault, and must fail, name the cause and keep no memory. It is
  * then made with none, and must work. check.py sees that no function, parameter or field is left
@@ -111,9 +112,10 @@ int tag_after(int last);
 #define OPTIONAL_ARRAY(array) ALIGNED(array), ADDRESSABLE(array)
 #define DEVICE_ARRAY(array) GIVEN(array), OPTIONAL_ARRAY(array)
 
-/* An array of values that starts at the other's second element, or ends at its first. */
+/* An array that starts one part of a value after the other, or before it. */
 #define APART(array, other) \
-    MISFIT(array, element(other, 1), "overlap"), MISFIT(array, element(other, -1), "overlap")
+    MISFIT(array, (char *)(other) + fixture.part_bytes, "overlap"), \
+        MISFIT(array, (char *)(other) - fixture.part_bytes, "overlap")
 
 #define INDEX_FORM(index, base, memory) \
     TAG(index, STRATA_I64), TAG(base, 1), TAG(memory, STRATA_DEVICE)
