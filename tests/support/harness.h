@@ -19,6 +19,7 @@ enum {
     WIDE_ONLY = 32, /* f64 and c128. */
     REAL_ONLY = 64,
     COMPLEX_ONLY = 128,
+    HALVED = 256, /* A long TEST_EACH, of whose runs c128 takes one half and c64 the other. */
     ONCE = CPU_ONLY | F64_ONLY,
 };
 

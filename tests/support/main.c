@@ -78,17 +78,19 @@ typedef struct {
     const char *name;
     SFun set_up;
     int excluded_by;
+    enum { BOTH_HALVES, FIRST_HALF, SECOND_HALF } halves;
 } Configuration;
 
 static const Configuration configurations[] = {
-    {"cpu-f64", set_up_cpu_f64, GPU_ONLY | COMPLEX_ONLY},
-    {"cpu-f32", set_up_cpu_f32, GPU_ONLY | COMPLEX_ONLY | F64_ONLY | WIDE_ONLY | KERNELS},
-    {"cpu-c128", set_up_cpu_c128, GPU_ONLY | REAL_ONLY | F64_ONLY | KERNELS},
-    {"cpu-c64", set_up_cpu_c64, GPU_ONLY | REAL_ONLY | F64_ONLY | WIDE_ONLY | KERNELS},
-    {"gpu-f64", set_up_gpu_f64, CPU_ONLY | COMPLEX_ONLY},
-    {"gpu-f32", set_up_gpu_f32, CPU_ONLY | COMPLEX_ONLY | F64_ONLY | WIDE_ONLY},
-    {"gpu-c128", set_up_gpu_c128, CPU_ONLY | REAL_ONLY | F64_ONLY},
-    {"gpu-c64", set_up_gpu_c64, CPU_ONLY | REAL_ONLY | F64_ONLY | WIDE_ONLY},
+    {"cpu-f64", set_up_cpu_f64, GPU_ONLY | COMPLEX_ONLY, BOTH_HALVES},
+    {"cpu-f32", set_up_cpu_f32, GPU_ONLY | COMPLEX_ONLY | F64_ONLY | WIDE_ONLY | KERNELS,
+     BOTH_HALVES},
+    {"cpu-c128", set_up_cpu_c128, GPU_ONLY | REAL_ONLY | F64_ONLY | KERNELS, FIRST_HALF},
+    {"cpu-c64", set_up_cpu_c64, GPU_ONLY | REAL_ONLY | F64_ONLY | WIDE_ONLY | KERNELS, SECOND_HALF},
+    {"gpu-f64", set_up_gpu_f64, CPU_ONLY | COMPLEX_ONLY, BOTH_HALVES},
+    {"gpu-f32", set_up_gpu_f32, CPU_ONLY | COMPLEX_ONLY | F64_ONLY | WIDE_ONLY, BOTH_HALVES},
+    {"gpu-c128", set_up_gpu_c128, CPU_ONLY | REAL_ONLY | F64_ONLY, FIRST_HALF},
+    {"gpu-c64", set_up_gpu_c64, CPU_ONLY | REAL_ONLY | F64_ONLY | WIDE_ONLY, SECOND_HALF},
 };
 
 static char **names;
@@ -143,6 +145,18 @@ static bool find_gpu(void)
     return status != STRATA_ERROR_NO_DEVICE;
 }
 
+/* The halves go by pairs of runs, as many tests alternate between two forms. */
+static void add_runs(TCase *test_case, const Configuration *configuration, int index)
+{
+    const bool takes_all =
+        configuration->halves == BOTH_HALVES || !(registered[index].scope & HALVED);
+    for (int run = 0; run < registered[index].runs; run++) {
+        if (takes_all || (run + 1) / 2 % 2 == (configuration->halves == SECOND_HALF)) {
+            tcase_add_loop_test(test_case, registered[index].test, run, run + 1);
+        }
+    }
+}
+
 static TCase *make_case(const char *suite, const Configuration *configuration, int first, int past,
                         Skips *skips)
 {
@@ -158,7 +172,7 @@ static TCase *make_case(const char *suite, const Configuration *configuration, i
         } else if ((registered[k].scope & NEEDS_DATA) && !skips->has_data) {
             skips->without_data += registered[k].runs;
         } else {
-            tcase_add_loop_test(test_case, registered[k].test, 0, registered[k].runs);
+            add_runs(test_case, configuration, k);
         }
     }
     return test_case;

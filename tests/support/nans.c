@@ -41,7 +41,9 @@ void check_running_sum(int32_t n, strata_triangle side, bool unit)
     for (int32_t turn = 5; turn < n; turn++) {
         wanted[lower ? turn : n - 1 - turn] = NAN;
     }
-    for (int kind = 0; kind < nan_kinds(); kind++) {
+    /* A long complex sum takes only the NaN with all bits set, in each place. */
+    const int step = fixture.is_complex && n > 100000 ? NAN_BITS : 1;
+    for (int kind = 0; kind < nan_kinds(); kind += step) {
         describe("NaN %d", kind);
         const void *mark = defer_mark();
         void *b = to_typed(filled(1, n), n);

@@ -1,6 +1,7 @@
 #include "precond/reordering.h"
 
 #include "common/contract/algebra_ops.h"
+#include "core/arguments.h"
 #include "core/transfer.h"
 #include "ordering/fill_order.h"
 #include "ordering/matching.h"
@@ -108,6 +109,23 @@ static strata_status upload_matrix(Reordering *reordering, const strata_matrix *
     return pattern_split(pattern);
 }
 
+/* An entry of B that lies above A's diagonal is the conjugate of its source. */
+static strata_status conjugate_mirrored(Reordering *reordering, Arena *arena,
+                                        const strata_matrix *a, const int32_t *order,
+                                        Sourced permuted)
+{
+    const int64_t nnz = a->pattern->csr.nnz;
+    TRY(check_count(2 * nnz, "twice the number of entries"));
+    int32_t *sources = (int32_t *)permuted.sources;
+    for (int32_t i = 0; i < permuted.csr.rows; i++) {
+        for (int32_t e = permuted.csr.offsets[i]; e < permuted.csr.offsets[i + 1]; e++) {
+            sources[e] += order[permuted.csr.columns[e]] > order[i] ? (int32_t)nnz : 0;
+        }
+    }
+    reordering->with_conjugates = arena_values(arena, a->type, 2 * nnz);
+    return arena_status(arena);
+}
+
 static strata_status analyze(Reordering *reordering, Arena *arena, Arena *scratch,
                              const strata_matrix *a, const PrecondSettings *settings,
                              bool symmetric)
@@ -119,6 +137,9 @@ static strata_status analyze(Reordering *reordering, Arena *arena, Arena *scratc
     TRY(choose(scratch, a, host, settings, symmetric, choices));
     TRY(permuted_pattern(scratch, host.csr,
                          (Places){choices[0].places, choices[1].places, symmetric}, &permuted));
+    if (symmetric && is_complex(a->type)) {
+        TRY(conjugate_mirrored(reordering, arena, a, choices[0].order, permuted));
+    }
     TRY(upload_choice(arena, scratch, a, choices[0], &reordering->rows));
     TRY(upload_choice(arena, scratch, a, choices[1], &reordering->columns));
     return upload_matrix(reordering, a, permuted);
@@ -142,8 +163,18 @@ strata_status reordering_load(const Reordering *reordering, const strata_matrix 
 {
     const strata_matrix *b = reordering->matrix;
     const Backend *backend = b->context->backend;
+    const void *input = a->values;
+    if (reordering->with_conjugates != NULL) {
+        const int32_t nnz = a->pattern->csr.nnz;
+        const Dense both = {reordering->with_conjugates, 1, nnz};
+        const Dense conjugates = from_column(b->type, both, 1);
+        TRY(backend->values->conjugate(b->context, b->type, nnz, 1, (Dense){a->values, 1, nnz},
+                                       conjugates));
+        TRY(backend->values->conjugate(b->context, b->type, nnz, 1, conjugates, both));
+        input = both.values;
+    }
     TRY(backend->values->gather(b->context, b->type, (ValueMap){.sources = reordering->sources},
-                                b->pattern->csr.nnz, a->values, b->values));
+                                b->pattern->csr.nnz, input, b->values));
     return reordering->rows.scales != NULL
                ? backend->algebra->scale(b->context, sparse_of(b), reordering->rows.permuted_scales,
                                          reordering->columns.permuted_scales, b->values)

@@ -18,6 +18,8 @@ typedef struct {
 typedef struct {
     strata_matrix *matrix;  /* B. It is NULL if A is factored as it is. */
     const int32_t *sources; /* Where each of its values is in A. */
+    /* For a complex Hermitian B, A's values and then their conjugates, which `sources` index. */
+    void *with_conjugates;
     Renumbering rows;
     Renumbering columns;
 

@@ -35,7 +35,7 @@ TEST(a_factor_past_the_types_range_is_refused_by_every_call, EVERYWHERE)
 static void expect_real(strata_status status, const char *name)
 {
     REFUSED(status, name);
-    ck_assert_ptr_nonnull(strstr(strata_error_message(), "real"));
+    ck_assert_ptr_nonnull(strstr(strata_error_message(), "imaginary"));
 }
 
 TEST(a_real_matrix_refuses_an_imaginary_part_in_every_call, REAL_ONLY)

@@ -10,13 +10,13 @@ TEST_EACH(a_refactorization_and_a_solve_are_captured, GPU_ONLY, 3)
     strata_precond *precond =
         make_precond(matrix, (strata_precond_kind)(STRATA_PRECOND_CHOLESKY + run));
     const Value *b = random_vector(csr.rows);
-    const Value *wanted = precond_result(precond, STRATA_TRANSPOSED, b, csr.rows);
+    const Value *wanted = precond_result(precond, last_op(), b, csr.rows);
     const void *device_b = to_device(b, csr.rows);
     void *x = device_nans(csr.rows);
 
     begin_capture(stream);
     OK(strata_precond_enqueue_update(precond, matrix));
-    OK(strata_precond_apply(precond, STRATA_TRANSPOSED, device_b, x));
+    OK(strata_precond_apply(precond, last_op(), device_b, x));
     cudaGraphExec_t graph = end_capture(stream);
     for (int factor = 4; factor <= 1024; factor *= 4) {
         set_values(matrix, scaled_csr(csr, factor));
@@ -33,5 +33,5 @@ TEST_EACH(large_fronts, GPU_ONLY, 2)
         precond_from(make_matrix(csr), run == 0 ? "precond=lu precond.ordering=amd"
                                                 : "precond=ldl precond.ordering=amd");
     check_exact(precond, STRATA_PLAIN, csr, 10);
-    check_exact(precond, STRATA_TRANSPOSED, csr, 10);
+    check_exact(precond, last_op(), csr, 10);
 }

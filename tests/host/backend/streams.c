@@ -38,7 +38,7 @@ TEST_EACH(an_apply_sees_what_was_enqueued_before_it, GPU_ONLY, SMALL_KINDS)
 
 TEST_EACH(so_does_every_kind_of_preconditioner, GPU_ONLY, PRECOND_KINDS)
 {
-    const HostCsr csr = structure_named("random 1025").csr;
+    const HostCsr csr = with_real_diagonal(structure_named("random 1025").csr);
     cudaStream_t stream = switch_to_stream();
     strata_precond *precond = make_precond(make_matrix(csr), (strata_precond_kind)run);
     const Value *values = random_vector(csr.rows);

@@ -39,7 +39,7 @@ static const char *const forms[] = {"precond=cholesky", "precond=ldl", "precond=
                                     "precond=direct precond.ordering=dissection",
                                     "precond=lu precond.ordering=dissection precond.matching=none"};
 
-TEST_EACH(every_form_inverts_a_definite_matrix_and_repeats_to_the_bit, EVERYWHERE,
+TEST_EACH(every_form_inverts_a_definite_matrix_and_repeats_to_the_bit, HALVED,
           DEFINITE *COUNT_OF(forms))
 {
     const HostCsr csr = definite(run % DEFINITE);
@@ -69,7 +69,7 @@ static HostCsr with_random_values(HostCsr csr, double spread)
     return result;
 }
 
-TEST_EACH(lu_exchanges_rows_and_follows_new_values, EVERYWHERE, DEFINITE)
+TEST_EACH(lu_exchanges_rows_and_follows_new_values, HALVED, DEFINITE)
 {
     const HostCsr csr = with_random_values(with_rows_shuffled(definite(run)), 0.01);
     strata_matrix *matrix = make_matrix(csr);

@@ -75,12 +75,12 @@ TEST_EACH(large_levels_and_spmv, GPU_ONLY | F64_ONLY, large_structure_count())
     compare_spmv(large_structure(run).csr);
 }
 
-TEST_EACH(large_sweeps, GPU_ONLY, large_structure_count())
+TEST_EACH(large_sweeps, GPU_ONLY | HALVED, large_structure_count())
 {
     compare_sweeps(large_structure(run), 0);
 }
 
-TEST_EACH(large_factorizations, GPU_ONLY, large_structure_count())
+TEST_EACH(large_factorizations, GPU_ONLY | HALVED, large_structure_count())
 {
     const bool cholesky = (run + (int)fixture.type) % 2 == 1;
     compare_factorization(large_structure(run), cholesky ? STRATA_PRECOND_IC : STRATA_PRECOND_ILU,

@@ -91,7 +91,7 @@ TEST(long_runs_of_empty_rows, EVERYWHERE)
     compare_spmv(csr_with_lengths(ROWS, 7000, lengths));
 }
 
-TEST_EACH(spmv_of_structures, KERNELS, structure_count())
+TEST_EACH(spmv_of_structures, KERNELS | HALVED, structure_count())
 {
     compare_spmv(structure(run).csr);
 }

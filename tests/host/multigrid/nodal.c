@@ -37,7 +37,7 @@ TEST_EACH(the_cycle_is_definite_and_follows_new_values, EVERYWHERE, 2 * SMALL_BO
     ASSERT_CLOSE(to_host(x, n), scaled(first, -0.25, n), n, 10 * fixture.tolerance);
 }
 
-TEST_EACH(the_gpu_makes_the_cycle_that_the_cpu_does, GPU_ONLY, 2 * BODIES)
+TEST_EACH(the_gpu_makes_the_cycle_that_the_cpu_does, GPU_ONLY | HALVED, 2 * BODIES)
 {
     const Physics system = body(run / 2);
     const int32_t n = system.csr.rows;

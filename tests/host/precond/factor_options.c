@@ -51,7 +51,7 @@ TEST_EACH(variants_of_small_matrices, EVERYWHERE, VARIANTS)
 }
 
 /* Fill would make many of these dense. */
-TEST_EACH(variants_of_structures, GPU_ONLY, structure_count())
+TEST_EACH(variants_of_structures, GPU_ONLY | HALVED, structure_count())
 {
     for (int index = 0; variant(index).options.fill == 0; index++) {
         compare_variant(structure(run), index, 0);

@@ -11,7 +11,7 @@ enum { EDGE = 9, ROWS = EDGE * EDGE, TEXT_BYTES = 256 };
 /* Positive definite if `symmetric`, and otherwise dominant. Its rows differ in scale. */
 static HostCsr uneven_grid(bool symmetric)
 {
-    const HostCsr csr = scaled_csr(diffusion(EDGE, 1, 2), 1);
+    const HostCsr csr = with_phases(scaled_csr(diffusion(EDGE, 1, 2), 1), 1);
     for (int32_t row = 0; row < ROWS; row++) {
         for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
             const int32_t column = csr.columns[e];

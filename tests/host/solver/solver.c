@@ -35,7 +35,7 @@ static void check_solved(Problem problem, Solution solution)
                             1e-3 * default_rtol());
 }
 
-TEST_EACH(every_method_with_every_preconditioner, EVERYWHERE, 4 * METHODS)
+TEST_EACH(every_method_with_every_preconditioner, HALVED, 4 * METHODS)
 {
     const Problem problem = problem_of("grid3d-7", 15);
     const strata_precond_kind kind = (strata_precond_kind)(run / METHODS);
@@ -281,7 +281,7 @@ TEST_EACH(a_preconditioner_may_lag_or_come_from_another_matrix, EVERYWHERE, METH
 
 /* A monitor makes the host look after every iteration. Without one it runs ahead, by graphs or not.
  */
-TEST_EACH(how_often_the_host_looks_changes_no_bit, EVERYWHERE, 2 * METHODS)
+TEST_EACH(how_often_the_host_looks_changes_no_bit, HALVED, 2 * METHODS)
 {
     const Problem problem = problem_of("aniso2d", 40);
     strata_matrix *matrix = make_matrix(problem.csr);

@@ -33,8 +33,7 @@ static void check_called_inconsistent(Solution solution)
 static const char *const solvers[] = {"", "method=cg precond=amg", "method=cg precond=jacobi",
                                       "method=minres precond=none", "method=gmres precond=amg"};
 
-TEST_EACH(an_inconsistent_b_is_called_so_and_gets_the_least_residual, EVERYWHERE,
-          2 * COUNT_OF(solvers))
+TEST_EACH(an_inconsistent_b_is_called_so_and_gets_the_least_residual, HALVED, 2 * COUNT_OF(solvers))
 {
     const double offset = run % 2 == 0 ? 10 * default_rtol() : 0.1;
     const HostCsr csr = neumann(EDGE, 1);

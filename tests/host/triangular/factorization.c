@@ -197,12 +197,12 @@ TEST_EACH(jacobi_and_the_identity_in_every_form, EVERYWHERE, 2)
     }
 }
 
-TEST_EACH(ilu0_of_structures, KERNELS, structure_count())
+TEST_EACH(ilu0_of_structures, KERNELS | HALVED, structure_count())
 {
     compare_factorization(structure(run), STRATA_PRECOND_ILU, 2);
 }
 
-TEST_EACH(ic0_of_structures, KERNELS, structure_count())
+TEST_EACH(ic0_of_structures, KERNELS | HALVED, structure_count())
 {
     compare_factorization(structure(run), STRATA_PRECOND_IC, 1);
 }

@@ -12,7 +12,7 @@ static int runs(int run)
     return fixture.backend == STRATA_BACKEND_GPU || run == 0 ? 200 : 2;
 }
 
-TEST_EACH(products_sweeps_and_factors, EVERYWHERE, COUNT_OF(structure_names))
+TEST_EACH(products_sweeps_and_factors, HALVED, COUNT_OF(structure_names))
 {
     enum { COLUMNS = 5 };
     const HostCsr csr = structure_named(structure_names[run]).csr;

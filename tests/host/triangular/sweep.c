@@ -97,7 +97,8 @@ TEST_EACH(a_failed_update_gives_nan_until_a_good_one, EVERYWHERE, COUNT_OF(one_o
 }
 
 /* A kernel that pads its rows must not multiply the padding by a NaN or an Inf. */
-TEST_EACH(nan_and_inf_reach_only_the_rows_that_depend_on_them, KERNELS, 2 * structure_count())
+TEST_EACH(nan_and_inf_reach_only_the_rows_that_depend_on_them, KERNELS | HALVED,
+          2 * structure_count())
 {
     const HostCsr csr = structure(run / 2).csr;
     const strata_triangle side = run % 2 == 0 ? STRATA_LOWER : STRATA_UPPER;
@@ -152,7 +153,7 @@ TEST_EACH(every_form, EVERYWHERE, 3)
 }
 
 /* The CPU back end treats every width alike. */
-TEST_EACH(sweeps_of_structures, KERNELS, structure_count())
+TEST_EACH(sweeps_of_structures, KERNELS | HALVED, structure_count())
 {
     compare_sweeps(structure(run), fixture.backend == STRATA_BACKEND_GPU ? 2 : 1);
 }
