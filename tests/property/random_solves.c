@@ -258,6 +258,7 @@ PROPERTY(the_automatic_choice_sees_symmetry_and_dominance, EVERYWHERE, 20)
     const char *account = solve(solver, random_vector(n), NULL, n).report.account;
     note("%.70s", account);
     const bool is_neither = strstr(account, "neither") != NULL;
-    HOLDS(symmetric == (strstr(account, "A is symmetric") != NULL));
+    HOLDS(symmetric ==
+          (strstr(account, fixture.is_complex ? "A is Hermitian" : "A is symmetric") != NULL));
     HOLDS(dominant == (!is_neither && strstr(account, "dominant") != NULL));
 }

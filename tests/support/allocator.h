@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <strata/context.h>
 
-/* Bytes that read, in either type, as a NaN or as a number close to overflow. */
+/* Bytes that read, in any type, as a NaN or as a number close to overflow. */
 enum { POISON_NAN = 0xFF, POISON_HUGE = 0x7F };
 
 typedef struct {

@@ -17,7 +17,7 @@ TEST(a_running_sum_of_a_million, EVERYWHERE)
     check_running_sum(MILLION, fixture.is_wide ? STRATA_LOWER : STRATA_UPPER, false);
 }
 
-/* Small integers, so that any order of summing is exact in either type. */
+/* Small integers, so that any order of summing is exact in any type. */
 TEST(one_row_of_a_million_among_short_ones, EVERYWHERE)
 {
     enum { ROWS = 5000 };

@@ -52,15 +52,15 @@ static void check_block_product(strata_matrix *matrix, HostCsr applied, Form for
     const Block x = new_block(form, applied.cols, NAN);
     const Block y = new_block(form, applied.rows, 0.5);
     Value *wanted = scaled(y.host, 1, y.extent);
-    for (int64_t item = 0; item < (int64_t)applied.rows * form.width; item++) {
-        const int64_t row = item / form.width;
-        const int64_t column = item % form.width;
-        const int64_t k = row * y.row_stride + column * y.column_stride;
-        wanted[k] *= form.beta;
-        y.host[k] = form.beta == 0 ? NAN : y.host[k];
-        for (int32_t e = applied.offsets[row]; e < applied.offsets[row + 1]; e++) {
-            wanted[k] -= 2 * applied.values[e] *
-                         x.host[applied.columns[e] * x.row_stride + column * x.column_stride];
+    for (int64_t row = 0; row < applied.rows; row++) {
+        for (int64_t column = 0; column < form.width; column++) {
+            const int64_t k = row * y.row_stride + column * y.column_stride;
+            wanted[k] *= form.beta;
+            y.host[k] = form.beta == 0 ? NAN : y.host[k];
+            for (int32_t e = applied.offsets[row]; e < applied.offsets[row + 1]; e++) {
+                wanted[k] -= 2 * applied.values[e] *
+                             x.host[applied.columns[e] * x.row_stride + column * x.column_stride];
+            }
         }
     }
     void *result = place(form, y);
