@@ -24,7 +24,7 @@ static strata_status make_matrices(Workload *work, strata_type type, int64_t edg
                           &work->sum));
     strata_csr view = {.size = sizeof view};
     TRY(strata_matrix_view(work->sum, &view));
-    work->bytes = view.rows * (int64_t)strata_type_bytes(type);
+    work->bytes = view.rows * strata_type_bytes(type);
     return strata_matrix_create(work->context, &view, &work->a);
 }
 
