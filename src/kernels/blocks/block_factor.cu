@@ -8,7 +8,7 @@
 // values.
 #include "kernels/blocks/blocks.h"
 
-#include "common/blocks/inversion.h"
+#include "kernels/blocks/small_inversion.cuh"
 #include "kernels/common/block_sizes.cuh"
 #include "kernels/common/row_teams.cuh"
 #include "kernels/common/shared_memory.cuh"
@@ -127,12 +127,18 @@ struct Panel {
         for (int32_t turn = member(); turn < width; turn += lanes()) {
             const int32_t j = turn + past_diagonal - (turn + past_diagonal < width ? 0 : width);
             const int32_t in_diagonal = turn - (width - size());
+            // The compiler would load it again after each value that is published.
+            T column[polls];
+#pragma unroll
+            for (int k = 0; k < polls; k++) {
+                column[k] = fixed_size > 0 ? values[k * width + j] : 0;
+            }
 #pragma unroll
             for (int i = 0; i < size(); i++) {
                 T sum = 0;
 #pragma unroll
                 for (int k = 0; k < size(); k++) {
-                    sum += inverse(i, k) * values[k * width + j];
+                    sum += inverse(i, k) * (fixed_size > 0 ? column[k] : values[k * width + j]);
                 }
                 publish(factors[i * width + j], in_diagonal >= 0 ? T(in_diagonal == i) : sum);
                 if (job.nodes.stored != Scalar<T>::tag &&
@@ -230,7 +236,9 @@ struct Panel {
 };
 
 template <typename T, int fixed_size>
-__global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(1024))
+__global__ void
+__launch_bounds__(block_threads,
+                  resident_blocks<block_threads>(fixed_size > 5 || is_widest_v<T> ? 768 : 1024))
     factor_nodes(const __grid_constant__ Job job)
 {
     const BlockFactorPlan &plan = job.plan;
@@ -247,7 +255,11 @@ __global__ void __launch_bounds__(block_threads, resident_blocks<block_threads>(
             Inversion inversion = panel.inversion();
             panel.load();
             panel.eliminate();
-            invert_block(&inversion, team);
+            if constexpr (fixed_size > 0) {
+                invert_small_block<T, fixed_size>(&inversion, team);
+            } else {
+                invert_block(&inversion, team);
+            }
             panel.publish_divided();
             check_inverse(&inversion, team);
         }

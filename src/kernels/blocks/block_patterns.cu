@@ -2,6 +2,7 @@
 // waits for another.
 #include "kernels/blocks/blocks.h"
 
+#include "kernels/common/block_sizes.cuh"
 #include "kernels/common/for_each.cuh"
 #include "kernels/common/marks.cuh"
 
@@ -64,6 +65,40 @@ __global__ void survey_nodes(Csr a, Blocks blocks, BlockSurvey *survey)
     }
 }
 
+// The usual import, of small blocks that are given once each. A warp owns WARP blocks in a row.
+// Each lane finds the node of one, and then the lanes take the blocks' columns in turn.
+template <typename T, int size>
+__global__ void import_blocks(const __grid_constant__ BlockCopy copy)
+{
+    const Csr graph = copy.blocks.graph;
+    const int64_t first = thread_in_grid() - lane_id();
+    const auto own = static_cast<int32_t>(min(thread_in_grid(), int64_t{graph.nnz} - 1));
+    const int32_t node = row_of_entry(graph, 0, graph.rows, own);
+    const auto own_start = static_cast<int32_t>(block_row(copy.blocks, node, own, 0));
+    const int32_t own_width = row_length(graph, node) * size;
+    const int32_t own_source = source_of(copy.map.sources, own);
+    const bool by_rows = copy.layout == STRATA_ROW_MAJOR;
+    for (int item = lane_id(); item < WARP * size; item += WARP) {
+        const int block = item / size;
+        const int j = item % size;
+        const T *from = static_cast<const T *>(copy.blocks.values) + j * (by_rows ? 1 : size) +
+                        int64_t{__shfl_sync(all_lanes, own_source, block)} * size * size;
+        T *to = static_cast<T *>(copy.matrix.values) + __shfl_sync(all_lanes, own_start, block) + j;
+        const int32_t width = __shfl_sync(all_lanes, own_width, block);
+        T column[size];
+#pragma unroll
+        for (int i = 0; i < size; i++) {
+            column[i] = __ldg(from + i * (by_rows ? size : 1));
+        }
+#pragma unroll
+        for (int i = 0; i < size; i++) {
+            if (first + block < graph.nnz) {
+                to[i * width] = column[i];
+            }
+        }
+    }
+}
+
 } // namespace
 
 cudaError_t launch_mark_blocks(cudaStream_t stream, Csr a, int32_t size, Marks marks)
@@ -113,6 +148,15 @@ cudaError_t launch_expand_blocks(cudaStream_t stream, Blocks blocks, int32_t *of
 cudaError_t launch_copy_blocks(cudaStream_t stream, const BlockCopy *copy)
 {
     const BlockCopy work = *copy;
+    if (!work.exports && work.map.starts == nullptr && !is_complex(work.matrix.type) &&
+        work.blocks.height <= LARGEST_TUNED_BLOCK) {
+        return dispatch_real(work.matrix.type, [&](auto t) {
+            return dispatch_size(work.blocks.height, [&](auto size) {
+                return launch(import_blocks<decltype(t), decltype(size)::value>,
+                              {divide_up(work.blocks.graph.nnz, block_threads)}, stream, work);
+            });
+        });
+    }
     return for_each_entry(stream, work.matrix.csr, [=] __device__(int32_t row, int32_t e) {
         copy_block_entry(&work, row, e);
     });

@@ -11,8 +11,9 @@
 
 template <typename Value, typename T, int height>
 struct BlockRowSums {
-    // The columns that a lane has in flight, which make about 72 bytes.
-    static constexpr int batch = std::max<int>(2, 72 / sizeof(Value) / height);
+    // The columns that a lane has in flight: about 72 bytes, or more where the registers allow.
+    static constexpr int batch = std::max<int>(height <= 5 ? 3 : 2, 72 / sizeof(Value) / height);
+    static constexpr int padded_height = height <= 2 ? 2 : (height + 3) / 4 * 4;
 
     RowSums<Value, T> product;
     Csr graph;
@@ -56,19 +57,14 @@ struct BlockRowSums {
         }
         const auto weight = finishes ? sink.weight_of(row) : 0;
 
-        T sums[height] = {};
+        T sums[padded_height] = {};
         const uint32_t length = span_length(blocks) * width;
         if (length * height == static_cast<uint32_t>(span_length(entries))) {
             add_full_blocks(team, entries.begin, blocks.begin, length, sums);
         } else {
             add_entries(team, offsets, sums);
         }
-        T own = 0;
-#pragma unroll
-        for (int r = 0; r < height; r++) {
-            const T sum = warp_sum(sums[r], static_cast<int>(team.size));
-            own = team.member == r ? sum : own;
-        }
+        const T own = sum_of_own_row(team, sums);
         if (finishes) {
             sink.see_part(weight, own);
             sink.store(row, own);
@@ -76,8 +72,27 @@ struct BlockRowSums {
     }
 
   private:
+    // Member r gets the team's sum of row r. At each step a lane hands half of its rows to a
+    // partner, which takes far fewer shuffles than a sum for each row.
+    __device__ static T sum_of_own_row(RowTeam team, T (&sums)[padded_height])
+    {
+#pragma unroll
+        for (int half = padded_height / 2; half > 0; half /= 2) {
+            const bool keeps_upper = team.member & half;
+#pragma unroll
+            for (int r = 0; r < half; r++) {
+                const T given = keeps_upper ? sums[r] : sums[r + half];
+                const T kept = keeps_upper ? sums[r + half] : sums[r];
+                sums[r] = kept + __shfl_xor_sync(all_lanes, given, half);
+            }
+        }
+        for (int distance = padded_height; distance < static_cast<int>(team.size); distance *= 2) {
+            sums[0] += __shfl_xor_sync(all_lanes, sums[0], distance);
+        }
+        return sums[0];
+    }
     __device__ void add_full_blocks(RowTeam team, int32_t first_entry, int32_t first_block,
-                                    uint32_t length, T (&sums)[height]) const
+                                    uint32_t length, T (&sums)[padded_height]) const
     {
         const Value *values = product.values + first_entry;
         for (uint32_t first = team.member; first < length; first += batch * team.size) {
@@ -110,7 +125,8 @@ struct BlockRowSums {
     }
 
     // For a node with a partly filled block, as beside a constraint.
-    __device__ void add_entries(RowTeam team, const int32_t *offsets, T (&sums)[height]) const
+    __device__ void add_entries(RowTeam team, const int32_t *offsets,
+                                T (&sums)[padded_height]) const
     {
 #pragma unroll
         for (int r = 0; r < height; r++) {

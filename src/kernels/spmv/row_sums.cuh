@@ -3,6 +3,7 @@
 #define STRATA_KERNELS_SPMV_ROW_SUMS_CUH
 
 #include "kernels/common/access.cuh"
+#include "kernels/common/aligned.cuh"
 #include "kernels/spmv/chunks.cuh"
 
 constexpr int loads_per_thread = 8;
@@ -78,7 +79,7 @@ __device__ T sum_rows(const T *products, Span span, int lanes)
 }
 
 // Threads past the end repeat the last entry, so that no load needs a guard.
-template <typename Value, typename T, typename Sink>
+template <bool aligned, typename Value, typename T, typename Sink>
 __device__ void stage_products(const RowSums<Value, T> &product, const Sink &sink, SpmvCut from,
                                int count, int rows, T *products)
 {
@@ -94,7 +95,7 @@ __device__ void stage_products(const RowSums<Value, T> &product, const Sink &sin
     }
 #pragma unroll
     for (int j = 0; j < loads_per_thread; j++) {
-        values[j] = __ldcs(product.values + entry(j));
+        values[j] = __ldcs(aligned_if<aligned>(product.values + entry(j)));
     }
     // The offsets have no registers to wait in, so they wait in the cache. A loop here also keeps
     // the compiler from waiting for x before all the loads above have started.
@@ -106,7 +107,7 @@ __device__ void stage_products(const RowSums<Value, T> &product, const Sink &sin
     }
 #pragma unroll
     for (int j = 0; j < loads_per_thread; j++) {
-        of_x[j] = __ldg(product.x + columns[j]);
+        of_x[j] = __ldg(aligned_if<aligned>(product.x + columns[j]));
     }
 #pragma unroll
     for (int j = 0; j < loads_per_thread; j++) {
@@ -134,7 +135,7 @@ template <typename Value, typename T, typename Sink>
 __device__ void sum_chunk_rows(const SpmvPlan &plan, const Chunk &chunk,
                                const RowSums<Value, T> &product, Sink &sink)
 {
-    __shared__ T products[SPMV_CHUNK_CAPACITY];
+    alignas(sizeof(T)) __shared__ T products[SPMV_CHUNK_CAPACITY];
     const Csr csr = product.csr;
     const SpmvCut from = chunk.from;
     const int count = chunk.to.entry - from.entry;
@@ -152,8 +153,10 @@ __device__ void sum_chunk_rows(const SpmvPlan &plan, const Chunk &chunk,
     };
     int local_row = thread_in_block() >> lane_bits;
     const int rows_per_pass = chunk_threads >> lane_bits;
-    if (count > 0) {
-        stage_products(product, sink, from, count, rows, products);
+    if (count > 0 && is_widest_v<T> && is_aligned(product.values) && is_aligned(product.x)) {
+        stage_products<is_widest_v<T>>(product, sink, from, count, rows, products);
+    } else if (count > 0) {
+        stage_products<false>(product, sink, from, count, rows, products);
     }
     Span span = row_span(local_row);
     auto weight = row_weight(local_row);

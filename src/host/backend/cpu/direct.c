@@ -316,11 +316,9 @@ static void backward_front(const Factors *factors, const Front *front, const Fro
     }
 }
 
-static strata_status solve(strata_context *context, const Factors *given, TaskList list,
-                           FrontSolve operands)
+static void solve_fronts(Factors factors, strata_type stored, TaskList list, FrontSolve operands)
 {
-    (void)context;
-    const Factors factors = with_symmetry(given);
+    factors.stored = stored;
     for (int32_t k = 0; k < list.count; k++) {
         const Front *front = front_of(&factors, list.tasks[k]);
         if (front != NULL) {
@@ -332,6 +330,18 @@ static strata_status solve(strata_context *context, const Factors *given, TaskLi
         if (front != NULL) {
             backward_front(&factors, front, &operands);
         }
+    }
+}
+
+/* All is inlined, so that the usual type gets loops with no test for the others. */
+__attribute__((flatten)) static strata_status solve(strata_context *context, const Factors *given,
+                                                    TaskList list, FrontSolve operands)
+{
+    (void)context;
+    if (given->stored == STRATA_F64) {
+        solve_fronts(with_symmetry(given), STRATA_F64, list, operands);
+    } else {
+        solve_fronts(with_symmetry(given), given->stored, list, operands);
     }
     return STRATA_OK;
 }

@@ -14,11 +14,12 @@ enum {
 static const double room_over_mean = 3;
 static const double levels_in_flight = 6;
 
-/* A lane for each column of an average row of U, which is what an elimination step can use. */
+/* A lane for each column of an average row of U, which is what an elimination step can use, and
+ * at least one for each column of the tableau. */
 static int32_t choose_team_bits(const NodeElimination *nodes, size_t room_bytes)
 {
     const double upper_blocks = ((double)nodes->graph.nnz / nodes->graph.rows - 1) / 2;
-    const double columns = fmax(upper_blocks * TUNE("FT", 1), 1) * nodes->size;
+    const double columns = fmax(upper_blocks * TUNE("FT", 1), TABLEAU_BLOCKS) * nodes->size;
     int32_t bits = LEAST_TEAM_BITS;
     while (bits < WARP_BITS &&
            (1 << bits < columns || room_bytes * (WARP >> bits) > SHARED_BYTES / MOST_WARPS)) {
