@@ -77,12 +77,13 @@ strata_status block_factors_find(BlockFactors *blocks, Pattern *given, int32_t s
     FactorPattern of_nodes = {
         .arena = &scratch, .mirrors_lower = found->mirrors_lower, .fill = found->fill};
     of_nodes.fill.block_size = size;
-    const strata_status status = find_graph(blocks, graph, only_diagonal, &of_nodes);
+    strata_status status = find_graph(blocks, graph, only_diagonal, &of_nodes);
     blocks->graph = of_nodes.pattern;
-    const bool is_a_graph = blocks->graph == graph;
+    if (status == STRATA_OK) {
+        status = expand(blocks, blocks->graph == graph, found);
+    }
     pattern_release(graph);
     TRY(arena_release(&scratch, status));
-    TRY(expand(blocks, is_a_graph, found));
     return pattern_split(found->pattern);
 }
 

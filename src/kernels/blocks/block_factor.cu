@@ -126,26 +126,7 @@ struct Panel {
         T *factors = static_cast<T *>(job.elimination.factors) + blocks.begin * area();
         for (int32_t turn = member(); turn < width; turn += lanes()) {
             const int32_t j = turn + past_diagonal - (turn + past_diagonal < width ? 0 : width);
-            const int32_t in_diagonal = turn - (width - size());
-            // The compiler would load it again after each value that is published.
-            T column[polls];
-#pragma unroll
-            for (int k = 0; k < polls; k++) {
-                column[k] = fixed_size > 0 ? values[k * width + j] : 0;
-            }
-#pragma unroll
-            for (int i = 0; i < size(); i++) {
-                T sum = 0;
-#pragma unroll
-                for (int k = 0; k < size(); k++) {
-                    sum += inverse(i, k) * (fixed_size > 0 ? column[k] : values[k * width + j]);
-                }
-                publish(factors[i * width + j], in_diagonal >= 0 ? T(in_diagonal == i) : sum);
-                if (job.nodes.stored != Scalar<T>::tag &&
-                    magnitude(Scalar<T>::tag, sum) > FLT_MAX) {
-                    log_failure(job.elimination.log, team.row * size() + i);
-                }
-            }
+            publish_column(factors + j, values + j, turn - (width - size()));
         }
         for (int k = member(); k < area() && team.is_busy; k += lanes()) {
             static_cast<T *>(job.nodes.inverses)[int64_t{team.row} * area() + k] =
@@ -182,6 +163,32 @@ struct Panel {
     __device__ T inverse(int i, int j) const
     {
         return tableau[(2 * i + 1) * size() + j];
+    }
+
+    // `in_diagonal` is the column's place in the diagonal block, and otherwise negative.
+    __device__ void publish_column(T *out, const T *column, int32_t in_diagonal) const
+    {
+        // The compiler would load these again after each value that is published.
+        T held[polls];
+#pragma unroll
+        for (int k = 0; k < polls; k++) {
+            const int32_t row = k * width;
+            held[k] = fixed_size > 0 ? column[row] : 0;
+        }
+#pragma unroll
+        for (int i = 0; i < size(); i++) {
+            T sum = 0;
+#pragma unroll
+            for (int k = 0; k < size(); k++) {
+                const int32_t row = k * width;
+                sum += inverse(i, k) * (fixed_size > 0 ? held[k] : column[row]);
+            }
+            const int32_t row = i * width;
+            publish(out[row], in_diagonal >= 0 ? T(in_diagonal == i) : sum);
+            if (job.nodes.stored != Scalar<T>::tag && magnitude(Scalar<T>::tag, sum) > FLT_MAX) {
+                log_failure(job.elimination.log, team.row * size() + i);
+            }
+        }
     }
 
     // A lane takes one column of one block of U.
@@ -224,12 +231,13 @@ struct Panel {
             }
 #pragma unroll
             for (int i = 0; i < size(); i++) {
-                T rest = target[i * width];
+                const int32_t row = i * width;
+                T rest = target[row];
 #pragma unroll
                 for (int k = 0; k < polls; k++) {
-                    rest -= first + k < size() ? left[i * width + first + k] * known[k] : 0;
+                    rest -= first + k < size() ? left[row + first + k] * known[k] : 0;
                 }
-                target[i * width] = rest;
+                target[row] = rest;
             }
         }
     }

@@ -93,7 +93,7 @@ __global__ void import_blocks(const __grid_constant__ BlockCopy copy)
 #pragma unroll
         for (int i = 0; i < size; i++) {
             if (first + block < graph.nnz) {
-                to[i * width] = column[i];
+                to[int64_t{i} * width] = column[i];
             }
         }
     }

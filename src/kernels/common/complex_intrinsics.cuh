@@ -41,27 +41,27 @@ __device__ void __stcs(Complex<Real> *z, Complex<Real> value)
 }
 
 template <typename Real>
-__device__ Complex<Real> __shfl_sync(unsigned lanes, Complex<Real> z, int lane, int width = 32)
+__device__ Complex<Real> __shfl_sync(unsigned mask, Complex<Real> z, int lane, int width = 32)
 {
-    return {__shfl_sync(lanes, z.re, lane, width), __shfl_sync(lanes, z.im, lane, width)};
+    return {__shfl_sync(mask, z.re, lane, width), __shfl_sync(mask, z.im, lane, width)};
 }
 
 template <typename Real>
-__device__ Complex<Real> __shfl_xor_sync(unsigned lanes, Complex<Real> z, int distance)
+__device__ Complex<Real> __shfl_xor_sync(unsigned mask, Complex<Real> z, int distance)
 {
-    return {__shfl_xor_sync(lanes, z.re, distance), __shfl_xor_sync(lanes, z.im, distance)};
+    return {__shfl_xor_sync(mask, z.re, distance), __shfl_xor_sync(mask, z.im, distance)};
 }
 
 template <typename Real>
-__device__ Complex<Real> __shfl_down_sync(unsigned lanes, Complex<Real> z, unsigned distance)
+__device__ Complex<Real> __shfl_down_sync(unsigned mask, Complex<Real> z, unsigned distance)
 {
-    return {__shfl_down_sync(lanes, z.re, distance), __shfl_down_sync(lanes, z.im, distance)};
+    return {__shfl_down_sync(mask, z.re, distance), __shfl_down_sync(mask, z.im, distance)};
 }
 
 template <typename Real>
-__device__ Complex<Real> __shfl_up_sync(unsigned lanes, Complex<Real> z, unsigned distance)
+__device__ Complex<Real> __shfl_up_sync(unsigned mask, Complex<Real> z, unsigned distance)
 {
-    return {__shfl_up_sync(lanes, z.re, distance), __shfl_up_sync(lanes, z.im, distance)};
+    return {__shfl_up_sync(mask, z.re, distance), __shfl_up_sync(mask, z.im, distance)};
 }
 
 // NOLINTEND(bugprone-reserved-identifier)

@@ -23,7 +23,7 @@ struct Needs {
 
     __device__ int32_t operator[](int32_t place) const
     {
-        return positions[columns[place * size] / size];
+        return positions[columns[int64_t{place} * size] / size];
     }
 };
 

@@ -53,7 +53,7 @@ struct NodeSweep {
                              lane_id() - lane.column + lane.row_of_item(size - k));
         }
         if (lane.has_node) {
-            publish(results[lane.position * size], x);
+            publish(results[int64_t{lane.position} * size], x);
             if (vectors.x.values != nullptr) {
                 element(vectors.x, row, column) = x;
             }
@@ -71,8 +71,8 @@ struct NodeSweep {
     {
         constexpr int per_line = line_bytes / sizeof(Stored);
         const int64_t end = int64_t{blocks.end} * size * size;
-        for (int64_t k = int64_t{blocks.begin} * size * size + lane_id() * per_line; k < end;
-             k += int64_t{WARP} * per_line) {
+        for (int64_t k = int64_t{blocks.begin} * size * size + int64_t{lane_id()} * per_line;
+             k < end; k += int64_t{WARP} * per_line) {
             prefetch(coefficients + k);
         }
         if (lane_id() < span_length(blocks) && lane_id() % (WARP - 1) == 0) {
