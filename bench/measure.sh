@@ -21,8 +21,7 @@ measure() {
 apart=(application application-bare block-{spmv,ilu0-setup,ilu0-refactor,ilu0-apply})
 measure f64 "${apart[@]/#/--skip=}"
 measure f32 --type f32 "${apart[@]/#/--skip=}"
-measure c128 --type c128 --op={spmv,spmm8,spmm32,analysis,sweep,sweep8} \
-    --op=ilu0-{setup,refactor,apply} --op={spgemm,spgemm-reuse,add,transpose}
+measure c128 --type c128 --op={spmv,sweep,ilu0-setup,ilu0-refactor,spgemm}
 measure applications-c128 --type c128 --op application --no-peer
 measure blocks --op=block-{spmv,ilu0-setup,ilu0-refactor,ilu0-apply}
 measure applications --op application --op application-bare

@@ -25,7 +25,6 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
         "means": lambda: tables.means({"f64": part("f64"), "f32": part("f32")}),
         "f64": lambda: tables.times(part("f64")),
         "f32": lambda: tables.times(part("f32")),
-        "c128": lambda: tables.times(part("c128")),
         "c128 means": lambda: tables.means({"c128": part("c128")}),
         "c128 applications": lambda: applications.alone(part("applications-c128")),
         "real": lambda: tables.means({"f64": part("real")}),

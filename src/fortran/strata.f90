@@ -809,7 +809,7 @@ module strata
     enumerator :: STRATA_PRECOND_NONE = 0 ! The identity.
     enumerator :: STRATA_PRECOND_JACOBI = 1 ! The diagonal of A.
     enumerator :: STRATA_PRECOND_ILU = 2 ! L U on the pattern of A and its fill.
-    enumerator :: STRATA_PRECOND_IC = 3 ! L L^T on the lower triangle of A; the upper is not read.
+    enumerator :: STRATA_PRECOND_IC = 3 ! L L^H on the lower triangle of A; the upper is not read.
     ! (D + L) D^-1 (D + U) with A's own strict triangles: elimination changes only the pivots D.
     ! It is symmetric if A is.
     enumerator :: STRATA_PRECOND_DILU = 4
@@ -842,7 +842,7 @@ module strata
     real(c_double) :: absolute_shift = 0 ! Build M from A + absolute_shift I.
     ! Build M from A + relative_shift diag(A). Both shifts add up.
     real(c_double) :: relative_shift = 0
-    ! A pivot of smaller magnitude becomes this, with its own sign. In IC, every pivot below it
+    ! A pivot of smaller magnitude becomes this, with its own phase. In IC, every pivot below it
     ! becomes this, negative ones too.
     real(c_double) :: pivot_threshold = 0
     ! Non-zero: a missing diagonal entry counts as a stored zero.
