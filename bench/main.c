@@ -83,9 +83,9 @@ static bool uses_lower(const Operation *operation)
     return !operation->without_lower;
 }
 
-static bool warms_up_in_full(const Operation *operation)
+static bool skips_rehearsal(const Operation *operation)
 {
-    return operation->warms_up_in_full;
+    return operation->skips_rehearsal;
 }
 
 static void record(Bench *bench, const Row *row, Tally *tally)
@@ -161,7 +161,7 @@ static bool run_problem(Bench *bench, Source source, uint64_t chosen, bool rehea
 static bool rehearse(Bench *bench)
 {
     const Options *options = &bench->options;
-    const uint64_t chosen = options->chosen & ~chosen_where(options, warms_up_in_full);
+    const uint64_t chosen = options->chosen & ~chosen_where(options, skips_rehearsal);
     const Source symmetric = {.name = "grid3d-27", .size = 12};
     const Source unsymmetric = {.name = "convdiff3d", .size = 12};
     TRY(run_problem(bench, symmetric, chosen, true));

@@ -43,3 +43,15 @@ measure tenth --no-peer --op ilu0-setup --op ilu0-refactor --op ilu0-apply \
 "$programs/strata-crossover" >"$results/crossover.jsonl"
 "$programs/strata-time-loop" >"$results/time-loop.jsonl"
 "$programs/strata-files" "$scratch" >"$results/files.jsonl"
+
+# These need the package on PYTHONPATH, with CuPy, PyTorch and PyAMG.
+peers=$(dirname "$0")/python_peers.py
+iterative=(--solver={strata,cg,pyamg,strata-on-device,cg-on-device})
+{
+    python3 "$peers" "${iterative[@]}" --solver={spsolve,splu} aniso2d:256 poisson3d:32
+    python3 "$peers" "${iterative[@]}" contrast3d:64 poisson3d
+} >"$results/python.jsonl"
+{
+    "$programs/strata-calls"
+    python3 "$(dirname "$0")/python_calls.py"
+} >"$results/calls.jsonl"

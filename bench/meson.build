@@ -1,4 +1,4 @@
-foreach name : ['crossover', 'files']
+foreach name : ['calls', 'crossover', 'files']
   executable('strata-' + name, 'whole' / name + '.c', 'whole/program.c',
              dependencies: [strata_dep, json_dep, math])
 endforeach

@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${STRATA_BUILD_DIR:-$root/build}
+python=$root/build-tools/python/bin/python
 missing=()
 
 fail() {
@@ -55,6 +56,23 @@ install_missing() {
     missing=()
 }
 
+# python_install PIP_ARGUMENT...: into the project's own environment, which is made if need be.
+python_install() {
+    if [[ ! -x ${python%/*}/pip ]]; then
+        want python3-venv python3 -c 'import ensurepip'
+        want python3-dev python3 -c \
+            'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")'
+        install_missing
+        python3 -m venv --upgrade-deps "${python%/bin/python}" >/dev/null
+    fi
+    "$python" -m pip install --quiet --disable-pip-version-check --no-compile "$@"
+}
+
+# What building and testing the Python package needs.
+install_python_tools() {
+    python_install -r "$root/tests/python/requirements.txt"
+}
+
 # Prints nvcc's path, looking where meson.build does.
 find_nvcc() {
     PATH=$PATH:/usr/local/cuda/bin command -v nvcc
@@ -90,7 +108,7 @@ configure() {
         echo "toolkit (https://developer.nvidia.com/cuda-downloads) and run this again."
     fi
     require_recent_meson
-    local start=("-Dgpu_archs=$(local_archs)") log
+    local start=(-Dgpu_archs=native) log
     [[ ! -f $build/build.ninja ]] || start=(--reconfigure)
     if ! log=$(meson setup "${start[@]}" "$@" "$build" "$root" 2>&1); then
         echo "$log" >&2

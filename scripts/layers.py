@@ -36,6 +36,7 @@ def allowed_layers() -> dict[str, set[str]]:
         "host/backend/cuda": {"common", "host/core", "kernels"},
         "cli": set(),
         "petsc": set(),
+        "python": set(),
     }
     below = {"common"}
     for row in HOST_ROWS:

@@ -95,3 +95,6 @@ meson.override_dependency('strata', strata_static_dep, static: true)
 subdir('cli')
 subdir('package')
 subdir('petsc')
+if get_option('python') != ''
+  subdir('python')
+endif

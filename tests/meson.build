@@ -32,6 +32,12 @@ if is_variable('fortran_dep')
   test('fortran', executable('test-fortran', 'fortran/fortran.f90', dependencies: fortran_dep))
 endif
 
+if is_variable('package_python')
+  test('python', package_python, args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider'],
+       env: {'PYTHONPATH': meson.project_build_root() / 'src/python'},
+       workdir: meson.project_source_root(), timeout: 900)
+endif
+
 if is_variable('petsc_plugin')
   application = executable('petsc-application', 'petsc/application.c', dependencies: petsc_deps)
   test('petsc', python, args: [files('petsc/plugin.py'), application, petsc_plugin], timeout: 600,

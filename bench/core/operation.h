@@ -92,9 +92,8 @@ struct Operation {
     Needs needs;
     bool without_lower; /* Neither side reads the problem's lower triangle. */
     bool names_size;    /* Its rows say NAME:SIZE for the gallery, as all do for an application. */
-    /* Which code runs depends on the problem, so no rehearsal can load it: a side's first run is
-     * a warm-up, however long it takes. */
-    bool warms_up_in_full;
+    /* Which code runs depends on the problem, so no rehearsal can load it. */
+    bool skips_rehearsal;
     int width;            /* Columns of `input` and `output`; 0 for an operation without them. */
     const void *settings; /* For steps that several operations share. */
     const Side *strata;

@@ -9,8 +9,6 @@ enum { MIN_SHORT_SAMPLES = 3, MAX_SAMPLES = 201 };
 static const double sampling_ms = 50;
 /* Runs below this get MIN_SHORT_SAMPLES, even past `sampling_ms`. */
 static const double short_ms = 30;
-/* Beside a run this long, what is cold after the rehearsal is too small to warrant a second. */
-static const double long_ms = 200;
 
 Run run_like(const Run *model, int variant)
 {
@@ -59,7 +57,7 @@ static bool take_median(Run *run, const Side *side)
 {
     const int prepared = run->scope.count;
     TRY(sample(run, side, prepared, &run->ms));
-    if (run->once || (run->ms >= long_ms && !run->operation->warms_up_in_full)) {
+    if (run->once) {
         return true;
     }
     double samples[MAX_SAMPLES];

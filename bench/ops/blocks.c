@@ -150,7 +150,7 @@ static const char *const no_problems[] = {NULL};
 
 #define BLOCK_OPERATION \
     .problems = no_problems, .needs = NEEDS_BLOCKS, .without_lower = true, .names_size = true, \
-    .warms_up_in_full = true, .width = 1
+    .skips_rehearsal = true, .width = 1
 #define OURS(...) &(const Side){.state_bytes = sizeof(State), __VA_ARGS__}
 #define THEIRS(...) \
     &(const Side){.state_bytes = sizeof(PeerState), .variants = VARIANTS, __VA_ARGS__}

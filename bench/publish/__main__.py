@@ -12,6 +12,8 @@ import tables
 from chart import Chart
 from results import ResultsError, Row, read
 
+import python
+
 ROOT = Path(__file__).resolve().parents[2]
 OPTIONAL_PARTS = ("direct",)
 
@@ -41,6 +43,8 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
         "blocks": lambda: tables.times(part("blocks")),
         "block means": lambda: tables.means({"f64": part("blocks")}),
         "direct": lambda: direct.table(part("direct")),
+        "python": lambda: python.peers(part("python")),
+        "calls": lambda: python.calls(part("calls")),
         "time loop": lambda: applications.time_loop(part("time-loop")),
         "crossover": lambda: tables.crossover(part("crossover")),
         "files": lambda: tables.files(part("files")),

@@ -28,7 +28,8 @@ typedef struct strata_context_options {
     int32_t use_device; /**< Non-zero: use `device`. Zero: use the thread's current CUDA device. */
     int64_t device;     /**< A CUDA device number. */
     void *stream;       /**< A cudaStream_t of that device. NULL is the legacy default stream. */
-    strata_allocate_fn allocate; /**< Give both or neither. The default is cudaMallocAsync. */
+    strata_allocate_fn
+        allocate; /**< Give both or neither. The default is the context's own pool. */
     strata_release_fn release;
     void *user; /**< For `allocate` and `release`. */
 } strata_context_options;
@@ -60,6 +61,14 @@ STRATA_API strata_status strata_context_get_info(const strata_context *context,
 
 /** Lowers the peak to the bytes held now, so that the next operation's peak can be read. */
 STRATA_API strata_status strata_context_reset_peak(strata_context *context);
+
+/** Returns to the driver the memory that the context's pool has kept for later objects, which is at
+ *  most about a sixteenth of the device's. It waits for the stream. */
+STRATA_API strata_status strata_context_trim(strata_context *context);
+
+/** Puts all later work on another stream of the same device, after the work so far. The old stream
+ *  must still exist. A CPU context takes only NULL. */
+STRATA_API strata_status strata_context_set_stream(strata_context *context, void *stream);
 
 /** Waits for everything enqueued on the context's stream. */
 STRATA_API strata_status strata_context_synchronize(strata_context *context);

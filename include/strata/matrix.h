@@ -82,6 +82,12 @@ STRATA_API void strata_matrix_destroy(strata_matrix *matrix);
 STRATA_API strata_status strata_matrix_update(strata_matrix *matrix, strata_memory memory,
                                               const void *values);
 
+/** Takes the values of a matrix with the same pattern, however each was made. It first waits to
+ *  compare the patterns. A matrix that borrows other values than `source` then has its own, so it
+ *  allocates once; a graph of yours that holds the old array must be captured again. */
+STRATA_API strata_status strata_matrix_update_from(strata_matrix *matrix,
+                                                   const strata_matrix *source);
+
 /** Tells a borrowing matrix that its value array was written. Only enqueues. */
 STRATA_API strata_status strata_matrix_values_changed(strata_matrix *matrix);
 

@@ -71,6 +71,9 @@ typedef struct strata_solver_options {
      *  during a capture. */
     int32_t without_graphs;
     int32_t reserved;
+    /** Non-zero: the monitor sees the same residuals, but only when the solve next waits for the
+     *  device, so that it costs no time. A stop then comes up to 135 iterations late. */
+    int64_t monitor_may_lag;
 } strata_solver_options;
 
 /** How a solve went. The method and preconditioner are those of its last attempt. Its pointers
@@ -142,6 +145,9 @@ STRATA_API strata_status strata_solver_create_matrix_free_from_settings(
 
 /** Frees a solver. */
 STRATA_API void strata_solver_destroy(strata_solver *solver);
+
+/** Changes `use_guess` for the solves that follow. */
+STRATA_API strata_status strata_solver_set_use_guess(strata_solver *solver, int32_t use_guess);
 
 /** Solves A x = b and waits for the result. b and x must not overlap. Not converging is no error:
  *  the call returns STRATA_OK, and `report` says so. x is then the iterate with the least

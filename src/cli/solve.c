@@ -49,7 +49,8 @@ static strata_status set_up(Solve *solve)
     strata_solver_options options = {.size = sizeof options,
                                      .use_guess = solve->system.has_guess,
                                      .monitor = progress_is_shown() ? progress_monitor : NULL,
-                                     .user = &solve->history};
+                                     .user = &solve->history,
+                                     .monitor_may_lag = !progress_is_shown()};
     if (option_text(invocation, "history") != NULL) {
         options.monitor = history_monitor;
     }

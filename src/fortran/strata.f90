@@ -162,7 +162,7 @@ module strata
     integer(c_int64_t) :: device = 0 ! A CUDA device number.
     ! A cudaStream_t of that device. NULL is the legacy default stream.
     type(c_ptr) :: stream = c_null_ptr
-    ! Give both or neither. The default is cudaMallocAsync.
+    ! Give both or neither. The default is the context's own pool.
     type(c_funptr) :: allocate = c_null_funptr
     type(c_funptr) :: release = c_null_funptr
     type(c_ptr) :: user = c_null_ptr ! For `allocate` and `release`.
@@ -222,6 +222,27 @@ module strata
       import
       type(strata_context), value :: context
       integer(c_int) :: strata_context_reset_peak
+    end function
+  end interface
+
+  ! Returns to the driver the memory that the context's pool has kept for later objects, which
+  ! is at most about a sixteenth of the device's. It waits for the stream.
+  interface
+    function strata_context_trim(context) bind(c)
+      import
+      type(strata_context), value :: context
+      integer(c_int) :: strata_context_trim
+    end function
+  end interface
+
+  ! Puts all later work on another stream of the same device, after the work so far. The old
+  ! stream must still exist. A CPU context takes only NULL.
+  interface
+    function strata_context_set_stream(context, stream) bind(c)
+      import
+      type(strata_context), value :: context
+      type(c_ptr), value :: stream
+      integer(c_int) :: strata_context_set_stream
     end function
   end interface
 
@@ -384,6 +405,18 @@ module strata
       integer(c_int), value :: memory
       type(*), intent(in) :: values(*)
       integer(c_int) :: strata_matrix_update
+    end function
+  end interface
+
+  ! Takes the values of a matrix with the same pattern, however each was made. It first waits to
+  ! compare the patterns. A matrix that borrows other values than `source` then has its own, so
+  ! it allocates once; a graph of yours that holds the old array must be captured again.
+  interface
+    function strata_matrix_update_from(matrix, source) bind(c)
+      import
+      type(strata_matrix), value :: matrix
+      type(strata_matrix), value :: source
+      integer(c_int) :: strata_matrix_update_from
     end function
   end interface
 
@@ -1479,7 +1512,7 @@ module strata
 
   ! How to solve.
   type, bind(c) :: strata_solver_options
-    integer(c_int64_t) :: size = 80
+    integer(c_int64_t) :: size = 88
     integer(c_int) :: method = 0
     integer(c_int32_t) :: use_guess = 0 ! Non-zero: start from the x passed in. Zero: x is not read.
     ! Default 1e-8, or 1e-5 in f32. To stop by `atol` alone, give DBL_MIN.
@@ -1496,6 +1529,9 @@ module strata
     ! during a capture.
     integer(c_int32_t) :: without_graphs = 0
     integer(c_int32_t) :: reserved = 0
+    ! Non-zero: the monitor sees the same residuals, but only when the solve next waits for the
+    ! device, so that it costs no time. A stop then comes up to 135 iterations late.
+    integer(c_int64_t) :: monitor_may_lag = 0
   end type
 
   ! How a solve went. The method and preconditioner are those of its last attempt. Its pointers
@@ -1570,6 +1606,16 @@ module strata
       import
       type(strata_solver), value :: solver
     end subroutine
+  end interface
+
+  ! Changes `use_guess` for the solves that follow.
+  interface
+    function strata_solver_set_use_guess(solver, use_guess) bind(c)
+      import
+      type(strata_solver), value :: solver
+      integer(c_int32_t), value :: use_guess
+      integer(c_int) :: strata_solver_set_use_guess
+    end function
   end interface
 
   ! Solves A x = b and waits for the result. b and x must not overlap. Not converging is no

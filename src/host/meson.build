@@ -185,6 +185,7 @@ cuda_sources = files(
   'backend/cuda/multigrid.c',
   'backend/cuda/node_sweep_plan.c',
   'backend/cuda/pattern.c',
+  'backend/cuda/pool.c',
   'backend/cuda/primitives.c',
   'backend/cuda/product.c',
   'backend/cuda/product_huge.c',

@@ -47,7 +47,11 @@ if nvcc_version.version_compare('>=13.0')
 endif
 
 gpu_archs = get_option('gpu_archs')
-if gpu_archs == ['all']
+if gpu_archs == ['native']
+  gpu_archs = run_command('bash', '-c', 'source "$0"; local_archs',
+                          meson.project_source_root() / 'scripts/common.sh',
+                          check: true).stdout().strip().split(',')
+elif gpu_archs == ['all']
   known_archs = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
   gpu_archs = []
   foreach arch : ['75', '80', '90', '100', '110', '120']

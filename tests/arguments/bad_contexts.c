@@ -20,6 +20,10 @@ TEST(using_a_context, F64_ONLY)
     REFUSES(strata_context_get_info(context, info), GIVEN(context), GIVEN(info), SIZED(info));
     REFUSES(strata_context_reset_peak(context), GIVEN(context));
     REFUSES(strata_context_synchronize(context), GIVEN(context));
+    REFUSES(strata_context_trim(context), GIVEN(context));
+    REFUSES(strata_context_set_stream(context, NULL), GIVEN(context));
+    switch_to_cpu();
+    REFUSED(strata_context_set_stream(fixture.context, &info), "a CPU context has none");
 }
 
 TEST(making_and_freeing_a_buffer, F64_ONLY)

@@ -66,6 +66,13 @@ TEST(new_values, EVERYWHERE)
     matrix = borrowing;
     REFUSES(strata_matrix_values_changed(matrix), GIVEN(matrix),
             MISFIT(matrix, oblong(), "strata_matrix_update"));
+
+    const strata_matrix *source = make_matrix(scaled_csr(matrix_t(), 3));
+    REFUSES(strata_matrix_update_from(matrix, source), GIVEN(matrix), GIVEN(source),
+            MISFIT(source, oblong(), "pattern has changed"),
+            MISFIT(source, t_in_another_context(), "another context"),
+            MISFIT(source, t_of_another_type(), "another value type"));
+    ASSERT_MATRIX(matrix, scaled_csr(matrix_t(), 3), 0);
 }
 
 TEST(views_and_measurements, F64_ONLY)

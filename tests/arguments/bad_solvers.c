@@ -93,6 +93,15 @@ TEST(solving, EVERYWHERE)
     ck_assert(report->converged && report->iterations == 0);
 }
 
+TEST(choosing_whether_to_use_the_guess, EVERYWHERE)
+{
+    strata_solver *solver = solver_from(make_matrix(matrix_t()), "");
+    REFUSES(strata_solver_set_use_guess(solver, 1), GIVEN(solver));
+    ASSERT_EQUAL(solve(solver, VECTOR(2, 4, 10), VECTOR(1, 2, 3), 3).report.iterations, 0);
+    OK(strata_solver_set_use_guess(solver, 0));
+    ASSERT_CLOSE(solve(solver, VECTOR(2, 4, 10), NULL, 3).x, VECTOR(1, 2, 3), 3, default_rtol());
+}
+
 TEST(solving_with_the_transpose, EVERYWHERE)
 {
     strata_matrix *matrix = make_matrix(matrix_t());

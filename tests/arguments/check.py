@@ -18,6 +18,7 @@ ALWAYS_VALID = {
     "grow_shift",
     "insert_diagonal",
     "monitor",
+    "monitor_may_lag",
     "normal_form",
     "store_f32",
     "stream",

@@ -24,12 +24,14 @@ static void give_all_back(void *hoard)
 
 static Hoard *fill_device(void)
 {
+
     cudaMemPool_t pool = NULL;
     size_t available = 0;
     size_t total = 0;
     CUDA_OK(cudaDeviceSynchronize());
     CUDA_OK(cudaDeviceGetDefaultMemPool(&pool, 0));
     CUDA_OK(cudaMemPoolTrimTo(pool, 0));
+    OK(strata_context_trim(fixture.context));
     CUDA_OK(cudaMemGetInfo(&available, &total));
     Hoard *hoard = defer(give_all_back, HOST_ARRAY(Hoard, 1));
     CUDA_OK(cudaMalloc(&hoard->pieces[hoard->count++], available - (size_t)1024 * MIB));

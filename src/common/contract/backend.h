@@ -45,6 +45,10 @@ typedef struct {
      */
     strata_status (*allocate)(strata_context *context, size_t bytes, void **pointer);
     void (*release)(strata_context *context, void *pointer);
+    /* Gives up what that allocator keeps for later. The stream is idle. */
+    strata_status (*trim)(strata_context *context);
+    /* Makes another stream wait for the work so far. */
+    strata_status (*hand_over)(strata_context *context, void *stream);
     /* These two only enqueue. Either side of a copy may be host memory. */
     strata_status (*copy)(strata_context *context, void *target, const void *source, size_t bytes);
     strata_status (*fill)(strata_context *context, void *target, int byte, size_t bytes);

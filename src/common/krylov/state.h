@@ -7,6 +7,7 @@
 
 #include "common/scalar.h"
 
+#include <stddef.h>
 #include <strata/solver.h>
 
 typedef struct {
@@ -55,11 +56,15 @@ typedef struct {
     Number inverse_norm;
 } GmresState;
 
+/* More than the iterations that the device may be ahead of the host. */
+enum { RECENT_RESIDUALS = 160 };
+
 typedef struct {
     double target;       /* The residual at which to stop. */
     double epsilon;      /* The vectors' rounding unit. */
     int32_t limit;       /* On the iterations. */
     int32_t is_bilinear; /* As in Space. CG is then COCG. */
+    double *residuals;   /* A ring of RECENT_RESIDUALS, by iteration, or NULL. */
 
     int32_t iterations;
     int32_t stopped; /* Once set, steps and vector updates do nothing. */
@@ -101,6 +106,9 @@ HOST_DEVICE void recurrence_end_iteration(Recurrence *state, double residual)
 {
     state->iterations++;
     state->residual = residual;
+    if (state->residuals != NULL) {
+        state->residuals[state->iterations % RECENT_RESIDUALS] = residual;
+    }
     if (residual < state->least_residual) {
         state->least_residual = residual;
         state->best_iteration = state->iterations;

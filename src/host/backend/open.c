@@ -52,7 +52,6 @@ static strata_status initialize(strata_context *context, const strata_context_op
     context->release = options->release;
     context->allocator_user = options->user;
     TRY(choose_backend(context, options));
-    TRY(ON_DEVICE(context, context_refuse_capture(context, "creating a context")));
     return context_allocate_bytes(context, MAILBOX_BYTES, &context->mailbox);
 }
 

@@ -44,6 +44,22 @@ strata_status strata_context_synchronize(strata_context *context)
     return ON_DEVICE(context, context->backend->runtime->synchronize(context));
 }
 
+strata_status strata_context_trim(strata_context *context)
+{
+    TRY(strata_context_synchronize(context));
+    return ON_DEVICE(context, context->backend->runtime->trim(context));
+}
+
+strata_status strata_context_set_stream(strata_context *context, void *stream)
+{
+    REQUIRE_GIVEN(context);
+    if (stream != context->stream) {
+        TRY(ON_DEVICE(context, context->backend->runtime->hand_over(context, stream)));
+        context->stream = stream;
+    }
+    return STRATA_OK;
+}
+
 bool context_enter(strata_context *context)
 {
     return context->entries++ > 0 || context->backend->device->enter(context) == STRATA_OK;
@@ -104,12 +120,12 @@ strata_status context_allocate_bytes(strata_context *context, size_t bytes, void
 void context_release_bytes(strata_context *context, void *pointer, size_t bytes)
 {
     context_enter(context);
+    context->current_bytes -= (int64_t)bytes;
     if (context->release != NULL) {
         context->release(context->allocator_user, pointer, (int64_t)bytes, context->stream);
     } else {
         context->backend->runtime->release(context, pointer);
     }
-    context->current_bytes -= (int64_t)bytes;
     context_leave(context, STRATA_OK);
 }
 

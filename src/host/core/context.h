@@ -22,6 +22,7 @@ struct strata_context {
     strata_allocate_fn allocate; /* NULL for the back end's own. */
     strata_release_fn release;
     void *allocator_user;
+    struct MemoryPool *pool; /* Of the back end's own allocator, or NULL. */
     int64_t current_bytes;
     int64_t peak_bytes;
 

@@ -7,7 +7,9 @@ enum { USES_BEFORE_CAPTURE = 3 };
 
 /* With a diagonal M every kernel returns at once after the stop, so running past it costs only
  * their launches. */
-static const double most_ahead_diagonal = 128;
+enum { MOST_AHEAD_DIAGONAL = 128 };
+_Static_assert(MOST_AHEAD_DIAGONAL + LONGEST_BATCH <= RECENT_RESIDUALS,
+               "a monitor would miss some");
 /* Any other M is applied regardless. A wait costs the device about 20 microseconds, which is little
  * beside iterations over this many rows and entries. */
 static const double most_ahead = 16;
@@ -54,7 +56,8 @@ void batches_forget(Krylov *krylov)
 /* Whether the host takes part in every iteration. */
 static bool needs_host(const Krylov *krylov)
 {
-    return !krylov->a.is_capturable || !krylov->m->is_capturable || krylov->monitor != NULL;
+    return !krylov->a.is_capturable || !krylov->m->is_capturable ||
+           (krylov->monitor != NULL && !krylov->monitor_may_lag);
 }
 
 static int32_t batch_length(const Krylov *krylov)
@@ -106,7 +109,7 @@ static double iterations_ahead(const Krylov *krylov, const Recurrence *seen)
     }
     double ahead =
         krylov->m->is_diagonal
-            ? most_ahead_diagonal
+            ? MOST_AHEAD_DIAGONAL
             : fmin(most_ahead, work_between_waits / ((double)krylov->a.rows + krylov->a.entries));
     ahead = fmin(ahead, trusted_growth * seen->iterations);
     if (seen->least_residual < 1) {

@@ -17,15 +17,15 @@ static const double slightly_better = 0.99;
  * they minimise has fallen all the way. */
 static const double clearly_better = 0.1;
 
-strata_status tell_monitor(Solve *solve, double residual)
+strata_status tell_monitor(Solve *solve, int64_t iteration, double residual)
 {
     const Krylov *krylov = solve->krylov;
     if (!solve->monitored) {
         return STRATA_OK;
     }
     double stops =
-        krylov->monitor != NULL && krylov->monitor(krylov->monitor_user, solve->iterations,
-                                                   relative_residual(solve, residual)) != 0;
+        krylov->monitor != NULL &&
+        krylov->monitor(krylov->monitor_user, iteration, relative_residual(solve, residual)) != 0;
     TRY(ranks_sum(&solve->krylov->ranks, &stops, 1));
     solve->halted = stops != 0;
     return STRATA_OK;
@@ -70,6 +70,9 @@ static Recurrence first_state(const Run *run)
     state.target = fmax(solve->target / solve->residual, state.epsilon);
     if (run->retrying) {
         state.target = fmin(state.target, retry_reduction);
+    }
+    if (krylov->monitor != NULL) {
+        state.residuals = ((Logged *)krylov->space.state)->residuals;
     }
     if (has_basis) {
         state.gmres = krylov->gmres;
@@ -132,13 +135,19 @@ static strata_status advance(Run *run, Recurrence *state)
     const int32_t before = state->iterations;
     const int32_t pause = next_forecast(run, state);
     TRY(batches_enqueue(krylov, state, pause));
-    TRY(host_copy(krylov->context, state, krylov->space.state, sizeof *state));
+    Logged seen = {0};
+    TRY(host_copy(krylov->context, &seen, krylov->space.state,
+                  krylov->monitor != NULL ? sizeof seen : sizeof seen.state));
+    *state = seen.state;
     solve->iterations += state->iterations - before;
     if (state->iterations == pause && !state->stopped) {
         update_forecast(run, state->least_residual * solve->residual);
     }
-    return state->iterations > before ? tell_monitor(solve, state->residual * solve->residual)
-                                      : STRATA_OK;
+    for (int32_t k = before; k < state->iterations && !solve->halted; k++) {
+        TRY(tell_monitor(solve, solve->iterations - state->iterations + k + 1,
+                         seen.residuals[(k + 1) % RECENT_RESIDUALS] * solve->residual));
+    }
+    return STRATA_OK;
 }
 
 static bool has_lost_ground(const Run *run, const Recurrence *state)

@@ -21,8 +21,9 @@ typedef struct {
  * its limit. One that fails gives its best iterate. */
 strata_status run_cycle(Run *run, strata_reason *reason);
 
-/* These two take a residual at the solve's present count. */
-strata_status tell_monitor(Solve *solve, double residual);
+strata_status tell_monitor(Solve *solve, int64_t iteration, double residual);
+
+/* It takes the residual at the solve's present count. */
 void update_forecast(Run *run, double residual);
 
 #endif

@@ -18,6 +18,12 @@ typedef struct {
     int32_t iteration; /* How many have ended, modulo the method's period. */
 } Cycle;
 
+/* A space's `state` is the start of one of these, so that one copy brings both to the host. */
+typedef struct {
+    Recurrence state;
+    double residuals[RECENT_RESIDUALS];
+} Logged;
+
 /* What one iteration takes, for the cost model. */
 typedef struct {
     double products; /* With A, and as many with M^-1. */
@@ -49,6 +55,7 @@ struct Krylov {
     bool without_graphs;
     strata_monitor_fn monitor;
     void *monitor_user;
+    bool monitor_may_lag;
 
     strata_op op; /* With which both operators are applied. */
     const KrylovMethod *method;

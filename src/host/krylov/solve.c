@@ -143,5 +143,5 @@ strata_status solve_begin(Solve *solve)
     if (solve->history != NULL && solve->history->count > 0 && solve->residual > solve->target) {
         TRY(improve_guess(solve));
     }
-    return tell_monitor(solve, solve->residual);
+    return tell_monitor(solve, 0, solve->residual);
 }

@@ -15,7 +15,7 @@ strata_status workspace_create(Krylov *krylov)
     space->length = a->rows;
     space->stride = basis_stride(a->rows);
     space->correction = arena_values(arena, a->type, a->rows);
-    space->state = ARENA_ARRAY(arena, Recurrence, 1);
+    space->state = (Recurrence *)ARENA_ARRAY(arena, Logged, 1);
     space->sums = ARENA_ARRAY(arena, double, sums);
     space->partials = ARENA_ARRAY(arena, double, partials_needed(MAX_SUMS_AT_ONCE));
     space->arrivals = ARENA_ARRAY(arena, uint32_t, 1);
@@ -24,6 +24,9 @@ strata_status workspace_create(Krylov *krylov)
             ARENA_ARRAY(arena, double, value_parts(a->type) * product_pieces(a->rows, a->entries));
     }
     TRY(ranks_reserve(&krylov->ranks, arena, sums));
+    if (krylov->monitor != NULL) {
+        TRY(device_fill(krylov->context, space->state, 0, sizeof(Logged)));
+    }
     TRY(device_fill(krylov->context, space->sums, 0, sizeof(double) * (size_t)sums));
     TRY(device_fill(krylov->context, space->arrivals, 0, sizeof *space->arrivals));
     return batches_create(krylov);

@@ -139,6 +139,31 @@ strata_status strata_matrix_update(strata_matrix *matrix, strata_memory memory, 
                      arena_release(&scratch, take_values(matrix, &scratch, memory, values)));
 }
 
+static strata_status copy_values(strata_matrix *matrix, const strata_matrix *source)
+{
+    TRY(matrix_require_like(source, matrix->type, matrix->pattern));
+    const int32_t nnz = matrix->pattern->csr.nnz;
+    if (source->values != matrix->values) {
+        if (matrix->borrowed) {
+            void *own = arena_values(&matrix->arena, matrix->type, nnz);
+            TRY(arena_status(&matrix->arena));
+            matrix->values = own;
+            matrix->borrowed = false;
+        }
+        TRY(device_copy(matrix->context, matrix->values, source->values,
+                        value_bytes(matrix->type, nnz)));
+    }
+    return matrix_values_written(matrix);
+}
+
+strata_status strata_matrix_update_from(strata_matrix *matrix, const strata_matrix *source)
+{
+    TRACE("matrix update");
+    REQUIRE_GIVEN(matrix);
+    REQUIRE_GIVEN(source);
+    return ON_DEVICE(matrix->context, copy_values(matrix, source));
+}
+
 strata_status strata_matrix_values_changed(strata_matrix *matrix)
 {
     REQUIRE_GIVEN(matrix);

@@ -1,5 +1,6 @@
 #include "solver/search.h"
 
+#include "krylov/batches.h"
 #include "krylov/methods.h"
 #include "krylov/workspace.h"
 #include "matrix/facts.h"
@@ -56,6 +57,10 @@ static strata_status make_plan(Search *search)
         TRY(matrix_block_size(matrix, &constraints.block_size));
         TRY(block_factors_pay(matrix->pattern, constraints.block_size, false,
                               &constraints.blocks_pay));
+    }
+    if (matrix != NULL && matrix->values != search->values) {
+        batches_forget(&search->krylov);
+        search->values = matrix->values;
     }
     search->version = matrix != NULL ? matrix->version : 0;
     const strata_matrix *schur = schur_matrix_of(search);

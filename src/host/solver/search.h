@@ -17,6 +17,7 @@ typedef struct {
     bool chooses_precond;       /* Otherwise one that cannot be set up is an error. */
     int64_t version;            /* The matrix's, when the plan was made, */
     int64_t schur_version;      /* and its Schur matrix's. */
+    const void *values;         /* Where the matrix's were then. */
     ValueStatistics statistics; /* Zeros if the plan needs none. */
     Plan plan;
     Attempt winner;           /* Of the latest solve. If there was none, its method is auto. */

@@ -106,7 +106,8 @@ static void fill_in(strata_solver *solver, const Request *request)
                  .longest_restart = longest_restart(request),
                  .without_graphs = request->settings.without_graphs,
                  .monitor = options->monitor,
-                 .monitor_user = options->user};
+                 .monitor_user = options->user,
+                 .monitor_may_lag = options->monitor_may_lag != 0};
 }
 
 static strata_status create(Request request, const strata_solver_options *options,
@@ -194,6 +195,13 @@ void strata_solver_destroy(strata_solver *solver)
         strata_matrix_destroy(solver->search.matrix);
         context_free_object(solver->arena.context, solver);
     }
+}
+
+strata_status strata_solver_set_use_guess(strata_solver *solver, int32_t use_guess)
+{
+    REQUIRE_GIVEN(solver);
+    solver->search.settings.use_guess = use_guess != 0;
+    return STRATA_OK;
 }
 
 static strata_status stage_vectors(strata_solver *solver, strata_memory memory, const void *b,

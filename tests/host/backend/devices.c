@@ -1,4 +1,5 @@
 /* What a context does to the CUDA state around it. */
+#include "backend/cuda/pool.h"
 #include "support/solving.h"
 #include "support/stream.h"
 
@@ -52,14 +53,36 @@ TEST(a_thread_that_had_no_gpu_is_left_with_none, GPU_ONLY | F64_ONLY)
     ck_assert(before != NULL && visit.afterwards == before);
 }
 
-static uint64_t bytes_in_use(void)
+static int64_t pool_bytes(const strata_context *context, enum cudaMemPoolAttr which)
 {
-    cudaMemPool_t pool = NULL;
-    uint64_t bytes = 0;
+    int64_t bytes = 0;
     CUDA_OK(cudaDeviceSynchronize());
-    CUDA_OK(cudaDeviceGetDefaultMemPool(&pool, 0));
-    CUDA_OK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &bytes));
+    CUDA_OK(cudaMemPoolGetAttribute(context->pool->handle, which, &bytes));
     return bytes;
+}
+
+static int64_t kept_after_using(int64_t bytes)
+{
+    void *buffer = NULL;
+    OK(strata_buffer_create(fixture.context, bytes, &buffer));
+    strata_buffer_destroy(fixture.context, buffer);
+    return pool_bytes(fixture.context, cudaMemPoolAttrReservedMemCurrent);
+}
+
+TEST(a_pool_keeps_a_bounded_amount_until_it_is_trimmed, GPU_ONLY | F64_ONLY)
+{
+    const int64_t slack = 1 << 26;
+    switch_context((strata_context_options){.backend = STRATA_BACKEND_GPU});
+    const int64_t bound = (int64_t)fixture.context->pool->spare_bytes;
+    ck_assert_int_ge(kept_after_using(bound / 2), bound / 2);
+    ck_assert_int_le(kept_after_using(2 * bound), bound + slack);
+    OK(strata_context_trim(fixture.context));
+    ck_assert_int_le(pool_bytes(fixture.context, cudaMemPoolAttrReservedMemCurrent), slack);
+
+    void *held = NULL;
+    OK(strata_buffer_create(fixture.context, bound, &held));
+    ck_assert_int_ge(kept_after_using(bound / 2), bound + bound / 2);
+    strata_buffer_destroy(fixture.context, held);
 }
 
 /* Run 0 captures the context's own stream, run 1 another, and run 2 one that its NULL stream would
@@ -74,14 +97,16 @@ TEST_EACH(handles_may_be_destroyed_during_a_capture, GPU_ONLY | F64_ONLY, 3)
     void *x = device_nans(ROWS);
     void *flag = DEVICE_VECTOR(1);
     const strata_csr arrays = host_arrays(tridiagonal(ROWS, -1, 1, 0));
-    const uint64_t before = bytes_in_use();
 
     void *const streams[] = {captured, new_stream(), NULL};
     const strata_context_options options = {.size = sizeof options, .stream = streams[run]};
     strata_context *context = NULL;
     strata_matrix *matrix = NULL;
     strata_sweep *sweep = NULL;
+    strata_context *bare = NULL;
+    OK(strata_context_create(&options, &bare));
     OK(strata_context_create(&options, &context));
+    const int64_t before = pool_bytes(context, cudaMemPoolAttrUsedMemCurrent);
     OK(strata_matrix_create(context, &arrays, &matrix));
     OK(strata_sweep_create(matrix, STRATA_LOWER, NULL, &sweep));
     for (int k = 0; k < 20; k++) {
@@ -95,13 +120,14 @@ TEST_EACH(handles_may_be_destroyed_during_a_capture, GPU_ONLY | F64_ONLY, 3)
     CUDA_OK(cudaMemsetAsync(flag, 0, sizeof(double), captured));
     strata_sweep_destroy(sweep);
     strata_matrix_destroy(matrix);
-    strata_context_destroy(context);
+    strata_context_destroy(bare);
     cudaGraphExec_t graph = end_capture(captured);
     /* Where the frees cannot be put in stream order, they must have waited. */
     ck_assert(run == 1 || cudaEventQuery(swept) == cudaSuccess);
 
     CUDA_OK(cudaGraphLaunch(graph, captured));
-    ASSERT_EQUAL(bytes_in_use(), before);
+    ASSERT_EQUAL(pool_bytes(context, cudaMemPoolAttrUsedMemCurrent), before);
+    strata_context_destroy(context);
     ASSERT_VECTOR(flag, 0);
     ck_assert(to_host(x, ROWS)[ROWS - 1] == ROWS);
     CUDA_OK(cudaEventDestroy(swept));

@@ -68,6 +68,25 @@ TEST(so_do_a_constructor_and_a_solve, GPU_ONLY)
     ASSERT_VECTOR(x, 1, 2, 3);
 }
 
+TEST(a_new_stream_waits_for_the_work_on_the_old_one, GPU_ONLY)
+{
+    cudaStream_t old = switch_to_stream();
+    cudaStream_t next = new_stream();
+    strata_matrix *matrix = make_matrix(matrix_t());
+    void *x = device_nans(3);
+    void *y = device_nans(3);
+    OK(strata_matrix_apply(matrix, STRATA_PLAIN, 1, x, 0, y));
+    write_after_a_pause(old, x, DEVICE_VECTOR(1, 2, 3), 3);
+    OK(strata_context_set_stream(fixture.context, next));
+    OK(strata_matrix_apply(matrix, STRATA_PLAIN, 1, x, 0, y));
+    ASSERT_VECTOR(y, 2, 4, 10);
+
+    write_after_a_pause(next, x, DEVICE_VECTOR(2, 4, 6), 3);
+    OK(strata_matrix_apply(matrix, STRATA_PLAIN, 1, x, 0, y));
+    OK(strata_context_set_stream(fixture.context, old));
+    ASSERT_VECTOR(y, 4, 8, 20);
+}
+
 static void *pinned_copy(const void *host, size_t bytes)
 {
     return memcpy(pinned_bytes(bytes), host, bytes);

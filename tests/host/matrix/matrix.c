@@ -1,6 +1,6 @@
 /* Matrices in every accepted form: making, updating, exporting and measuring them. */
 #include "support/index_form.h"
-#include "support/objects.h"
+#include "support/solving.h"
 
 #include <math.h>
 
@@ -187,6 +187,29 @@ TEST(borrowed_arrays_are_used_where_they_are, EVERYWHERE)
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, VECTOR(2, 4, 10), 3), 1, 2, 3);
     REFUSED(strata_matrix_update(matrix, STRATA_DEVICE, arrays.values),
             "strata_matrix_values_changed");
+}
+
+/* The first solve is long enough to leave graphs that hold the borrowed array. */
+TEST(values_from_another_matrix_leave_borrowed_ones_alone, EVERYWHERE)
+{
+    const HostCsr csr = gallery_csr("grid2d", 30);
+    const Value *b = random_vector(csr.rows);
+    const strata_csr arrays = device_arrays(csr);
+    strata_matrix *matrix = NULL;
+    OK(strata_matrix_borrow(fixture.context, &arrays, &matrix));
+    strata_solver *solver = solver_from(keep_matrix(matrix), "method=cg precond=none");
+    const Solution before = solve(solver, b, NULL, csr.rows);
+    OK(strata_matrix_update_from(matrix, matrix));
+    ck_assert(view_of(matrix).values == arrays.values);
+
+    OK(strata_matrix_update_from(matrix, make_matrix(scaled_csr(csr, 4))));
+    const Solution after = solve(solver, b, NULL, csr.rows);
+    ASSERT_EQUAL(after.report.iterations, before.report.iterations);
+    for (int32_t k = 0; k < csr.rows; k++) {
+        after.x[k] *= 4;
+    }
+    ASSERT_CLOSE(after.x, before.x, csr.rows, 0);
+    ASSERT_MATRIX(create_matrix(arrays), csr, 0);
 }
 
 TEST(copied_arrays_are_not_needed_afterwards, EVERYWHERE)

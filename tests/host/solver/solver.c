@@ -203,6 +203,7 @@ typedef struct {
     int64_t out_of_turn;
     double first;
     double latest;
+    double sum;
 } History;
 
 static int32_t record(void *user, int64_t iteration, double relative_residual)
@@ -211,6 +212,7 @@ static int32_t record(void *user, int64_t iteration, double relative_residual)
     history->out_of_turn += iteration != history->calls++;
     history->first = iteration == 0 ? relative_residual : history->first;
     history->latest = relative_residual;
+    history->sum += relative_residual;
     return iteration == history->stop_at;
 }
 
@@ -235,6 +237,32 @@ TEST_EACH(a_monitor_sees_every_iteration_and_changes_nothing, EVERYWHERE, METHOD
     ASSERT_CLOSE(solution.x,
                  solve_with(problem.csr, STRATA_PRECOND_JACOBI, method_options(run), problem.b).x,
                  problem.n, 0);
+}
+
+/* More iterations than the device's ring of residuals holds. */
+TEST_EACH(a_lagging_monitor_sees_the_same_residuals, EVERYWHERE, METHODS)
+{
+    enum { ROWS = 2000, ITERATIONS = 500 };
+    const Problem problem = {
+        .csr = tridiagonal(ROWS, -1, 2, -1), .n = ROWS, .b = random_vector(ROWS)};
+    strata_solver_options options = method_options(run);
+    options.max_iterations = ITERATIONS;
+    History prompt = {.stop_at = -1};
+    const Solution wanted = monitored(problem, options, &prompt);
+    ASSERT_EQUAL(wanted.report.iterations, ITERATIONS);
+
+    options.monitor_may_lag = 1;
+    History lagging = {.stop_at = -1};
+    ASSERT_CLOSE(monitored(problem, options, &lagging).x, wanted.x, ROWS, 0);
+    ck_assert(lagging.sum == prompt.sum);
+
+    History stopping = {.stop_at = 200};
+    options.monitor = record;
+    options.user = &stopping;
+    const Solution late = solve_with(problem.csr, STRATA_PRECOND_JACOBI, options, problem.b);
+    ASSERT_REASON(late, STRATA_REASON_STOPPED);
+    ASSERT_EQUAL(stopping.calls, 201);
+    ck_assert(late.report.iterations >= 200 && late.report.iterations <= 335);
 }
 
 TEST_EACH(a_monitor_or_a_limit_stops_with_the_iterate_so_far, EVERYWHERE, METHODS)

@@ -1,5 +1,6 @@
 /* The CPU back end's table, and its stand-ins for a device's runtime. */
 #include "backend/cpu/cpu.h"
+#include "core/arguments.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,13 @@ static void release(strata_context *context, void *pointer)
 {
     (void)context;
     free(pointer);
+}
+
+static strata_status hand_over(strata_context *context, void *stream)
+{
+    (void)context;
+    REQUIRE(stream == NULL, "stream is given, but a CPU context has none");
+    return STRATA_OK;
 }
 
 static strata_status copy(strata_context *context, void *target, const void *source, size_t bytes)
@@ -79,6 +87,8 @@ static const DeviceOps device_ops = {
 static const RuntimeOps runtime_ops = {
     .allocate = allocate,
     .release = release,
+    .trim = do_nothing,
+    .hand_over = hand_over,
     .copy = copy,
     .fill = fill,
     .synchronize = do_nothing,

@@ -2,7 +2,7 @@
  *
  * This goes through the driver's stack of contexts. cudaSetDevice could not undo itself: on a
  * thread that has used no GPU, going "back" to device 0 would open that device. */
-#include "backend/cuda/cuda.h"
+#include "backend/cuda/pool.h"
 #include "kernels/common/probe.h"
 
 #include <cuda.h>
@@ -148,11 +148,21 @@ static strata_status open_gpu(strata_context *context, int64_t device)
         return unusable(context, "has no memory pools; give the context an allocator of your own");
     }
     TRY(retain_primary_context(context));
-    return ON_DEVICE(context, require_code(context));
+    TRY(ON_DEVICE(context, require_code(context)));
+    TRY(ON_DEVICE(context, context_refuse_capture(context, "creating a context")));
+    return context->allocate == NULL
+               ? ON_DEVICE(context, pool_create(context, properties.totalGlobalMem))
+               : STRATA_OK;
 }
 
 static void close_gpu(strata_context *context)
 {
+    if (context->pool != NULL) {
+        context_enter(context);
+        pool_destroy(context->pool);
+        context_leave(context, STRATA_OK);
+        context->pool = NULL;
+    }
     CUdevice device = 0;
     if (context->primary_context != NULL &&
         driver.get_device(&device, context->device) == CUDA_SUCCESS) {

@@ -1,9 +1,11 @@
 /* Device memory and the context's stream. */
-#include "backend/cuda/cuda.h"
+#include "backend/cuda/pool.h"
 
 static strata_status allocate(strata_context *context, size_t bytes, void **pointer)
 {
-    const strata_status status = CUDA(cudaMallocAsync(pointer, bytes, context->stream));
+    TRY(CUDA(pool_follow(context->pool, context->current_bytes + (int64_t)bytes)));
+    const strata_status status =
+        CUDA(cudaMallocFromPoolAsync(pointer, bytes, context->pool->handle, context->stream));
     if (status != STRATA_OK) {
         *pointer = NULL;
     }
@@ -60,13 +62,40 @@ static void release(strata_context *context, void *pointer)
 {
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     cudaThreadExchangeStreamCaptureMode(&mode);
-    const cudaError_t error = is_capturing(context) ? release_during_capture(pointer)
-                                                    : release_in_order(pointer, context->stream);
+    cudaError_t error = is_capturing(context) ? release_during_capture(pointer)
+                                              : release_in_order(pointer, context->stream);
+    if (error == cudaSuccess) {
+        error = pool_follow(context->pool, context->current_bytes);
+    }
     cudaThreadExchangeStreamCaptureMode(&mode);
     /* A destructor cannot report, and must not replace the message of the failure before it. */
     if (error != cudaSuccess) {
         cudaGetLastError();
     }
+}
+
+static strata_status trim(strata_context *context)
+{
+    return context->pool != NULL ? CUDA(cudaMemPoolTrimTo(context->pool->handle, 0)) : STRATA_OK;
+}
+
+static strata_status wait_through(cudaEvent_t event, cudaStream_t first, cudaStream_t second)
+{
+    TRY(CUDA(cudaEventRecord(event, first)));
+    return CUDA(cudaStreamWaitEvent(second, event, 0));
+}
+
+static strata_status hand_over(strata_context *context, void *stream)
+{
+    strata_context moved = *context;
+    moved.stream = stream;
+    TRY(context_refuse_capture(context, "a change of stream"));
+    TRY(context_refuse_capture(&moved, "a change of stream"));
+    cudaEvent_t event = NULL;
+    TRY(CUDA(cudaEventCreateWithFlags(&event, cudaEventDisableTiming)));
+    const strata_status status = wait_through(event, context->stream, stream);
+    cudaEventDestroy(event);
+    return status;
 }
 
 static strata_status copy(strata_context *context, void *target, const void *source, size_t bytes)
@@ -112,6 +141,8 @@ static bool can_address(strata_context *context, const void *pointer)
 const RuntimeOps cuda_runtime_ops = {
     .allocate = allocate,
     .release = release,
+    .trim = trim,
+    .hand_over = hand_over,
     .copy = copy,
     .fill = fill,
     .synchronize = synchronize,

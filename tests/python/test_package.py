@@ -1,0 +1,71 @@
+"""The examples, the manual's code, the stubs and the docstrings."""
+
+import inspect
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import strata
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def example(name):
+    return runpy.run_path(ROOT / "examples" / name)
+
+
+def test_the_cantilever_bends_as_beam_theory_says():
+    results = example("cantilever.py")["bend"](cells=3)
+    assert results["deflection"] == pytest.approx(results["theory"], rel=0.05)
+    assert results["stiffer"] == pytest.approx(results["deflection"] / 2, rel=1e-6)
+
+
+def test_the_cantilevers_coordinates_save_iterations():
+    assemble = example("cantilever.py")["assemble"]
+    stiffness, load, coordinates = assemble(3)
+    counts = [
+        strata.solve(stiffness, load, precond="amg", return_report=True, **facts)[1].iterations
+        for facts in ({"coordinates": coordinates}, {})
+    ]
+    assert counts[0] < counts[1]
+
+
+def test_the_optimized_heat_sink_is_cooler():
+    pytest.importorskip("torch")
+    density, temperatures = example("heat_sink.py")["optimize"](edge=24, steps=30)
+    assert temperatures[-1] < temperatures[0] / 2
+    assert float(density.mean()) == pytest.approx(0.3, abs=0.01)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert blocks
+    names = {}
+    for block in blocks:
+        for library in re.findall(r"^import (torch|cupy)", block, re.MULTILINE):
+            pytest.importorskip(library)
+        Path("block.py").write_text(block, "utf-8")
+        names = runpy.run_path("block.py", names)
+
+
+def test_the_stub_is_that_of_the_extension(tmp_path):
+    """scripts/stub writes it."""
+    stub = tmp_path / "_native.pyi"
+    command = [sys.executable, "-m", "nanobind.stubgen", "-q", "-m", "strata._native", "-o", stub]
+    subprocess.run(command, check=True)
+    committed = Path(strata.__file__).with_name("_native.pyi")
+    names = [re.findall(r"(?:def|class) (\w+)", path.read_text()) for path in (stub, committed)]
+    assert names[0] == names[1]
+
+
+def test_everything_public_has_a_docstring():
+    for name in strata.__all__:
+        item = getattr(strata, name)
+        members = [value for key, value in vars(item).items() if not key.startswith("_")]
+        for part in [item, *filter(inspect.isfunction, members)]:
+            assert part.__doc__, (name, part)
