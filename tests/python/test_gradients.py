@@ -27,9 +27,9 @@ def test_first_and_second_derivatives(tensors, dtype, columns):
     assert torch.autograd.gradgradcheck(solve, (data, b), fast_mode=True, nondet_tol=1e-12)
 
 
-@pytest.mark.parametrize("dtype", ["float64", "complex128"])
-@pytest.mark.parametrize("layout", ["csr", "coo"])
+@pytest.mark.parametrize(("dtype", "layout"), [("f8", "csr"), ("f8", "coo"), ("c16", "coo")])
 def test_through_a_sparse_tensor(tensors, dtype, layout):
+    """PyTorch cannot differentiate the making of a complex CSR tensor."""
     data, b, indices, offsets = leaves(tensors, dtype)
     places = tensors.array(unsymmetric(edge=2).tocoo().coords).long()
 

@@ -45,7 +45,7 @@ class Snapshot(Operator):
         self._handle.update(self._home.stream(), source._handle)
 
 
-class Preconditioner(Snapshot, LinearOperator):  # type: ignore[misc]
+class Preconditioner(Snapshot, LinearOperator):
     """M, as the `LinearOperator` that applies its inverse. Give it to any iterative solver as `M`.
 
     Args:
