@@ -93,6 +93,7 @@ test_sources = files(
   'host/matrix/matrix.c',
   'host/matrix/spmm.c',
   'host/matrix/spmv.c',
+  'host/multigrid/aggregates.c',
   'host/multigrid/applications.c',
   'host/multigrid/multigrid.c',
   'host/multigrid/multigrid_api.c',

@@ -52,7 +52,8 @@ STRATA_API int64_t strata_device_count(void);
 STRATA_API strata_status strata_context_create(const strata_context_options *options,
                                                strata_context **context);
 
-/** Gives up the handle. The context lasts until its last object is destroyed. */
+/** Gives up the handle. The context lasts until its last object is destroyed, and then waits for
+ *  its stream unless it was given an allocator. */
 STRATA_API void strata_context_destroy(strata_context *context);
 
 /** Fills `info`. */

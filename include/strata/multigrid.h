@@ -1,4 +1,4 @@
-/* What a STRATA_PRECOND_AMG preconditioner made of its matrix. */
+/* What a STRATA_PRECOND_AMG preconditioner made of its matrix, and its aggregation alone. */
 #ifndef STRATA_MULTIGRID_H
 #define STRATA_MULTIGRID_H
 
@@ -19,5 +19,14 @@ typedef struct strata_multigrid_info {
 /** Fills `info`. Any other kind of preconditioner is an error. */
 STRATA_API strata_status strata_multigrid_get_info(const strata_precond *precond,
                                                    strata_multigrid_info *info);
+
+/** The aggregates that multigrid would make of A, for a hierarchy of your own. Each `block_size`
+ *  consecutive rows are a node. `aggregates` gets each node's, from 0, or -1 for one that is left
+ *  to the smoother. `strength` is as precond.strength, and 0 is its default. A zero on the diagonal
+ *  is STRATA_ERROR_PIVOT. It waits for the device. */
+STRATA_API strata_status strata_multigrid_find_aggregates(const strata_matrix *a,
+                                                          int64_t block_size, double strength,
+                                                          strata_memory memory, int32_t *aggregates,
+                                                          int64_t *count);
 
 #endif

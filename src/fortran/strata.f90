@@ -198,7 +198,8 @@ module strata
     end function
   end interface
 
-  ! Gives up the handle. The context lasts until its last object is destroyed.
+  ! Gives up the handle. The context lasts until its last object is destroyed, and then waits
+  ! for its stream unless it was given an allocator.
   interface
     subroutine strata_context_destroy(context) bind(c)
       import
@@ -1317,7 +1318,7 @@ module strata
   end interface
 
   ! ---- multigrid.h -------------------------------------------------------------------------------
-  ! What a STRATA_PRECOND_AMG preconditioner made of its matrix.
+  ! What a STRATA_PRECOND_AMG preconditioner made of its matrix, and its aggregation alone.
 
   ! The most levels that a hierarchy has.
   integer(c_int), parameter :: STRATA_MULTIGRID_MAX_LEVELS = 24
@@ -1339,6 +1340,24 @@ module strata
       type(strata_precond), value :: precond
       type(strata_multigrid_info), intent(inout), target :: info
       integer(c_int) :: strata_multigrid_get_info
+    end function
+  end interface
+
+  ! The aggregates that multigrid would make of A, for a hierarchy of your own. Each
+  ! `block_size` consecutive rows are a node. `aggregates` gets each node's, from 0, or -1 for
+  ! one that is left to the smoother. `strength` is as precond.strength, and 0 is its default. A
+  ! zero on the diagonal is STRATA_ERROR_PIVOT. It waits for the device.
+  interface
+    function strata_multigrid_find_aggregates(a, block_size, strength, memory, aggregates, &
+        count) bind(c)
+      import
+      type(strata_matrix), value :: a
+      integer(c_int64_t), value :: block_size
+      real(c_double), value :: strength
+      integer(c_int), value :: memory
+      integer(c_int32_t), intent(inout) :: aggregates(*)
+      integer(c_int64_t), intent(out) :: count
+      integer(c_int) :: strata_multigrid_find_aggregates
     end function
   end interface
 

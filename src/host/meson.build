@@ -144,6 +144,7 @@ host_sources = files(
   'precond/complete.c',
   'precond/decoupling.c',
   'precond/field_blocks.c',
+  'precond/find_aggregates.c',
   'precond/ilu_smoother.c',
   'precond/incomplete.c',
   'precond/multilevel.c',

@@ -35,6 +35,17 @@ TEST_EACH(finding_a_fill_order, F64_ONLY, ORDER_METHODS)
     }
 }
 
+TEST_EACH(finding_aggregates, F64_ONLY, 2)
+{
+    while (next_shortage()) {
+        const strata_matrix *a = make_matrix(tridiagonal(ROWS, -1, 2, -1));
+        int32_t aggregates[ROWS] = {0};
+        int64_t count = 0;
+        ATTEMPT(strata_multigrid_find_aggregates(a, 1 + run, 0, STRATA_HOST, aggregates, &count));
+        note_bytes(aggregates, sizeof aggregates);
+    }
+}
+
 TEST_EACH(reordered_factorizations, F64_ONLY, 2)
 {
     const HostCsr csr = host_permute(tridiagonal(ROWS, -1, 4, -1), run == 0 ? shuffle : NULL, NULL);

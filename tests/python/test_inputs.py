@@ -122,6 +122,7 @@ def test_lazy_conjugates_are_resolved(tensors):
     a, b = unsymmetric("complex128"), values(36, "complex128")
     solver = strata.Solver(tensors.matrix(a))
     assert_solves(a, tensors.host(solver.solve(tensors.array(b).conj())), b.conj())
+    assert not solver.solve(tensors.array(b).requires_grad_()).requires_grad
     assert_solves(a, tensors.host(solver.solve(tensors.array(b).conj().imag)), -b.imag)
 
 

@@ -10,9 +10,6 @@
 static const double stored_roundings = 4;
 static const double assembly_roundings = 64;
 
-/* If y keeps less than this part of r, it is on its way to 0, and so r was in A's range. */
-static const double least_part = 1e-3;
-
 /* The first run finds y's size, and the second has its target from that. */
 enum { RUNS = 2 };
 
@@ -43,6 +40,9 @@ static strata_status make_null(const Diagnosis *diagnosis, void *y, bool *found)
     Solve solve = {.krylov = krylov, .x = y, .limit = diagnosis->reduced.limit, .keeps_best = true};
     const double rounding = fmax(stored_roundings * machine_epsilon(krylov->space.type),
                                  assembly_roundings * DBL_EPSILON);
+    /* If y keeps less than this part of r, it is on its way to 0, and so r was in A's range. It may
+     * keep little, since a failed x has a huge null part, whose rounding errors fill r. */
+    const double least_part = sqrt(rounding);
     double first_size = 0;
     TRY(size_of_terms(diagnosis, y, &first_size));
     double size = first_size;

@@ -9,6 +9,11 @@
  * is this many times larger, as on a random graph, smoothing P would fill the coarse level. */
 enum { MOST_AP_GROWTH = 2 };
 
+/* A stretched bilinear element's corner couplings are just over a quarter of its strongest. */
+static const double scalar_strength = 0.35;
+/* The norms of a node's blocks differ more, though all belong to one stiff body. */
+static const double nodal_strength = 0.08;
+
 /* The caller sets the view's `a`, and the work's `strong_part`. */
 typedef struct {
     Arena *scratch;

@@ -3,7 +3,6 @@
 #include "common/contract/pattern_ops.h"
 #include "core/transfer.h"
 #include "matrix/nodes.h"
-#include "multigrid/aggregates.h"
 #include "multigrid/blocks.h"
 #include "multigrid/spectrum.h"
 
@@ -78,10 +77,13 @@ static strata_status begin(Arena *arena, const CoarseningRule *rule, GridLevel *
 }
 
 /* The block products take the square of a row's length, so a hub ends the coarsening. */
-static strata_status find_aggregates(Aggregation *aggregation)
+strata_status nodal_find_aggregates(Aggregates *aggregates, Arena *arena, const GridLevel *level)
 {
-    Arena *scratch = &aggregation->scratch;
-    NodeWork work = work_on(&aggregation->fine);
+    if (level->coarsener_state == NULL) {
+        return STRATA_OK;
+    }
+    Arena *scratch = aggregates->scratch;
+    NodeWork work = work_on(level);
     const Csr graph = work.level.blocks.graph;
     work.strengths = arena_values(scratch, work.level.type, graph.nnz);
     work.found_hub = ARENA_ARRAY(scratch, int32_t, 1);
@@ -90,8 +92,8 @@ static strata_status find_aggregates(Aggregation *aggregation)
     TRY(device_fill(scratch->context, work.found_hub, 0, sizeof found_hub));
     TRY(node_pass(scratch->context, NODES_STRENGTH, &work));
     TRY(host_copy(scratch->context, &found_hub, work.found_hub, sizeof found_hub));
-    aggregation->aggregates.view.a = (Sparse){work.level.type, graph, work.strengths};
-    return found_hub ? STRATA_OK : aggregates_find(&aggregation->aggregates, &aggregation->lasting);
+    aggregates->view.a = (Sparse){work.level.type, graph, work.strengths};
+    return found_hub ? STRATA_OK : aggregates_find(aggregates, arena);
 }
 
 static strata_status plan_products(void *state, int32_t width, int64_t most_entries)
@@ -198,7 +200,7 @@ static strata_status aggregate(Aggregation *aggregation, const CoarseningRule *r
     Arena *arena = &aggregation->lasting;
     GridLevel *fine = &aggregation->fine;
     const NodeLevel *nodes = &aggregation->nodal->nodes;
-    TRY(find_aggregates(aggregation));
+    TRY(nodal_find_aggregates(&aggregation->aggregates, arena, fine));
     if (!is_coarse_enough((int64_t)aggregation->aggregates.count * nodes->count,
                           fine->view.a.csr.rows)) {
         return STRATA_OK;

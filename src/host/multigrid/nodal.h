@@ -8,8 +8,13 @@
 #ifndef STRATA_MULTIGRID_NODAL_H
 #define STRATA_MULTIGRID_NODAL_H
 
+#include "multigrid/aggregates.h"
 #include "multigrid/parts.h"
 
 extern const Coarsener nodal_aggregation;
+
+/* aggregates_find for the nodes of a level that the coarsener has begun. It finds none if the level
+ * does not suit it. */
+strata_status nodal_find_aggregates(Aggregates *aggregates, Arena *arena, const GridLevel *level);
 
 #endif

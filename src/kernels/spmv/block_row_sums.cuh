@@ -7,7 +7,6 @@
 #include "kernels/common/block_sizes.cuh"
 #include "kernels/common/row_teams.cuh"
 #include "kernels/spmv/row_sums.cuh"
-#include <stdlib.h>
 
 template <typename Value, typename T, int height>
 struct BlockRowSums {
@@ -26,10 +25,7 @@ struct BlockRowSums {
         : product(scalars), graph(blocks.graph), width(blocks.width),
           reciprocal(UINT32_MAX / width + 1)
     {
-        int64_t columns = int64_t{graph.nnz} * width / graph.rows;
-        if (getenv("ST")) {
-            columns *= atof(getenv("ST"));
-        }
+        const int64_t columns = int64_t{graph.nnz} * width / graph.rows;
         while (team_bits < warp_bits && (1 << team_bits < height || batch << team_bits < columns)) {
             team_bits++;
         }

@@ -60,26 +60,12 @@ __device__ void place_blocks(const NodeLayout &layout, Triangle triangle, NodeSc
     const Span span = triangle_row(triangle, layout.schedule.rows[position] * size);
     const Needs needs = {scratch.positions, triangle.csr.columns + span.begin, size,
                          span_length(span) / size};
-    scratch.latest[position] = -1;
     for (int32_t place = 0; place < needs.count; place++) {
         const int32_t slot = slot_of(layout, triangle.side, needs, place);
         const int32_t block = block_in_slot(layout, slice, position, slot);
         layout.sources[block] = needs[place];
         layout.places[block] = place;
-        if (slot == 0) {
-            scratch.latest[position] = needs[place];
-        }
     }
-}
-
-__device__ int32_t find_gate(const NodeLayout &layout, const int32_t *latest, Span slice)
-{
-    int32_t gate = -1;
-    for (int32_t position = slice.begin; position < slice.end; position++) {
-        const int32_t earlier = latest[position] >= 0 ? latest[latest[position]] : -1;
-        gate = earlier >= 0 && (gate < 0 || comes_later(layout, earlier, gate)) ? earlier : gate;
-    }
-    return gate;
 }
 
 // A warp owns a slice.
@@ -160,9 +146,7 @@ cudaError_t launch_lay_out_nodes(cudaStream_t stream, const SweepPlan *plan, Nod
             }
         }));
     return for_each(stream, layout.slice_count + 1, [=] __device__(int32_t k) {
-        const Span slice = {starts[k], starts[min(k + 1, layout.slice_count)]};
-        layout.slices[k] = {slice.begin, layout.offsets[slice.begin],
-                            find_gate(layout, scratch.latest, slice)};
+        layout.slices[k] = {starts[k], layout.offsets[starts[k]]};
     });
 }
 

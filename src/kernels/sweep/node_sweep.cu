@@ -6,11 +6,9 @@
 //
 // Blocks take slices by ticket, in the order of the levels, and a slice's nodes are of one level.
 // So a warp waits only for another that is already running.
-#include "kernels/common/access.cuh"
 #include "kernels/common/block_sizes.cuh"
 #include "kernels/sweep/node_slice.cuh"
 #include "kernels/triangular/handoff.cuh"
-#include <stdlib.h>
 
 namespace
 {
@@ -26,16 +24,10 @@ struct NodeSweep {
     bool b_is_by_position;
     int32_t *tickets;
     T *work; // Each column's results, by position.
-    int flags;
 
     __device__ void solve(int64_t index, int column) const
     {
-        const NodeSlice slice = layout.slices[index];
-        const NodeSlice next = layout.slices[index + 1];
-        if (!(flags & 1)) {
-            prefetch_blocks({slice.first_block, next.first_block});
-        }
-        NodeLane lane(layout, size, slice, next);
+        NodeLane lane(layout, size, layout.slices[index], layout.slices[index + 1]);
         T *results = work + int64_t{column} * layout.nodes * size + lane.column;
         const int32_t row = lane.node * size + lane.column;
         const int32_t b_row = b_is_by_position ? lane.position * size + lane.column : row;
@@ -44,7 +36,7 @@ struct NodeSweep {
         T sums[size] = {};
         for (int32_t top = (warp_max(lane.length) + batch - 1) / batch * batch; top > 0;
              top -= batch) {
-            add_slots(lane, top, results, top == batch && !(flags & 2) ? slice.gate : -1, sums);
+            add_slots(lane, top, results, sums);
         }
         T x = as<T>(vectors.alpha) * b - sums[0];
 #pragma unroll
@@ -66,24 +58,8 @@ struct NodeSweep {
         return static_cast<T *>(dense.values)[dense_index(dense, row, column)];
     }
 
-    // These are on their way while the lanes still find out which of them are theirs.
-    __device__ void prefetch_blocks(Span blocks) const
-    {
-        constexpr int per_line = line_bytes / sizeof(Stored);
-        const int64_t end = int64_t{blocks.end} * size * size;
-        for (int64_t k = int64_t{blocks.begin} * size * size + int64_t{lane_id()} * per_line;
-             k < end; k += int64_t{WARP} * per_line) {
-            prefetch(coefficients + k);
-        }
-        if (lane_id() < span_length(blocks) && lane_id() % (WARP - 1) == 0) {
-            prefetch(layout.sources + blocks.begin + lane_id());
-        }
-    }
-
-    // Adds the products of the `batch` slots below `top`. A warp that is early polls only the gate,
-    // with one request, since every poll slows the others down.
-    __device__ void add_slots(NodeLane &lane, int32_t top, const T *results, int32_t gate,
-                              T (&sums)[size]) const
+    // Adds the products of the `batch` slots below `top`.
+    __device__ void add_slots(NodeLane &lane, int32_t top, const T *results, T (&sums)[size]) const
     {
         int32_t sources[batch];
         Stored columns[batch][size];
@@ -99,9 +75,6 @@ struct NodeSweep {
                 columns[d][k] =
                     exists ? __ldcs(coefficients + items.first_item + k * items.stride) : 0;
             }
-        }
-        if (gate >= 0) {
-            await(results + gate * size, pending<T>());
         }
         for (bool waits = true; waits; waits = __any_sync(all_lanes, waits)) {
             waits = false;
@@ -166,8 +139,7 @@ cudaError_t sweep_alone(cudaStream_t stream, const SweepPlan &plan, SweepVectors
                 vectors,
                 plan.before != nullptr,
                 reinterpret_cast<int32_t *>(work),
-                reinterpret_cast<T *>(work + TICKET_BYTES),
-                getenv("SF") ? atoi(getenv("SF")) : 0};
+                reinterpret_cast<T *>(work + TICKET_BYTES)};
             return launch(sweep_by_node<T, Stored, size>,
                           {int64_t{plan.level_blocks} * vectors.columns}, stream, sweep);
         });

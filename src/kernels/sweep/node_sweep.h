@@ -14,11 +14,9 @@
 #include "kernels/sweep/sweep.h"
 #include "kernels/triangular/levels.h"
 
-typedef struct __attribute__((aligned(16))) {
+typedef struct __attribute__((aligned(8))) {
     int32_t first_position;
     int32_t first_block;
-    /* The position of a node that comes two levels earlier and that the slice needs, or -1. */
-    int32_t gate;
 } NodeSlice;
 
 typedef struct NodeLayout {
@@ -34,7 +32,6 @@ typedef struct NodeLayout {
 /* The scratch arrays of a layout. */
 typedef struct {
     int32_t *positions; /* By node. */
-    int32_t *latest;    /* By position: the source of slot 0, or -1. */
     LevelSlices cut;
 } NodeScratch;
 

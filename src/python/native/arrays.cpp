@@ -39,6 +39,37 @@ std::string type_string(const Input &array)
     }
 }
 
+// New device memory, for an array library that cannot give any of its own to write to.
+nb::ndarray<nb::array_api> allocate(Context &context, const Stream &stream, strata_type type,
+                                    const std::vector<size_t> &shape)
+{
+    struct Buffer {
+        Context *context;
+        void *values = nullptr;
+    };
+    auto *buffer = new Buffer{&context};
+    const nb::capsule owner(buffer, [](void *pointer) noexcept {
+        const std::unique_ptr<Buffer> last(static_cast<Buffer *>(pointer));
+        last->context->discard([handle = last->context->handle, values = last->values] {
+            strata_buffer_destroy(handle, values);
+        });
+    });
+    int64_t bytes = strata_type_bytes(type);
+    for (const size_t extent : shape) {
+        bytes *= static_cast<int64_t>(extent);
+    }
+    context.run(stream,
+                [&] { check(strata_buffer_create(context.handle, bytes, &buffer->values)); });
+    return {buffer->values,
+            shape.size(),
+            shape.data(),
+            owner,
+            nullptr,
+            dtype_of(type),
+            nb::device::cuda::value,
+            static_cast<int>(context.info.device)};
+}
+
 } // namespace
 
 nb::dlpack::dtype dtype_of(strata_type type)
@@ -109,6 +140,8 @@ void Staged::download() const
 
 void bind_arrays(nb::module_ &module)
 {
+    module.def("allocate", allocate, nb::arg("context"), nb::arg("stream").none(), nb::arg("type"),
+               nb::arg("shape"));
     module.def("type_string", type_string, nb::arg("array"));
     module.def(
         "shape",

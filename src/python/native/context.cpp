@@ -1,7 +1,5 @@
 #include "context.h"
 
-#include "arrays.h"
-
 #include <algorithm>
 #include <chrono>
 
@@ -13,37 +11,6 @@ constexpr std::chrono::milliseconds between_signal_checks(50);
 // cudaStreamPerThread, which is another stream in each thread.
 constexpr uintptr_t per_thread_stream = 2;
 
-// New device memory, for an array library that cannot give any of its own to write to.
-nb::ndarray<nb::array_api> allocate(Context &context, const Stream &stream, strata_type type,
-                                    const std::vector<size_t> &shape)
-{
-    struct Buffer {
-        Context *context;
-        void *values = nullptr;
-    };
-    auto *buffer = new Buffer{&context};
-    const nb::capsule owner(buffer, [](void *pointer) noexcept {
-        const std::unique_ptr<Buffer> last(static_cast<Buffer *>(pointer));
-        last->context->discard([handle = last->context->handle, values = last->values] {
-            strata_buffer_destroy(handle, values);
-        });
-    });
-    int64_t bytes = strata_type_bytes(type);
-    for (const size_t extent : shape) {
-        bytes *= static_cast<int64_t>(extent);
-    }
-    context.run(stream,
-                [&] { check(strata_buffer_create(context.handle, bytes, &buffer->values)); });
-    return {buffer->values,
-            shape.size(),
-            shape.data(),
-            owner,
-            nullptr,
-            dtype_of(type),
-            nb::device::cuda::value,
-            static_cast<int>(context.info.device)};
-}
-
 int64_t bytes_in_use(Context &context)
 {
     auto info = sized<strata_context_info>();
@@ -51,10 +18,9 @@ int64_t bytes_in_use(Context &context)
     return info.current_bytes;
 }
 
-template <strata_status (*call)(strata_context *)>
-void on_handle(Context &context)
+void trim(Context &context)
 {
-    context.run({}, [&] { check(call(context.handle)); });
+    context.run({}, [&] { check(strata_context_trim(context.handle)); });
 }
 
 } // namespace
@@ -145,9 +111,11 @@ void Context::run(const Stream &stream, const std::function<void()> &work)
     const std::unique_ptr<Context, void (*)(Context *)> ending(
         this, [](Context *context) { context->end_turn(); });
     move_to(stream);
+    const bool must_wait =
+        stream && (stream->second.is_none() || stream->first == per_thread_stream);
     const nb::gil_scoped_release released;
     work();
-    if (stream && stream->first == per_thread_stream) {
+    if (must_wait) {
         check(strata_context_synchronize(handle));
     }
 }
@@ -182,9 +150,9 @@ void bind_context(nb::module_ &module)
             "on_gpu"_a, "device"_a, nb::rv_policy::reference)
         .def_prop_ro("device", [](const Context &context) { return context.info.device; })
         .def_prop_ro("name", [](const Context &context) { return context.info.device_name; })
-        .def("allocate", allocate, "stream"_a.none(), "type"_a, "shape"_a)
+
         .def("bytes_in_use", bytes_in_use)
-        .def("synchronize", on_handle<strata_context_synchronize>)
-        .def("trim", on_handle<strata_context_trim>)
+
+        .def("trim", trim)
         .def("shut_down", &Context::shut_down);
 }

@@ -47,7 +47,9 @@ Struct sized()
     return blank;
 }
 
-// The caller's cudaStream_t, and the object that keeps it alive. With none, any stream will do.
+// The caller's cudaStream_t, and the object that keeps it alive. If that is None, the caller's
+// library frees arrays without regard to the stream, so a call waits for its own work. With no
+// pair, any stream will do.
 using Stream = std::optional<std::pair<uintptr_t, nb::object>>;
 
 // The arrays that a matrix borrows.

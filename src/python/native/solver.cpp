@@ -155,8 +155,8 @@ void bind_solver(nb::module_ &module)
 {
     using namespace nb::literals;
     nb::class_<Outcome>(module, "Outcome")
-        .def_prop_ro("converged", [](const Outcome &o) { return o.report.converged != 0; })
-        .def_ro("warning", &Outcome::warning)
+        .def_prop_ro("needs_telling",
+                     [](const Outcome &o) { return !o.report.converged || !o.warning.empty(); })
         .def("fields", fields_of, nb::sig("def fields(self) -> dict[str, typing.Any]"));
     nb::class_<Solver>(module, "Solver")
         .def_static("create", new_solver, "a"_a, "stream"_a.none(), "precond"_a.none(),

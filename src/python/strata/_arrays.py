@@ -74,6 +74,14 @@ class Library:
         """What the user gets, once `empty`'s array has been written."""
         return result
 
+    def is_ready(self, array: Array, dtype: DType) -> bool:
+        """Whether `share` takes the user's array as it is. False is always safe."""
+        return type(array) is np.ndarray and array.dtype is dtype and array.flags.carray
+
+    def empty_like(self, array: Array) -> Array:
+        """For an array that is ready. The result needs no `deliver`."""
+        return np.empty_like(array)
+
     def lend(self, array: Array, dtype: DType) -> Any:
         return self.share(self.convert(array, dtype))
 
@@ -96,19 +104,26 @@ class CuPy(Library):
         with array.device:
             return array.astype(dtype, order="C")
 
+    def is_ready(self, array: Array, dtype: DType) -> bool:
+        return bool(array.dtype is dtype and array.flags.c_contiguous)
+
+    def empty_like(self, array: Array) -> Array:
+        return self.empty(array.shape, array.dtype)
+
     def share(self, array: Array) -> Any:
         # -1 asks for no synchronization, since Strata works on the same stream.
         return array.__dlpack__(stream=-1)
 
     def empty(self, shape: tuple[int, ...], dtype: DType) -> Array:
         with self._cupy.cuda.Device(self.device):
-            return self._cupy.empty(shape, dtype)
+            return self._cupy.ndarray(shape, dtype)
 
 
 class Torch(Library):
     def __init__(self, device: int) -> None:
         self.device = device
         self._torch = torch = sys.modules["torch"]
+        self._to_dlpack = torch.utils.dlpack.to_dlpack
         self._place = torch.device("cpu") if device == HOST else torch.device("cuda", device)
         names = ["bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32"]
         names += ["float64", "complex64", "complex128"]
@@ -128,16 +143,27 @@ class Torch(Library):
     def stream(self) -> Stream:
         if self.device == HOST:
             return None
-        stream = self._torch.cuda.current_stream(self.device)
-        return stream.cuda_stream, stream
+        # The public call takes as long as the rest of a product. PyTorch never destroys a stream.
+        return self._torch._C._cuda_getCurrentRawStream(self.device), self
 
     def convert(self, array: Array, dtype: DType) -> Array:
         if array.dtype != self._own_types[dtype]:
             array = array.to(self._own_types[dtype])
         return array.resolve_conj().resolve_neg().contiguous()
 
+    def is_ready(self, array: Array, dtype: DType) -> bool:
+        return (
+            array.dtype is self._own_types[dtype]
+            and array.layout is self._torch.strided
+            and array.is_contiguous()
+            and not (array.is_conj() or array.is_neg())
+        )
+
+    def empty_like(self, array: Array) -> Array:
+        return self._torch.empty_like(array)
+
     def share(self, array: Array) -> Any:
-        return self._torch.utils.dlpack.to_dlpack(array)
+        return self._to_dlpack(array)
 
     def empty(self, shape: tuple[int, ...], dtype: DType) -> Array:
         return self._torch.empty(shape, dtype=self._own_types[dtype], device=self._place)
@@ -202,10 +228,9 @@ class OtherOnGpu(Library):
         return self._namespace.astype(array, getattr(self._namespace, dtype.name), copy=False)
 
     def empty(self, shape: tuple[int, ...], dtype: DType) -> Array:
-        return context_on(self.device).allocate(self.stream(), TYPES[dtype], shape)
+        return _native.allocate(context_on(self.device), self.stream(), TYPES[dtype], shape)
 
     def deliver(self, result: Array) -> Array:
-        context_on(self.device).synchronize()
         return result if self._namespace is None else self._namespace.from_dlpack(result)
 
 
@@ -219,18 +244,26 @@ def is_from(package: str, name: str, value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get(package), name, ()))
 
 
-def library_of(array: Array) -> Library:
-    if isinstance(array, np.ndarray):
-        return NUMPY
-    if is_from("cupy", "ndarray", array):
-        return cupy_on(array.device.id)
-    if is_from("torch", "Tensor", array) and (array.is_cuda or array.is_cpu):
-        return torch_on(array.get_device())
-    if not hasattr(array, "__dlpack_device__"):
-        return NUMPY
+def _other_library(array: Array) -> Library:
     kind, number = array.__dlpack_device__()
     if kind in _ON_HOST:
         return OtherOnHost(array)
     if kind in _ON_CUDA:
         return OtherOnGpu(array, number)
     raise TypeError(f"an array is on a device of DLPack's type {kind}, not the host or CUDA")
+
+
+def _torch_library(array: Array) -> Library:
+    if array.is_cuda or array.is_cpu:
+        return torch_on(array.get_device())
+    raise TypeError(f"a tensor is on {array.device}, not the host or CUDA")
+
+
+def library_of(array: Array) -> Library:
+    if isinstance(array, np.ndarray):
+        return NUMPY
+    if is_from("torch", "Tensor", array):
+        return _torch_library(array)
+    if is_from("cupy", "ndarray", array):
+        return cupy_on(array.device.id)
+    return _other_library(array) if hasattr(array, "__dlpack_device__") else NUMPY

@@ -103,6 +103,33 @@ class Solver(Resource):
                 return self.solve(b, guess, trans=trans, progress=line)
             finally:
                 line.finish()
+        self._outcomes = []
+        op, library = op_of(trans), library_of(b)
+        # The general way would be a good part of a small solve's time.
+        if guess is None and self._is_ready(library, b):
+            x = library.empty_like(b)
+            outcomes = self._handle.solve(
+                library.stream(), op, library.share(b), None, library.share(x), progress or None
+            )
+        else:
+            x, outcomes = self._convert_and_solve(b, guess, op, progress or None)
+        self._outcomes = outcomes
+        for outcome in outcomes:
+            if outcome.needs_telling:
+                self._tell(outcomes, x)
+                break
+        return x
+
+    def _is_ready(self, library: Library, b: Array) -> bool:
+        return (
+            library.is_ready(b, self.dtype)
+            and b.shape == self.shape[:1]
+            and library.device in self._home.devices
+        )
+
+    def _convert_and_solve(
+        self, b: Array, guess: Array | None, op: _native.Op, progress: Progress
+    ) -> tuple[Array, list[_native.Outcome]]:
         library, sides = self._operand("b", b, self.shape[0])
         start = None if guess is None else self._guess(guess, library, sides)
         outcomes: list[_native.Outcome] = []
@@ -115,22 +142,14 @@ class Solver(Resource):
                 start = library.lend(start.T if is_block else start, self.dtype)
             x = library.empty(part.shape[::-1], self.dtype)
             outcomes.extend(
-                self._handle.solve(
-                    library.stream(), op_of(trans), given, start, library.share(x), progress or None
-                )
+                self._handle.solve(library.stream(), op, given, start, library.share(x), progress)
             )
             return library.deliver(x).T if is_block else library.deliver(x)
 
-        self._outcomes = []
-        if self._needs_parts(library, sides):
-            start = None if start is None else start + 0j
-            x = solve_for(sides.real, None if start is None else start.real)
-            x = x + 1j * solve_for(sides.imag, None if start is None else start.imag)
-        else:
-            x = solve_for(sides, start)
-        self._outcomes = outcomes
-        self._judge(outcomes, x)
-        return x
+        if not self._needs_parts(library, sides):
+            return solve_for(sides, start), outcomes
+        starts = (None, None) if start is None else ((start + 0j).real, (start + 0j).imag)
+        return solve_for(sides.real, starts[0]) + 1j * solve_for(sides.imag, starts[1]), outcomes
 
     def _guess(self, guess: Array, library: Library, sides: Array) -> Array:
         own, start = self._operand("guess", guess, self.shape[0])
@@ -147,15 +166,14 @@ class Solver(Resource):
             raise TypeError("guess is complex, but A and b are real")
         return start
 
-    def _judge(self, outcomes: list[_native.Outcome], x: Array) -> None:
-        failures = sum(not outcome.converged for outcome in outcomes)
+    def _tell(self, outcomes: list[_native.Outcome], x: Array) -> None:
+        reports = tuple(report_of(outcome, self._home.context) for outcome in outcomes)
+        failures = sum(not report.converged for report in reports)
         if failures > 0:
-            report = _worst(tuple(report_of(outcome, self._home.context) for outcome in outcomes))
-            subject = "the solve" if len(outcomes) == 1 else f"{failures} of {len(outcomes)} solves"
-            raise NotConvergedError(f"{subject} {report}", x, report)
-        for warning in dict.fromkeys(outcome.warning for outcome in outcomes):
-            if warning:
-                warn(warning, SolveWarning)
+            subject = "the solve" if len(reports) == 1 else f"{failures} of {len(reports)} solves"
+            raise NotConvergedError(f"{subject} {_worst(reports)}", x, _worst(reports))
+        for warning in dict.fromkeys(report.warning for report in reports if report.warning):
+            warn(warning, SolveWarning)
 
 
 def common_type_of(A: MatrixLike, b: Array, options: dict[str, Any]) -> MatrixLike:

@@ -45,6 +45,15 @@ TEST_EACH(an_inconsistent_b_is_called_so_and_gets_the_least_residual, HALVED, 2 
     ck_assert_double_eq_tol(solution.report.relative_residual / offset, 1, 0.2);
 }
 
+/* How far CG strays before it fails depends on rounding, and so on b. */
+TEST(so_is_every_one_of_many, F64_ONLY)
+{
+    strata_solver *solver = solver_from(make_matrix(neumann(EDGE, 1)), "method=cg precond=amg");
+    for (int k = 0; k < 40; k++) {
+        check_called_inconsistent(solve(solver, noise_with_mean(10 * default_rtol()), NULL, CELLS));
+    }
+}
+
 TEST_EACH(so_is_one_of_an_unsymmetric_matrix_or_of_a_loose_part, WIDE_ONLY, 4)
 {
     const HostCsr matrices[] = {neumann(EDGE, 100), DENSE(2, 2, 1, 1, 3, 3), truss(16, false).csr,

@@ -4,7 +4,8 @@
 
 enum {
     SHARED_BYTES = 47 << 10, /* What any GPU gives a block, less a little for its ticket. */
-    MOST_WARPS = 8,
+    MOST_WARPS = 4,          /* A block's warps wait for each other at each ticket. */
+    LEAST_ROOMY_WARPS = 8,   /* Teams are wide enough that so many warps' rooms fit in that. */
     LEAST_TEAM_BITS = 2,
     WARP_BITS = 5,
     LARGEST_ROOM_BYTES = SHARED_BYTES / 2, /* With more, too few warps would be resident. */
@@ -19,10 +20,10 @@ static const double levels_in_flight = 6;
 static int32_t choose_team_bits(const NodeElimination *nodes, size_t room_bytes)
 {
     const double upper_blocks = ((double)nodes->graph.nnz / nodes->graph.rows - 1) / 2;
-    const double columns = fmax(upper_blocks * TUNE("FT", 1), TABLEAU_BLOCKS) * nodes->size;
+    const double columns = fmax(upper_blocks, TABLEAU_BLOCKS) * nodes->size;
     int32_t bits = LEAST_TEAM_BITS;
-    while (bits < WARP_BITS &&
-           (1 << bits < columns || room_bytes * (WARP >> bits) > SHARED_BYTES / MOST_WARPS)) {
+    while (bits < WARP_BITS && (1 << bits < columns ||
+                                room_bytes * (WARP >> bits) > SHARED_BYTES / LEAST_ROOMY_WARPS)) {
         bits++;
     }
     return bits;
@@ -46,7 +47,7 @@ static strata_status find_rooms(Arena *arena, const Elimination *elimination,
     const size_t room_bytes = block_bytes * (size_t)plan->room_blocks;
     plan->team_bits = choose_team_bits(nodes, room_bytes);
     const double warp_bytes = (double)(room_bytes * (WARP >> plan->team_bits));
-    plan->warps = (int32_t)fmin(SHARED_BYTES / fmax(warp_bytes, 1), TUNE("FW", MOST_WARPS));
+    plan->warps = (int32_t)fmin(SHARED_BYTES / fmax(warp_bytes, 1), MOST_WARPS);
     return arena_status(arena);
 }
 
@@ -65,6 +66,6 @@ strata_status cuda_plan_block_factor(Arena *arena, const Elimination *eliminatio
     TRY(cuda_cut_levels(arena, schedule, nodes->graph.rows, WARP >> made->team_bits,
                         &made->slices));
     made->grid = grid_for_levels(arena->context, (double)made->slices.count / schedule.count,
-                                 TUNE("FL", levels_in_flight), made->warps);
+                                 levels_in_flight, made->warps);
     return STRATA_OK;
 }

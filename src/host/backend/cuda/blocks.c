@@ -50,7 +50,7 @@ static strata_status copy_blocks(strata_context *context, const BlockCopy *copy)
 static strata_status plan_spmv(Arena *arena, Blocks blocks, const SpmvPlan **plan)
 {
     if (blocks.height < 2 || blocks.height > LARGEST_TUNED_BLOCK || blocks.width < 2 ||
-        blocks.graph.rows < LEAST_BLOCK_ROWS || TUNE("NB", 0)) {
+        blocks.graph.rows < LEAST_BLOCK_ROWS) {
         return STRATA_OK;
     }
     SpmvPlan *made = arena_host(arena, sizeof *made);

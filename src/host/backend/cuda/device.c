@@ -159,9 +159,8 @@ static void close_gpu(strata_context *context)
 {
     if (context->pool != NULL) {
         context_enter(context);
-        pool_destroy(context->pool);
+        pool_destroy(context);
         context_leave(context, STRATA_OK);
-        context->pool = NULL;
     }
     CUdevice device = 0;
     if (context->primary_context != NULL &&

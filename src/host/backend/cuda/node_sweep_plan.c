@@ -36,8 +36,7 @@ static strata_status build(Arena *arena, Arena *scratch, SweepPlan *plan, Schedu
     strata_context *context = arena->context;
     const int32_t size = plan->system.triangle.block_size;
     const int32_t nodes = plan->system.triangle.csr.rows / size;
-    const NodeScratch arrays = {.positions = ARENA_ARRAY(scratch, int32_t, nodes),
-                                .latest = ARENA_ARRAY(scratch, int32_t, nodes)};
+    const NodeScratch arrays = {.positions = ARENA_ARRAY(scratch, int32_t, nodes)};
     TRY(arena_status(scratch));
     plan->nodes = arena_host(arena, sizeof *plan->nodes);
     int32_t *offsets = ARENA_ARRAY(arena, int32_t, (size_t)nodes + 1);
@@ -60,7 +59,7 @@ strata_status cuda_plan_node_sweep(Arena *arena, SweepPlan *plan, Schedule sched
 {
     const Triangle triangle = plan->system.triangle;
     if (triangle.block_size > LARGEST_TUNED_BLOCK || is_complex(plan->system.type) ||
-        triangle.csr.nnz < TUNE("SE", least_level_entries) * schedule.count) {
+        triangle.csr.nnz < least_level_entries * schedule.count) {
         return STRATA_OK;
     }
     Arena scratch = {.context = arena->context};

@@ -17,23 +17,14 @@ strata_status pool_create(strata_context *context, size_t device_bytes)
     const struct cudaMemPoolProps properties = {
         .allocType = cudaMemAllocationTypePinned,
         .location = {.type = cudaMemLocationTypeDevice, .id = context->device}};
+    if (TUNE("NOPOOL", 0)) {
+        return CUDA(cudaDeviceGetDefaultMemPool(&pool->handle, 0));
+    }
     return CUDA(cudaMemPoolCreate(&pool->handle, &properties));
 }
 
-/* The driver keeps it until the frees that are under way have ended. */
-void pool_destroy(MemoryPool *pool)
-{
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    if (pool->handle != NULL && cudaMemPoolDestroy(pool->handle) != cudaSuccess) {
-        cudaGetLastError();
-    }
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    free(pool);
-}
-
 /* CUDA's release threshold counts the memory in use too. */
-cudaError_t pool_follow(MemoryPool *pool, int64_t used_bytes)
+static cudaError_t follow(MemoryPool *pool, int64_t used_bytes)
 {
     const uint64_t threshold =
         pool->spare_bytes + (uint64_t)(used_bytes - used_bytes % FOLLOWED_STEP);
@@ -42,4 +33,89 @@ cudaError_t pool_follow(MemoryPool *pool, int64_t used_bytes)
     }
     pool->threshold = threshold;
     return cudaMemPoolSetAttribute(pool->handle, cudaMemPoolAttrReleaseThreshold, &pool->threshold);
+}
+
+strata_status pool_allocate(strata_context *context, size_t bytes, void **pointer)
+{
+    TRY(CUDA(follow(context->pool, context->current_bytes + (int64_t)bytes)));
+    const strata_status status =
+        CUDA(cudaMallocFromPoolAsync(pointer, bytes, context->pool->handle, context->stream));
+    if (status != STRATA_OK) {
+        *pointer = NULL;
+    }
+    return status == STRATA_ERROR_OUT_OF_MEMORY ? STRATA_OK : status;
+}
+
+/* Freeing a plain allocation waits for the whole device, and is the one wait that leaves a capture
+ * intact. */
+static cudaError_t wait_during_capture(void)
+{
+    void *plain = NULL;
+    const cudaError_t error = cudaMalloc(&plain, 1);
+    return error == cudaSuccess ? cudaFree(plain) : error;
+}
+
+/* A captured stream takes no free. So once its earlier work is done, another stream does. */
+static cudaError_t release_during_capture(void *pointer)
+{
+    cudaStream_t other = NULL;
+    cudaError_t error = wait_during_capture();
+    if (error == cudaSuccess) {
+        error = cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
+    }
+    if (error == cudaSuccess) {
+        error = cudaFreeAsync(pointer, other);
+        cudaStreamDestroy(other);
+    }
+    return error;
+}
+
+static cudaError_t release_in_order(void *pointer, cudaStream_t stream)
+{
+    const cudaError_t error = cudaFreeAsync(pointer, stream);
+    /* Driver 580 can deadlock when a thread ends while a free waits in its own stream. */
+    return error == cudaSuccess && stream == cudaStreamPerThread ? cudaStreamSynchronize(stream)
+                                                                 : error;
+}
+
+/* A handle may be destroyed while this stream or any other is captured, as by a garbage collector.
+ * Only the relaxed mode lets a thread free memory then. */
+void pool_release(strata_context *context, void *pointer)
+{
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    cudaError_t error = context_is_capturing(context) ? release_during_capture(pointer)
+                                                      : release_in_order(pointer, context->stream);
+    if (error == cudaSuccess) {
+        error = follow(context->pool, context->current_bytes);
+    }
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    /* A destructor cannot report, and must not replace the message of the failure before it. */
+    if (error != cudaSuccess) {
+        cudaGetLastError();
+    }
+}
+
+strata_status pool_trim(strata_context *context)
+{
+    return context->pool != NULL ? CUDA(cudaMemPoolTrimTo(context->pool->handle, 0)) : STRATA_OK;
+}
+
+/* CUDA may destroy a pool whose frees are still under way, but driver 580 then crashes in a later
+ * call. */
+void pool_destroy(strata_context *context)
+{
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    cudaMemPool_t handle = context->pool->handle;
+    const cudaError_t waited = context_is_capturing(context)
+                                   ? wait_during_capture()
+                                   : cudaStreamSynchronize(context->stream);
+    if (waited != cudaSuccess ||
+        (handle != NULL && !TUNE("NOPOOL", 0) && cudaMemPoolDestroy(handle) != cudaSuccess)) {
+        cudaGetLastError();
+    }
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    free(context->pool);
+    context->pool = NULL;
 }

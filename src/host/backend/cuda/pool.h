@@ -15,9 +15,11 @@ typedef struct MemoryPool {
 
 /* Sets the context's `pool`. Whatever it returns, pool_destroy cleans up. */
 strata_status pool_create(strata_context *context, size_t device_bytes);
-void pool_destroy(MemoryPool *pool);
+void pool_destroy(strata_context *context);
 
-/* Tells the pool how many bytes are in use. */
-cudaError_t pool_follow(MemoryPool *pool, int64_t used_bytes);
+/* As in RuntimeOps. */
+strata_status pool_allocate(strata_context *context, size_t bytes, void **pointer);
+void pool_release(strata_context *context, void *pointer);
+strata_status pool_trim(strata_context *context);
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/arguments.h"
 #include "matrix/facts.h"
 #include "matrix/nodes.h"
+#include "multigrid/aggregates.h"
 #include "multigrid/aggregation.h"
 #include "multigrid/chebyshev.h"
 #include "multigrid/coarsest.h"
@@ -14,11 +15,6 @@
 
 /* The coarse levels take care of the eigenvalues of W A below this. */
 static const double lowest_smoothed = 0.15;
-
-/* A stretched bilinear element's corner couplings are just over a quarter of its strongest. */
-static const double scalar_strength = 0.35;
-/* The norms of a node's blocks differ more, though all belong to one stiff body. */
-static const double nodal_strength = 0.08;
 
 /* Where constants are not what the smoother leaves, little is gained. */
 static const double gain_if_diffusive = 100;

@@ -1,0 +1,90 @@
+/* Multigrid's aggregation as a call of its own. */
+#include "core/arrays.h"
+#include "core/trace.h"
+#include "core/transfer.h"
+#include "matrix/matrix.h"
+#include "matrix/nodes.h"
+#include "multigrid/nodal.h"
+
+#include <inttypes.h>
+#include <strata/multigrid.h>
+
+enum { NO_AGGREGATE_BYTE = 0xFF };
+
+/* Jacobi's set-up names a row whose diagonal is missing, zero or not finite. */
+static strata_status check_diagonal(const strata_matrix *a)
+{
+    strata_precond *jacobi = NULL;
+    const strata_status status = strata_precond_create_from_settings(
+        a, "precond=jacobi precond.unknowns_per_node=1", &jacobi);
+    strata_precond_destroy(jacobi);
+    return status;
+}
+
+/* A level with a log is the caller's own matrix, which the passes do not write. */
+static strata_status weigh(Arena *scratch, const strata_matrix *a, GridLevel *level)
+{
+    const Sparse sparse = sparse_of(a);
+    level->view = (Level){.a = sparse,
+                          .noise = arena_values(scratch, sparse.type, sparse.csr.rows),
+                          .log = ARENA_ARRAY(scratch, PivotLog, 1)};
+    TRY(level_create(scratch, level));
+    TRY(device_fill(a->context, level->view.log, 0, sizeof(PivotLog)));
+    return level_weigh(a->context, level);
+}
+
+static strata_status group(const strata_matrix *a, int32_t block_size, Aggregates *found)
+{
+    GridLevel level = {0};
+    TRY(weigh(found->scratch, a, &level));
+    if (block_size == 1) {
+        found->view = level.view;
+        return aggregates_find(found, found->scratch);
+    }
+    CoarseningRule rule = {.block_size = block_size};
+    TRY(pattern_graph(a->pattern, block_size, &rule.graph));
+    TRY(nodal_aggregation.begin(found->scratch, &rule, &level));
+    return nodal_find_aggregates(found, found->scratch, &level);
+}
+
+static strata_status find(const strata_matrix *a, int32_t block_size, strata_memory memory,
+                          int32_t *aggregates, Aggregates *found)
+{
+    const int32_t nodes = a->pattern->csr.rows / block_size;
+    const size_t bytes = sizeof *aggregates * (size_t)nodes;
+    if (nodes == 0) {
+        return STRATA_OK;
+    }
+    TRY(check_diagonal(a));
+    TRY(group(a, block_size, found));
+    if (found->view.aggregates == NULL) {
+        found->view.aggregates = ARENA_ARRAY(found->scratch, int32_t, nodes);
+        TRY(arena_status(found->scratch));
+        TRY(device_fill(a->context, found->view.aggregates, NO_AGGREGATE_BYTE, bytes));
+    }
+    return caller_copy(a->context, memory, aggregates, found->view.aggregates, bytes);
+}
+
+strata_status strata_multigrid_find_aggregates(const strata_matrix *a, int64_t block_size,
+                                               double strength, strata_memory memory,
+                                               int32_t *aggregates, int64_t *count)
+{
+    TRACE("find aggregates");
+    REQUIRE_GIVEN(a);
+    REQUIRE_GIVEN(count);
+    TRY(matrix_require_square(a, "aggregation"));
+    const int32_t rows = a->pattern->csr.rows;
+    REQUIRE(block_size >= 1 && block_size <= INT32_MAX && rows % block_size == 0,
+            "block_size is %" PRId64 ", and must be positive and divide the %d rows", block_size,
+            rows);
+    REQUIRE(strength >= 0 && strength <= 1, "strength is %g, and must be from 0 to 1", strength);
+    TRY(check_array(a->context, memory, aggregates, rows / block_size, sizeof *aggregates,
+                    "aggregates"));
+    const double usual = block_size == 1 ? scalar_strength : nodal_strength;
+    Arena scratch = {.context = a->context};
+    Aggregates found = {.scratch = &scratch, .work.strong_part = strength > 0 ? strength : usual};
+    TRY(ON_DEVICE(a->context, arena_release(&scratch, find(a, (int32_t)block_size, memory,
+                                                           aggregates, &found))));
+    *count = found.count;
+    return STRATA_OK;
+}
