@@ -32,6 +32,10 @@ with_cuda = nvcc.found()
 subdir('src')
 if not meson.is_subproject()
   subdir('bench/applications')
+  if is_variable('petsc_plugin')
+    petsc_bench = executable('strata-petsc', 'bench/whole/petsc.c',
+                             dependencies: [applications_dep, json_dep, petsc_deps, math])
+  endif
   if with_cuda
     subdir('bench')
   endif

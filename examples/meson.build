@@ -20,6 +20,7 @@ mpi_test_environment = {
   'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
   'OMPI_MCA_btl': 'self,vader',
   'OMPI_MCA_rmaps_base_oversubscribe': '1',
+  'OMPI_MCA_mpi_yield_when_idle': '1',
   'PRTE_MCA_rmaps_default_mapping_policy': ':oversubscribe',
   'ASAN_OPTIONS': 'detect_leaks=0',
 }

@@ -40,8 +40,13 @@ endif
 
 if is_variable('petsc_plugin')
   application = executable('petsc-application', 'petsc/application.c', dependencies: petsc_deps)
-  test('petsc', python, args: [files('petsc/plugin.py'), application, petsc_plugin], timeout: 600,
-       env: mpi_test_environment)
+  test('petsc', python, args: ['-B', files('petsc/plugin.py'), application, petsc_plugin],
+       timeout: 600, env: mpi_test_environment, suite: 'petsc')
+  test('across ranks', python,
+       args: ['-B', files('petsc/spanning.py'), application, petsc_plugin, petsc_bench],
+       timeout: 600, env: mpi_test_environment, suite: 'petsc')
+  test('placement', executable('petsc-placement', 'petsc/placement.c',
+                               include_directories: private_include), suite: 'petsc')
 endif
 
 # Check is linked statically, so that the program runs on a GPU machine that lacks it.

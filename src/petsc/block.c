@@ -7,12 +7,6 @@
 #define CAN_BORROW
 #endif
 
-#ifdef PETSC_USE_REAL_DOUBLE
-static const strata_type scalar_type = STRATA_F64;
-#else
-static const strata_type scalar_type = STRATA_F32;
-#endif
-
 static PetscErrorCode get_stream(void **stream)
 {
     PetscFunctionBegin;
@@ -112,8 +106,7 @@ static PetscErrorCode follow(Block *block, Mat local, strata_csr csr, strata_con
 {
     Origin origin = {.rows = csr.rows, .nnz = csr.nnz};
     PetscFunctionBegin;
-    PetscCall(PetscObjectGetId((PetscObject)local, &origin.id));
-    PetscCall(MatGetNonzeroState(local, &origin.nonzero_state));
+    PetscCall(identity_of(local, &origin.identity));
     if (place.backend != STRATA_BACKEND_CPU) {
         PetscCall(find_device_values(local, &origin));
     }
@@ -129,26 +122,17 @@ static PetscErrorCode follow(Block *block, Mat local, strata_csr csr, strata_con
 
 PetscErrorCode block_update(Block *block, Mat whole, strata_context_options place, bool *is_new)
 {
-    MatType type = NULL;
-    PetscBool is_aij = PETSC_FALSE;
-    PetscFunctionBegin;
-    /* PETSc's accessors for AIJ take any matrix for one. */
-    PetscCall(MatGetType(whole, &type));
-    PetscCall(PetscObjectBaseTypeCompareAny((PetscObject)whole, &is_aij, MATSEQAIJ, MATMPIAIJ, ""));
-    PetscCheck(is_aij, PetscObjectComm((PetscObject)whole), PETSC_ERR_SUP,
-               "Strata takes AIJ matrices, and this one is %s; use -mat_type aij or aijcusparse",
-               type);
-
     Mat local = NULL;
     PetscInt rows = 0;
     PetscInt cols = 0;
     const PetscInt *offsets = NULL;
     const PetscInt *columns = NULL;
     PetscBool done = PETSC_FALSE;
+    PetscFunctionBegin;
     PetscCall(MatGetDiagonalBlock(whole, &local));
     PetscCall(MatGetSize(local, NULL, &cols));
     PetscCall(MatGetRowIJ(local, 0, PETSC_FALSE, PETSC_FALSE, &rows, &offsets, &columns, &done));
-    PetscCheck(done, PETSC_COMM_SELF, PETSC_ERR_SUP, "%s does not give its pattern", type);
+    PetscCheck(done, PETSC_COMM_SELF, PETSC_ERR_SUP, "the matrix does not give its pattern");
     const strata_csr csr = {.size = sizeof csr,
                             .rows = rows,
                             .cols = cols,
@@ -164,61 +148,106 @@ PetscErrorCode block_update(Block *block, Mat whole, strata_context_options plac
 }
 
 typedef struct {
-    const PetscScalar *b;
-    PetscScalar *x;
+    Columns columns;
     PetscMemType b_memory;
     PetscMemType x_memory;
-} Vectors;
+} Arrays;
 
 static strata_memory memory_of(PetscMemType memory)
 {
     return PetscMemTypeDevice(memory) ? STRATA_DEVICE : STRATA_HOST;
 }
 
-static PetscErrorCode apply_to_arrays(Block *block, strata_precond *precond, strata_op op,
-                                      Vectors vectors)
+static PetscErrorCode apply_to_arrays(Block *block, Inverse inverse, Arrays arrays)
 {
-    const strata_memory from = memory_of(vectors.b_memory);
-    const strata_memory to = memory_of(vectors.x_memory);
+    const strata_memory from = memory_of(arrays.b_memory);
+    const strata_memory to = memory_of(arrays.x_memory);
+    const Columns given = arrays.columns;
+    const PetscInt rows = (PetscInt)block->origin.rows;
     PetscFunctionBegin;
+    if (rows == 0) {
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
     if (block->info.backend == STRATA_BACKEND_CPU ||
         (from == STRATA_DEVICE && to == STRATA_DEVICE)) {
-        STRATA_CALL(strata_precond_apply(precond, op, vectors.b, vectors.x));
+        STRATA_CALL(inverse.apply(inverse.object, inverse.op, given));
         PetscFunctionReturn(PETSC_SUCCESS);
     }
     strata_context *context = block->context;
-    const int64_t bytes = block->origin.rows * (int64_t)sizeof(PetscScalar);
+    const int64_t bytes = rows * (int64_t)sizeof(PetscScalar);
     if (block->staging == NULL) {
-        STRATA_CALL(strata_buffer_create(context, bytes, &block->staging));
+        STRATA_CALL(strata_buffer_create(context, 2 * bytes, &block->staging));
     }
-    STRATA_CALL(strata_buffer_copy(context, bytes, from, vectors.b, STRATA_DEVICE, block->staging));
-    STRATA_CALL(strata_precond_apply(precond, op, block->staging, block->staging));
-    STRATA_CALL(strata_buffer_copy(context, bytes, STRATA_DEVICE, block->staging, to, vectors.x));
+    PetscScalar *in = block->staging;
+    PetscScalar *out = in + rows;
+    for (int64_t j = 0; j < given.width; j++) {
+        STRATA_CALL(
+            strata_buffer_copy(context, bytes, from, given.b + j * given.ldb, STRATA_DEVICE, in));
+        STRATA_CALL(inverse.apply(inverse.object, inverse.op, (Columns){1, in, rows, out, rows}));
+        STRATA_CALL(
+            strata_buffer_copy(context, bytes, STRATA_DEVICE, out, to, given.x + j * given.ldx));
+    }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode block_apply(Block *block, strata_precond *precond, strata_op op, Vec b, Vec x)
+/* Device vectors can be used where they are only in the order of PETSc's stream. */
+static PetscErrorCode check_stream(const Block *block)
 {
-    Vectors vectors = {.b_memory = PETSC_MEMTYPE_HOST, .x_memory = PETSC_MEMTYPE_HOST};
-    PetscFunctionBegin;
-    /* Device vectors can be used where they are only in the order of PETSc's stream. */
-    if (block->origin.device_values == NULL) {
-        PetscCall(VecGetArrayRead(b, &vectors.b));
-        PetscCall(VecGetArrayWrite(x, &vectors.x));
-        PetscCall(apply_to_arrays(block, precond, op, vectors));
-        PetscCall(VecRestoreArrayWrite(x, &vectors.x));
-        PetscCall(VecRestoreArrayRead(b, &vectors.b));
-        PetscFunctionReturn(PETSC_SUCCESS);
-    }
     void *stream = NULL;
+    PetscFunctionBegin;
     PetscCall(get_stream(&stream));
     PetscCheck(stream == block->origin.stream, PETSC_COMM_SELF, PETSC_ERR_ARG_WRONGSTATE,
                "Strata was set up under another PetscDeviceContext; make that one current");
-    PetscCall(VecGetArrayReadAndMemType(b, &vectors.b, &vectors.b_memory));
-    PetscCall(VecGetArrayWriteAndMemType(x, &vectors.x, &vectors.x_memory));
-    PetscCall(apply_to_arrays(block, precond, op, vectors));
-    PetscCall(VecRestoreArrayWriteAndMemType(x, &vectors.x));
-    PetscCall(VecRestoreArrayReadAndMemType(b, &vectors.b));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode block_apply(Block *block, Inverse inverse, Vec b, Vec x)
+{
+    const PetscInt rows = (PetscInt)block->origin.rows;
+    Arrays arrays = {{1, NULL, rows, NULL, rows}, PETSC_MEMTYPE_HOST, PETSC_MEMTYPE_HOST};
+    Columns *columns = &arrays.columns;
+    PetscFunctionBegin;
+    if (block->origin.device_values == NULL) {
+        PetscCall(VecGetArrayRead(b, &columns->b));
+        PetscCall(VecGetArrayWrite(x, &columns->x));
+        PetscCall(apply_to_arrays(block, inverse, arrays));
+        PetscCall(VecRestoreArrayWrite(x, &columns->x));
+        PetscCall(VecRestoreArrayRead(b, &columns->b));
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
+    PetscCall(check_stream(block));
+    PetscCall(VecGetArrayReadAndMemType(b, &columns->b, &arrays.b_memory));
+    PetscCall(VecGetArrayWriteAndMemType(x, &columns->x, &arrays.x_memory));
+    PetscCall(apply_to_arrays(block, inverse, arrays));
+    PetscCall(VecRestoreArrayWriteAndMemType(x, &columns->x));
+    PetscCall(VecRestoreArrayReadAndMemType(b, &columns->b));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode block_apply_dense(Block *block, Inverse inverse, Mat b, Mat x)
+{
+    Arrays arrays = {.b_memory = PETSC_MEMTYPE_HOST, .x_memory = PETSC_MEMTYPE_HOST};
+    Columns *columns = &arrays.columns;
+    PetscFunctionBegin;
+    PetscCall(MatGetSize(b, NULL, &columns->width));
+    PetscCall(MatDenseGetLDA(b, &columns->ldb));
+    PetscCall(MatDenseGetLDA(x, &columns->ldx));
+#ifdef CAN_BORROW
+    if (block->origin.device_values != NULL) {
+        PetscCall(check_stream(block));
+        PetscCall(MatDenseGetArrayReadAndMemType(b, &columns->b, &arrays.b_memory));
+        PetscCall(MatDenseGetArrayWriteAndMemType(x, &columns->x, &arrays.x_memory));
+        PetscCall(apply_to_arrays(block, inverse, arrays));
+        PetscCall(MatDenseRestoreArrayWriteAndMemType(x, &columns->x));
+        PetscCall(MatDenseRestoreArrayReadAndMemType(b, &columns->b));
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
+#endif
+    PetscCall(MatDenseGetArrayRead(b, &columns->b));
+    PetscCall(MatDenseGetArrayWrite(x, &columns->x));
+    PetscCall(apply_to_arrays(block, inverse, arrays));
+    PetscCall(MatDenseRestoreArrayWrite(x, &columns->x));
+    PetscCall(MatDenseRestoreArrayRead(b, &columns->b));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -2,29 +2,12 @@
 #ifndef STRATA_PETSC_BLOCK_H
 #define STRATA_PETSC_BLOCK_H
 
-#include <petscmat.h>
-#include <stdbool.h>
-#include <strata/strata.h>
-
-#if defined(PETSC_USE_COMPLEX) || \
-    !(defined(PETSC_USE_REAL_DOUBLE) || defined(PETSC_USE_REAL_SINGLE))
-#error "Strata needs a PETSc whose scalars are float or double, and not complex"
-#endif
-
-#if PETSC_VERSION_LT(3, 19, 0)
-#define PETSC_SUCCESS 0
-#endif
-
-/* Turns a failure of Strata's into one of PETSc's. */
-#define STRATA_CALL(call) \
-    PetscCheck((call) == STRATA_OK, PETSC_COMM_SELF, PETSC_ERR_LIB, "Strata: %s", \
-               strata_error_message())
+#include "common.h"
 
 /* While these stay the same, only the values can have changed. PETSc's own flag for that speaks of
  * the whole matrix, and not alike on every rank. */
 typedef struct {
-    PetscObjectId id;
-    PetscObjectState nonzero_state;
+    Identity identity;
     int64_t rows;
     int64_t nnz;
     PetscScalar *device_values; /* PETSc's, or NULL if the values come through the host. */
@@ -38,15 +21,32 @@ typedef struct {
     strata_matrix *matrix;
     void *offsets; /* Device copies, for a matrix that borrows its values. */
     void *columns;
-    void *staging; /* A device vector, once a host vector has needed one. */
+    void *staging; /* Two device vectors, once a host vector has needed them. */
 } Block;
 
-/* Brings the block up to date with `whole`. If that takes a new context and matrix, what was made
- * from the old ones must go, even if this fails. */
+/* Brings the block up to date with `whole`, which is AIJ. If that takes a new context and matrix,
+ * what was made from the old ones must go, even if this fails. */
 PetscErrorCode block_update(Block *block, Mat whole, strata_context_options place, bool *is_new);
 
-/* x = op(M)^-1 b on this rank's rows, wherever the vectors are. */
-PetscErrorCode block_apply(Block *block, strata_precond *precond, strata_op op, Vec b, Vec x);
+/* Column-major blocks, and their leading dimensions. */
+typedef struct {
+    PetscInt width;
+    const PetscScalar *b;
+    PetscInt ldb;
+    PetscScalar *x;
+    PetscInt ldx;
+} Columns;
+
+/* x = op(an inverse) b, in the memory of the block's context. */
+typedef struct {
+    strata_status (*apply)(void *object, strata_op op, Columns columns);
+    void *object;
+    strata_op op;
+} Inverse;
+
+/* These apply it to this rank's rows, wherever they are. */
+PetscErrorCode block_apply(Block *block, Inverse inverse, Vec b, Vec x);
+PetscErrorCode block_apply_dense(Block *block, Inverse inverse, Mat b, Mat x);
 
 void block_release(Block *block);
 

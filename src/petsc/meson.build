@@ -10,20 +10,18 @@ if cc.get_define('PETSC_HAVE_MPIUNI', prefix: '#include <petscconf.h>', dependen
   petsc_deps += mpi
 endif
 
-obstacle = ''
-if cc.get_define('PETSC_USE_COMPLEX', prefix: '#include <petscconf.h>', dependencies: petsc) != ''
-  obstacle = 'the plug-in is real-valued, and this PETSc is complex'
-elif not petsc_deps[-1].found()
+if not petsc_deps[-1].found()
   obstacle = 'the MPI that PETSc uses was not found; put its mpicc on the PATH'
-endif
-if obstacle != ''
   assert(not get_option('petsc').enabled(), obstacle)
   warning('The PETSc plug-in is not built:', obstacle)
   subdir_done()
 endif
 
-petsc_plugin = shared_library('strata_petsc', 'block.c', 'plugin.c', 'settings.c',
-  dependencies: [strata_dep, petsc_deps],
+petsc_plugin = shared_library('strata_petsc',
+  'aij.c', 'block.c', 'common.c', 'cycle.c', 'drift.c', 'factor.c', 'facts.c', 'halves.c',
+  'hierarchy.c', 'local.c', 'plugin.c', 'prolongator.c', 'register.c', 'rows.c', 'settings.c',
+  'tentative.c', 'weights.c',
+  dependencies: [strata_dep, petsc_deps, math],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_rpath: '$ORIGIN',

@@ -1,33 +1,42 @@
-/* The PETSc preconditioner "strata". On a parallel matrix it is block Jacobi, a block to a rank. */
-#include "block.h"
-#include "settings.h"
+/* The PETSc preconditioner "strata". On a parallel matrix, multigrid spans the ranks, and any other
+ * kind is block Jacobi with a block to a rank. */
+#include "aij.h"
+#include "drift.h"
+#include "halves.h"
+#include "hierarchy.h"
+#include "register.h"
 
 #include <petsc/private/pcimpl.h>
 
-/* PETSc looks for this name in libstrata_petsc.so. */
-PETSC_EXTERN PetscErrorCode PetscDLLibraryRegister_strata_petsc(void);
-
 typedef struct {
     Settings settings;
-    Block block;
-    strata_precond *precond;
-    int64_t failed_row; /* Of the latest set-up, or -1. */
-    long long analyses;
-    long long updates;
+    SettingsText text; /* Of the latest set-up. */
+    Vec coordinates;
+    Conversion conversion;
+    Drift drift;
+    Hierarchy hierarchy;
+    Local local; /* For this rank's block, or for the hierarchy's last level. */
+    Halves halves;
+    bool has_failed; /* A pivot was bad, on any rank. */
 } Plugin;
 
-static void drop_precond(Plugin *plugin)
+static PetscErrorCode drop_set_up(Plugin *plugin)
 {
-    strata_precond_destroy(plugin->precond);
-    plugin->precond = NULL;
+    PetscFunctionBegin;
+    PetscCall(halves_release(&plugin->halves));
+    PetscCall(hierarchy_release(&plugin->hierarchy));
+    local_release(&plugin->local);
+    PetscCall(drift_release(&plugin->drift));
+    PetscCall(MatDestroy(&plugin->conversion.copy));
+    PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 static PetscErrorCode reset(PC pc)
 {
     Plugin *plugin = pc->data;
     PetscFunctionBegin;
-    drop_precond(plugin);
-    block_release(&plugin->block);
+    PetscCall(drop_set_up(plugin));
+    PetscCall(VecDestroy(&plugin->coordinates));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -35,6 +44,7 @@ static PetscErrorCode destroy(PC pc)
 {
     PetscFunctionBegin;
     PetscCall(reset(pc));
+    PetscCall(PetscObjectComposeFunction((PetscObject)pc, "PCSetCoordinates_C", NULL));
     PetscCall(PetscFree(pc->data));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -46,78 +56,133 @@ static PetscErrorCode set_from_options(PC pc, OptionItems items)
     PetscFunctionBegin;
     PetscCall(settings_read(items, &plugin->settings, &changed));
     if (changed) {
-        PetscCall(reset(pc));
+        PetscCall(drop_set_up(plugin));
         pc->setupcalled = PETSC_FALSE;
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static strata_status refactor(Plugin *plugin, PetscInt block_size)
+static PetscErrorCode set_coordinates(PC pc, PetscInt dimensions, PetscInt count, PetscReal *values)
 {
-    plugin->updates++;
-    if (plugin->precond != NULL) {
-        return strata_precond_update(plugin->precond, plugin->block.matrix);
+    Plugin *plugin = pc->data;
+    PetscFunctionBegin;
+    PetscCall(coordinates_keep(pc, dimensions, count, values, &plugin->coordinates));
+    PetscCall(drift_release(&plugin->drift));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode set_up_block(PC pc, Mat aij, const NearNull *near_null)
+{
+    Plugin *plugin = pc->data;
+    const LocalRequest request = {plugin->text.words, settings_place(&plugin->settings), near_null};
+    return fail_together(COMM_OF(pc), local_set_up(&plugin->local, aij, request));
+}
+
+/* As in PETSc, an incomplete factorization goes by blocks if the matrix is stored so. */
+static PetscErrorCode set_up_without_levels(PC pc, Mat aij)
+{
+    Plugin *plugin = pc->data;
+    PetscInt block_size = 1;
+    PetscFunctionBegin;
+    PetscCall(MatGetBlockSize(pc->pmat, &block_size));
+    if (aij != pc->pmat && block_size > 1 && !settings_say(&plugin->text, "precond=jacobi")) {
+        settings_add_default(&plugin->text, "precond.unknowns_per_node", block_size);
     }
-    JoinedSettings joined;
-    settings_join(&plugin->settings, block_size, &joined);
-    plugin->analyses++;
-    return strata_precond_create_from_settings(plugin->block.matrix, joined.text, &plugin->precond);
+    PetscCall(set_up_block(pc, aij, NULL));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode choose_levels(PC pc, HierarchyRequest request, NearNull *near_null)
+{
+    Plugin *plugin = pc->data;
+    SettingsText *text = &plugin->text;
+    PetscInt ranks = 0;
+    PetscFunctionBegin;
+    PetscCall(near_null_find(pc->pmat, plugin->coordinates, near_null));
+    if (near_null->block_size > 1) {
+        settings_add_default(text, "precond.unknowns_per_node", near_null->block_size);
+    }
+    near_null->block_size = (PetscInt)settings_number(text, "precond.unknowns_per_node", 1);
+    PetscCall(count_active_ranks(request.a, &ranks));
+    if (ranks > 1 && settings_say(text, "precond=amg")) {
+        PetscCall(hierarchy_create(&plugin->hierarchy, request, near_null));
+    } else {
+        PetscCall(hierarchy_release(&plugin->hierarchy));
+        local_drop_analysis(&plugin->local);
+        PetscCall(set_up_block(pc, request.a, near_null));
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode set_up_with_levels(PC pc, Mat aij)
+{
+    Plugin *plugin = pc->data;
+    const HierarchyRequest request = {pc, aij, &plugin->settings, &plugin->text, &plugin->local};
+    NearNull near_null = {0};
+    bool has_drifted = false;
+    PetscFunctionBegin;
+    PetscCall(drift_check(&plugin->drift, aij, &has_drifted));
+    if (has_drifted || plugin->has_failed) {
+        const PetscErrorCode result = choose_levels(pc, request, &near_null);
+        PetscCall(PetscFree(near_null.vectors));
+        plugin->has_failed = true; /* Until the set-up has been judged. */
+        PetscCall(result);
+    } else if (plugin->hierarchy.count > 0) {
+        PetscCall(hierarchy_update(&plugin->hierarchy, request));
+    } else {
+        PetscCall(set_up_block(pc, aij, NULL));
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 /* A bad pivot is a reason and not an error, so that a caller can try a shorter step. Every rank
  * learns of it, and a good set-up clears it, which PETSc would not. */
-static PetscErrorCode report(PC pc, strata_status status)
+static PetscErrorCode judge(PC pc)
 {
-    int failed = status == STRATA_ERROR_PIVOT;
+    Plugin *plugin = pc->data;
+    const Pivot *pivot = &plugin->local.pivot;
     PetscFunctionBegin;
-    if (failed) {
+    plugin->has_failed = pivot->is_bad;
+    PetscCall(on_any_rank(COMM_OF(pc), &plugin->has_failed));
+    pc->failedreason = plugin->has_failed ? PC_FACTOR_NUMERIC_ZEROPIVOT : PC_NOERROR;
+    if (plugin->has_failed) {
+        const char *cause = pivot->is_bad ? pivot->message : "another rank has a bad pivot";
         PetscCheck(!pc->erroriffailure, PETSC_COMM_SELF, PETSC_ERR_MAT_LU_ZRPVT, "Strata: %s",
-                   strata_error_message());
-        PetscCall(PetscInfo(pc, "Strata: %s\n", strata_error_message()));
-    } else {
-        STRATA_CALL(status);
+                   cause);
+        PetscCall(PetscInfo(pc, "Strata: %s\n", cause));
     }
-    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX,
-                               PetscObjectComm((PetscObject)pc)));
-    pc->failedreason = failed ? PC_FACTOR_NUMERIC_ZEROPIVOT : PC_NOERROR;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 static PetscErrorCode set_up(PC pc)
 {
     Plugin *plugin = pc->data;
-    const strata_context_options place = settings_place(&plugin->settings);
-    bool is_new = false;
-    PetscInt block_size = 1;
+    const SettingsText *text = &plugin->text;
+    Mat aij = NULL;
     PetscFunctionBegin;
-    const PetscErrorCode updated = block_update(&plugin->block, pc->pmat, place, &is_new);
-    if (is_new) {
-        drop_precond(plugin);
-    }
-    PetscCall(updated);
-    PetscCall(MatGetBlockSize(pc->pmat, &block_size));
-    const strata_status status = refactor(plugin, block_size);
-    plugin->failed_row = status == STRATA_ERROR_PIVOT ? strata_error_row() : -1;
-    PetscCall(report(pc, status));
+    PetscCall(halves_release(&plugin->halves));
+    PetscCall(as_aij(&plugin->conversion, pc->pmat, &aij));
+    PetscCall(settings_join(&plugin->settings, &plugin->text));
+    const bool has_levels = settings_say(text, "precond=amg") ||
+                            settings_say(text, "precond=schur") ||
+                            settings_say(text, "precond=cpr");
+    PetscCall(has_levels ? set_up_with_levels(pc, aij) : set_up_without_levels(pc, aij));
+    PetscCall(judge(pc));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 static PetscErrorCode apply_op(PC pc, strata_op op, Vec b, Vec x)
 {
     Plugin *plugin = pc->data;
-    PetscScalar *values = NULL;
-    PetscFunctionBegin;
-    if (plugin->failed_row < 0) {
-        PetscCall(block_apply(&plugin->block, plugin->precond, op, b, x));
-        PetscFunctionReturn(PETSC_SUCCESS);
+    PC cycle = plugin->hierarchy.cycle;
+    if (plugin->has_failed) {
+        /* The Krylov method then stops, on a norm that is not finite. */
+        return VecSet(x, (PetscReal)NAN);
     }
-    /* The Krylov method looks for a reason once it meets a norm that is not finite. */
-    PetscCall(VecGetArrayWrite(x, &values));
-    for (int64_t row = 0; row < plugin->block.origin.rows; row++) {
-        values[row] = NAN;
+    if (cycle != NULL) {
+        return op == STRATA_PLAIN ? PCApply(cycle, b, x) : PCApplyTranspose(cycle, b, x);
     }
-    PetscCall(VecRestoreArrayWrite(x, &values));
-    PetscFunctionReturn(PETSC_SUCCESS);
+    return block_apply(&plugin->local.block, local_inverse(&plugin->local, op), b, x);
 }
 
 static PetscErrorCode apply(PC pc, Vec b, Vec x)
@@ -130,42 +195,55 @@ static PetscErrorCode apply_transposed(PC pc, Vec b, Vec x)
     return apply_op(pc, STRATA_TRANSPOSED, b, x);
 }
 
-static PetscErrorCode view_precond(const Plugin *plugin, PetscViewer viewer)
+static PetscErrorCode apply_dense(PC pc, Mat b, Mat x)
 {
-    strata_pivot_report pivots = {.size = sizeof pivots};
-    strata_multigrid_info levels = {.size = sizeof levels};
+    Plugin *plugin = pc->data;
+    PetscInt width = 0;
     PetscFunctionBegin;
-    STRATA_CALL(strata_precond_check(plugin->precond, &pivots));
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  settings: %s\n", pivots.settings));
-    if (pivots.factor_nnz > 0) {
-        PetscCall(PetscViewerASCIIPrintf(
-            viewer, "  factors: %lld entries, relative shift %g, %lld pivots replaced\n",
-            (long long)pivots.factor_nnz, pivots.relative_shift,
-            (long long)pivots.replaced_pivots));
+    if (!plugin->has_failed && plugin->hierarchy.cycle == NULL) {
+        const Inverse inverse = local_inverse(&plugin->local, STRATA_PLAIN);
+        PetscCall(block_apply_dense(&plugin->local.block, inverse, b, x));
+        PetscFunctionReturn(PETSC_SUCCESS);
     }
-    if (strata_multigrid_get_info(plugin->precond, &levels) == STRATA_OK) {
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  levels: %d, operator complexity %g\n",
-                                         (int)levels.levels, levels.operator_complexity));
+    PetscCall(MatGetSize(b, NULL, &width));
+    for (PetscInt j = 0; j < width; j++) {
+        Vec in = NULL;
+        Vec out = NULL;
+        PetscCall(MatDenseGetColumnVecRead(b, j, &in));
+        PetscCall(MatDenseGetColumnVecWrite(x, j, &out));
+        PetscCall(apply(pc, in, out));
+        PetscCall(MatDenseRestoreColumnVecWrite(x, j, &out));
+        PetscCall(MatDenseRestoreColumnVecRead(b, j, &in));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode view_block(const Plugin *plugin, PetscViewer viewer)
+static PetscErrorCode need_halves(PC pc)
 {
-    const Block *block = &plugin->block;
+    Plugin *plugin = pc->data;
+    return plugin->halves.are_known || plugin->has_failed
+               ? PETSC_SUCCESS
+               : halves_find(&plugin->halves, &plugin->local, pc->pmat, &plugin->text);
+}
+
+static PetscErrorCode apply_left_half(PC pc, Vec b, Vec x)
+{
+    Plugin *plugin = pc->data;
     PetscFunctionBegin;
-    PetscCall(PetscViewerASCIIPrintf(
-        viewer, "  first block: %lld rows, %lld entries, on %s, values %s\n",
-        (long long)block->origin.rows, (long long)block->origin.nnz, block->info.device_name,
-        block->origin.device_values != NULL ? "borrowed on the device" : "copied from the host"));
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  analyses: %lld, numeric phases: %lld\n",
-                                     plugin->analyses, plugin->updates));
-    if (plugin->failed_row >= 0) {
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  bad pivot in row %lld of the block\n",
-                                         (long long)plugin->failed_row));
-    } else if (plugin->precond != NULL) {
-        PetscCall(view_precond(plugin, viewer));
-    }
+    PetscCall(need_halves(pc));
+    PetscCall(halves_apply_left(&plugin->halves, &plugin->local, b, x));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode apply_right_half(PC pc, Vec b, Vec x)
+{
+    Plugin *plugin = pc->data;
+    const Halves *halves = &plugin->halves;
+    PetscFunctionBegin;
+    PetscCall(need_halves(pc));
+    PetscCall(halves->lower != NULL || halves->root != NULL
+                  ? halves_apply_right(halves, &plugin->local, b, x)
+                  : apply(pc, b, x));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -178,9 +256,8 @@ static PetscErrorCode view(PC pc, PetscViewer viewer)
     if (is_text) {
         PetscCall(PetscViewerASCIIPrintf(viewer, "  Strata %s\n", strata_version()));
         PetscCall(settings_view(&plugin->settings, viewer));
-    }
-    if (is_text && plugin->block.matrix != NULL) {
-        PetscCall(view_block(plugin, viewer));
+        PetscCall(hierarchy_view(&plugin->hierarchy, viewer));
+        PetscCall(local_view(&plugin->local, viewer));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -190,28 +267,23 @@ static PetscErrorCode create(PC pc)
     Plugin *plugin = NULL;
     PetscFunctionBegin;
     PetscCall(PetscNew(&plugin));
-    plugin->settings = settings_default();
+    plugin->settings = settings_default("-pc_strata_", "ilu");
     pc->data = plugin;
     pc->ops->setfromoptions = set_from_options;
     pc->ops->setup = set_up;
     pc->ops->apply = apply;
     pc->ops->applytranspose = apply_transposed;
+    pc->ops->matapply = apply_dense;
+    pc->ops->applysymmetricleft = apply_left_half;
+    pc->ops->applysymmetricright = apply_right_half;
     pc->ops->view = view;
     pc->ops->reset = reset;
     pc->ops->destroy = destroy;
+    PetscCall(PetscObjectComposeFunction((PetscObject)pc, "PCSetCoordinates_C", set_coordinates));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode PetscDLLibraryRegister_strata_petsc(void)
+PetscErrorCode register_preconditioner(void)
 {
-    PetscInt major = 0;
-    PetscInt minor = 0;
-    PetscFunctionBegin;
-    /* The private struct behind a PC changes between releases. */
-    PetscCall(PetscGetVersionNumber(&major, &minor, NULL, NULL));
-    PetscCheck(major == PETSC_VERSION_MAJOR && minor == PETSC_VERSION_MINOR, PETSC_COMM_SELF,
-               PETSC_ERR_LIB, "Strata's plug-in was built for PETSc %d.%d, but this is %d.%d",
-               PETSC_VERSION_MAJOR, PETSC_VERSION_MINOR, (int)major, (int)minor);
-    PetscCall(PCRegister("strata", create));
-    PetscFunctionReturn(PETSC_SUCCESS);
+    return PCRegister("strata", create);
 }

@@ -1,19 +1,24 @@
 #include "settings.h"
 
+#include "placement.h"
+
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char default_kind[] = "ilu";
+/* A GPU takes about as long to smooth this many rows as a message takes to arrive. */
+enum { USUAL_RANK_ROWS = 20000 };
+
 static const char *const backends[] = {"auto", "gpu", "cpu"};
 
 /* One of the library's settings that belongs to a preconditioner. */
 typedef struct {
     strata_setting_info info;
-    char name[sizeof "-pc_strata_" + VALUE_BYTES];
+    char name[2 * VALUE_BYTES];
 } Option;
 
 /* False for a solver's setting, since PETSc is the solver here. */
-static bool find_option(int index, Option *option)
+static bool find_option(const Settings *settings, int index, Option *option)
 {
     static const char prefix[] = "precond";
     option->info = (strata_setting_info){.size = sizeof option->info};
@@ -22,7 +27,8 @@ static bool find_option(int index, Option *option)
         return false;
     }
     const char *rest = option->info.key + strlen(prefix);
-    snprintf(option->name, sizeof option->name, "-pc_strata_%s", *rest == '.' ? rest + 1 : "type");
+    snprintf(option->name, sizeof option->name, "%s%s", settings->stem,
+             *rest == '.' ? rest + 1 : "type");
     return true;
 }
 
@@ -31,17 +37,29 @@ static int setting_count(void)
     return (int)PetscMin(strata_settings_count(), MOST_SETTINGS);
 }
 
-Settings settings_default(void)
+Settings settings_default(const char *stem, const char *default_kind)
 {
-    return (Settings){.backend = STRATA_BACKEND_AUTO, .device = -1};
+    return (Settings){.stem = stem,
+                      .default_kind = default_kind,
+                      .backend = STRATA_BACKEND_AUTO,
+                      .device = -1,
+                      .rank_rows = USUAL_RANK_ROWS};
 }
 
 strata_context_options settings_place(const Settings *settings)
 {
+    int64_t device = settings->device;
+    if (device == -1 && settings->backend != STRATA_BACKEND_CPU) {
+        int rank = 0;
+        int size = 1;
+        MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
+        MPI_Comm_size(PETSC_COMM_WORLD, &size);
+        device = device_for_rank(rank, size, strata_device_count());
+    }
     return (strata_context_options){.size = sizeof(strata_context_options),
                                     .backend = (strata_backend)settings->backend,
-                                    .use_device = settings->device != -1,
-                                    .device = settings->device != -1 ? settings->device : 0};
+                                    .use_device = device != -1,
+                                    .device = device != -1 ? device : 0};
 }
 
 /* The fewest of 15 or 17 digits that read back. */
@@ -91,15 +109,25 @@ static PetscErrorCode read_value(OptionItems PetscOptionsObject, const Option *o
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* One of the plug-in's own. */
+static Option own_option(const Settings *settings, const char *name)
+{
+    Option option = {0};
+    snprintf(option.name, sizeof option.name, "%s%s", settings->stem, name);
+    return option;
+}
+
 static PetscErrorCode read_text(OptionItems PetscOptionsObject, Settings *settings)
 {
     char text[TEXT_BYTES] = "";
     PetscBool given = PETSC_FALSE;
     PetscFunctionBegin;
-    PetscCall(PetscOptionsString("-pc_strata_settings", "Settings as text, such as precond=ilu",
-                                 NULL, "", text, sizeof text, &given));
+    PetscCall(PetscOptionsString(own_option(settings, "settings").name,
+                                 "Settings as text, such as precond=ilu", NULL, "", text,
+                                 sizeof text, &given));
     PetscCheck(strlen(text) + 1 < sizeof text, PETSC_COMM_SELF, PETSC_ERR_ARG_OUTOFRANGE,
-               "Strata: -pc_strata_settings is past the limit of %d characters", TEXT_BYTES - 2);
+               "Strata: %ssettings is past the limit of %d characters", settings->stem,
+               TEXT_BYTES - 2);
     if (given) {
         memcpy(settings->text, text, sizeof text);
     }
@@ -116,65 +144,109 @@ PetscErrorCode settings_read(OptionItems PetscOptionsObject, Settings *settings,
         Option option;
         char value[VALUE_BYTES] = "";
         PetscBool given = PETSC_FALSE;
-        if (find_option(k, &option)) {
+        if (find_option(settings, k, &option)) {
             PetscCall(read_value(PetscOptionsObject, &option, value, &given));
         }
         if (given) {
             memcpy(settings->values[k], value, sizeof value);
         }
     }
-    PetscCall(PetscOptionsEList("-pc_strata_backend", "Where to compute", NULL, backends, 3,
-                                backends[settings->backend], &settings->backend, NULL));
-    PetscCall(PetscOptionsInt("-pc_strata_device",
-                              "The CUDA device for a host matrix; -1 is the current one", NULL,
-                              settings->device, &settings->device, NULL));
+    PetscCall(PetscOptionsEList(own_option(settings, "backend").name, "Where to compute", NULL,
+                                backends, 3, backends[settings->backend], &settings->backend,
+                                NULL));
+    PetscCall(PetscOptionsInt(
+        own_option(settings, "device").name,
+        "The CUDA device for a host matrix; -1 spreads a node's ranks over its GPUs", NULL,
+        settings->device, &settings->device, NULL));
+    PetscCall(PetscOptionsBoundedInt(
+        own_option(settings, "rank_rows").name,
+        "Multigrid's levels move to fewer ranks, so that each has about so many rows", NULL,
+        settings->rank_rows, &settings->rank_rows, NULL, 1));
     PetscOptionsHeadEnd();
     *changed = memcmp(&before, settings, sizeof before) != 0;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* Adds a word for a key that the user has left alone, if it applies. The library is the judge: it
- * refuses a key that is given twice, or that does not apply. */
-static void add_default(JoinedSettings *joined, const char *key, const char *value)
+/* The library is the judge: it refuses a key that is given twice, or that does not apply. */
+static void add_if_accepted(SettingsText *text, const char *key, const char *value)
 {
-    const size_t used = strlen(joined->text);
-    snprintf(joined->text + used, sizeof joined->text - used, " %s=%s", key, value);
-    if (strata_settings_check(joined->text, NULL) != STRATA_OK) {
-        joined->text[used] = '\0';
+    const size_t used = strlen(text->words);
+    snprintf(text->words + used, sizeof text->words - used, " %s=%s", key, value);
+    if (strata_settings_check(text->words, NULL) != STRATA_OK) {
+        text->words[used] = '\0';
     }
 }
 
-static bool accepts(const JoinedSettings *joined, const char *word)
+void settings_add_default(SettingsText *text, const char *key, PetscInt value)
 {
-    JoinedSettings tried = *joined;
-    const size_t used = strlen(tried.text);
-    snprintf(tried.text + used, sizeof tried.text - used, " %s", word);
-    return strata_settings_check(tried.text, NULL) == STRATA_OK;
+    char digits[VALUE_BYTES];
+    print_real((double)value, digits);
+    add_if_accepted(text, key, digits);
 }
 
-void settings_join(const Settings *settings, PetscInt block_size, JoinedSettings *joined)
+PetscErrorCode settings_join(const Settings *settings, SettingsText *text)
 {
+    char *words = text->words;
+    const char *normal_form = NULL;
     bool names_kind = false;
-    size_t used = (size_t)snprintf(joined->text, sizeof joined->text, "%s%s", settings->text,
+    PetscFunctionBegin;
+    size_t used = (size_t)snprintf(words, sizeof text->words, "%s%s", settings->text,
                                    strchr(settings->text, '#') != NULL ? "\n" : "");
-    for (int k = 0; k < setting_count() && used < sizeof joined->text; k++) {
+    for (int k = 0; k < setting_count() && used < sizeof text->words; k++) {
         Option option;
-        if (settings->values[k][0] != '\0' && find_option(k, &option)) {
-            used += (size_t)snprintf(joined->text + used, sizeof joined->text - used, " %s=%s",
+        if (settings->values[k][0] != '\0' && find_option(settings, k, &option)) {
+            used += (size_t)snprintf(words + used, sizeof text->words - used, " %s=%s",
                                      option.info.key, settings->values[k]);
             names_kind |= strcmp(option.info.key, "precond") == 0;
         }
     }
     if (!names_kind && settings->text[0] == '\0') {
-        snprintf(joined->text + used, sizeof joined->text - used, " precond=%s", default_kind);
+        snprintf(words + used, sizeof text->words - used, " precond=%s", settings->default_kind);
     } else {
-        add_default(joined, "precond", default_kind);
+        add_if_accepted(text, "precond", settings->default_kind);
     }
-    char size[VALUE_BYTES];
-    print_real((double)block_size, size);
-    /* The kinds that divide by a diagonal go by blocks only if they are told to. */
-    if (block_size > 1 && !accepts(joined, "precond.pivot_threshold=0")) {
-        add_default(joined, "precond.unknowns_per_node", size);
+    STRATA_CALL(strata_settings_check(words, &normal_form));
+    PetscCall(PetscStrncpy(words, normal_form, sizeof text->words));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* The word that starts with `start` and then has one of `ends`, or the end of the text. */
+static const char *find_word(const SettingsText *text, const char *start, const char *ends)
+{
+    for (const char *word = text->words; *word != '\0'; word += strspn(word, " ")) {
+        if (strncmp(word, start, strlen(start)) == 0 && strchr(ends, word[strlen(start)]) != NULL) {
+            return word;
+        }
+        word += strcspn(word, " ");
+    }
+    return NULL;
+}
+
+bool settings_say(const SettingsText *text, const char *word)
+{
+    return find_word(text, word, " ") != NULL;
+}
+
+/* The text has a point, whatever the application's locale has. */
+double settings_number(const SettingsText *text, const char *key, double usual)
+{
+    const char *word = find_word(text, key, "=");
+    if (word == NULL) {
+        return usual;
+    }
+    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
+    const char *digits = word + strlen(key) + 1;
+    char *end = NULL;
+    const double number = strtod_l(digits, &end, plain);
+    freelocale(plain);
+    return end > digits ? number : usual;
+}
+
+void settings_remove(SettingsText *text, const char *key)
+{
+    char *word = (char *)find_word(text, key, "=");
+    if (word != NULL) {
+        memset(word, ' ', strcspn(word, " "));
     }
 }
 
@@ -182,28 +254,29 @@ PetscErrorCode settings_view(const Settings *settings, PetscViewer viewer)
 {
     PetscFunctionBegin;
     if (settings->text[0] != '\0') {
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  -pc_strata_settings %s\n", settings->text));
+        PetscCall(
+            PetscViewerASCIIPrintf(viewer, "  %ssettings %s\n", settings->stem, settings->text));
     }
     for (int k = 0; k < setting_count(); k++) {
         Option option;
-        if (!find_option(k, &option)) {
+        if (!find_option(settings, k, &option)) {
             continue;
         }
         const bool is_default_kind =
             strcmp(option.info.key, "precond") == 0 && settings->text[0] == '\0';
         if (settings->values[k][0] != '\0' || is_default_kind) {
-            PetscCall(PetscViewerASCIIPrintf(viewer, "  %s %s\n", option.name,
-                                             settings->values[k][0] != '\0' ? settings->values[k]
-                                                                            : default_kind));
+            PetscCall(PetscViewerASCIIPrintf(
+                viewer, "  %s %s\n", option.name,
+                settings->values[k][0] != '\0' ? settings->values[k] : settings->default_kind));
         }
     }
     if (settings->backend != STRATA_BACKEND_AUTO) {
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  -pc_strata_backend %s\n",
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  %sbackend %s\n", settings->stem,
                                          backends[settings->backend]));
     }
     if (settings->device != -1) {
-        PetscCall(
-            PetscViewerASCIIPrintf(viewer, "  -pc_strata_device %d\n", (int)settings->device));
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  %sdevice %d\n", settings->stem,
+                                         (int)settings->device));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -13,17 +13,20 @@ typedef struct {
     Vec x;
 } Run;
 
-/* With -empty_rank, rank 1 has no rows. */
+/* With -empty_rank, rank 1 has no rows, or those that -its_rows gives it. */
 static PetscErrorCode count_local_rows(PetscInt *rows)
 {
     int rank = 0;
     int ranks = 0;
     PetscBool one_is_empty = PETSC_FALSE;
+    PetscInt few = 0;
     PetscCallMPI(MPI_Comm_rank(PETSC_COMM_WORLD, &rank));
     PetscCallMPI(MPI_Comm_size(PETSC_COMM_WORLD, &ranks));
     PetscCall(PetscOptionsHasName(NULL, NULL, "-empty_rank", &one_is_empty));
     const int sharers = one_is_empty ? ranks - 1 : ranks;
-    *rows = one_is_empty && rank == 1 ? 0 : (ROWS / sharers) + (rank == 0 ? ROWS % sharers : 0);
+    PetscCall(PetscOptionsGetInt(NULL, NULL, "-its_rows", &few, NULL));
+    const PetscInt rest = ROWS - few;
+    *rows = one_is_empty && rank == 1 ? few : rest / sharers + (rank == 0 ? rest % sharers : 0);
     return 0;
 }
 
@@ -82,6 +85,46 @@ static PetscErrorCode solve(Run *run, const char *step, PetscErrorCode (*solver)
                        KSPConvergedReasons[reason], (int)iterations, (double)norm);
 }
 
+/* The preconditioner on b and 2 b at once. It prints their norm over what one apply predicts. */
+static PetscErrorCode apply_to_block(Run *run)
+{
+    Mat sides = NULL;
+    Mat solutions = NULL;
+    PetscInt rows = 0;
+    PetscReal norm = 0;
+    PetscCall(VecGetLocalSize(run->b, &rows));
+    PetscCall(MatCreateDense(PETSC_COMM_WORLD, rows, PETSC_DECIDE, ROWS, 2, NULL, &sides));
+    PetscCall(MatDuplicate(sides, MAT_DO_NOT_COPY_VALUES, &solutions));
+    for (PetscInt j = 0; j < 2; j++) {
+        Vec side = NULL;
+        PetscCall(MatDenseGetColumnVecWrite(sides, j, &side));
+        PetscCall(VecCopy(run->b, side));
+        PetscCall(VecScale(side, (PetscReal)(j + 1)));
+        PetscCall(MatDenseRestoreColumnVecWrite(sides, j, &side));
+    }
+    PC pc = NULL;
+    PetscReal single = 0;
+    PetscCall(KSPGetPC(run->ksp, &pc));
+    PetscCall(PCMatApply(pc, sides, solutions));
+    PetscCall(MatNorm(solutions, NORM_FROBENIUS, &norm));
+    PetscCall(PCApply(pc, run->b, run->x));
+    PetscCall(VecNorm(run->x, NORM_2, &single));
+    PetscCall(MatDestroy(&sides));
+    PetscCall(MatDestroy(&solutions));
+    return PetscPrintf(PETSC_COMM_WORLD, "solved %s block RATIO 0 %.12e\n", run->prefix,
+                       (double)(norm / single / PetscSqrtReal(5)));
+}
+
+/* The set-up is expected to fail, and each rank tells how it did. */
+static PetscErrorCode survive(Run *run)
+{
+    PetscCall(PetscPushErrorHandler(PetscReturnErrorHandler, NULL));
+    const PetscErrorCode code = KSPSetUp(run->ksp);
+    PetscCall(PetscPopErrorHandler());
+    PetscCall(PetscSynchronizedPrintf(PETSC_COMM_WORLD, "survived %d\n", (int)code));
+    return PetscSynchronizedFlush(PETSC_COMM_WORLD, PETSC_STDOUT);
+}
+
 /* These two remember a block's failure for good, whatever the block's preconditioner is. */
 static PetscErrorCode clear_outer_failure(KSP ksp)
 {
@@ -109,7 +152,19 @@ static PetscErrorCode change_and_solve(Run *run)
     PetscCall(PetscOptionsHasName(NULL, run->prefix, "-bad_start", &starts_badly));
     PetscCall(starts_badly ? break_and_mend(run, 4, (const char *[]){"start", "first"})
                            : solve(run, "first", KSPSolve));
-    PetscCall(solve(run, "transposed", KSPSolveTranspose));
+    /* PETSc has no transposed solve with a symmetric application. */
+    PetscBool is_plain = PETSC_FALSE;
+    PetscCall(PetscOptionsHasName(NULL, run->prefix, "-no_transpose", &is_plain));
+    PetscCall(solve(run, "transposed", is_plain ? KSPSolve : KSPSolveTranspose));
+    PetscCall(apply_to_block(run));
+    PetscBool is_nudged = PETSC_FALSE;
+    PetscCall(PetscOptionsHasName(NULL, run->prefix, "-nudge", &is_nudged));
+    if (is_nudged) {
+        PetscCall(MatScale(run->a, 3));
+        PetscCall(MatShift(run->a, 0.01));
+        PetscCall(solve(run, "nudged", KSPSolve));
+        PetscCall(MatScale(run->a, 1.0 / 3));
+    }
 
     /* For a device matrix this changes the device's values alone. Without the scaling, PETSc would
      * not notice that a parallel matrix has changed. */
@@ -169,7 +224,9 @@ static PetscErrorCode perform(const char *prefix)
     PetscCall(KSPSetOptionsPrefix(run.ksp, prefix));
     PetscCall(KSPSetOperators(run.ksp, run.a, run.a));
     PetscCall(KSPSetFromOptions(run.ksp));
-    PetscCall(change_and_solve(&run));
+    PetscBool must_fail = PETSC_FALSE;
+    PetscCall(PetscOptionsHasName(NULL, prefix, "-survive", &must_fail));
+    PetscCall(must_fail ? survive(&run) : change_and_solve(&run));
     PetscCall(change_option(&run));
     PetscCall(KSPDestroy(&run.ksp));
     PetscCall(VecDestroy(&run.x));

@@ -1,24 +1,14 @@
 """The plug-in against PETSc's own preconditioners, in a program that knows nothing of Strata.
 
 usage: plugin.py APPLICATION PLUGIN [TEST...]
-STRATA_TEST_DEVICE=gpu insists on the GPU, and adds aijcusparse matrices.
 """
 
-import os
 import re
-import subprocess
 import sys
-import tempfile
 import unittest
-from typing import NamedTuple
 
-APPLICATION, PLUGIN = map(os.path.abspath, sys.argv[1:3])
-ON_GPU = os.environ.get("STRATA_TEST_DEVICE") == "gpu"
-MATRIX_TYPES = ["aij", "aijcusparse"] if ON_GPU else ["aij"]
+from running import CG, GOOD_STEPS, MATRIX_TYPES, ON_GPU, WIND, PluginTest, launch
 
-GOOD_STEPS = ["first", "transposed", "values", "lagged", "pattern", "replaced"]
-WIND = "-wind 0.4"
-CG = "-ksp_type cg"
 BJACOBI_ILU = "-pc_type bjacobi -sub_pc_type ilu"
 # Strata's options, and PETSc's for the same preconditioner.
 TWINS = [
@@ -41,40 +31,7 @@ TWINS = [
 ]
 
 
-class Solve(NamedTuple):
-    reason: str
-    iterations: int
-    norm: float
-
-
-def launch(runs: list[str], ranks: int = 1, *flags: str) -> subprocess.CompletedProcess[str]:
-    """Runs the application once. Run k has the options runs[k], under the prefix rk_."""
-    lines = ["-runs " + ",".join(f"r{k}_" for k in range(len(runs)))]
-    for k, options in enumerate(runs):
-        lines += [f"-r{k}_{option}" for option in re.split(r" -(?=[a-z])", f" {options}")[1:]]
-    with tempfile.NamedTemporaryFile("w") as file:
-        print(*lines, sep="\n", file=file, flush=True)
-        command = ["mpiexec", "-n", str(ranks), APPLICATION, "-dll_append", PLUGIN, *flags]
-        command += ["-options_file", file.name, "-malloc_dump"]
-        return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
-
-
-class Plugin(unittest.TestCase):
-    def output(self, runs: list[str], ranks: int = 1, *flags: str) -> str:
-        done = launch(runs, ranks, *flags)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertNotRegex(done.stdout, r"\d bytes", "PETSc lists memory that was not freed")
-        return done.stdout
-
-    def solves(self, runs: list[str], ranks: int = 1, *flags: str) -> list[dict[str, Solve]]:
-        found: dict[str, dict[str, Solve]] = {}
-        for line in self.output(runs, ranks, *flags).splitlines():
-            if line.startswith("solved "):
-                _, prefix, step, reason, iterations, norm = line.split()
-                found.setdefault(prefix, {})[step] = Solve(reason, int(iterations), float(norm))
-        self.assertEqual(len(found), len(runs))
-        return list(found.values())
-
+class Plugin(PluginTest):
     def compare_twins(self, ranks: int, *flags: str) -> None:
         runs = []
         for ours, theirs in TWINS:
@@ -156,9 +113,9 @@ class Plugin(unittest.TestCase):
             for setting, solves in zip(settings, runs, strict=True):
                 with self.subTest(setting, matrix=name):
                     failed = {step for step in solves if solves[step].reason != "CONVERGED_RTOL"}
-                    self.assertEqual(failed, {"start", "pivot"})
+                    self.assertEqual(failed, {"start", "pivot", "block"})
                     self.assertEqual(solves["start"].reason, "DIVERGED_PC_FAILED")
-                    for step in solves.keys() - failed:
+                    for step in solves.keys() - failed - {"block"}:
                         self.assertAlmostEqual(solves[step].norm / runs[0][step].norm, 1, 3)
             # The last two say the same, and no others do.
             self.assertEqual(runs[-1], runs[-2])
@@ -186,9 +143,73 @@ class Plugin(unittest.TestCase):
         text = self.output(["-pc_type strata -pc_strata_fill 2 -ksp_view"])
         self.assertIn("settings: precond=ilu precond.fill=2\n", text)
 
+    def test_block_formats(self) -> None:
+        for ranks in 1, 2:
+            runs = [f"-mat_type baij -mat_block_size 2 {WIND} {BJACOBI_ILU}"]
+            runs += [f"-mat_type baij -mat_block_size 2 {WIND} -pc_type strata"]
+            runs += [
+                f"-pc_type strata -pc_strata_type {kind} {CG} -mat_type {name}"
+                for kind in ("ic", "amg")
+                for name in ("aij", "sbaij")
+            ]
+            theirs, ours, *symmetric = self.solves(runs, ranks)
+            for step in "first", "values", "pattern", "replaced":
+                self.assertEqual(ours[step].iterations, theirs[step].iterations)
+                for full, halved in symmetric[:2], symmetric[2:]:
+                    self.assertEqual(halved[step].iterations, full[step].iterations)
+            self.assert_solves_alike(ours, theirs)
+
+    def test_every_kind_serves_each_way_of_applying(self) -> None:
+        kinds = ["none", "jacobi", "ilu", "ic", "dilu", "chebyshev", "amg", "direct"]
+        kinds += ["ilu -pc_strata_unknowns_per_node 2", "cpr -mat_block_size 2"]
+        ways = ["", "-ksp_pc_side symmetric -no_transpose", "-ksp_type bicg"]
+        runs = [f"-pc_type strata -pc_strata_type {kind} {way}" for kind in kinds for way in ways]
+        for ranks in 1, 2:
+            wanted, *seen = self.solves(["-pc_type jacobi", *runs], ranks, "-options_left", "0")
+            for options, solves in zip(runs, seen, strict=True):
+                with self.subTest(options, ranks=ranks):
+                    self.assert_solves_alike(solves, wanted)
+
+    def test_the_halves_of_a_symmetric_application_are_petscs(self) -> None:
+        """QCG relies on the two being each other's transposes."""
+        common = "-ksp_pc_side symmetric -no_transpose"
+        for ours, theirs in ("ic", "icc"), ("jacobi", "jacobi"):
+            runs = [
+                f"{common} -pc_type strata -pc_strata_type {ours}",
+                f"{common} -pc_type {theirs}",
+            ]
+            seen, wanted = (solves["first"] for solves in self.solves(runs))
+            self.assertEqual(seen.iterations, wanted.iterations)
+            self.assertAlmostEqual(seen.norm / wanted.norm, 1, 10)
+
+    def test_the_direct_solver_as_a_package(self) -> None:
+        common = "-ksp_type preonly -pc_factor_mat_solver_type strata"
+        formats = [*MATRIX_TYPES, "baij -mat_block_size 2"]
+        runs = [f"{common} -pc_type lu {WIND} -mat_type {name}" for name in formats]
+        runs += [f"{common} -pc_type cholesky -mat_type {name}" for name in (*formats, "sbaij")]
+        exact = [f"-ksp_type preonly -pc_type lu {wind}" for wind in (WIND, "")]
+        windy, still, *seen = self.solves(exact + runs)
+        for options, solves in zip(runs, seen, strict=True):
+            with self.subTest(options):
+                wanted = windy if WIND in options else still
+                self.assert_solves_alike(solves, wanted, set(GOOD_STEPS) - {"lagged"})
+                self.assertAlmostEqual(solves["first"].norm / wanted["first"].norm, 1, 11)
+                # Unlike PETSc's own, it exchanges rows.
+                self.assertEqual(solves["pivot"].reason, "CONVERGED_ITS")
+        text = self.output([f"{runs[0]} -mat_strata_ordering natural -ksp_view"])
+        self.assertIn("package used to perform factorization: strata", text)
+        self.assertIn("settings: precond=lu precond.ordering=natural", text)
+
+    def test_levels_are_chosen_again_only_when_the_couplings_have_moved(self) -> None:
+        options = "-pc_type strata -pc_strata_type amg -nudge -ksp_view"
+        for ranks in 1, 2:
+            counts = re.findall(r"analyses: (\d+)", self.output([options], ranks))
+            # The solves are the first, the transposed one, the nudged one and that with new values.
+            self.assertEqual(counts[:4], ["1", "1", "1", "2"])
+
     def test_refusals(self) -> None:
         causes = {
-            "-mat_type baij": "Strata takes AIJ matrices, and this one is seqbaij",
+            "-mat_type dense": "Strata takes AIJ, BAIJ and SBAIJ matrices, and this one is seqdense",
             "-pc_strata_type qr": "none jacobi ilu ic",
             "-pc_strata_pivot_threshold -1": "pivot_threshold is -1",
             "-pc_strata_fill 3 -pc_strata_fill_limit 2000": "fill_limit",

@@ -1,7 +1,6 @@
 #include "multigrid/aggregation.h"
 
 #include "core/builder.h"
-#include "multigrid/aggregates.h"
 #include "multigrid/galerkin.h"
 
 typedef struct {
@@ -52,14 +51,20 @@ static strata_status add_transpose(Arena *scratch, const GridLevel *fine, Sparse
     return STRATA_OK;
 }
 
+strata_status scalar_find_aggregates(Aggregates *aggregates, Arena *arena, const GridLevel *level)
+{
+    aggregates->view = level->view;
+    if (level->view.is_unsymmetric) {
+        TRY(add_transpose(aggregates->scratch, level, &aggregates->view.a));
+    }
+    return aggregates_find(aggregates, arena);
+}
+
 static strata_status aggregate(Aggregation *aggregation, int64_t most_entries, GridLevel *coarse)
 {
     const GridLevel *fine = &aggregation->fine;
     Aggregates *aggregates = &aggregation->aggregates;
-    if (fine->view.is_unsymmetric) {
-        TRY(add_transpose(&aggregation->scratch, fine, &aggregates->view.a));
-    }
-    TRY(aggregates_find(aggregates, &aggregation->lasting));
+    TRY(scalar_find_aggregates(aggregates, &aggregation->lasting, fine));
     if (!is_coarse_enough(aggregates->count, fine->view.a.csr.rows)) {
         return STRATA_OK;
     }
@@ -77,8 +82,8 @@ static strata_status coarsen(Arena *arena, const CoarseningRule *rule, GridLevel
     const Arena empty = {.context = arena->context};
     Aggregation aggregation = {
         .fine = *fine, .scratch = empty, .lasting = empty, .products = empty};
-    aggregation.aggregates = (Aggregates){
-        .scratch = &aggregation.scratch, .view = fine->view, .work.strong_part = rule->strength};
+    aggregation.aggregates =
+        (Aggregates){.scratch = &aggregation.scratch, .work.strong_part = rule->strength};
     const strata_status status = aggregate(&aggregation, most_entries, coarse);
     if (coarse->view.a.csr.rows > 0) {
         *fine = aggregation.fine;

@@ -5,8 +5,12 @@
 #ifndef STRATA_MULTIGRID_AGGREGATION_H
 #define STRATA_MULTIGRID_AGGREGATION_H
 
+#include "multigrid/aggregates.h"
 #include "multigrid/parts.h"
 
 extern const Coarsener smoothed_aggregation;
+
+/* aggregates_find for the rows of a level whose weights are known. */
+strata_status scalar_find_aggregates(Aggregates *aggregates, Arena *arena, const GridLevel *level);
 
 #endif

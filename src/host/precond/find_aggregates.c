@@ -1,9 +1,11 @@
 /* Multigrid's aggregation as a call of its own. */
+#include "common/statistics.h"
 #include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/matrix.h"
 #include "matrix/nodes.h"
+#include "multigrid/aggregation.h"
 #include "multigrid/nodal.h"
 
 #include <inttypes.h>
@@ -22,12 +24,20 @@ static strata_status check_diagonal(const strata_matrix *a)
 }
 
 /* A level with a log is the caller's own matrix, which the passes do not write. */
-static strata_status weigh(Arena *scratch, const strata_matrix *a, GridLevel *level)
+static strata_status weigh(Arena *scratch, const strata_matrix *a, bool heeds_symmetry,
+                           GridLevel *level)
 {
     const Sparse sparse = sparse_of(a);
+    ValueStatistics statistics = {0};
+    if (heeds_symmetry) {
+        TRY(a->context->backend->values->measure(a->context, sparse.type, sparse.csr, sparse.values,
+                                                 &statistics));
+    }
     level->view = (Level){.a = sparse,
                           .noise = arena_values(scratch, sparse.type, sparse.csr.rows),
-                          .log = ARENA_ARRAY(scratch, PivotLog, 1)};
+                          .log = ARENA_ARRAY(scratch, PivotLog, 1),
+                          .is_unsymmetric = statistics.non_hermitian_past_rounding &&
+                                            statistics.asymmetric_past_rounding};
     TRY(level_create(scratch, level));
     TRY(device_fill(a->context, level->view.log, 0, sizeof(PivotLog)));
     return level_weigh(a->context, level);
@@ -36,10 +46,9 @@ static strata_status weigh(Arena *scratch, const strata_matrix *a, GridLevel *le
 static strata_status group(const strata_matrix *a, int32_t block_size, Aggregates *found)
 {
     GridLevel level = {0};
-    TRY(weigh(found->scratch, a, &level));
+    TRY(weigh(found->scratch, a, block_size == 1, &level));
     if (block_size == 1) {
-        found->view = level.view;
-        return aggregates_find(found, found->scratch);
+        return scalar_find_aggregates(found, found->scratch, &level);
     }
     CoarseningRule rule = {.block_size = block_size};
     TRY(pattern_graph(a->pattern, block_size, &rule.graph));

@@ -9,10 +9,12 @@ static int32_t *aggregates_of(const strata_matrix *a, int32_t nodes, int32_t blo
     return aggregates;
 }
 
-TEST_EACH(they_are_those_of_the_first_coarse_level, EVERYWHERE, 2)
+TEST_EACH(they_are_those_of_the_first_coarse_level, EVERYWHERE, 3)
 {
-    const Physics system = physics(run == 0 ? "porous" : "beam", run == 0 ? 12 : 4, 0);
-    const int32_t block_size = run == 0 ? 1 : 3;
+    static const char *const names[] = {"porous", "recirculating", "beam"};
+    const int32_t sizes[] = {12, 40, 4};
+    const Physics system = physics(names[run], sizes[run], 0);
+    const int32_t block_size = run < 2 ? 1 : 3;
     const int32_t nodes = system.csr.rows / block_size;
     const strata_matrix *a = matrix_with_facts(system);
     strata_multigrid_info info = {.size = sizeof info};
@@ -20,7 +22,7 @@ TEST_EACH(they_are_those_of_the_first_coarse_level, EVERYWHERE, 2)
 
     int64_t count = 0;
     const int32_t *aggregates = aggregates_of(a, nodes, block_size, 0, &count);
-    ASSERT_EQUAL(count * (run == 0 ? 1 : 6), info.rows[1]);
+    ASSERT_EQUAL(count * (run < 2 ? 1 : 6), info.rows[1]);
     bool *is_used = HOST_ARRAY(bool, count);
     int64_t used = 0;
     for (int32_t node = 0; node < nodes; node++) {
