@@ -8,6 +8,7 @@ from pathlib import Path
 
 import applications
 import direct
+import ranks
 import tables
 from chart import Chart
 from results import ResultsError, Row, read
@@ -45,6 +46,7 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
         "direct": lambda: direct.table(part("direct")),
         "python": lambda: python.peers(part("python")),
         "calls": lambda: python.calls(part("calls")),
+        "ranks": lambda: ranks.table(part("ranks")),
         "time loop": lambda: applications.time_loop(part("time-loop")),
         "crossover": lambda: tables.crossover(part("crossover")),
         "files": lambda: tables.files(part("files")),

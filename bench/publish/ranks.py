@@ -1,0 +1,20 @@
+"""Sets out multigrid's counts under PETSc as a Markdown table."""
+
+from results import Row
+from tables import markdown
+
+
+def table(rows: list[Row]) -> str:
+    runs: dict[tuple[str, str], list[Row]] = {}
+    for row in rows:
+        runs.setdefault((row["matrix"], row["scaling"]), []).append(row)
+
+    def line(problem: str, run: list[Row]) -> list[str]:
+        sizes = " to ".join(dict.fromkeys(f"{row['rows']:,}" for row in (run[0], run[-1])))
+        counts = [str(row["iterations"]) if row["converged"] else "fails" for row in run]
+        traffic = [str(run[-1]["messages"]), f"{run[-1]['bytes'] / 1e6:.2f}"]
+        return [f"`{problem}`", sizes, *counts, *traffic]
+
+    ranks = [str(row["ranks"]) for row in next(iter(runs.values()))]
+    lines = [line(problem, run) for (problem, _), run in runs.items()]
+    return markdown([["Problem", "Rows", *ranks, "Messages", "MB"], *lines])
