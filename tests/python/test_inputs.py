@@ -113,7 +113,14 @@ def test_what_else_numpy_holds():
     for array in a.data, a.indices, a.indptr, b:
         array.flags.writeable = False
     unaligned = np.frombuffer(b"\0" + b.tobytes(), offset=1)
-    for given in b, b.astype(">f8"), b[::-1].copy()[::-1], unaligned, b.tolist():
+    for given in (
+        b,
+        b.astype(">f8"),
+        b[::-1].copy()[::-1],
+        unaligned,
+        b.tolist(),
+        scipy.sparse.coo_array(b),
+    ):
         assert_solves(a, strata.solve(a, given), b)
     assert_solves(a, strata.solve(a, np.broadcast_to(2.0, 36)), np.full(36, 2.0))
 

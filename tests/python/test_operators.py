@@ -29,7 +29,7 @@ def test_sparse_algebra(kind, dtype):
     ours, theirs = strata.Matrix(kind.matrix(a)), kind.matrix(b)
     assert_same(ours @ theirs, a @ b)
     assert_same(ours + theirs, a + b)
-    assert_same(2 * ours.T - ours.H * 0.5j, 2 * a.T - a.T.conj() * 0.5j)
+    assert_same(2 * ours.T - ours.H * 1j / 2, 2 * a.T - a.T.conj() * 0.5j)
     assert_same(-ours.submatrix([5, 0], range(7)), -a[[5, 0]][:, :7])
     with pytest.raises(ValueError, match="36 x 36.* 2 x 7"):
         ours + ours.submatrix([5, 0], range(7))
@@ -86,6 +86,14 @@ def test_a_complete_factorization_is_an_inverse(kind, dtype):
     assert_solves(a, kind.host(m @ kind.array(b)), b)
     m.update(kind.matrix(2 * a))
     assert_solves(2 * a.T.conj(), kind.host(m.rmatmat(kind.array(b))), b)
+
+
+def test_a_preconditioner_is_multigrid_unless_another_is_named():
+    for text, kind in ("precond.cycle=w # precond=ilu", "amg"), ("PRECOND = ic", "ic"):
+        assert (
+            strata.Preconditioner(laplacian(4), settings=text).settings.split()[0]
+            == f"precond={kind}"
+        )
 
 
 def test_operators_combine_as_scipys_do():

@@ -32,7 +32,7 @@ def test_a_reports_settings_repeat_the_solve():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"rtl": 1}, "nearest is rtol"),
+        ({"rtl": 1}, "^there is no setting .* nearest is rtol"),
         ({"method": "cg rtol=1"}, "not a number"),
         ({"precond": "ilu#"}, "not a number"),
         ({"settings": "rtol=1\0x"}, "null"),

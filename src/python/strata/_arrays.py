@@ -1,6 +1,6 @@
 """Dense arrays. Each array library has one adapter, and the extension reads them all by DLPack.
 
-No library but NumPy is imported here: a program that has one of its arrays has imported it.
+No library but NumPy and SciPy is imported here: a program that has one of its arrays has imported it.
 """
 
 import sys
@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 
 from . import _native
 from ._devices import HOST, context_on
@@ -50,7 +51,8 @@ class Library:
 
     def adopt(self, array: Array) -> Array:
         """What the other methods take: it has a shape, and can be transposed and conjugated."""
-        return np.asarray(array)
+        is_sparse: bool = scipy.sparse.issparse(array)
+        return array.toarray() if is_sparse else np.asarray(array)
 
     def dtype(self, array: Array) -> DType:
         dtype: DType = array.dtype

@@ -312,6 +312,9 @@ class Matrix(Operator):
 
     __rmul__ = __mul__
 
+    def __truediv__(self, divisor: complex) -> Matrix:
+        return self * (1 / divisor)
+
     def __neg__(self) -> Matrix:
         return self * -1
 

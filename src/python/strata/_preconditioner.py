@@ -1,5 +1,6 @@
 """Preconditioners on their own."""
 
+import re
 from typing import Any
 
 from scipy.sparse.linalg import LinearOperator
@@ -65,7 +66,8 @@ class Preconditioner(Snapshot, LinearOperator):
     ) -> None:
         matrix = self._begin(A, options)
         LinearOperator.__init__(self, self.dtype, self.shape)  # type: ignore[call-arg]
-        kind = "amg" if precond is None and not settings else precond
+        is_named = precond is not None or re.search(r"(?im)^[^#]*precond\s*=", settings)
+        kind = precond if is_named else "amg"
         text = settings_text(settings, {"precond": kind, **options})
         self._handle = _native.Precond.create(matrix._handle, self._home.stream(), text)
 

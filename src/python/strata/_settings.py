@@ -1,6 +1,7 @@
 """Keywords as settings text."""
 
 import re
+import reprlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -26,6 +27,8 @@ def settings_text(text: str, keywords: Mapping[str, Any]) -> str:
         if value is not None:
             word = f"{_key_of(keyword)}={value}"
             if not re.fullmatch(r"[\w.]+=[\w.+-]+", word):
-                raise ArgumentError(f"{keyword} is {value!r}, not a number, a flag or a name")
+                raise ArgumentError(
+                    f"{keyword}={reprlib.repr(value)} is not a number, a flag or a name, so it is no setting"
+                )
             words.append(word)
-    return "\n".join([text, " ".join(words)])
+    return "\n".join(filter(None, [text, " ".join(words)]))
