@@ -27,7 +27,7 @@ static strata_status lay_out(Arena *arena, Arena *scratch, SweepPlan *plan, Node
     plan->kind = SWEEP_BY_NODE;
     plan->level_blocks =
         grid_for_levels(arena->context, (double)layout->slice_count / layout->schedule.count,
-                        TUNE("SL", levels_in_flight), LEVEL_BLOCK_SLICES);
+                        levels_in_flight, LEVEL_BLOCK_SLICES);
     return CUDA(launch_lay_out_nodes(arena->context->stream, plan, arrays));
 }
 
