@@ -20,5 +20,4 @@ native_sources = files('native/arrays.cpp', 'native/context.cpp', 'native/matrix
                        'native/module.cpp', 'native/operators.cpp', 'native/solver.cpp')
 subdir('strata')
 
-install_data('launcher.py', rename: 'strata', install_dir: get_option('bindir'),
-             install_mode: 'rwxr-xr-x', install_tag: 'python')
+package_python.install_sources('_strata_command.py', pure: false, install_tag: 'python')
