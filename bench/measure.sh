@@ -24,6 +24,7 @@ measure f32 --type f32 "${apart[@]/#/--skip=}"
 measure c128 --type c128 --op={spmv,sweep,ilu0-setup,ilu0-refactor,spgemm}
 measure applications-c128 --type c128 --op application --no-peer
 measure blocks --op=block-{spmv,ilu0-setup,ilu0-refactor,ilu0-apply}
+measure applications-blocks --op application --no-peer application:{beam,cube,lattice,euler,reservoir}
 measure applications --op application --op application-bare
 measure direct --op=direct-{setup,refactor,solve} --op=cholesky-{refactor,solve} \
     gallery:{grid2d:256,grid2d:1024,grid3d-7:32,grid3d-7:64} application:recirculating \

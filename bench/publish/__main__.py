@@ -41,6 +41,7 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
         ),
         "updates": lambda: tables.updates(part("preconds")),
         "applications": lambda: applications.suite(part("applications")),
+        "block applications": lambda: applications.alone(part("applications-blocks")),
         "blocks": lambda: tables.times(part("blocks")),
         "block means": lambda: tables.means({"f64": part("blocks")}),
         "direct": lambda: direct.table(part("direct")),

@@ -72,7 +72,7 @@ def suite(rows: list[Row]) -> str:
 
 
 def alone(rows: list[Row]) -> str:
-    """For problems that have no facts and no peer."""
+    """For runs with no peer."""
     lines = [
         [f"`{row['matrix']}`", f"{row['rows']:,}", own_cell(row), memory_cell(row)] for row in rows
     ]

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <strata/strata.h>
 
-#if defined(PETSC_USE_REAL_DOUBLE)
+#ifdef PETSC_USE_REAL_DOUBLE
 static const strata_type scalar_type = PetscDefined(USE_COMPLEX) ? STRATA_C128 : STRATA_F64;
 #elif defined(PETSC_USE_REAL_SINGLE)
 static const strata_type scalar_type = PetscDefined(USE_COMPLEX) ? STRATA_C64 : STRATA_F32;

@@ -88,12 +88,12 @@ static PetscErrorCode weigh(const Hierarchy *hierarchy, Level *level, Pivot *piv
  * square is not smoothed, which could make it singular. */
 static PetscErrorCode make_transfers(const Hierarchy *hierarchy, Level *fine, Mat t, bool is_scalar)
 {
-    PetscInt rows = 0;
-    PetscInt columns = 0;
+    PetscInt fine_rows = 0;
+    PetscInt coarse_rows = 0;
     Mat transposed = NULL;
     PetscFunctionBegin;
-    PetscCall(MatGetSize(t, &rows, &columns));
-    if (!has_shrunk(columns, rows)) {
+    PetscCall(MatGetSize(t, &fine_rows, &coarse_rows));
+    if (!has_shrunk(coarse_rows, fine_rows)) {
         PetscCall(MatDuplicate(t, MAT_COPY_VALUES, &fine->p));
         PetscFunctionReturn(PETSC_SUCCESS);
     }

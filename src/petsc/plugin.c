@@ -195,27 +195,37 @@ static PetscErrorCode apply_transposed(PC pc, Vec b, Vec x)
     return apply_op(pc, STRATA_TRANSPOSED, b, x);
 }
 
+/* The columns are copied, since those of a host block are not vectors of a device matrix. */
+static PetscErrorCode apply_by_columns(PC pc, Mat b, Mat x)
+{
+    PetscInt width = 0;
+    Vec in = NULL;
+    Vec out = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatGetSize(b, NULL, &width));
+    PetscCall(MatCreateVecs(pc->pmat, &out, &in));
+    for (PetscInt j = 0; j < width; j++) {
+        Vec column = NULL;
+        PetscCall(MatDenseGetColumnVecRead(b, j, &column));
+        PetscCall(VecCopy(column, in));
+        PetscCall(MatDenseRestoreColumnVecRead(b, j, &column));
+        PetscCall(apply(pc, in, out));
+        PetscCall(MatDenseGetColumnVecWrite(x, j, &column));
+        PetscCall(VecCopy(out, column));
+        PetscCall(MatDenseRestoreColumnVecWrite(x, j, &column));
+    }
+    PetscCall(VecDestroy(&in));
+    PetscCall(VecDestroy(&out));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 static PetscErrorCode apply_dense(PC pc, Mat b, Mat x)
 {
     Plugin *plugin = pc->data;
-    PetscInt width = 0;
-    PetscFunctionBegin;
-    if (!plugin->has_failed && plugin->hierarchy.cycle == NULL) {
-        const Inverse inverse = local_inverse(&plugin->local, STRATA_PLAIN);
-        PetscCall(block_apply_dense(&plugin->local.block, inverse, b, x));
-        PetscFunctionReturn(PETSC_SUCCESS);
-    }
-    PetscCall(MatGetSize(b, NULL, &width));
-    for (PetscInt j = 0; j < width; j++) {
-        Vec in = NULL;
-        Vec out = NULL;
-        PetscCall(MatDenseGetColumnVecRead(b, j, &in));
-        PetscCall(MatDenseGetColumnVecWrite(x, j, &out));
-        PetscCall(apply(pc, in, out));
-        PetscCall(MatDenseRestoreColumnVecWrite(x, j, &out));
-        PetscCall(MatDenseRestoreColumnVecRead(b, j, &in));
-    }
-    PetscFunctionReturn(PETSC_SUCCESS);
+    Local *local = &plugin->local;
+    return plugin->has_failed || plugin->hierarchy.cycle != NULL
+               ? apply_by_columns(pc, b, x)
+               : block_apply_dense(&local->block, local_inverse(local, STRATA_PLAIN), b, x);
 }
 
 static PetscErrorCode need_halves(PC pc)

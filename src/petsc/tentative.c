@@ -75,13 +75,14 @@ static void merge_last_two(Aggregates *aggregates)
 static int64_t choose_ranks(Aggregation rule, int64_t rows, int64_t fine_rows, int64_t active)
 {
     const int64_t enough = PetscMax(rows / rule.rank_rows, 1);
+    const int64_t half = active / 2;
     if (rows == 0 || rows == fine_rows) {
         return 0;
     }
-    if (has_shrunk(rows, fine_rows) || enough <= active / 2) {
+    if (has_shrunk(rows, fine_rows) || enough <= half) {
         return PetscMin(enough, active);
     }
-    return (double)rows <= rule.most_rank_rows * (double)(active / 2) ? active / 2 : 0;
+    return (double)rows <= rule.most_rank_rows * (double)half ? half : 0;
 }
 
 /* *owned is this rank's share of the coarse nodes, or -1 if there is to be no level. The ranks that

@@ -51,8 +51,7 @@ class Library:
 
     def adopt(self, array: Array) -> Array:
         """What the other methods take: it has a shape, and can be transposed and conjugated."""
-        is_sparse: bool = scipy.sparse.issparse(array)
-        return array.toarray() if is_sparse else np.asarray(array)
+        return array.toarray() if scipy.sparse.issparse(array) else np.asarray(array)
 
     def dtype(self, array: Array) -> DType:
         dtype: DType = array.dtype

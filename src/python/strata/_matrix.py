@@ -229,7 +229,7 @@ class Matrix(Operator):
         self._handle.export_csr(stream, *map(library.share, (offsets, columns, values)))
         return values, columns, offsets
 
-    def to_scipy(self) -> scipy.sparse.csr_array[Any]:
+    def to_scipy(self) -> scipy.sparse.csr_array:
         """A copy on the host."""
         return scipy.sparse.csr_array(self._export(NUMPY), shape=self.shape)
 

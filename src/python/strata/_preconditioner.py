@@ -46,7 +46,7 @@ class Snapshot(Operator):
         self._handle.update(self._home.stream(), source._handle)
 
 
-class Preconditioner(Snapshot, LinearOperator):
+class Preconditioner(Snapshot, LinearOperator):  # type: ignore[misc]
     """M, as the `LinearOperator` that applies its inverse. Give it to any iterative solver as `M`.
 
     Args:
@@ -65,7 +65,7 @@ class Preconditioner(Snapshot, LinearOperator):
         self, A: MatrixLike, precond: str | None = None, *, settings: str = "", **options: Any
     ) -> None:
         matrix = self._begin(A, options)
-        LinearOperator.__init__(self, self.dtype, self.shape)  # type: ignore[call-arg]
+        LinearOperator.__init__(self, self.dtype, self.shape)
         is_named = precond is not None or re.search(r"(?im)^[^#]*precond\s*=", settings)
         kind = precond if is_named else "amg"
         text = settings_text(settings, {"precond": kind, **options})

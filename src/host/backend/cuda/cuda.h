@@ -13,11 +13,6 @@
 #include "kernels/common/marks.h"
 #include "kernels/common/primitives.h"
 #include "kernels/triangular/levels.h"
-#include <stdlib.h>
-static inline double TUNE(const char *name, double usual)
-{
-    return getenv(name) ? atof(getenv(name)) : usual;
-}
 
 extern const Backend cuda_backend;
 

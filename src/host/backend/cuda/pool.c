@@ -17,9 +17,6 @@ strata_status pool_create(strata_context *context, size_t device_bytes)
     const struct cudaMemPoolProps properties = {
         .allocType = cudaMemAllocationTypePinned,
         .location = {.type = cudaMemLocationTypeDevice, .id = context->device}};
-    if (TUNE("NOPOOL", 0)) {
-        return CUDA(cudaDeviceGetDefaultMemPool(&pool->handle, 0));
-    }
     return CUDA(cudaMemPoolCreate(&pool->handle, &properties));
 }
 
@@ -111,8 +108,7 @@ void pool_destroy(strata_context *context)
     const cudaError_t waited = context_is_capturing(context)
                                    ? wait_during_capture()
                                    : cudaStreamSynchronize(context->stream);
-    if (waited != cudaSuccess ||
-        (handle != NULL && !TUNE("NOPOOL", 0) && cudaMemPoolDestroy(handle) != cudaSuccess)) {
+    if (waited != cudaSuccess || (handle != NULL && cudaMemPoolDestroy(handle) != cudaSuccess)) {
         cudaGetLastError();
     }
     cudaThreadExchangeStreamCaptureMode(&mode);
