@@ -20,7 +20,7 @@ def main() -> None:
         headers = read_headers(ROOT / "include/strata")
         files = {
             "src/fortran/strata.f90": Module(headers).text(),
-            "docs/api.md": Reference(headers).text(),
+            "docs/reference/api.md": Reference(headers).text(),
         }
     except HeaderError as error:
         sys.exit(str(error))

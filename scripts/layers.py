@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Fails if a file under src includes what its layer may not, or if files include each other in a
-circle. docs/architecture.md describes the layers."""
+circle. docs/internals/architecture.md describes the layers."""
 
 import argparse
 import re

@@ -1,4 +1,4 @@
-"""Writes the Fortran module. docs/fortran.md gives the rules of translation."""
+"""Writes the Fortran module. docs/guide/fortran.md gives the rules of translation."""
 
 import textwrap
 

@@ -10,8 +10,8 @@ INTRODUCTION = """\
 
 <!-- Written by scripts/generate.py. To change it, edit include/strata and run that again. -->
 
-`<strata/strata.h>` includes every header below. [Concepts](concepts.md) shows how the parts
-fit together, and the [Fortran module](fortran.md) has the same names.
+`<strata/strata.h>` includes every header below. [Objects](objects.md) shows how the parts
+fit together, and the [Fortran module](../guide/fortran.md) has the same names.
 """
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from command import DEVICE, CommandTest
 from facts_command import array, coordinate
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "coupled.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/reference/coupled.md"
 EDGE = 12
 CELLS = {(x, y): y * EDGE + x for y in range(EDGE) for x in range(EDGE)}
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))

@@ -8,7 +8,7 @@ from pathlib import Path
 from command import KERSHAW, CommandTest
 
 GRID = "gallery:poisson3d:10"
-MANUAL = Path(__file__).resolve().parents[2] / "docs/settings.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/reference/settings.md"
 
 
 class Settings(CommandTest):

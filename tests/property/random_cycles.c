@@ -25,7 +25,7 @@ PROPERTY(no_preconditioner_changes_nothing, EVERYWHERE, 10)
     check_random_block(&application);
 }
 
-/* W, as docs/multigrid.md defines it. */
+/* W, as docs/internals/multigrid.md defines it. */
 static Value *row_weights(HostCsr csr)
 {
     const Value *diagonal = diagonals(csr, 0, 0).values;

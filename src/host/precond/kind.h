@@ -1,5 +1,5 @@
 /* What a kind of preconditioner provides, and the part of the handle that all kinds share.
- * docs/extending.md tells how to add one. */
+ * docs/internals/extending.md tells how to add one. */
 #ifndef STRATA_PRECOND_KIND_H
 #define STRATA_PRECOND_KIND_H
 

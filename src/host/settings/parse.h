@@ -1,4 +1,4 @@
-/* From text to settings. docs/settings.md has the format. */
+/* From text to settings. docs/reference/settings.md has the format. */
 #ifndef STRATA_SETTINGS_PARSE_H
 #define STRATA_SETTINGS_PARSE_H
 

@@ -3,7 +3,8 @@
  *     x(i) = (alpha b(i) - the sum over j != i of t(i,j) x(j)) / t(i,i)
  *
  * It is level scheduling (Anderson and Saad 1989) without a barrier between the levels: a row polls
- * for the results that it needs (Liu, Li, Hogg, Duff and Vinter 2016). docs/sweeps.md has more.
+ * for the results that it needs (Liu, Li, Hogg, Duff and Vinter 2016).
+ * docs/internals/sweeps.md has more.
  *
  * The triangle is repacked in a form like sliced ELLPACK:
  * - A row's position is its place in an order in which each row depends only on earlier ones.
