@@ -2,7 +2,7 @@
 #include "stress/workload.h"
 #include "support/stream.h"
 
-enum { MIB = 1 << 20, PIECE_BYTES = 2 * MIB, MAX_PIECES = 4096, EDGE = 64 };
+enum { MIB = 1 << 20, PIECE_BYTES = 2 * MIB, MAX_PIECES = 4096 };
 
 /* Memory that someone else holds. The last pieces are small, so that room returns by degrees. */
 typedef struct {
@@ -24,7 +24,6 @@ static void give_all_back(void *hoard)
 
 static Hoard *fill_device(void)
 {
-
     cudaMemPool_t pool = NULL;
     size_t available = 0;
     size_t total = 0;
@@ -44,16 +43,18 @@ static Hoard *fill_device(void)
 }
 
 /* Run alone, this also finds no room to load kernels and to build graphs. */
-TEST(work_fails_cleanly_until_there_is_room, GPU_ONLY)
+TEST_EACH(work_fails_cleanly_until_there_is_room, GPU_ONLY, SIMULATIONS)
 {
+    const Simulation chosen = simulation(run, FOR_FILLING);
     switch_context((strata_context_options){.backend = STRATA_BACKEND_GPU});
     const int64_t held = bytes_held();
     Hoard *hoard = fill_device();
     uint64_t digest = 0;
     int refusals = 0;
     for (;; refusals++) {
-        describe("%d refusals, %d pieces left", refusals, hoard->count);
-        const strata_status status = workload_digest(fixture.context, fixture.type, EDGE, &digest);
+        describe("%s: %d refusals, %d pieces left", chosen.name, refusals, hoard->count);
+        const strata_status status =
+            workload_digest(fixture.context, fixture.type, chosen, &digest);
         ASSERT_EQUAL(bytes_held(), held);
         if (status == STRATA_OK) {
             break;
@@ -67,22 +68,18 @@ TEST(work_fails_cleanly_until_there_is_room, GPU_ONLY)
 
     give_all_back(hoard);
     uint64_t fresh = 0;
-    OK(workload_digest(fixture.context, fixture.type, EDGE, &digest));
+    OK(workload_digest(fixture.context, fixture.type, chosen, &digest));
     switch_context((strata_context_options){.backend = STRATA_BACKEND_GPU});
-    OK(workload_digest(fixture.context, fixture.type, EDGE, &fresh));
+    OK(workload_digest(fixture.context, fixture.type, chosen, &fresh));
     ASSERT_EQUAL(digest, fresh);
 }
 
-static void destroy_workload(void *workload)
+TEST_EACH(what_is_set_up_runs_on_a_full_device, GPU_ONLY, SIMULATIONS)
 {
-    workload_destroy(workload);
-}
-
-TEST(what_is_set_up_runs_on_a_full_device, GPU_ONLY)
-{
+    const Simulation chosen = simulation(run, FOR_FILLING);
     switch_context((strata_context_options){.backend = STRATA_BACKEND_GPU});
-    Workload *workload = defer(destroy_workload, HOST_ARRAY(Workload, 1));
-    OK(workload_create(fixture.context, fixture.type, EDGE, workload));
+    Workload *workload = defer(workload_destroy, HOST_ARRAY(Workload, 1));
+    OK(workload_create(fixture.context, fixture.type, chosen, workload));
     uint64_t wanted = 0;
     for (int period = 0; period < 4; period++) {
         OK(workload_run_period(workload, &wanted));

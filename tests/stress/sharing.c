@@ -14,15 +14,33 @@
 #include <cuda_runtime_api.h>
 #endif
 
-enum { THREADS = 8, PROCESSES = 4, ROUNDS = 2 };
+enum { THREADS = 8, PROCESSES = 4 };
 
 /* How a parent process tells its children what to match. */
 static const char digest_variable[] = "STRATA_TEST_DIGEST";
 
-/* On a GPU, large enough for blocks to wait for each other. */
-static int64_t edge(void)
+/* Runs every simulation in a context of its own, starting with `first`, and adds their digests.
+ * The sum is 0 if any solve did not converge. */
+static strata_status digest_all(void *stream, int first, uint64_t *sum)
 {
-    return fixture.backend == STRATA_BACKEND_GPU ? 40 : 8;
+    const strata_context_options options = {
+        .size = sizeof options, .backend = fixture.backend, .stream = stream};
+    const Scale scale = fixture.backend == STRATA_BACKEND_GPU ? FOR_SHARING : FOR_CPU;
+    strata_status status = STRATA_OK;
+    bool converged = true;
+    for (int k = first; status == STRATA_OK && k < first + SIMULATIONS; k++) {
+        strata_context *context = NULL;
+        uint64_t digest = 0;
+        status = strata_context_create(&options, &context);
+        if (status == STRATA_OK) {
+            status =
+                workload_digest(context, fixture.type, simulation(k % SIMULATIONS, scale), &digest);
+        }
+        strata_context_destroy(context);
+        converged &= digest != 0;
+        *sum = converged ? *sum + digest : 0;
+    }
+    return status;
 }
 
 static uint64_t digest_alone(void)
@@ -30,7 +48,7 @@ static uint64_t digest_alone(void)
     const char *given = getenv(digest_variable);
     uint64_t digest = given != NULL ? strtoull(given, NULL, 10) : 0;
     if (given == NULL) {
-        OK(workload_digest(fixture.context, fixture.type, edge(), &digest));
+        OK(digest_all(NULL, 0, &digest));
     }
     ck_assert(digest != 0);
     return digest;
@@ -39,35 +57,27 @@ static uint64_t digest_alone(void)
 typedef struct {
     pthread_t thread;
     void *stream;
-    uint64_t wanted;
-    int matches;
+    int first;
+    uint64_t digest;
     char error[256];
 } Worker;
 
 static void *work(void *argument)
 {
     Worker *worker = argument;
-    const strata_context_options options = {
-        .size = sizeof options, .backend = fixture.backend, .stream = worker->stream};
-    for (int round = 0; round < ROUNDS; round++) {
-        strata_context *context = NULL;
-        uint64_t digest = 0;
-        if (strata_context_create(&options, &context) != STRATA_OK ||
-            workload_digest(context, fixture.type, edge(), &digest) != STRATA_OK) {
-            snprintf(worker->error, sizeof worker->error, "%s", strata_error_message());
-        }
-        worker->matches += digest == worker->wanted;
-        strata_context_destroy(context);
+    if (digest_all(worker->stream, worker->first, &worker->digest) != STRATA_OK) {
+        snprintf(worker->error, sizeof worker->error, "%s", strata_error_message());
     }
     return NULL;
 }
 
+/* Threads start in pairs, so that each simulation meets both itself and the others. */
 static void check_threads(void *stream)
 {
     const uint64_t wanted = digest_alone();
     Worker workers[THREADS];
     for (int k = 0; k < THREADS; k++) {
-        workers[k] = (Worker){.stream = stream, .wanted = wanted};
+        workers[k] = (Worker){.stream = stream, .first = k / 2};
         ck_assert_int_eq(pthread_create(&workers[k].thread, NULL, work, &workers[k]), 0);
     }
     for (int k = 0; k < THREADS; k++) {
@@ -75,7 +85,7 @@ static void check_threads(void *stream)
     }
     for (int k = 0; k < THREADS; k++) {
         ck_assert_str_eq(workers[k].error, "");
-        ASSERT_EQUAL(workers[k].matches, ROUNDS);
+        ASSERT_EQUAL(workers[k].digest, wanted);
     }
 }
 

@@ -4,20 +4,11 @@
 
 #include <stdlib.h>
 
-/* The last leaves both choices to the solver. */
-static const struct {
-    strata_method method;
-    strata_precond_kind kind;
-} pairings[PAIRINGS] = {
-    {STRATA_METHOD_GMRES, STRATA_PRECOND_ILU},
-    {STRATA_METHOD_CG, STRATA_PRECOND_IC},
-    {STRATA_METHOD_BICGSTAB, STRATA_PRECOND_AMG},
-    {STRATA_METHOD_AUTO, STRATA_PRECOND_NONE},
-};
-
-static strata_status make_matrices(Workload *work, strata_type type, int64_t edge)
+/* The values are those of K + w diag(K), on K's pattern. */
+static strata_status make_matrices(Workload *work, strata_type type, Simulation simulation)
 {
-    TRY(strata_gallery_create(work->context, "grid3d-7", edge, type, &work->stiffness));
+    TRY(simulation_matrix(work->context, type, simulation, &work->a));
+    TRY(strata_matrix_scale(work->a, NULL, NULL, &work->stiffness));
     TRY(strata_matrix_triangle(work->stiffness, STRATA_LOWER, 1, &work->lower));
     TRY(strata_matrix_triangle(work->lower, STRATA_UPPER, 1, &work->mass));
     TRY(strata_matrix_add(1, STRATA_PLAIN, work->stiffness, 0.1, STRATA_PLAIN, work->mass,
@@ -25,44 +16,46 @@ static strata_status make_matrices(Workload *work, strata_type type, int64_t edg
     strata_csr view = {.size = sizeof view};
     TRY(strata_matrix_view(work->sum, &view));
     work->bytes = view.rows * strata_type_bytes(type);
-    return strata_matrix_create(work->context, &view, &work->a);
+    return strata_matrix_update(work->a, STRATA_DEVICE, view.values);
 }
 
-strata_status workload_create(strata_context *context, strata_type type, int64_t edge,
+strata_status workload_create(strata_context *context, strata_type type, Simulation simulation,
                               Workload *workload)
 {
     *workload = (Workload){.context = context};
-    TRY(make_matrices(workload, type, edge));
+    TRY(make_matrices(workload, type, simulation));
     TRY(strata_buffer_create(context, workload->bytes, &workload->b));
     TRY(strata_buffer_create(context, workload->bytes, &workload->x));
     TRY(strata_gallery_rhs(workload->stiffness, NULL, STRATA_DEVICE, workload->b));
-    for (int k = 0; k < PAIRINGS; k++) {
-        if (pairings[k].kind != STRATA_PRECOND_NONE) {
-            TRY(strata_precond_create(workload->a, pairings[k].kind, NULL, &workload->preconds[k]));
+    for (int k = 0; k < MAX_SOLVERS && simulation.pairings[k].solver != NULL; k++) {
+        const Pairing pairing = simulation.pairings[k];
+        if (pairing.precond != NULL) {
+            TRY(strata_precond_create_from_settings(workload->a, pairing.precond,
+                                                    &workload->preconds[k]));
         }
-        const strata_solver_options options = {.size = sizeof options,
-                                               .method = pairings[k].method};
-        TRY(strata_solver_create(workload->a, workload->preconds[k], &options,
-                                 &workload->solvers[k]));
+        TRY(strata_solver_create_from_settings(workload->a, workload->preconds[k], NULL,
+                                               pairing.solver, &workload->solvers[k]));
+        workload->solver_count++;
     }
     workload->host_x = malloc((size_t)workload->bytes);
     return workload->host_x != NULL ? STRATA_OK : STRATA_ERROR_OUT_OF_MEMORY;
 }
 
-void workload_destroy(Workload *workload)
+void workload_destroy(void *workload)
 {
-    for (int k = 0; k < PAIRINGS; k++) {
-        strata_solver_destroy(workload->solvers[k]);
-        strata_precond_destroy(workload->preconds[k]);
+    const Workload *work = workload;
+    for (int k = 0; k < MAX_SOLVERS; k++) {
+        strata_solver_destroy(work->solvers[k]);
+        strata_precond_destroy(work->preconds[k]);
     }
-    strata_matrix_destroy(workload->stiffness);
-    strata_matrix_destroy(workload->lower);
-    strata_matrix_destroy(workload->mass);
-    strata_matrix_destroy(workload->sum);
-    strata_matrix_destroy(workload->a);
-    strata_buffer_destroy(workload->context, workload->b);
-    strata_buffer_destroy(workload->context, workload->x);
-    free(workload->host_x);
+    strata_matrix_destroy(work->stiffness);
+    strata_matrix_destroy(work->lower);
+    strata_matrix_destroy(work->mass);
+    strata_matrix_destroy(work->sum);
+    strata_matrix_destroy(work->a);
+    strata_buffer_destroy(work->context, work->b);
+    strata_buffer_destroy(work->context, work->x);
+    free(work->host_x);
 }
 
 /* FNV-1a. */
@@ -75,17 +68,17 @@ static void hash(uint64_t *digest, const void *data, int64_t bytes)
 
 static strata_status run_cycle(Workload *work, int cycle, uint64_t *digest)
 {
+    const int turn = cycle % work->solver_count;
     const double weight = 0.1 * (1 + cycle % VALUE_SETS);
     TRY(strata_matrix_add_update(work->sum, 1, work->stiffness, weight, work->mass));
     strata_csr view = {.size = sizeof view};
     TRY(strata_matrix_view(work->sum, &view));
     TRY(strata_matrix_update(work->a, STRATA_DEVICE, view.values));
-    if (work->preconds[cycle % PAIRINGS] != NULL) {
-        TRY(strata_precond_enqueue_update(work->preconds[cycle % PAIRINGS], work->a));
+    if (work->preconds[turn] != NULL) {
+        TRY(strata_precond_enqueue_update(work->preconds[turn], work->a));
     }
     strata_solve_report report = {.size = sizeof report};
-    TRY(strata_solver_solve(work->solvers[cycle % PAIRINGS], STRATA_DEVICE, work->b, work->x,
-                            &report));
+    TRY(strata_solver_solve(work->solvers[turn], STRATA_DEVICE, work->b, work->x, &report));
     TRY(strata_buffer_copy(work->context, work->bytes, STRATA_DEVICE, work->x, STRATA_HOST,
                            work->host_x));
     work->unconverged += !report.converged;
@@ -95,10 +88,15 @@ static strata_status run_cycle(Workload *work, int cycle, uint64_t *digest)
     return STRATA_OK;
 }
 
+int workload_period(const Workload *workload)
+{
+    return workload->solver_count * VALUE_SETS;
+}
+
 strata_status workload_run_period(Workload *workload, uint64_t *digest)
 {
     *digest = 0xCBF29CE484222325U;
-    for (int cycle = 0; cycle < WORKLOAD_PERIOD; cycle++) {
+    for (int cycle = 0; cycle < workload_period(workload); cycle++) {
         TRY(run_cycle(workload, cycle, digest));
     }
     if (workload->unconverged > 0) {
@@ -107,11 +105,11 @@ strata_status workload_run_period(Workload *workload, uint64_t *digest)
     return STRATA_OK;
 }
 
-strata_status workload_digest(strata_context *context, strata_type type, int64_t edge,
+strata_status workload_digest(strata_context *context, strata_type type, Simulation simulation,
                               uint64_t *digest)
 {
     Workload workload;
-    strata_status status = workload_create(context, type, edge, &workload);
+    strata_status status = workload_create(context, type, simulation, &workload);
     if (status == STRATA_OK) {
         status = workload_run_period(&workload, digest);
     }

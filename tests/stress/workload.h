@@ -3,10 +3,10 @@
 #ifndef STRATA_TESTS_WORKLOAD_H
 #define STRATA_TESTS_WORKLOAD_H
 
-#include <strata/strata.h>
+#include "stress/simulations.h"
 
-/* Cycles take the pairings of method and preconditioner in turn, and the sets of values too. */
-enum { PAIRINGS = 4, VALUE_SETS = 3, WORKLOAD_PERIOD = PAIRINGS * VALUE_SETS };
+/* Cycles take the simulation's solvers in turn, and the sets of values too. */
+enum { VALUE_SETS = 3 };
 
 typedef struct {
     strata_context *context;
@@ -15,8 +15,9 @@ typedef struct {
     strata_matrix *mass;
     strata_matrix *sum;
     strata_matrix *a;
-    strata_precond *preconds[PAIRINGS];
-    strata_solver *solvers[PAIRINGS];
+    int solver_count;
+    strata_precond *preconds[MAX_SOLVERS];
+    strata_solver *solvers[MAX_SOLVERS];
     void *b;
     void *x;
     int64_t bytes;
@@ -24,17 +25,20 @@ typedef struct {
     int64_t unconverged;
 } Workload;
 
-/* A 7-point grid of edge^3 rows. Destroy it even if this fails. */
-strata_status workload_create(strata_context *context, strata_type type, int64_t edge,
+/* Destroy it even if this fails. */
+strata_status workload_create(strata_context *context, strata_type type, Simulation simulation,
                               Workload *workload);
-void workload_destroy(Workload *workload);
+void workload_destroy(void *workload);
 
-/* Runs WORKLOAD_PERIOD cycles, and hashes the bits of their solutions and reports. Once a
- * solve has not converged, the digest is 0. */
+/* The cycles in which each solver meets each set of values. */
+int workload_period(const Workload *workload);
+
+/* Runs those cycles, and hashes the bits of their solutions and reports. Once a solve has not
+ * converged, the digest is 0. */
 strata_status workload_run_period(Workload *workload, uint64_t *digest);
 
 /* One period of a new workload. */
-strata_status workload_digest(strata_context *context, strata_type type, int64_t edge,
+strata_status workload_digest(strata_context *context, strata_type type, Simulation simulation,
                               uint64_t *digest);
 
 #endif
