@@ -1,5 +1,5 @@
 project('strata', 'c', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'BSD-3-Clause',
   meson_version: '>=0.61',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'fortran_std=f2018', 'buildtype=release',

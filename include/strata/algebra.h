@@ -61,7 +61,7 @@ STRATA_API strata_status strata_matrix_add_maps(const strata_matrix *c, const st
 /** C = A^T. The CSR arrays of either are the CSC arrays of the other. */
 STRATA_API strata_status strata_matrix_transpose(const strata_matrix *a, strata_matrix **c);
 
-/** The same with every value conjugated. */
+/** C = A^H. */
 STRATA_API strata_status strata_matrix_conjugate_transpose(const strata_matrix *a,
                                                            strata_matrix **c);
 
@@ -81,8 +81,7 @@ STRATA_API strata_status strata_matrix_submatrix(const strata_matrix *a, strata_
                                                  int64_t column_count, const void *columns,
                                                  strata_matrix **c);
 
-/** The update of either transpose, a permutation, a triangle or a submatrix: takes A's values
- *  again. */
+/** Takes A's values again, into a transpose, a permutation, a triangle or a submatrix of A. */
 STRATA_API strata_status strata_matrix_refresh(strata_matrix *c, const strata_matrix *a);
 
 /** C = diag(row_factors) A diag(column_factors). NULL factors are ones. */

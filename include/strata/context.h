@@ -63,8 +63,8 @@ STRATA_API strata_status strata_context_get_info(const strata_context *context,
 /** Lowers the peak to the bytes held now, so that the next operation's peak can be read. */
 STRATA_API strata_status strata_context_reset_peak(strata_context *context);
 
-/** Returns to the driver the memory that the context's pool has kept for later objects, which is at
- *  most about a sixteenth of the device's. It waits for the stream. */
+/** Returns to the driver the memory that the context's pool has kept for later objects: at most
+ *  about a sixteenth of the device's. It waits for the stream. */
 STRATA_API strata_status strata_context_trim(strata_context *context);
 
 /** Puts all later work on another stream of the same device, after the work so far. The old stream

@@ -11,9 +11,9 @@ typedef struct strata_direct_info {
     /** In the factors, with the zeros that fronts store: L and U, or L alone if it is symmetric. */
     int64_t entries;
     double flops;         /**< Of one numeric phase. A complex operation counts as one. */
-    int64_t factor_bytes; /**< Those of the factors, */
-    int64_t bytes;        /**< and all the device memory that it holds. */
-    int64_t levels;       /**< Of its tree. A factorization takes two launches for each. */
+    int64_t factor_bytes; /**< The device memory of the factors alone. */
+    int64_t bytes;        /**< All the device memory that the preconditioner holds. */
+    int64_t levels;       /**< The height of the assembly tree. */
     /** The inertia of the latest numeric phase, or -1 for LU, a complex symmetric matrix, an
      *  augmented system or a prediction. */
     int64_t negative_eigenvalues;
@@ -27,7 +27,7 @@ typedef struct strata_direct_info {
 STRATA_API strata_status strata_direct_predict(const strata_matrix *matrix, const char *settings,
                                                strata_direct_info *info);
 
-/** The same for a preconditioner of those kinds. It waits for the latest numeric phase. Confirming
+/** Fills `info` for a complete factorization. It waits for the latest numeric phase. Confirming
  *  an inertia takes a copy of A to the host, and a solve or a few. */
 STRATA_API strata_status strata_direct_get_info(const strata_precond *precond,
                                                 strata_direct_info *info);

@@ -3,24 +3,22 @@
  * and never gives a wrong answer.
  *
  * State the facts before making a preconditioner or a solver. Values have the matrix's type.
- * Arrays have no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves it as
- * it was.
+ * Arrays have no padding, and are copied. A block size or a count of 0 withdraws a fact, and a call
+ * that fails leaves it as it was.
  */
 #ifndef STRATA_FACTS_H
 #define STRATA_FACTS_H
 
 #include <strata/matrix.h>
 
-/** The most vectors in a null space, or near-null. */
+/** The most null vectors that a matrix takes, and the most near-null vectors. */
 #define STRATA_MAX_NULL_VECTORS 16
 
-/** Each `block_size` consecutive rows are one node's unknowns. Products then go by blocks where
- * most are full, and Jacobi, ILU, IC and DILU invert the diagonal blocks. It waits for the device.
- */
+/** Each `block_size` consecutive rows are one node's unknowns. Products then go by blocks if most
+ *  blocks are full, and Jacobi, ILU, IC and DILU invert the diagonal blocks. The call waits. */
 STRATA_API strata_status strata_matrix_set_block_size(strata_matrix *matrix, int64_t block_size);
 
-/** The block size that was stated, or that the coordinates imply, or else that the pattern shows.
- */
+/** Gives the stated block size; failing that, the one that the coordinates or the pattern imply. */
 STRATA_API strata_status strata_matrix_get_block_size(const strata_matrix *matrix,
                                                       int64_t *block_size);
 
@@ -37,22 +35,22 @@ STRATA_API strata_status strata_matrix_set_near_null(strata_matrix *matrix, stra
                                                      int64_t count, const void *vectors);
 
 /** Columns that A annihilates, which is checked here and whenever a solve meets new values. Solves
- *  project them out of x and, if A is symmetric, out of b. The verdict is then on the projected b.
+ *  project them out of x and, if A is Hermitian, out of b. The verdict is then on the projected b.
  *  Columns that depend on the others are dropped. */
 STRATA_API strata_status strata_matrix_set_null_space(strata_matrix *matrix, strata_memory memory,
                                                       strata_layout layout, int64_t rows,
                                                       int64_t count, const void *vectors);
 
-/** The same for the one vector of ones, as of a pressure in a closed box. */
+/** strata_matrix_set_null_space with the vector of ones, as for a pure Neumann problem. */
 STRATA_API strata_status strata_matrix_set_constant_null_space(strata_matrix *matrix);
 
-/** 0 or 1 for each row, in any interleaving, such as 1 for the pressures. Neither field may be
+/** Each row's field, 0 or 1, in any interleaving, such as 1 for the pressures. Neither field may be
  *  empty. Without this, the rows of a saddle point that have a zero diagonal are field 1. */
 STRATA_API strata_status strata_matrix_set_fields(strata_matrix *matrix, strata_memory memory,
                                                   int64_t rows, const int32_t *fields);
 
 /** A matrix close to minus the Schur complement of field 1, such as the pressure's mass matrix over
- *  the viscosity. Its rows are that field's, in their order. It is kept and not copied, so a
+ *  the viscosity. Its rows are that field's, in A's order. It is kept and not copied, so a
  *  preconditioner's update takes its values as they then are. NULL withdraws it. */
 STRATA_API strata_status strata_matrix_set_schur_matrix(strata_matrix *matrix,
                                                         strata_matrix *schur);

@@ -23,7 +23,7 @@ typedef enum strata_file_symmetry {
     STRATA_FILE_SYMMETRIC = 1,
     STRATA_FILE_SKEW_SYMMETRIC = 2,
     STRATA_FILE_HERMITIAN = 3,  /**< Real values are written as symmetric. */
-    STRATA_FILE_FROM_VALUES = 4 /**< The first of those three that the matrix is, or general. */
+    STRATA_FILE_FROM_VALUES = 4 /**< The first of those symmetries that holds, or general. */
 } strata_file_symmetry;
 
 /** The form of file to write. One that would change the matrix's values is refused, except that
@@ -41,18 +41,13 @@ typedef struct strata_file_options {
 STRATA_API strata_status strata_matrix_read(strata_context *context, const char *path,
                                             strata_type type, strata_matrix **matrix);
 
-/** The same for a file that may hold a right side and a first guess too, as AmgX's do. Each comes
- *  in device memory, for strata_buffer_destroy, or as a null pointer if the file has none. */
+/** strata_matrix_read for a file that may also hold a right side and a first guess, as AmgX's do.
+ *  Each comes in device memory, for strata_buffer_destroy, or as a null pointer if the file has
+ *  none. A NULL `b` or `guess` is skipped. With a non-zero `allow_complex`, a complex file is read
+ *  in the complex type of `type`'s precision, and strata_matrix_view tells which type it was. */
 STRATA_API strata_status strata_system_read(strata_context *context, const char *path,
-                                            strata_type type, strata_matrix **matrix, void **b,
-                                            void **guess);
-
-/** The same for a file that may be real or complex. A complex one is read in the complex type of
- *  `type`'s precision, which strata_matrix_view then gives. If `b` and `guess` are both NULL, the
- *  vectors are dropped. */
-STRATA_API strata_status strata_system_read_any(strata_context *context, const char *path,
-                                                strata_type type, strata_matrix **matrix, void **b,
-                                                void **guess);
+                                            strata_type type, int32_t allow_complex,
+                                            strata_matrix **matrix, void **b, void **guess);
 
 /** Writes a matrix so that its values read back to the same bits, gzipped if the path ends in
  *  ".gz". On failure an existing file stays as it was. */
@@ -68,8 +63,8 @@ STRATA_API strata_status strata_vector_read(const char *path, strata_type type, 
 STRATA_API strata_status strata_vector_write(const char *path, strata_type type, int64_t length,
                                              const void *values);
 
-/** Reads any number of columns of `rows` values. One row of that length counts as a column. They
- *  come one after another in device memory, for strata_buffer_destroy. */
+/** Reads a dense block of `rows` rows, and gives its `width`. A file with one row of that length
+ *  counts as one column. The values come by columns, in device memory for strata_buffer_destroy. */
 STRATA_API strata_status strata_block_read(strata_context *context, const char *path,
                                            strata_type type, int64_t rows, int64_t *width,
                                            void **values);

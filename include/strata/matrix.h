@@ -26,8 +26,8 @@ typedef struct strata_csr {
     int32_t transposed_use; /**< Non-zero: prepare for STRATA_TRANSPOSED now. */
     int32_t reserved;
     /** Above 1, this is block CSR: each entry is a square block of this size, and `rows`, `cols`,
-     *  `nnz` and the indices count blocks. The matrix counts scalars in every other call, and if it
-     *  is square, has this block size stated. */
+     *  `nnz` and the indices count blocks. Every other call counts scalars. A square matrix takes
+     *  this block size as if from strata_matrix_set_block_size. */
     int32_t block_size;
     strata_layout block_layout; /**< How each block's values lie. The default is by columns. */
 } strata_csr;
@@ -83,8 +83,8 @@ STRATA_API strata_status strata_matrix_update(strata_matrix *matrix, strata_memo
                                               const void *values);
 
 /** Takes the values of a matrix with the same pattern, however each was made. It first waits to
- *  compare the patterns. A matrix that borrows other values than `source` then has its own, so it
- *  allocates once; a graph of yours that holds the old array must be captured again. */
+ *  compare the patterns. Borrowed values are never written: unless `source` borrows the same array,
+ *  a borrowing matrix allocates its own, once, and a graph of yours must then be captured again. */
 STRATA_API strata_status strata_matrix_update_from(strata_matrix *matrix,
                                                    const strata_matrix *source);
 
@@ -137,8 +137,8 @@ STRATA_API strata_status strata_matrix_apply_complex(strata_matrix *matrix, stra
                                                      const void *alpha, const void *x,
                                                      const void *beta, void *y);
 
-/** strata_matrix_apply for a block of `width` columns, which share their passes over the matrix.
- * Any width is ready. */
+/** strata_matrix_apply for a block of `width` columns, which share their passes over the matrix. No
+ *  width needs preparing. */
 STRATA_API strata_status strata_matrix_apply_block(strata_matrix *matrix, strata_op op,
                                                    strata_layout layout, int64_t width,
                                                    double alpha, const void *x, int64_t ldx,

@@ -21,12 +21,14 @@ STRATA_API strata_status strata_multigrid_get_info(const strata_precond *precond
                                                    strata_multigrid_info *info);
 
 /** The aggregates that multigrid would make of A, for a hierarchy of your own. Each `block_size`
- *  consecutive rows are a node. `aggregates` gets each node's, from 0, or -1 for one that is left
- *  to the smoother. `strength` is as precond.strength, and 0 is its default. A zero on the diagonal
- *  is STRATA_ERROR_PIVOT. It waits for the device. */
+ *  consecutive rows are a node. `aggregates` receives the number of each node's aggregate, or
+ *  `base` - 1 for a node that is left to the smoother, and `count` how many there are. `strength`
+ *  is the setting precond.strength, and 0 takes its default. A zero on the diagonal is
+ *  STRATA_ERROR_PIVOT. It waits for the device. */
 STRATA_API strata_status strata_multigrid_find_aggregates(const strata_matrix *a,
                                                           int64_t block_size, double strength,
-                                                          strata_memory memory, int32_t *aggregates,
+                                                          strata_index index, int32_t base,
+                                                          strata_memory memory, void *aggregates,
                                                           int64_t *count);
 
 #endif

@@ -12,7 +12,7 @@
  *  magnitudes is the largest there is. In diag(row_scales) A diag(column_scales) they have
  *  magnitude 1, and no entry has more. The scales have A's type and numbering, and are cut off
  *  near 1e-148 and 1e148, or 1e-19 and 1e19 in f32. A NULL output is skipped. Stored zeros are
- * never matched, and a structurally singular A is STRATA_ERROR_PIVOT at a row that is left over. */
+ *  never matched. A structurally singular A is STRATA_ERROR_PIVOT, at an unmatched row. */
 STRATA_API strata_status strata_matrix_find_matching(const strata_matrix *a, strata_index index,
                                                      int32_t base, strata_memory memory,
                                                      void *order, void *row_scales,

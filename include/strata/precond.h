@@ -18,21 +18,19 @@ typedef enum strata_precond_kind {
     STRATA_PRECOND_DILU = 4,
     /** M^-1 is a polynomial in A, once its rows are scaled. */
     STRATA_PRECOND_CHEBYSHEV = 5,
-    /** One cycle of algebraic multigrid. Its analysis reads the values
-     *  too, to choose the levels, and includes a first numeric phase. */
-    STRATA_PRECOND_AMG = 6,
-    /** The next four are complete factorizations, so that M is A to within rounding. Their analysis
-     * reads the values too, and includes a first numeric phase. This one is for a positive definite
-     * A, of which it reads the lower triangle. */
+    STRATA_PRECOND_AMG = 6, /**< One cycle of algebraic multigrid, by smoothed aggregation. */
+    /** The complete L L^H, for a Hermitian positive definite A. It reads the lower triangle. */
     STRATA_PRECOND_CHOLESKY = 7,
-    STRATA_PRECOND_LDL = 8,     /**< L D L^T, for any symmetric A. It reads the lower triangle. */
-    STRATA_PRECOND_LU = 9,      /**< L U, for any A. */
-    STRATA_PRECOND_DIRECT = 10, /**< LDL if A is symmetric, and otherwise LU. */
-    /** The next two are made of two parts, which settings text may name. Their analysis reads the
-     * values too, and includes a first numeric phase. This one is for a saddle point: one part
-     * for field 0, and one for the Schur complement of field 1. */
+    /** The complete L D L^H for any Hermitian A, or L D L^T for a complex symmetric one. It reads
+     *  the lower triangle. */
+    STRATA_PRECOND_LDL = 8,
+    STRATA_PRECOND_LU = 9,      /**< The complete L U, for any A. */
+    STRATA_PRECOND_DIRECT = 10, /**< LDL if A is Hermitian or symmetric, and otherwise LU. */
+    /** For a saddle point: one part for field 0, and one for the Schur complement of field 1.
+     *  Settings text may name each part. */
     STRATA_PRECOND_SCHUR = 11,
-    /** For reservoirs: multigrid on each node's pressure, and then ILU on the whole. */
+    /** Constrained pressure residual, for reservoirs: multigrid on the nodes' pressures, and then
+     *  ILU on the whole. Settings text may name other parts. */
     STRATA_PRECOND_CPR = 12
 } strata_precond_kind;
 
@@ -47,7 +45,7 @@ typedef struct strata_precond_options {
                                 IC, every pivot below it becomes this, negative ones too. */
     int32_t insert_diagonal; /**< Non-zero: a missing diagonal entry counts as a stored zero. */
     int32_t transposed_use;  /**< Non-zero: prepare for STRATA_TRANSPOSED. */
-    int64_t block_width;     /**< The most columns in a block. Above 1, any width is ready. */
+    int64_t block_width;     /**< Above 1: prepare for blocks, of any width. */
     /** ILU(k) and IC(k): keep fill up to this level. A's entries have level 0, and eliminating m
      *  gives (i, j) the level of (i, m) plus that of (m, j) plus 1. Fill that arises past level 64
      *  is refused with STRATA_ERROR_UNSUPPORTED. */
@@ -72,8 +70,8 @@ typedef struct strata_precond_options {
     /** Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3. */
     int64_t degree;
     /** So many consecutive rows are the unknowns of one node, such as its displacements. Above 1,
-     *  Jacobi, ILU, IC and DILU go by blocks. Default: the matrix's block size; for those four,
-     * only if it was stated. */
+     *  Jacobi, ILU, IC and DILU go by blocks. The default is the matrix's block size, which those
+     *  four take only if it was stated. */
     int64_t unknowns_per_node;
 } strata_precond_options;
 
@@ -88,7 +86,7 @@ typedef struct strata_pivot_report {
     int64_t factor_nnz; /**< In L and U together, or L and L^T; 0 if there are no factors. */
     /** The text of the settings that make this M. It lasts until the next check. */
     const char *settings;
-    double failed_pivot_imaginary; /**< The other part of a complex `failed_pivot`. */
+    double failed_pivot_imaginary; /**< The imaginary part of that pivot, if it is complex. */
 } strata_pivot_report;
 
 /** Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves no
@@ -98,15 +96,16 @@ STRATA_API strata_status strata_precond_create(const strata_matrix *matrix,
                                                const strata_precond_options *options,
                                                strata_precond **precond);
 
-/** strata_precond_create from text, such as "precond=ilu precond.fill=2". It must name a kind. */
+/** strata_precond_create from text, such as "precond=ilu precond.fill=2". It must name a kind.
+ *  A matching, from precond.matching=product, is found once: updates keep it and its scales. */
 STRATA_API strata_status strata_precond_create_from_settings(const strata_matrix *matrix,
                                                              const char *settings,
                                                              strata_precond **precond);
 
 /** The symbolic phase, which makes every allocation. A missing diagonal entry is an error, unless
- *  it is to be inserted. Multigrid, the direct solver and the kinds with parts read the values too,
- *  and can be applied at once. Other kinds need an update first, and read only the pattern unless
- * settings text asks for precond.matching=product. Every update keeps a matching and its scales. */
+ *  it is to be inserted. Multigrid, the complete factorizations, SCHUR and CPR read the values too
+ *  and include a first numeric phase, so they can be applied at once. Other kinds read only the
+ *  pattern, and need an update first. */
 STRATA_API strata_status strata_precond_analyze(const strata_matrix *matrix,
                                                 strata_precond_kind kind,
                                                 const strata_precond_options *options,

@@ -1,6 +1,6 @@
 /* Settings as text, such as "method=bicgstab rtol=1e-10 precond=ilu precond.fill=2".
  *
- * Words are key=value, apart by white space, and # starts a comment. Case does not matter. Zero
+ * Words are key=value, separated by white space, and # starts a comment. Case does not matter. Zero
  * means zero, and not the default. A key that is unknown, or does not apply, is an error. */
 #ifndef STRATA_SETTINGS_H
 #define STRATA_SETTINGS_H
@@ -24,7 +24,8 @@ typedef struct strata_setting_info {
     const char *key;           /**< Such as "rtol" or "precond.fill". */
     const char *range;         /**< The valid values, in words. The default is always valid. */
     const char *default_value; /**< As text spells it. */
-    /** The methods, or for a key under "precond." the kinds, with spaces between. "" is all. */
+    /** The names of the methods that it applies to, separated by spaces; for a key under
+     *  "precond.", those of the kinds. "" means all. */
     const char *applies_to;
     const char *help; /**< A sentence or two. */
     strata_setting_type type;

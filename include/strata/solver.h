@@ -36,8 +36,8 @@ typedef enum strata_reason {
  *  iteration. A non-zero result stops the solve. It must not use the solver. */
 typedef int32_t (*strata_monitor_fn)(void *user, int64_t iteration, double relative_residual);
 
-/** The same, and it is told which column of a solve that is, from 0. A non-zero result stops that
- *  column alone. Each column's calls come in order, with those of others between them. */
+/** A strata_monitor_fn that is also told the column, from 0. A non-zero result stops that column
+ *  alone. Each column's calls come in order, interleaved with those of the others. */
 typedef int32_t (*strata_column_monitor_fn)(void *user, int64_t column, int64_t iteration,
                                             double relative_residual);
 
@@ -64,14 +64,14 @@ typedef struct strata_solver_options {
     int64_t size;
     strata_method method;
     int32_t use_guess; /**< Non-zero: start from the x passed in. Zero: x is not read. */
-    double rtol;       /**< Default 1e-8, or 1e-5 in f32. To stop by `atol` alone, give DBL_MIN. */
+    double rtol;       /**< Default 1e-8; 1e-5 in f32 and c64. For `atol` alone, give DBL_MIN. */
     double atol;       /**< Default 0. */
     int64_t max_iterations; /**< Default 10000 + 20 sqrt(rows), for all methods tried together. */
     int64_t restart; /**< GMRES's basis size, at most 1000. Default 30, which the automatic choice
                         may lengthen. */
     strata_monitor_fn monitor;
     strata_apply_fn precondition; /**< In place of a strata_precond. */
-    void *user;                   /**< For the monitor and `precondition`. */
+    void *user;                   /**< For either monitor and `precondition`. */
     /** Non-zero: never capture a CUDA graph. CUDA fails another thread's cudaDeviceSynchronize
      *  during a capture. */
     int32_t without_graphs;
@@ -110,7 +110,7 @@ typedef struct strata_solve_report {
     /** Why x may not be what you want even if the solve converged, or "". */
     const char *warning;
     /** 1 if the solve failed and then found that A is singular, with b outside its range. */
-    int64_t is_inconsistent;
+    int64_t inconsistent;
 } strata_solve_report;
 
 /** Makes a solver. Each solve uses the values that `matrix` and `precond` have by then; `precond`
@@ -134,16 +134,16 @@ STRATA_API strata_status strata_solver_create_matrix_free(strata_context *contex
                                                           strata_solver **solver);
 
 /** strata_solver_create with settings as text, such as "method=cg precond=amg rtol=1e-10". Its
- *  words take the place of the same fields of `options`. If they name a preconditioner, `precond`
- *  is NULL: the solver makes that one, and keeps it up to date. */
+ *  words override the same fields of `options`, which may be NULL. If they name a preconditioner,
+ *  `precond` must be NULL: the solver makes that one, and keeps it up to date. */
 STRATA_API strata_status strata_solver_create_from_settings(strata_matrix *matrix,
                                                             strata_precond *precond,
                                                             const strata_solver_options *options,
                                                             const char *settings,
                                                             strata_solver **solver);
 
-/** strata_solver_create_matrix_free with settings as text. With no matrix to make one from, they
- *  name no preconditioner, but `precond` may be one or NULL. */
+/** strata_solver_create_matrix_free with settings as text. They cannot name a preconditioner, since
+ *  there is no matrix to make it from: pass one as `precond`. */
 STRATA_API strata_status strata_solver_create_matrix_free_from_settings(
     strata_context *context, strata_type type, const strata_operator *matrix,
     strata_precond *precond, const strata_solver_options *options, const char *settings,
@@ -162,22 +162,17 @@ STRATA_API strata_status strata_solver_set_use_guess(strata_solver *solver, int3
 STRATA_API strata_status strata_solver_solve(strata_solver *solver, strata_memory memory,
                                              const void *b, void *x, strata_solve_report *report);
 
-/** Solves with the transpose of A, as for an adjoint, and the transpose of the same preconditioner.
- *  The first such solve makes their transposed copies. Callbacks are refused. */
+/** Solves A^T x = b, with the transpose of the same preconditioner. The first such solve makes
+ *  their transposed copies. Callbacks are refused. Nothing is conjugated: for A^H, give
+ *  STRATA_CONJUGATE_TRANSPOSED to strata_solver_solve_block. */
 STRATA_API strata_status strata_solver_solve_transposed(strata_solver *solver, strata_memory memory,
                                                         const void *b, void *x,
                                                         strata_solve_report *report);
 
-/** The same with the conjugate transposes. */
-STRATA_API strata_status strata_solver_solve_conjugate_transposed(strata_solver *solver,
-                                                                  strata_memory memory,
-                                                                  const void *b, void *x,
-                                                                  strata_solve_report *report);
-
 /** Solves op(A) X = B for `width` columns, which are laid out as in strata_matrix_apply_block. Up
- * to eight at a time share each pass over A and the preconditioner. Each has its own iterations and
- *  verdict, as if it were solved alone, in one of `width` reports. The first report's `size` is
- *  taken for all. A monitor sees every column. */
+ *  to eight at a time share each pass over A and the preconditioner. Each has its own iterations
+ *  and verdict, as if it were solved alone. `reports` is an array of `width`, of which only the
+ *  first needs its `size` set. A monitor sees every column. */
 STRATA_API strata_status strata_solver_solve_block(strata_solver *solver, strata_op op,
                                                    strata_memory memory, strata_layout layout,
                                                    int64_t width, const void *b, int64_t ldb,

@@ -13,7 +13,7 @@ typedef struct strata_sweep_options {
     int64_t size;
     int32_t unit_diagonal;  /**< Non-zero: the diagonal is 1, whatever is stored. */
     int32_t transposed_use; /**< Non-zero: prepare for STRATA_TRANSPOSED. */
-    int64_t block_width;    /**< The most columns in a block. Above 1, any width is ready. */
+    int64_t block_width;    /**< Above 1: prepare for blocks, of any width. */
 } strata_sweep_options;
 
 /** Analyses one triangle of a square matrix and ignores the other. Unless the diagonal is unit, a
@@ -43,8 +43,8 @@ STRATA_API strata_status strata_sweep_check(strata_sweep *sweep);
 STRATA_API strata_status strata_sweep_apply(strata_sweep *sweep, strata_op op, double alpha,
                                             const void *b, void *x);
 
-/** The same for a block of `width` columns, which share their passes over the matrix. x may be b if
- * the leading dimensions are equal. */
+/** The same for a block of `width` columns, which share their passes over the matrix. x may be b
+ *  if the leading dimensions are equal. */
 STRATA_API strata_status strata_sweep_apply_block(strata_sweep *sweep, strata_op op,
                                                   strata_layout layout, int64_t width, double alpha,
                                                   const void *b, int64_t ldb, void *x, int64_t ldx);

@@ -7,7 +7,7 @@
 /** The headers' major version. */
 #define STRATA_VERSION_MAJOR 0
 /** Their minor version. */
-#define STRATA_VERSION_MINOR 1
+#define STRATA_VERSION_MINOR 2
 /** Their patch number. */
 #define STRATA_VERSION_PATCH 0
 

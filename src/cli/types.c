@@ -22,14 +22,9 @@ void turn_complex(Invocation *invocation)
 Outcome read_matrix_file(Invocation *invocation, strata_context *context, const char *path,
                          strata_matrix **matrix, void **b, void **guess)
 {
-    path = input_path(path);
-    if (is_type_stated(invocation)) {
-        return outcome_of(
-            b != NULL ? strata_system_read(context, path, invocation->type, matrix, b, guess)
-                      : strata_matrix_read(context, path, invocation->type, matrix));
-    }
     strata_csr view = {.size = sizeof view};
-    CALL(strata_system_read_any(context, path, invocation->type, matrix, b, guess));
+    CALL(strata_system_read(context, input_path(path), invocation->type,
+                            !is_type_stated(invocation), matrix, b, guess));
     CALL(strata_matrix_view(*matrix, &view));
     invocation->type = view.type;
     return SUCCEEDED;

@@ -10,7 +10,7 @@ bool has_complex_type(const Invocation *invocation);
 /* For an input that is complex. It does nothing against --type. */
 void turn_complex(Invocation *invocation);
 
-/* As strata_system_read_any. */
+/* As strata_system_read. A complex file makes the type complex, unless --type states it. */
 Outcome read_matrix_file(Invocation *invocation, strata_context *context, const char *path,
                          strata_matrix **matrix, void **b, void **guess);
 

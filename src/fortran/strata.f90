@@ -226,8 +226,8 @@ module strata
     end function
   end interface
 
-  ! Returns to the driver the memory that the context's pool has kept for later objects, which
-  ! is at most about a sixteenth of the device's. It waits for the stream.
+  ! Returns to the driver the memory that the context's pool has kept for later objects: at most
+  ! about a sixteenth of the device's. It waits for the stream.
   interface
     function strata_context_trim(context) bind(c)
       import
@@ -319,8 +319,8 @@ module strata
     integer(c_int32_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED now.
     integer(c_int32_t) :: reserved = 0
     ! Above 1, this is block CSR: each entry is a square block of this size, and `rows`, `cols`,
-    ! `nnz` and the indices count blocks. The matrix counts scalars in every other call, and if it
-    ! is square, has this block size stated.
+    ! `nnz` and the indices count blocks. Every other call counts scalars. A square matrix takes
+    ! this block size as if from strata_matrix_set_block_size.
     integer(c_int32_t) :: block_size = 0
     integer(c_int) :: block_layout = 0 ! How each block's values lie. The default is by columns.
   end type
@@ -410,8 +410,9 @@ module strata
   end interface
 
   ! Takes the values of a matrix with the same pattern, however each was made. It first waits to
-  ! compare the patterns. A matrix that borrows other values than `source` then has its own, so
-  ! it allocates once; a graph of yours that holds the old array must be captured again.
+  ! compare the patterns. Borrowed values are never written: unless `source` borrows the same
+  ! array, a borrowing matrix allocates its own, once, and a graph of yours must then be
+  ! captured again.
   interface
     function strata_matrix_update_from(matrix, source) bind(c)
       import
@@ -548,7 +549,7 @@ module strata
   end interface
 
   ! strata_matrix_apply for a block of `width` columns, which share their passes over the
-  ! matrix. Any width is ready.
+  ! matrix. No width needs preparing.
   interface
     function strata_matrix_apply_block(matrix, op, layout, width, alpha, x, ldx, beta, y, ldy) &
         bind(c)
@@ -727,7 +728,7 @@ module strata
     end function
   end interface
 
-  ! The same with every value conjugated.
+  ! C = A^H.
   interface
     function strata_matrix_conjugate_transpose(a, c) bind(c)
       import
@@ -782,8 +783,7 @@ module strata
     end function
   end interface
 
-  ! The update of either transpose, a permutation, a triangle or a submatrix: takes A's values
-  ! again.
+  ! Takes A's values again, into a transpose, a permutation, a triangle or a submatrix of A.
   interface
     function strata_matrix_refresh(c, a) bind(c)
       import
@@ -849,22 +849,20 @@ module strata
     enumerator :: STRATA_PRECOND_DILU = 4
     ! M^-1 is a polynomial in A, once its rows are scaled.
     enumerator :: STRATA_PRECOND_CHEBYSHEV = 5
-    ! One cycle of algebraic multigrid. Its analysis reads the values too, to choose the levels,
-    ! and includes a first numeric phase.
+    ! One cycle of algebraic multigrid, by smoothed aggregation.
     enumerator :: STRATA_PRECOND_AMG = 6
-    ! The next four are complete factorizations, so that M is A to within rounding. Their analysis
-    ! reads the values too, and includes a first numeric phase. This one is for a positive
-    ! definite A, of which it reads the lower triangle.
+    ! The complete L L^H, for a Hermitian positive definite A. It reads the lower triangle.
     enumerator :: STRATA_PRECOND_CHOLESKY = 7
-    ! L D L^T, for any symmetric A. It reads the lower triangle.
+    ! The complete L D L^H for any Hermitian A, or L D L^T for a complex symmetric one. It reads
+    ! the lower triangle.
     enumerator :: STRATA_PRECOND_LDL = 8
-    enumerator :: STRATA_PRECOND_LU = 9 ! L U, for any A.
-    enumerator :: STRATA_PRECOND_DIRECT = 10 ! LDL if A is symmetric, and otherwise LU.
-    ! The next two are made of two parts, which settings text may name. Their analysis reads the
-    ! values too, and includes a first numeric phase. This one is for a saddle point: one part for
-    ! field 0, and one for the Schur complement of field 1.
+    enumerator :: STRATA_PRECOND_LU = 9 ! The complete L U, for any A.
+    enumerator :: STRATA_PRECOND_DIRECT = 10 ! LDL if A is Hermitian or symmetric, and otherwise LU.
+    ! For a saddle point: one part for field 0, and one for the Schur complement of field 1.
+    ! Settings text may name each part.
     enumerator :: STRATA_PRECOND_SCHUR = 11
-    ! For reservoirs: multigrid on each node's pressure, and then ILU on the whole.
+    ! Constrained pressure residual, for reservoirs: multigrid on the nodes' pressures, and then
+    ! ILU on the whole. Settings text may name other parts.
     enumerator :: STRATA_PRECOND_CPR = 12
   end enum
 
@@ -882,8 +880,7 @@ module strata
     ! Non-zero: a missing diagonal entry counts as a stored zero.
     integer(c_int32_t) :: insert_diagonal = 0
     integer(c_int32_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED.
-    ! The most columns in a block. Above 1, any width is ready.
-    integer(c_int64_t) :: block_width = 0
+    integer(c_int64_t) :: block_width = 0 ! Above 1: prepare for blocks, of any width.
     ! ILU(k) and IC(k): keep fill up to this level. A's entries have level 0, and eliminating m
     ! gives (i, j) the level of (i, m) plus that of (m, j) plus 1. Fill that arises past level 64
     ! is refused with STRATA_ERROR_UNSUPPORTED.
@@ -908,8 +905,8 @@ module strata
     ! Chebyshev: the polynomial's degree, which is its products with A. Up to 100. Default: 3.
     integer(c_int64_t) :: degree = 0
     ! So many consecutive rows are the unknowns of one node, such as its displacements. Above 1,
-    ! Jacobi, ILU, IC and DILU go by blocks. Default: the matrix's block size; for those four,
-    ! only if it was stated.
+    ! Jacobi, ILU, IC and DILU go by blocks. The default is the matrix's block size, which those
+    ! four take only if it was stated.
     integer(c_int64_t) :: unknowns_per_node = 0
   end type
 
@@ -926,7 +923,8 @@ module strata
     integer(c_int64_t) :: factor_nnz = 0
     ! The text of the settings that make this M. It lasts until the next check.
     type(c_ptr) :: settings = c_null_ptr
-    real(c_double) :: failed_pivot_imaginary = 0 ! The other part of a complex `failed_pivot`.
+    ! The imaginary part of that pivot, if it is complex.
+    real(c_double) :: failed_pivot_imaginary = 0
   end type
 
   ! Both phases at once: strata_precond_analyze, then strata_precond_update. A bad pivot leaves
@@ -943,10 +941,9 @@ module strata
   end interface
 
   ! The symbolic phase, which makes every allocation. A missing diagonal entry is an error,
-  ! unless it is to be inserted. Multigrid, the direct solver and the kinds with parts read the
-  ! values too, and can be applied at once. Other kinds need an update first, and read only the
-  ! pattern unless settings text asks for precond.matching=product. Every update keeps a
-  ! matching and its scales.
+  ! unless it is to be inserted. Multigrid, the complete factorizations, SCHUR and CPR read the
+  ! values too and include a first numeric phase, so they can be applied at once. Other kinds
+  ! read only the pattern, and need an update first.
   interface
     function strata_precond_analyze(matrix, kind, options, precond) bind(c)
       import
@@ -1075,9 +1072,9 @@ module strata
     ! In the factors, with the zeros that fronts store: L and U, or L alone if it is symmetric.
     integer(c_int64_t) :: entries = 0
     real(c_double) :: flops = 0 ! Of one numeric phase. A complex operation counts as one.
-    integer(c_int64_t) :: factor_bytes = 0 ! Those of the factors,
-    integer(c_int64_t) :: bytes = 0 ! and all the device memory that it holds.
-    integer(c_int64_t) :: levels = 0 ! Of its tree. A factorization takes two launches for each.
+    integer(c_int64_t) :: factor_bytes = 0 ! The device memory of the factors alone.
+    integer(c_int64_t) :: bytes = 0 ! All the device memory that the preconditioner holds.
+    integer(c_int64_t) :: levels = 0 ! The height of the assembly tree.
     ! The inertia of the latest numeric phase, or -1 for LU, a complex symmetric matrix, an
     ! augmented system or a prediction.
     integer(c_int64_t) :: negative_eigenvalues = 0
@@ -1087,8 +1084,8 @@ module strata
     integer(c_int) :: kind = 0 ! CHOLESKY, LDL or LU; for DIRECT, the one that it picked.
   end type
 
-  ! The same for a preconditioner of those kinds. It waits for the latest numeric phase.
-  ! Confirming an inertia takes a copy of A to the host, and a solve or a few.
+  ! Fills `info` for a complete factorization. It waits for the latest numeric phase. Confirming
+  ! an inertia takes a copy of A to the host, and a solve or a few.
   interface
     function strata_direct_get_info(precond, info) bind(c)
       import
@@ -1103,15 +1100,15 @@ module strata
   ! choice use it. Every fact is optional and outlasts updates of the values. A poor hint costs
   ! iterations, and never gives a wrong answer.
   ! State the facts before making a preconditioner or a solver. Values have the matrix's type.
-  ! Arrays have no padding, and are copied. A count of 0 withdraws a fact, and a failure leaves
-  ! it as it was.
+  ! Arrays have no padding, and are copied. A block size or a count of 0 withdraws a fact, and a
+  ! call that fails leaves it as it was.
 
-  ! The most vectors in a null space, or near-null.
+  ! The most null vectors that a matrix takes, and the most near-null vectors.
   integer(c_int), parameter :: STRATA_MAX_NULL_VECTORS = 16
 
-  ! Each `block_size` consecutive rows are one node's unknowns. Products then go by blocks where
-  ! most are full, and Jacobi, ILU, IC and DILU invert the diagonal blocks. It waits for the
-  ! device.
+  ! Each `block_size` consecutive rows are one node's unknowns. Products then go by blocks if
+  ! most blocks are full, and Jacobi, ILU, IC and DILU invert the diagonal blocks. The call
+  ! waits.
   interface
     function strata_matrix_set_block_size(matrix, block_size) bind(c)
       import
@@ -1121,8 +1118,8 @@ module strata
     end function
   end interface
 
-  ! The block size that was stated, or that the coordinates imply, or else that the pattern
-  ! shows.
+  ! Gives the stated block size; failing that, the one that the coordinates or the pattern
+  ! imply.
   interface
     function strata_matrix_get_block_size(matrix, block_size) bind(c)
       import
@@ -1164,7 +1161,7 @@ module strata
   end interface
 
   ! Columns that A annihilates, which is checked here and whenever a solve meets new values.
-  ! Solves project them out of x and, if A is symmetric, out of b. The verdict is then on the
+  ! Solves project them out of x and, if A is Hermitian, out of b. The verdict is then on the
   ! projected b. Columns that depend on the others are dropped.
   interface
     function strata_matrix_set_null_space(matrix, memory, layout, rows, count, vectors) &
@@ -1180,7 +1177,7 @@ module strata
     end function
   end interface
 
-  ! The same for the one vector of ones, as of a pressure in a closed box.
+  ! strata_matrix_set_null_space with the vector of ones, as for a pure Neumann problem.
   interface
     function strata_matrix_set_constant_null_space(matrix) bind(c)
       import
@@ -1189,8 +1186,9 @@ module strata
     end function
   end interface
 
-  ! 0 or 1 for each row, in any interleaving, such as 1 for the pressures. Neither field may be
-  ! empty. Without this, the rows of a saddle point that have a zero diagonal are field 1.
+  ! Each row's field, 0 or 1, in any interleaving, such as 1 for the pressures. Neither field
+  ! may be empty. Without this, the rows of a saddle point that have a zero diagonal are field
+  ! 1.
   interface
     function strata_matrix_set_fields(matrix, memory, rows, fields) bind(c)
       import
@@ -1203,8 +1201,8 @@ module strata
   end interface
 
   ! A matrix close to minus the Schur complement of field 1, such as the pressure's mass matrix
-  ! over the viscosity. Its rows are that field's, in their order. It is kept and not copied, so
-  ! a preconditioner's update takes its values as they then are. NULL withdraws it.
+  ! over the viscosity. Its rows are that field's, in A's order. It is kept and not copied, so a
+  ! preconditioner's update takes its values as they then are. NULL withdraws it.
   interface
     function strata_matrix_set_schur_matrix(matrix, schur) bind(c)
       import
@@ -1251,7 +1249,7 @@ module strata
     enumerator :: STRATA_FILE_SYMMETRIC = 1
     enumerator :: STRATA_FILE_SKEW_SYMMETRIC = 2
     enumerator :: STRATA_FILE_HERMITIAN = 3 ! Real values are written as symmetric.
-    ! The first of those three that the matrix is, or general.
+    ! The first of those symmetries that holds, or general.
     enumerator :: STRATA_FILE_FROM_VALUES = 4
   end enum
 
@@ -1344,18 +1342,21 @@ module strata
   end interface
 
   ! The aggregates that multigrid would make of A, for a hierarchy of your own. Each
-  ! `block_size` consecutive rows are a node. `aggregates` gets each node's, from 0, or -1 for
-  ! one that is left to the smoother. `strength` is as precond.strength, and 0 is its default. A
-  ! zero on the diagonal is STRATA_ERROR_PIVOT. It waits for the device.
+  ! `block_size` consecutive rows are a node. `aggregates` receives the number of each node's
+  ! aggregate, or `base` - 1 for a node that is left to the smoother, and `count` how many there
+  ! are. `strength` is the setting precond.strength, and 0 takes its default. A zero on the
+  ! diagonal is STRATA_ERROR_PIVOT. It waits for the device.
   interface
-    function strata_multigrid_find_aggregates(a, block_size, strength, memory, aggregates, &
-        count) bind(c)
+    function strata_multigrid_find_aggregates(a, block_size, strength, index, base, memory, &
+        aggregates, count) bind(c)
       import
       type(strata_matrix), value :: a
       integer(c_int64_t), value :: block_size
       real(c_double), value :: strength
+      integer(c_int), value :: index
+      integer(c_int32_t), value :: base
       integer(c_int), value :: memory
-      integer(c_int32_t), intent(inout) :: aggregates(*)
+      type(*), intent(inout) :: aggregates(*)
       integer(c_int64_t), intent(out) :: count
       integer(c_int) :: strata_multigrid_find_aggregates
     end function
@@ -1371,8 +1372,7 @@ module strata
   ! entries' magnitudes is the largest there is. In diag(row_scales) A diag(column_scales) they
   ! have magnitude 1, and no entry has more. The scales have A's type and numbering, and are cut
   ! off near 1e-148 and 1e148, or 1e-19 and 1e19 in f32. A NULL output is skipped. Stored zeros
-  ! are never matched, and a structurally singular A is STRATA_ERROR_PIVOT at a row that is left
-  ! over.
+  ! are never matched. A structurally singular A is STRATA_ERROR_PIVOT, at an unmatched row.
   interface
     function strata_matrix_find_matching(a, index, base, memory, order, row_scales, &
         column_scales) bind(c)
@@ -1405,7 +1405,7 @@ module strata
 
   ! ---- settings.h --------------------------------------------------------------------------------
   ! Settings as text, such as "method=bicgstab rtol=1e-10 precond=ilu precond.fill=2".
-  ! Words are key=value, apart by white space, and # starts a comment. Case does not matter.
+  ! Words are key=value, separated by white space, and # starts a comment. Case does not matter.
   ! Zero means zero, and not the default. A key that is unknown, or does not apply, is an error.
 
   ! The longest text, in bytes.
@@ -1425,7 +1425,8 @@ module strata
     type(c_ptr) :: key = c_null_ptr ! Such as "rtol" or "precond.fill".
     type(c_ptr) :: range = c_null_ptr ! The valid values, in words. The default is always valid.
     type(c_ptr) :: default_value = c_null_ptr ! As text spells it.
-    ! The methods, or for a key under "precond." the kinds, with spaces between. "" is all.
+    ! The names of the methods that it applies to, separated by spaces; for a key under
+    ! "precond.", those of the kinds. "" means all.
     type(c_ptr) :: applies_to = c_null_ptr
     type(c_ptr) :: help = c_null_ptr ! A sentence or two.
     integer(c_int) :: type = 0
@@ -1495,8 +1496,8 @@ module strata
     end function
   end interface
 
-  ! The same, and it is told which column of a solve that is, from 0. A non-zero result stops
-  ! that column alone. Each column's calls come in order, with those of others between them.
+  ! A strata_monitor_fn that is also told the column, from 0. A non-zero result stops that
+  ! column alone. Each column's calls come in order, interleaved with those of the others.
   abstract interface
     function strata_column_monitor_fn(user, column, iteration, relative_residual) bind(c)
       import
@@ -1547,8 +1548,7 @@ module strata
     integer(c_int64_t) :: size = 96
     integer(c_int) :: method = 0
     integer(c_int32_t) :: use_guess = 0 ! Non-zero: start from the x passed in. Zero: x is not read.
-    ! Default 1e-8, or 1e-5 in f32. To stop by `atol` alone, give DBL_MIN.
-    real(c_double) :: rtol = 0
+    real(c_double) :: rtol = 0 ! Default 1e-8; 1e-5 in f32 and c64. For `atol` alone, give DBL_MIN.
     real(c_double) :: atol = 0 ! Default 0.
     ! Default 10000 + 20 sqrt(rows), for all methods tried together.
     integer(c_int64_t) :: max_iterations = 0
@@ -1556,7 +1556,7 @@ module strata
     integer(c_int64_t) :: restart = 0
     type(c_funptr) :: monitor = c_null_funptr
     type(c_funptr) :: precondition = c_null_funptr ! In place of a strata_precond.
-    type(c_ptr) :: user = c_null_ptr ! For the monitor and `precondition`.
+    type(c_ptr) :: user = c_null_ptr ! For either monitor and `precondition`.
     ! Non-zero: never capture a CUDA graph. CUDA fails another thread's cudaDeviceSynchronize
     ! during a capture.
     integer(c_int32_t) :: without_graphs = 0
@@ -1596,7 +1596,7 @@ module strata
     ! Why x may not be what you want even if the solve converged, or "".
     type(c_ptr) :: warning = c_null_ptr
     ! 1 if the solve failed and then found that A is singular, with b outside its range.
-    integer(c_int64_t) :: is_inconsistent = 0
+    integer(c_int64_t) :: inconsistent = 0
   end type
 
   ! Makes a solver. Each solve uses the values that `matrix` and `precond` have by then;
@@ -1668,8 +1668,9 @@ module strata
     end function
   end interface
 
-  ! Solves with the transpose of A, as for an adjoint, and the transpose of the same
-  ! preconditioner. The first such solve makes their transposed copies. Callbacks are refused.
+  ! Solves A^T x = b, with the transpose of the same preconditioner. The first such solve makes
+  ! their transposed copies. Callbacks are refused. Nothing is conjugated: for A^H, give
+  ! STRATA_CONJUGATE_TRANSPOSED to strata_solver_solve_block.
   interface
     function strata_solver_solve_transposed(solver, memory, b, x, report) bind(c)
       import
@@ -1682,23 +1683,10 @@ module strata
     end function
   end interface
 
-  ! The same with the conjugate transposes.
-  interface
-    function strata_solver_solve_conjugate_transposed(solver, memory, b, x, report) bind(c)
-      import
-      type(strata_solver), value :: solver
-      integer(c_int), value :: memory
-      type(*), intent(in) :: b(*)
-      type(*), intent(inout) :: x(*)
-      type(strata_solve_report), intent(inout), target :: report
-      integer(c_int) :: strata_solver_solve_conjugate_transposed
-    end function
-  end interface
-
   ! Solves op(A) X = B for `width` columns, which are laid out as in strata_matrix_apply_block.
   ! Up to eight at a time share each pass over A and the preconditioner. Each has its own
-  ! iterations and verdict, as if it were solved alone, in one of `width` reports. The first
-  ! report's `size` is taken for all. A monitor sees every column.
+  ! iterations and verdict, as if it were solved alone. `reports` is an array of `width`, of
+  ! which only the first needs its `size` set. A monitor sees every column.
   interface
     function strata_solver_solve_block(solver, op, memory, layout, width, b, ldb, x, ldx, &
         reports) bind(c)
@@ -1731,8 +1719,7 @@ module strata
     integer(c_int64_t) :: size = 24
     integer(c_int32_t) :: unit_diagonal = 0 ! Non-zero: the diagonal is 1, whatever is stored.
     integer(c_int32_t) :: transposed_use = 0 ! Non-zero: prepare for STRATA_TRANSPOSED.
-    ! The most columns in a block. Above 1, any width is ready.
-    integer(c_int64_t) :: block_width = 0
+    integer(c_int64_t) :: block_width = 0 ! Above 1: prepare for blocks, of any width.
   end type
 
   ! Analyses one triangle of a square matrix and ignores the other. Unless the diagonal is unit,
@@ -1845,7 +1832,7 @@ module strata
   integer(c_int), parameter :: STRATA_VERSION_MAJOR = 0
 
   ! Their minor version.
-  integer(c_int), parameter :: STRATA_VERSION_MINOR = 1
+  integer(c_int), parameter :: STRATA_VERSION_MINOR = 2
 
   ! Their patch number.
   integer(c_int), parameter :: STRATA_VERSION_PATCH = 0
@@ -1894,6 +1881,7 @@ contains
   end function
 
   ! strata_precond_create from text, such as "precond=ilu precond.fill=2". It must name a kind.
+  ! A matching, from precond.matching=product, is found once: updates keep it and its scales.
   function strata_precond_create_from_settings(matrix, settings, precond) result(outcome)
     type(strata_matrix), value :: matrix
     character(*), intent(in) :: settings
@@ -1966,51 +1954,30 @@ contains
     outcome = in_c(context, to_c(path), type, matrix)
   end function
 
-  ! The same for a file that may hold a right side and a first guess too, as AmgX's do. Each
-  ! comes in device memory, for strata_buffer_destroy, or as a null pointer if the file has
-  ! none.
-  function strata_system_read(context, path, type, matrix, b, guess) result(outcome)
-    type(strata_context), value :: context
-    character(*), intent(in) :: path
-    integer(c_int), value :: type
-    type(strata_matrix), intent(out) :: matrix
-    type(c_ptr), intent(out) :: b
-    type(c_ptr), intent(out) :: guess
-    integer(c_int) :: outcome
-    interface
-      function in_c(context, path, type, matrix, b, guess) bind(c, name='strata_system_read')
-        import
-        type(strata_context), value :: context
-        character(kind=c_char), intent(in) :: path(*)
-        integer(c_int), value :: type
-        type(strata_matrix), intent(out) :: matrix
-        type(c_ptr), intent(out) :: b
-        type(c_ptr), intent(out) :: guess
-        integer(c_int) :: in_c
-      end function
-    end interface
-    outcome = in_c(context, to_c(path), type, matrix, b, guess)
-  end function
-
-  ! The same for a file that may be real or complex. A complex one is read in the complex type
-  ! of `type`'s precision, which strata_matrix_view then gives. If `b` and `guess` are both
-  ! NULL, the vectors are dropped.
-  function strata_system_read_any(context, path, type, matrix, b, guess) result(outcome)
+  ! strata_matrix_read for a file that may also hold a right side and a first guess, as AmgX's
+  ! do. Each comes in device memory, for strata_buffer_destroy, or as a null pointer if the file
+  ! has none. A NULL `b` or `guess` is skipped. With a non-zero `allow_complex`, a complex file
+  ! is read in the complex type of `type`'s precision, and strata_matrix_view tells which type
+  ! it was.
+  function strata_system_read(context, path, type, allow_complex, matrix, b, guess) &
+      result(outcome)
     type(strata_context), value :: context
     character(*), intent(in), optional :: path
     integer(c_int), value :: type
+    integer(c_int32_t), value :: allow_complex
     type(strata_matrix), intent(out) :: matrix
     type(c_ptr), intent(out), optional :: b
     type(c_ptr), intent(out), optional :: guess
     integer(c_int) :: outcome
     character(kind=c_char), allocatable :: c_path(:)
     interface
-      function in_c(context, path, type, matrix, b, guess) bind(c, &
-          name='strata_system_read_any')
+      function in_c(context, path, type, allow_complex, matrix, b, guess) bind(c, &
+          name='strata_system_read')
         import
         type(strata_context), value :: context
         character(kind=c_char), intent(in), optional :: path(*)
         integer(c_int), value :: type
+        integer(c_int32_t), value :: allow_complex
         type(strata_matrix), intent(out) :: matrix
         type(c_ptr), intent(out), optional :: b
         type(c_ptr), intent(out), optional :: guess
@@ -2018,7 +1985,7 @@ contains
       end function
     end interface
     if (present(path)) allocate(c_path, source=to_c(path))
-    outcome = in_c(context, c_path, type, matrix, b, guess)
+    outcome = in_c(context, c_path, type, allow_complex, matrix, b, guess)
   end function
 
   ! Writes a matrix so that its values read back to the same bits, gzipped if the path ends in
@@ -2081,8 +2048,9 @@ contains
     outcome = in_c(to_c(path), type, length, values)
   end function
 
-  ! Reads any number of columns of `rows` values. One row of that length counts as a column.
-  ! They come one after another in device memory, for strata_buffer_destroy.
+  ! Reads a dense block of `rows` rows, and gives its `width`. A file with one row of that
+  ! length counts as one column. The values come by columns, in device memory for
+  ! strata_buffer_destroy.
   function strata_block_read(context, path, type, rows, width, values) result(outcome)
     type(strata_context), value :: context
     character(*), intent(in) :: path
@@ -2238,8 +2206,8 @@ contains
   end function
 
   ! strata_solver_create with settings as text, such as "method=cg precond=amg rtol=1e-10". Its
-  ! words take the place of the same fields of `options`. If they name a preconditioner,
-  ! `precond` is NULL: the solver makes that one, and keeps it up to date.
+  ! words override the same fields of `options`, which may be NULL. If they name a
+  ! preconditioner, `precond` must be NULL: the solver makes that one, and keeps it up to date.
   function strata_solver_create_from_settings(matrix, precond, options, settings, solver) &
       result(outcome)
     type(strata_matrix), value :: matrix
@@ -2265,35 +2233,33 @@ contains
     outcome = in_c(matrix, precond, options, c_settings, solver)
   end function
 
-  ! strata_solver_create_matrix_free with settings as text. With no matrix to make one from,
-  ! they name no preconditioner, but `precond` may be one or NULL.
+  ! strata_solver_create_matrix_free with settings as text. They cannot name a preconditioner,
+  ! since there is no matrix to make it from: pass one as `precond`.
   function strata_solver_create_matrix_free_from_settings(context, type, matrix, precond, &
       options, settings, solver) result(outcome)
     type(strata_context), value :: context
     integer(c_int), value :: type
-    type(strata_operator), intent(in), optional, target :: matrix
+    type(strata_operator), intent(in), target :: matrix
     type(strata_precond), value :: precond
     type(strata_solver_options), intent(in), optional, target :: options
-    character(*), intent(in), optional :: settings
+    character(*), intent(in) :: settings
     type(strata_solver), intent(out) :: solver
     integer(c_int) :: outcome
-    character(kind=c_char), allocatable :: c_settings(:)
     interface
       function in_c(context, type, matrix, precond, options, settings, solver) bind(c, &
           name='strata_solver_create_matrix_free_from_settings')
         import
         type(strata_context), value :: context
         integer(c_int), value :: type
-        type(strata_operator), intent(in), optional, target :: matrix
+        type(strata_operator), intent(in), target :: matrix
         type(strata_precond), value :: precond
         type(strata_solver_options), intent(in), optional, target :: options
-        character(kind=c_char), intent(in), optional :: settings(*)
+        character(kind=c_char), intent(in) :: settings(*)
         type(strata_solver), intent(out) :: solver
         integer(c_int) :: in_c
       end function
     end interface
-    if (present(settings)) allocate(c_settings, source=to_c(settings))
-    outcome = in_c(context, type, matrix, precond, options, c_settings, solver)
+    outcome = in_c(context, type, matrix, precond, options, to_c(settings), solver)
   end function
 
   ! "auto", "cg", "bicgstab" and so on; NULL past the last method.

@@ -21,9 +21,9 @@ static PetscErrorCode aggregate_block(Mat a, PetscInt block_size, Aggregation ru
     PetscFunctionBegin;
     PetscErrorCode result = block_update(&block, a, rule.place, &is_new);
     if (result == PETSC_SUCCESS) {
-        result = pivot_note(pivot, strata_multigrid_find_aggregates(block.matrix, block_size,
-                                                                    rule.strength, STRATA_HOST,
-                                                                    aggregates->of_node, &count));
+        result = pivot_note(pivot, strata_multigrid_find_aggregates(
+                                       block.matrix, block_size, rule.strength, STRATA_I32, 0,
+                                       STRATA_HOST, aggregates->of_node, &count));
     }
     block_release(&block);
     aggregates->count = (PetscInt)count;

@@ -40,8 +40,8 @@ TEST(reading_a_system, EVERYWHERE)
     strata_matrix **matrix = handle_place();
     void **b = handle_place();
     void **guess = handle_place();
-    REFUSES(strata_system_read(context, path, type, matrix, b, guess), GIVEN(context), PATH(path),
-            TAG(type, STRATA_C64), GIVEN(matrix), GIVEN(b), GIVEN(guess));
+    REFUSES(strata_system_read(context, path, type, 0, matrix, b, guess), GIVEN(context),
+            PATH(path), TAG(type, STRATA_C64), RESULT(matrix));
     ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);
 }
 

@@ -189,16 +189,19 @@ TEST(finding_aggregates, EVERYWHERE)
     const strata_matrix *a = make_matrix(matrix_t());
     int64_t block_size = 1;
     double strength = 0;
+    strata_index index = STRATA_I32;
+    int32_t base = 0;
     strata_memory memory = STRATA_DEVICE;
     void *aggregates = device_nans(3);
     int64_t *count = &(int64_t){0};
-    REFUSES(strata_multigrid_find_aggregates(a, block_size, strength, memory, aggregates, count),
+    REFUSES(strata_multigrid_find_aggregates(a, block_size, strength, index, base, memory,
+                                             aggregates, count),
             SQUARE(a), WRONG(block_size, 0, "is 0"), WRONG(block_size, 2, "is 2"),
-            WRONG(strength, -1, "is -1"), WRONG(strength, NAN, "is "), TAG(memory, STRATA_DEVICE),
-            DEVICE_ARRAY(aggregates), GIVEN(count));
+            WRONG(strength, -1, "is -1"), WRONG(strength, NAN, "is "),
+            INDEX_FORM(index, base, memory), DEVICE_ARRAY(aggregates), GIVEN(count));
     ASSERT_EQUAL(*count, 1);
-    FAILS(strata_multigrid_find_aggregates(make_matrix(tridiagonal(3, 1, NAN, 1)), 1, 0, memory,
-                                           aggregates, count),
+    FAILS(strata_multigrid_find_aggregates(make_matrix(tridiagonal(3, 1, NAN, 1)), 1, 0, index,
+                                           base, memory, aggregates, count),
           STRATA_ERROR_PIVOT, "row 0");
 }
 

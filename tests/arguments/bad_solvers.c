@@ -163,13 +163,6 @@ TEST(solving_with_the_transpose, EVERYWHERE)
             TAG(memory, STRATA_DEVICE), DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b),
             GIVEN(report), SIZED(report));
     ASSERT_CLOSE(to_host(x, 3), VECTOR(1, 2, 3), 3, default_rtol());
-
-    x = device_nans(3);
-    REFUSES(strata_solver_solve_conjugate_transposed(solver, memory, b, x, report), GIVEN(solver),
-            FAULT(solver, with_callback, .status = STRATA_ERROR_UNSUPPORTED, .words = "callback"),
-            TAG(memory, STRATA_DEVICE), DEVICE_ARRAY(b), DEVICE_ARRAY(x), APART(x, b),
-            GIVEN(report), SIZED(report));
-    ASSERT_CLOSE(to_host(x, 3), VECTOR(1, 2, 3), 3, default_rtol());
 }
 
 TEST_EACH(the_largest_options_are_taken, EVERYWHERE, ALL_METHODS)

@@ -13,6 +13,7 @@ FOLDER = Path(__file__).resolve().parent
 
 # Any value of these is valid: scalars, flags, callbacks that may be NULL, and what is passed on.
 ALWAYS_VALID = {
+    "allow_complex",
     "alpha",
     "beta",
     "column_monitor",
@@ -33,8 +34,12 @@ ALWAYS_VALID = {
     "without_graphs",
 }
 
-# It may be NULL, so only its size can be wrong.
-OPTIONAL_OUTPUTS = {("strata_precond_check", "report")}
+# These may be NULL, so at most their size can be wrong.
+OPTIONAL_OUTPUTS = {
+    ("strata_precond_check", "report"),
+    ("strata_system_read", "b"),
+    ("strata_system_read", "guess"),
+}
 
 
 def planted_faults(program: str) -> set[tuple[str, str]]:

@@ -41,7 +41,8 @@ TEST_EACH(finding_aggregates, F64_ONLY, 2)
         const strata_matrix *a = make_matrix(tridiagonal(ROWS, -1, 2, -1));
         int32_t aggregates[ROWS] = {0};
         int64_t count = 0;
-        ATTEMPT(strata_multigrid_find_aggregates(a, 1 + run, 0, STRATA_HOST, aggregates, &count));
+        ATTEMPT(strata_multigrid_find_aggregates(a, 1 + run, 0, STRATA_I32, run, STRATA_HOST,
+                                                 aggregates, &count));
         note_bytes(aggregates, sizeof aggregates);
     }
 }

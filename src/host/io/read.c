@@ -162,26 +162,10 @@ static strata_status read_matrix(strata_context *context, const char *path, Cont
     return STRATA_OK;
 }
 
-static strata_status read_matrix_alone(strata_context *context, const char *path, Contents contents,
-                                       strata_matrix **matrix)
-{
-    TRACE("matrix read");
-    REQUIRE_GIVEN(matrix);
-    *matrix = NULL;
-    REQUIRE_GIVEN(context);
-    return contents_release(&contents, read_matrix(context, path, &contents, matrix));
-}
-
-strata_status strata_matrix_read(strata_context *context, const char *path, strata_type type,
-                                 strata_matrix **matrix)
-{
-    return read_matrix_alone(context, path, contents_for(type, ANY_MATRIX), matrix);
-}
-
 static strata_status upload_vector(const Contents *contents, int which, int64_t length,
                                    Arena *scratch, void **buffer)
 {
-    if (contents->starts[which] < 0 || length == 0) {
+    if (buffer == NULL || contents->starts[which] < 0 || length == 0) {
         return STRATA_OK;
     }
     const Triplets *numbers = &contents->numbers;
@@ -210,44 +194,43 @@ static strata_status read_parts(const char *path, Contents *contents, Arena *scr
     return upload_vector(contents, AMGX_GUESS, contents->header.cols, scratch, guess);
 }
 
-static strata_status read_system(strata_context *context, const char *path, Contents contents,
-                                 strata_matrix **matrix, void **b, void **guess)
+strata_status strata_system_read(strata_context *context, const char *path, strata_type type,
+                                 int32_t allow_complex, strata_matrix **matrix, void **b,
+                                 void **guess)
 {
     TRACE("matrix read");
+    void **const vectors[] = {[AMGX_RHS] = b, [AMGX_GUESS] = guess};
+    for (int k = 0; k < AMGX_VECTORS; k++) {
+        if (vectors[k] != NULL) {
+            *vectors[k] = NULL;
+        }
+    }
     REQUIRE_GIVEN(matrix);
     *matrix = NULL;
-    REQUIRE_GIVEN(b);
-    *b = NULL;
-    REQUIRE_GIVEN(guess);
-    *guess = NULL;
     REQUIRE_GIVEN(context);
-    contents.wants_vectors = true;
+    Contents contents = contents_for(type, ANY_MATRIX);
+    contents.may_turn_complex = allow_complex != 0;
+    contents.wants_vectors = b != NULL || guess != NULL;
     Arena scratch = {.context = context};
     const strata_status status =
         arena_release(&scratch, read_parts(path, &contents, &scratch, matrix, b, guess));
     if (status != STRATA_OK) {
         strata_matrix_destroy(*matrix);
-        strata_buffer_destroy(context, *b);
-        strata_buffer_destroy(context, *guess);
         *matrix = NULL;
-        *b = *guess = NULL;
+        for (int k = 0; k < AMGX_VECTORS; k++) {
+            if (vectors[k] != NULL) {
+                strata_buffer_destroy(context, *vectors[k]);
+                *vectors[k] = NULL;
+            }
+        }
     }
     return contents_release(&contents, status);
 }
 
-strata_status strata_system_read(strata_context *context, const char *path, strata_type type,
-                                 strata_matrix **matrix, void **b, void **guess)
+strata_status strata_matrix_read(strata_context *context, const char *path, strata_type type,
+                                 strata_matrix **matrix)
 {
-    return read_system(context, path, contents_for(type, ANY_MATRIX), matrix, b, guess);
-}
-
-strata_status strata_system_read_any(strata_context *context, const char *path, strata_type type,
-                                     strata_matrix **matrix, void **b, void **guess)
-{
-    Contents contents = contents_for(type, ANY_MATRIX);
-    contents.may_turn_complex = true;
-    return b == NULL && guess == NULL ? read_matrix_alone(context, path, contents, matrix)
-                                      : read_system(context, path, contents, matrix, b, guess);
+    return strata_system_read(context, path, type, 0, matrix, NULL, NULL);
 }
 
 static bool is_one_row(const Contents *contents)

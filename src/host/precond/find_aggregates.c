@@ -3,6 +3,7 @@
 #include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
+#include "matrix/index_output.h"
 #include "matrix/matrix.h"
 #include "matrix/nodes.h"
 #include "multigrid/aggregation.h"
@@ -56,11 +57,10 @@ static strata_status group(const strata_matrix *a, int32_t block_size, Aggregate
     return nodal_find_aggregates(found, found->scratch, &level);
 }
 
-static strata_status find(const strata_matrix *a, int32_t block_size, strata_memory memory,
-                          int32_t *aggregates, Aggregates *found)
+static strata_status find(const strata_matrix *a, int32_t block_size, IndexOutput output,
+                          Aggregates *found)
 {
-    const int32_t nodes = a->pattern->csr.rows / block_size;
-    const size_t bytes = sizeof *aggregates * (size_t)nodes;
+    const int32_t nodes = (int32_t)output.count;
     if (nodes == 0) {
         return STRATA_OK;
     }
@@ -69,14 +69,16 @@ static strata_status find(const strata_matrix *a, int32_t block_size, strata_mem
     if (found->view.aggregates == NULL) {
         found->view.aggregates = ARENA_ARRAY(found->scratch, int32_t, nodes);
         TRY(arena_status(found->scratch));
-        TRY(device_fill(a->context, found->view.aggregates, NO_AGGREGATE_BYTE, bytes));
+        TRY(device_fill(a->context, found->view.aggregates, NO_AGGREGATE_BYTE,
+                        index_bytes(STRATA_I32, nodes)));
     }
-    return caller_copy(a->context, memory, aggregates, found->view.aggregates, bytes);
+    return deliver_indices(found->scratch, found->view.aggregates, output);
 }
 
 strata_status strata_multigrid_find_aggregates(const strata_matrix *a, int64_t block_size,
-                                               double strength, strata_memory memory,
-                                               int32_t *aggregates, int64_t *count)
+                                               double strength, strata_index index, int32_t base,
+                                               strata_memory memory, void *aggregates,
+                                               int64_t *count)
 {
     TRACE("find aggregates");
     REQUIRE_GIVEN(a);
@@ -87,13 +89,15 @@ strata_status strata_multigrid_find_aggregates(const strata_matrix *a, int64_t b
             "block_size is %" PRId64 ", and must be positive and divide the %d rows", block_size,
             rows);
     REQUIRE(strength >= 0 && strength <= 1, "strength is %g, and must be from 0 to 1", strength);
-    TRY(check_array(a->context, memory, aggregates, rows / block_size, sizeof *aggregates,
-                    "aggregates"));
+    const IndexOutput output = {"aggregates", aggregates, rows / block_size, index, base, memory};
+    TRY(check_index_form(index, base));
+    TRY(check_array(a->context, memory, aggregates, output.count, index_bytes(index, 1),
+                    output.name));
     const double usual = block_size == 1 ? scalar_strength : nodal_strength;
     Arena scratch = {.context = a->context};
     Aggregates found = {.scratch = &scratch, .work.strong_part = strength > 0 ? strength : usual};
-    TRY(ON_DEVICE(a->context, arena_release(&scratch, find(a, (int32_t)block_size, memory,
-                                                           aggregates, &found))));
+    TRY(ON_DEVICE(a->context,
+                  arena_release(&scratch, find(a, (int32_t)block_size, output, &found))));
     *count = found.count;
     return STRATA_OK;
 }

@@ -194,7 +194,7 @@ bool is_settled(const Progress *progress)
     const Solve *solve = &progress->solve;
     return progress->end.reason == STRATA_REASON_CONVERGED || !isfinite(solve->residual) ||
            !isfinite(solve->b_norm) || solve->halted || solve->iterations >= solve->limit ||
-           progress->stagnated > 1 || progress->report->is_inconsistent;
+           progress->stagnated > 1 || progress->report->inconsistent;
 }
 
 /* Whether the way that the latest attempt ended shows that another would do no better. */
@@ -220,9 +220,8 @@ static bool may_be_inconsistent(const Progress *progress)
     const RunEnd end = progress->end;
     const double small = sqrt(machine_epsilon(search->krylov.a.type)) * solve->b_norm;
     return end.reason != STRATA_REASON_CONVERGED && isfinite(solve->residual) && !solve->halted &&
-           !solve->ignores_rounding && !progress->report->is_inconsistent &&
-           search->matrix != NULL && !search->given_inverse.varies &&
-           progress->best.attempt.method != STRATA_METHOD_AUTO &&
+           !solve->ignores_rounding && !progress->report->inconsistent && search->matrix != NULL &&
+           !search->given_inverse.varies && progress->best.attempt.method != STRATA_METHOD_AUTO &&
            (end.reason != STRATA_REASON_ITERATION_LIMIT ||
             search->settings.max_iterations == AUTO) &&
            !(end.at_attainable_accuracy && solve->residual < small);
@@ -248,7 +247,7 @@ static strata_status check_consistency(Progress *progress, const Attempt *attemp
         status = find_inconsistency(&progress->solve, transposed, limit, &is_inconsistent);
     }
     if (is_inconsistent) {
-        progress->report->is_inconsistent = 1;
+        progress->report->inconsistent = 1;
         account_note(&progress->account, "A is singular, and b is inconsistent");
     }
     /* A system that was inconsistent by less than the tolerance has been solved on the way. */

@@ -342,10 +342,3 @@ strata_status strata_solver_solve_transposed(strata_solver *solver, strata_memor
 {
     return check_and_solve(solver, STRATA_TRANSPOSED, memory, b, x, report);
 }
-
-strata_status strata_solver_solve_conjugate_transposed(strata_solver *solver, strata_memory memory,
-                                                       const void *b, void *x,
-                                                       strata_solve_report *report)
-{
-    return check_and_solve(solver, STRATA_CONJUGATE_TRANSPOSED, memory, b, x, report);
-}

@@ -156,7 +156,7 @@ static strata_status remember(const Progress *columns, int32_t count)
     }
     bool ran_out = false;
     for (const Progress *progress = columns; progress < columns + count; progress++) {
-        ran_out |= !is_settled(progress) || progress->report->is_inconsistent;
+        ran_out |= !is_settled(progress) || progress->report->inconsistent;
     }
     cache_end_solve(&search->cache, precond_of(hardest), ran_out);
     for (const Progress *progress = columns; progress < columns + count; progress++) {
@@ -192,7 +192,7 @@ static void write_report(Verdict *verdict, Progress *progress)
     verdict->account = progress->account;
     report->account = verdict->account.text;
     report->advice = advice_after(progress->end, search->krylov.a.type, search->chooses_precond);
-    if (report->is_inconsistent) {
+    if (report->inconsistent) {
         report->advice = advice_if_inconsistent;
     } else if (progress->has_spoiled_precond && !report->converged) {
         report->advice = advice_if_spoiled;

@@ -78,9 +78,8 @@ Made from_coo(Context *context, const Stream &stream, strata_type type, Extents 
 Made read_file(Context *context, const Path &path, std::optional<strata_type> type)
 {
     return new_matrix(context, {}, [&](strata_matrix **made) {
-        return type ? strata_matrix_read(context->handle, path.c_str(), *type, made)
-                    : strata_system_read_any(context->handle, path.c_str(), STRATA_F64, made,
-                                             nullptr, nullptr);
+        return strata_system_read(context->handle, path.c_str(), type.value_or(STRATA_F64),
+                                  !type.has_value(), made, nullptr, nullptr);
     });
 }
 

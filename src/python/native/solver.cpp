@@ -136,7 +136,7 @@ nb::dict fields_of(const Outcome &outcome)
     fields["relative_residual"] = report.relative_residual;
     fields["scaled_residual"] = report.scaled_residual;
     fields["null_share"] = report.null_share;
-    fields["is_inconsistent"] = report.is_inconsistent != 0;
+    fields["inconsistent"] = report.inconsistent != 0;
     fields["method"] = strata_method_name(report.method);
     fields["precond"] = strata_precond_kind_name(report.precond_kind);
     fields["settings"] = outcome.settings;

@@ -71,7 +71,7 @@ class Matrix(Operator):
         device: "cpu", "cuda" or "cuda:N". Operands may then be on the host or on that device.
             Otherwise they must be where A's arrays are, and host data goes to the GPU if there is
             one.
-        **facts: As for `state`.
+        **facts: As for `set_facts`.
 
     `A @ x` multiplies by a vector or a block. `A @ B`, `A + B`, `A - B` and `2 * A` are computed on
     the device, and keep entries that cancel as stored zeros.
@@ -102,7 +102,7 @@ class Matrix(Operator):
         wanted = value_type(arrays.dtype if dtype is None else np.dtype(dtype))
         _require_fit("A", arrays.dtype, wanted)
         self._take(arrays.to_native(home.context, wanted), home)
-        self.state(**facts)
+        self.set_facts(**facts)
 
     def _take(self, handle: _native.Matrix, home: Home) -> None:
         self._handle, self._home = handle, home
@@ -117,7 +117,7 @@ class Matrix(Operator):
     def __repr__(self) -> str:
         return super().__repr__().replace(",", f", {self.nnz} entries,", 1)
 
-    def state(
+    def set_facts(
         self,
         *,
         block_size: int | None = None,
@@ -341,5 +341,5 @@ def as_matrix(A: MatrixLike, options: dict[str, Any]) -> Matrix:
         return Matrix(A, **making, **facts)
     if any(value is not None for value in making.values()):
         raise ArgumentError(f"A is a strata.Matrix, which has its {' and '.join(making)} already")
-    A.state(**facts)
+    A.set_facts(**facts)
     return A

@@ -55,7 +55,7 @@ class Preconditioner(Snapshot, LinearOperator):  # type: ignore[misc]
             a complete factorization: "direct", "cholesky", "ldl" or "lu". The default is "amg",
             unless `settings` name one.
         settings: Settings as text.
-        **options: The keywords of `Matrix` and of `Matrix.state`, and the kind's settings, such as
+        **options: The keywords of `Matrix` and of `Matrix.set_facts`, and the kind's settings, such as
             `fill=2`.
     """
 

@@ -27,7 +27,7 @@ class Report:
     """The relative residual once each row is divided by its largest entry."""
     null_share: float
     """The share of |b| that lay in the stated null space, and was left out."""
-    is_inconsistent: bool
+    inconsistent: bool
     """Whether A proved singular, with b outside its range."""
     method: str
     precond: str

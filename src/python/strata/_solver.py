@@ -30,7 +30,7 @@ class Solver(Resource):
         precond: A kind, such as "amg", "ilu" or "direct"; or a `Preconditioner`, which then is
             yours to update. By default the solver chooses, and moves on if its choice does badly.
         settings: Settings as text, such as a report's.
-        **options: The keywords of `Matrix` and of `Matrix.state`, and any setting: `method`,
+        **options: The keywords of `Matrix` and of `Matrix.set_facts`, and any setting: `method`,
             `rtol`, `atol`, `max_iterations`, `fill`, `first_smoother` and the others that
             `strata settings` lists, with _ for each dot.
     """

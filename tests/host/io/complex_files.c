@@ -117,8 +117,8 @@ TEST(vectors_keep_both_parts, COMPLEX_ONLY | CPU_ONLY)
 static strata_type read_system(const char *text, void **b, void **guess)
 {
     strata_matrix *matrix = NULL;
-    OK(strata_system_read_any(fixture.context, save_text("a.mtx", text), fixture.type, &matrix, b,
-                              guess));
+    OK(strata_system_read(fixture.context, save_text("a.mtx", text), fixture.type, 1, &matrix, b,
+                          guess));
     return view_of(keep_matrix(matrix)).type;
 }
 
@@ -150,17 +150,17 @@ TEST(a_real_type_turns_complex_only_on_request, REAL_ONLY)
     ASSERT_EQUAL(read_system(ARRAY "1 1\n7\n", NULL, NULL), fixture.type);
 }
 
-TEST(bad_arguments_for_a_file_of_any_field, EVERYWHERE)
+TEST(either_vector_of_a_system_may_be_skipped, EVERYWHERE)
 {
-    strata_context *context = fixture.context;
-    const char *path = save_text("a.mtx", ARRAY "1 1\n7\n");
-    strata_type type = fixture.type;
-    strata_matrix **matrix = handle_place();
-    void **b = handle_place();
-    void **guess = handle_place();
-    REFUSES(strata_system_read_any(context, path, type, matrix, b, guess), GIVEN(context),
-            GIVEN(path), TAG(type, STRATA_C64), GIVEN(matrix), GIVEN(b), GIVEN(guess));
-    ASSERT_MATRIX(keep_matrix(*matrix), DENSE(1, 1, 7), 0);
+    static const char text[] = GENERAL "%%AMGX rhs solution\n2 2 1\n1 1 1\n1\n2\n3\n4\n";
+    void *b = NULL;
+    void *guess = NULL;
+    read_system(text, &b, NULL);
+    read_system(text, NULL, &guess);
+    ASSERT_VECTOR(b, 1, 2);
+    ASSERT_VECTOR(guess, 3, 4);
+    strata_buffer_destroy(fixture.context, b);
+    strata_buffer_destroy(fixture.context, guess);
 }
 
 static void expect_norm(Answers answers, int row, const char *heading, double got)

@@ -17,7 +17,7 @@ static void destroy_buffer(void *buffer)
 
 static strata_status read_system(const char *path, System *system)
 {
-    return strata_system_read(fixture.context, path, fixture.type, &system->matrix, &system->b,
+    return strata_system_read(fixture.context, path, fixture.type, 0, &system->matrix, &system->b,
                               &system->guess);
 }
 

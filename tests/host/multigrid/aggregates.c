@@ -5,7 +5,8 @@ static int32_t *aggregates_of(const strata_matrix *a, int32_t nodes, int32_t blo
                               double strength, int64_t *count)
 {
     int32_t *aggregates = HOST_ARRAY(int32_t, nodes);
-    OK(strata_multigrid_find_aggregates(a, block_size, strength, STRATA_HOST, aggregates, count));
+    OK(strata_multigrid_find_aggregates(a, block_size, strength, STRATA_I32, 0, STRATA_HOST,
+                                        aggregates, count));
     return aggregates;
 }
 
@@ -48,6 +49,20 @@ TEST(they_follow_the_strong_couplings, EVERYWHERE)
             crosses_lines |= aggregates[cell] == aggregates[cell - EDGE];
         }
         ASSERT_EQUAL(crosses_lines, weak_ones_count);
+    }
+}
+
+/* The second matrix leaves every node to the smoother. */
+TEST_EACH(they_come_in_the_index_form_asked_for, F64_ONLY, 2)
+{
+    enum { NODES = 40 };
+    const strata_matrix *a = make_matrix(tridiagonal(NODES, -1, run == 0 ? 2 : 100, -1));
+    int64_t count = 0;
+    const int32_t *from_zero = aggregates_of(a, NODES, 1, 0, &count);
+    int64_t from_one[NODES] = {0};
+    OK(strata_multigrid_find_aggregates(a, 1, 0, STRATA_I64, 1, STRATA_HOST, from_one, &count));
+    for (int32_t node = 0; node < NODES; node++) {
+        ASSERT_EQUAL(from_one[node], from_zero[node] + 1);
     }
 }
 

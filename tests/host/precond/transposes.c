@@ -56,9 +56,8 @@ static strata_solve_report solve_adjoint(strata_solver *solver, strata_op op, Ho
 {
     strata_solve_report report = {.size = sizeof report};
     void *x = to_typed(filled(NAN, csr.rows), csr.rows);
-    OK((op == STRATA_TRANSPOSED ? strata_solver_solve_transposed
-                                : strata_solver_solve_conjugate_transposed)(
-        solver, STRATA_HOST, to_typed(b, csr.rows), x, &report));
+    OK(strata_solver_solve_block(solver, op, STRATA_HOST, STRATA_COLUMN_MAJOR, 1,
+                                 to_typed(b, csr.rows), csr.rows, x, csr.rows, &report));
     ck_assert_msg(report.converged, "%s", report.account);
     Value *residual = host_product(csr, op, from_typed(x, csr.rows));
     for (int32_t row = 0; row < csr.rows; row++) {

@@ -86,8 +86,8 @@ TEST_EACH(the_two_transposed_solves_differ, COMPLEX_ONLY, 4)
         strata_solve_report report = {.size = sizeof report};
         OK(op == STRATA_TRANSPOSED
                ? strata_solver_solve_transposed(solver, STRATA_DEVICE, b, found, &report)
-               : strata_solver_solve_conjugate_transposed(solver, STRATA_DEVICE, b, found,
-                                                          &report));
+               : strata_solver_solve_block(solver, op, STRATA_DEVICE, STRATA_COLUMN_MAJOR, 1, b,
+                                           csr.rows, found, csr.rows, &report));
         ck_assert(report.converged);
         ASSERT_CLOSE(to_host(found, csr.rows), x, csr.rows, 300 * default_rtol());
         ASSERT_CLOSE(to_host(b, csr.rows), host_product(csr, op, x), csr.rows, fixture.tolerance);
@@ -105,7 +105,7 @@ TEST(a_complex_null_space_serves_each_transpose, COMPLEX_ONLY | WIDE_ONLY)
     }
     strata_matrix *matrix = make_matrix(csr);
     strata_solver *bare = solver_from(matrix, "precond=jacobi");
-    ck_assert(solve(bare, null, NULL, n).report.is_inconsistent);
+    ck_assert(solve(bare, null, NULL, n).report.inconsistent);
 
     OK(strata_matrix_set_null_space(matrix, STRATA_HOST, STRATA_COLUMN_MAJOR, n, 1, null));
     strata_solver *solver = solver_from(matrix, "");

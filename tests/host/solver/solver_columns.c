@@ -215,7 +215,7 @@ TEST(only_the_inconsistent_column_fails, F64_ONLY)
         solve_columns(solver_from(make_matrix(csr), ""), (BlockForm){0}, csr.rows, 3, b, NULL);
     for (int j = 0; j < 3; j++) {
         ASSERT_EQUAL(got[j].report.converged, j != 1);
-        ASSERT_EQUAL(got[j].report.is_inconsistent, j == 1);
+        ASSERT_EQUAL(got[j].report.inconsistent, j == 1);
         check_verdict(csr, STRATA_PLAIN, b[j], got[j], default_rtol());
     }
 }

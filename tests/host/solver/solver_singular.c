@@ -24,7 +24,7 @@ static Value *noise_with_mean(double offset)
 static void check_called_inconsistent(Solution solution)
 {
     const strata_solve_report report = solution.report;
-    ck_assert_msg(!report.converged && report.is_inconsistent &&
+    ck_assert_msg(!report.converged && report.inconsistent &&
                       strstr(report.account, "b is inconsistent") != NULL &&
                       strstr(report.advice, "inconsistent") != NULL,
                   "%s [%s]", report.account, description());
@@ -100,7 +100,7 @@ TEST_EACH(a_regular_matrix_that_fails_is_not, EVERYWHERE, 4)
     const HostCsr csr = run < 2 ? tridiagonal(200, -1, 0.3, -1) : with_identity_rows(EDGE, 1e3);
     const Solution solution = solve(solver_from(make_matrix(csr), settings[run]),
                                     random_vector(csr.rows), NULL, csr.rows);
-    ck_assert_msg(!solution.report.converged && !solution.report.is_inconsistent, "%s",
+    ck_assert_msg(!solution.report.converged && !solution.report.inconsistent, "%s",
                   solution.report.account);
 }
 
