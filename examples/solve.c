@@ -12,24 +12,20 @@ int main(void)
     csr.row_offsets = offsets;
     csr.col_indices = columns;
     csr.values = values;
-    const strata_solver_options options = {.size = sizeof options, .method = STRATA_METHOD_CG};
     strata_solve_report report = {.size = sizeof report};
     strata_context *context = NULL;
     strata_matrix *a = NULL;
-    strata_precond *m = NULL;
     strata_solver *solver = NULL;
 
     /* Each call returns STRATA_OK, which is 0, or an error. The context takes the GPU if it can. */
     if (strata_context_create(NULL, &context) || strata_matrix_create(context, &csr, &a) ||
-        strata_precond_create(a, STRATA_PRECOND_IC, NULL, &m) ||
-        strata_solver_create(a, m, &options, &solver) ||
+        strata_solver_create(a, NULL, NULL, &solver) ||
         strata_solver_solve(solver, STRATA_HOST, b, x, &report)) {
         fprintf(stderr, "%s\n", strata_error_message());
     } else {
         printf("%s: x = %g %g %g %g\n", strata_reason_name(report.reason), x[0], x[1], x[2], x[3]);
     }
     strata_solver_destroy(solver);
-    strata_precond_destroy(m);
     strata_matrix_destroy(a);
     strata_context_destroy(context);
     return report.converged ? 0 : 1;

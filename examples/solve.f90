@@ -10,20 +10,18 @@ program solve
   real(c_double) :: b(4) = [0, 0, 0, 5], x(4)
   type(strata_context) :: context
   type(strata_matrix) :: a
-  type(strata_precond) :: m
   type(strata_solver) :: solver
   type(strata_solve_report) :: report
 
   call check(strata_context_create(context=context))
   call check(strata_matrix_create(context, strata_csr(rows=4, cols=4, nnz=10, &
       row_offsets=c_loc(offsets), col_indices=c_loc(columns), values=c_loc(values)), a))
-  call check(strata_precond_create(a, STRATA_PRECOND_IC, precond=m))
-  call check(strata_solver_create(a, m, strata_solver_options(method=STRATA_METHOD_CG), solver))
+  call check(strata_solver_create_from_settings(a, strata_precond(), settings='rtol=1e-10', &
+      solver=solver))
   call check(strata_solver_solve(solver, STRATA_HOST, b, x, report))
   print '(a, ": x =", *(1x, f0.3))', strata_reason_name(report%reason), x
 
   call strata_solver_destroy(solver)
-  call strata_precond_destroy(m)
   call strata_matrix_destroy(a)
   call strata_context_destroy(context)
   if (report%converged == 0) error stop

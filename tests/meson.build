@@ -19,6 +19,7 @@ test('abi', python, args: [files('scripts/abi.py'), strata_shared], timeout: 120
 test('publishing', python, args: ['-B', files('scripts/publishing.py')])
 
 subdir('fuzz')
+subdir('manual')
 
 if with_cuda
   test('after a fault',

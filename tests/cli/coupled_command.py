@@ -10,7 +10,8 @@ from pathlib import Path
 from command import DEVICE, CommandTest
 from facts_command import array, coordinate
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs/reference/coupled.md"
+ROOT = Path(__file__).resolve().parents[2]
+MANUAL = [ROOT / "docs/guide/problems.md", ROOT / "docs/reference/coupled.md"]
 EDGE = 12
 CELLS = {(x, y): y * EDGE + x for y in range(EDGE) for x in range(EDGE)}
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
@@ -68,9 +69,9 @@ class Recipes(CommandTest):
             self.save(name, text)
 
     def test_each_command_of_the_manual_converges(self):
-        text = MANUAL.read_text()
-        commands = re.findall(r"^    strata (solve .*)$", text, re.MULTILINE)
-        self.assertGreaterEqual(len(commands), 5)
+        text = "".join(page.read_text("utf-8") for page in MANUAL)
+        commands = re.findall(rf"^strata (solve (?:{'|'.join(FILES)}).*)$", text, re.MULTILINE)
+        self.assertGreaterEqual(len(commands), 8)
         for command in commands:
             for value_type in "f64", "f32":
                 with self.subTest(command=command, type=value_type):

@@ -1,4 +1,4 @@
-"""The examples, the manual's code, the stubs and the docstrings."""
+"""The examples, the stubs and the docstrings."""
 
 import inspect
 import re
@@ -38,19 +38,6 @@ def test_the_optimized_heat_sink_is_cooler():
     density, temperatures = example("heat_sink.py")["optimize"](edge=24, steps=30)
     assert temperatures[-1] < temperatures[0] / 2
     assert float(density.mean()) == pytest.approx(0.3, abs=0.01)
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/reference/python.md"])
-def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    assert blocks
-    names = {}
-    for block in blocks:
-        for library in re.findall(r"^import (torch|cupy)", block, re.MULTILINE):
-            pytest.importorskip(library)
-        Path("block.py").write_text(block, "utf-8")
-        names = runpy.run_path("block.py", names)
 
 
 def test_the_stub_is_that_of_the_extension(tmp_path):
