@@ -157,6 +157,7 @@ test_sources = files(
   'property/cases.c',
   'property/forms.c',
   'property/random_algebra.c',
+  'property/random_blocks.c',
   'property/random_cycles.c',
   'property/random_factors.c',
   'property/random_files.c',
@@ -167,6 +168,7 @@ test_sources = files(
   'property/random_sweeps.c',
   'property/shapes.c',
   'property/systems.c',
+  'property/texts.c',
 )
 
 support_sources = files(
@@ -203,6 +205,12 @@ if library_args.contains('-DSTRATA_WITH_AMD') and library_args.contains('-DSTRAT
     'host/direct/direct_defaults.c',
     'host/direct/direct_failures.c',
     'out_of_memory/oom_direct.c',
+    'property/dense.c',
+    'property/random_direct.c',
+    'property/random_facts.c',
+    'property/random_nesting.c',
+    'property/random_orders.c',
+    'property/random_settings.c',
   )
   test('direct command', python, args: ['-B', files('cli/direct_command.py'), strata_command])
   test_sources += with_cuda ? files('host/backend/direct_graphs.c') : []

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static char text[200];
+static char text[700];
 
 void note(const char *format, ...)
 {

@@ -94,7 +94,7 @@ PROPERTY(a_permutation_is_as_defined, EVERYWHERE, 25)
     const Form form = random_form();
     strata_matrix *c = MADE(strata_matrix_permute, input.matrix, form.index, form.base, form.memory,
                             placed_indices(form, order, n));
-    check_refresh(c, permuted(a, order), input, a);
+    check_refresh(c, host_permute(a, order, order), input, a);
 }
 
 PROPERTY(two_triangles_make_the_whole, EVERYWHERE, 30)

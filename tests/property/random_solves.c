@@ -174,15 +174,6 @@ static const Value *iterate_after(Steps steps)
     return solution.x;
 }
 
-static Value *gathered(const Value *values, const int32_t *order, int32_t n)
-{
-    Value *result = HOST_ARRAY(Value, n);
-    for (int32_t k = 0; k < n; k++) {
-        result[k] = values[order[k]];
-    }
-    return result;
-}
-
 /* A chain through all rows, whose many small eigenvalues keep a solve from ending early. */
 static HostCsr draw_slow_system(bool symmetric)
 {
@@ -215,7 +206,7 @@ PROPERTY(iterates_do_not_depend_on_the_order_of_the_rows, EVERYWHERE, 30)
 
     switch_to_cpu();
     const int32_t *order = random_order(n);
-    steps.csr = permuted(steps.csr, order);
+    steps.csr = host_permute(steps.csr, order, order);
     steps.b = gathered(steps.b, order, n);
     ASSERT_CLOSE(gathered(x, order, n), iterate_after(steps), n, fixture.is_wide ? 1e-9 : 1e-4);
 }

@@ -1,6 +1,7 @@
 /* Level schedules and triangular solves. */
 #include "property/applications.h"
 #include "support/comparisons.h"
+#include "support/orders.h"
 
 #include <math.h>
 
@@ -43,8 +44,8 @@ PROPERTY(any_one_dependency_can_decide_a_level, EVERYWHERE, 6)
         }
     }
     note("%d rows of %d after %d", length, length, first_long);
-    compare_levels(
-        (Structure){case_text(), seed, host_add(1, lower, 1, permuted(lower, backwards))});
+    compare_levels((Structure){case_text(), seed,
+                               host_add(1, lower, 1, host_permute(lower, backwards, backwards))});
 }
 
 /* T x = b, for the x that the sweep gives. */

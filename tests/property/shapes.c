@@ -153,19 +153,6 @@ HostCsr identity(int32_t n)
     return tridiagonal(n, 0, 1, 0);
 }
 
-HostCsr permuted(HostCsr csr, const int32_t *order)
-{
-    int32_t *places = HOST_ARRAY(int32_t, csr.rows);
-    for (int32_t k = 0; k < csr.rows; k++) {
-        places[order[k]] = k;
-    }
-    Triplet *entries = triplets_of(csr, 0);
-    for (Triplet *entry = entries; entry < entries + csr.nnz; entry++) {
-        *entry = (Triplet){places[entry->row], places[entry->column], entry->value};
-    }
-    return csr_from_triplets(csr.rows, csr.cols, entries, csr.nnz);
-}
-
 static int by_column(const void *first, const void *second)
 {
     return *(const int32_t *)first - *(const int32_t *)second;

@@ -44,9 +44,6 @@ HostCsr mirror_lower_unconjugated(HostCsr csr);
 
 HostCsr identity(int32_t n);
 
-/* The result's (i, j) is (order[i], order[j]) of `csr`. */
-HostCsr permuted(HostCsr csr, const int32_t *order);
-
 /* The place of an entry, or -1. */
 int32_t place_of(HostCsr csr, int32_t row, int32_t column);
 Value value_at(HostCsr csr, int32_t row, int32_t column);

@@ -1,5 +1,7 @@
 #include "support/direct.h"
 
+#include "support/orders.h"
+
 #include <math.h>
 
 strata_direct_info factor_info(const strata_precond *precond)
@@ -11,20 +13,7 @@ strata_direct_info factor_info(const strata_precond *precond)
 
 HostCsr with_rows_shuffled(HostCsr csr)
 {
-    int32_t *order = HOST_ARRAY(int32_t, csr.rows);
-    for (int32_t row = 0; row < csr.rows; row++) {
-        const int32_t other = random_below(row + 1);
-        order[row] = order[other];
-        order[other] = row;
-    }
-    HostCsr shuffled = empty_csr(csr.rows, csr.cols, csr.nnz);
-    for (int32_t row = 0; row < csr.rows; row++) {
-        for (int32_t e = csr.offsets[order[row]]; e < csr.offsets[order[row] + 1]; e++) {
-            append_entry(&shuffled, csr.columns[e], csr.values[e]);
-        }
-        end_row(&shuffled, row);
-    }
-    return shuffled;
+    return host_permute(csr, random_order(csr.rows), NULL);
 }
 
 HostCsr saddle_point(int32_t edge, int32_t constraints)

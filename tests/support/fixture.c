@@ -443,3 +443,12 @@ void expect_close(const Value *got, const Value *wanted, int64_t count, double t
         }
     }
 }
+
+Value *plus(const Value *u, Value factor, const Value *v, int64_t n)
+{
+    Value *sum = scaled(v, factor, n);
+    for (int64_t k = 0; k < n; k++) {
+        sum[k] += u[k];
+    }
+    return sum;
+}

@@ -96,6 +96,9 @@ Value *filled(Value value, int64_t count);
 Value *scaled(const Value *values, Value factor, int64_t count);
 Value *conjugated(const Value *values, int64_t count);
 
+/* u + factor v */
+Value *plus(const Value *u, Value factor, const Value *v, int64_t n);
+
 /* cos k + i sin 2k */
 Value *cosines(int64_t count);
 

@@ -7,7 +7,7 @@
 
 int bad_tag = 99;
 
-static char subject[256];
+static char subject[800];
 
 bool switch_is_on(const char *variable)
 {

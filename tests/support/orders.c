@@ -1,5 +1,7 @@
 #include "support/orders.h"
 
+#include <math.h>
+
 OrderMethod order_method(int index)
 {
     OrderMethod methods[ORDER_METHODS] = {{"amd", "libsuitesparse-dev", false},
@@ -86,4 +88,37 @@ HostMatching found_matching(const strata_matrix *matrix)
                                    to_host(column_scales, n)};
     check_permutation(matching.order, n);
     return matching;
+}
+
+Value *gathered(const Value *values, const int32_t *order, int32_t n)
+{
+    Value *result = HOST_ARRAY(Value, n);
+    for (int32_t k = 0; k < n; k++) {
+        result[k] = values[order[k]];
+    }
+    return result;
+}
+
+double check_matching(const strata_matrix *matrix)
+{
+    const HostCsr a = read_back(matrix);
+    const HostMatching matching = found_matching(matrix);
+    const double tolerance = fixture.is_wide ? 1e-9 : 1e-6;
+    double logarithm = 0;
+    double largest = 0;
+    int32_t ones = 0;
+    for (int32_t row = 0; row < a.rows; row++) {
+        for (int32_t e = a.offsets[row]; e < a.offsets[row + 1]; e++) {
+            const double size = cabs(matching.row_scales[row] * cabs(a.values[e]) *
+                                     matching.column_scales[a.columns[e]]);
+            largest = fmax(largest, size);
+            if (matching.order[a.columns[e]] == row) {
+                logarithm += log10(cabs(a.values[e]));
+                ones += fabs(size - 1) <= tolerance;
+            }
+        }
+    }
+    ASSERT_EQUAL(ones, a.rows);
+    ck_assert_msg(largest <= 1 + tolerance, "an entry is %g [%s]", largest, description());
+    return logarithm;
 }

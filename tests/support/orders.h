@@ -21,6 +21,9 @@ void check_permutation(const int32_t *order, int32_t n);
 /* C(i, j) = A(rows[i], columns[j]), where NULL is the identity. */
 HostCsr host_permute(HostCsr a, const int32_t *rows, const int32_t *columns);
 
+/* Element k is values[order[k]]. */
+Value *gathered(const Value *values, const int32_t *order, int32_t n);
+
 typedef struct {
     int32_t *order;
     Value *row_scales;
@@ -28,5 +31,9 @@ typedef struct {
 } HostMatching;
 
 HostMatching found_matching(const strata_matrix *matrix);
+
+/* The scaled entries are at most 1 and the matched ones are 1, which proves the product the
+ * largest. Gives its logarithm to base 10. */
+double check_matching(const strata_matrix *matrix);
 
 #endif

@@ -4,32 +4,6 @@
 
 #include <math.h>
 
-/* The scaled entries are at most 1 and the matched ones are 1, which proves the product the
- * largest. Gives its logarithm to base 10. */
-static double check_matching(const strata_matrix *matrix)
-{
-    const HostCsr a = read_back(matrix);
-    const HostMatching matching = found_matching(matrix);
-    const double tolerance = fixture.is_wide ? 1e-9 : 1e-6;
-    double logarithm = 0;
-    double largest = 0;
-    int32_t ones = 0;
-    for (int32_t row = 0; row < a.rows; row++) {
-        for (int32_t e = a.offsets[row]; e < a.offsets[row + 1]; e++) {
-            const double size = cabs(matching.row_scales[row] * cabs(a.values[e]) *
-                                     matching.column_scales[a.columns[e]]);
-            largest = fmax(largest, size);
-            if (matching.order[a.columns[e]] == row) {
-                logarithm += log10(cabs(a.values[e]));
-                ones += fabs(size - 1) <= tolerance;
-            }
-        }
-    }
-    ASSERT_EQUAL(ones, a.rows);
-    ck_assert_msg(largest <= 1 + tolerance, "an entry is %g [%s]", largest, description());
-    return logarithm;
-}
-
 enum { MOST_ROWS = 8 };
 
 /* Over every set of columns that the first rows can take. */
