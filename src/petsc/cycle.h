@@ -4,8 +4,8 @@
 
 #include "levels.h"
 
-/* Each iteration of a Krylov method takes sums over all ranks, and a smoothing step only messages
- * between neighbours. So every level is smoothed as a single GPU's coarse ones are. */
+/* A smoothing step needs only messages between neighbours, while each Krylov iteration takes global
+ * sums. So all levels get the degree that a single GPU gives only its coarse ones. */
 enum { SMOOTHING_DEGREE = 2 };
 
 /* Makes the hierarchy's `cycle`, or brings it up to date. Collective. */

@@ -1,6 +1,7 @@
 #include "drift.h"
 
-/* About the share of a row's couplings that may move to other neighbours. */
+/* The levels are chosen again once an element of D^-1 A z has changed by this much: roughly the
+ * share of a row's couplings that has moved to other neighbours. */
 static const PetscReal most_change = 0.2;
 
 static PetscErrorCode find_image(const Drift *drift, Mat a, Vec *image)

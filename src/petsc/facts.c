@@ -88,7 +88,7 @@ static PetscErrorCode take_space(NearNull *near_null, MatNullSpace space)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* Coordinates say nothing unless a node has as many unknowns. */
+/* Coordinates give rigid motions only if a node has one unknown for each dimension. */
 static PetscErrorCode take_rigid_motions(NearNull *near_null, Mat a, Vec coordinates)
 {
     PetscInt dimensions = 0;

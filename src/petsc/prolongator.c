@@ -5,10 +5,10 @@
 /* Aggregates of fewer rows than this, on average, show anisotropy. P's entries along the weak
  * couplings would then fill the coarse levels. */
 static const double least_isotropic_size = 6;
-/* Entries of a row below this share of its largest then go. */
+/* A row's entries below this share of its largest are then dropped. */
 static const PetscReal least_kept_share = 0.1;
 
-/* What goes is added to the entry of the row's own aggregate, which stays, so that P keeps the
+/* Dropped entries are added to that of the row's own aggregate, so that P still interpolates the
  * near-null vector. A row with no aggregate has an `own` of -1, and uses its largest entry. */
 static void append_truncated(Rows *rows, PetscInt own, PetscInt length, const PetscInt *columns,
                              const PetscScalar *values)

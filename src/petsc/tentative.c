@@ -118,50 +118,50 @@ static PetscErrorCode share_out(Mat a, Aggregation rule, int64_t node_rows, Aggr
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* The factorization B = T U in all of a rank's aggregates at once. */
+/* The QR factorization B = T U, in all of a rank's aggregates at once. */
 typedef struct {
     const Aggregates *aggregates;
     NearNull t;
     NearNull u;
-    PetscReal *sums; /* For each aggregate, */
-    PetscReal *least_squares;
-} Split;
+    PetscReal *sums; /* For each aggregate: a dot product, */
+    PetscReal *dependent_below;
+} AggregateQr;
 
 static PetscScalar *column(const NearNull *vectors, PetscInt j)
 {
     return vectors->vectors + (size_t)j * (size_t)vectors->rows;
 }
 
-static void sum_products(const Split *split, PetscInt i, PetscInt j)
+static void sum_products(const AggregateQr *qr, PetscInt i, PetscInt j)
 {
-    const PetscScalar *left = column(&split->t, i);
-    const PetscScalar *right = column(&split->t, j);
-    memset(split->sums, 0, sizeof *split->sums * (size_t)split->aggregates->count);
-    for (PetscInt row = 0; row < split->t.rows; row++) {
-        const int32_t aggregate = split->aggregates->of_node[row / split->t.block_size];
+    const PetscScalar *left = column(&qr->t, i);
+    const PetscScalar *right = column(&qr->t, j);
+    memset(qr->sums, 0, sizeof *qr->sums * (size_t)qr->aggregates->count);
+    for (PetscInt row = 0; row < qr->t.rows; row++) {
+        const int32_t aggregate = qr->aggregates->of_node[row / qr->t.block_size];
         if (aggregate >= 0) {
-            split->sums[aggregate] += PetscRealPart(left[row]) * PetscRealPart(right[row]);
+            qr->sums[aggregate] += PetscRealPart(left[row]) * PetscRealPart(right[row]);
         }
     }
 }
 
 /* Takes column i's part out of column j or, if they are the same, normalises it. */
-static void eliminate(const Split *split, PetscInt i, PetscInt j)
+static void eliminate(const AggregateQr *qr, PetscInt i, PetscInt j)
 {
-    PetscScalar *target = column(&split->t, j);
-    sum_products(split, i, j);
-    for (PetscInt k = 0; k < split->aggregates->count; k++) {
+    PetscScalar *target = column(&qr->t, j);
+    sum_products(qr, i, j);
+    for (PetscInt k = 0; k < qr->aggregates->count; k++) {
         if (i == j) {
-            const bool is_new = split->sums[k] > split->least_squares[k];
-            split->sums[k] = is_new ? PetscSqrtReal(split->sums[k]) : 0;
+            const bool is_new = qr->sums[k] > qr->dependent_below[k];
+            qr->sums[k] = is_new ? PetscSqrtReal(qr->sums[k]) : 0;
         }
-        column(&split->u, j)[k * split->u.block_size + i] = split->sums[k];
+        column(&qr->u, j)[k * qr->u.block_size + i] = qr->sums[k];
     }
-    for (PetscInt row = 0; row < split->t.rows; row++) {
-        const int32_t aggregate = split->aggregates->of_node[row / split->t.block_size];
-        const PetscReal sum = aggregate >= 0 ? split->sums[aggregate] : 0;
+    for (PetscInt row = 0; row < qr->t.rows; row++) {
+        const int32_t aggregate = qr->aggregates->of_node[row / qr->t.block_size];
+        const PetscReal sum = aggregate >= 0 ? qr->sums[aggregate] : 0;
         if (i != j) {
-            target[row] -= sum * column(&split->t, i)[row];
+            target[row] -= sum * column(&qr->t, i)[row];
         } else {
             target[row] = sum > 0 ? target[row] / sum : 0;
         }
@@ -171,34 +171,33 @@ static void eliminate(const Split *split, PetscInt i, PetscInt j)
 /* Modified Gram-Schmidt. A vector that depends on the others in an aggregate leaves a column of
  * zeros. Vectors that are orthogonal already are not scaled, so that the next level's are the
  * constants. */
-static void orthonormalise(const Split *split)
+static void orthonormalise(const AggregateQr *qr)
 {
-    for (PetscInt k = 0; k < split->u.rows && split->u.are_constants; k++) {
-        column(&split->u, k % split->u.count)[k] = 1;
+    for (PetscInt k = 0; k < qr->u.rows && qr->u.are_constants; k++) {
+        column(&qr->u, k % qr->u.count)[k] = 1;
     }
-    for (PetscInt j = 0; j < split->t.count && !split->u.are_constants; j++) {
-        sum_products(split, j, j);
-        for (PetscInt k = 0; k < split->aggregates->count; k++) {
-            split->least_squares[k] = PETSC_MACHINE_EPSILON * split->sums[k];
+    for (PetscInt j = 0; j < qr->t.count && !qr->u.are_constants; j++) {
+        sum_products(qr, j, j);
+        for (PetscInt k = 0; k < qr->aggregates->count; k++) {
+            qr->dependent_below[k] = PETSC_MACHINE_EPSILON * qr->sums[k];
         }
         for (PetscInt i = 0; i <= j; i++) {
-            eliminate(split, i, j);
+            eliminate(qr, i, j);
         }
     }
 }
 
-static PetscErrorCode assemble(Mat a, const Split *split, PetscInt owned, Mat *t)
+static PetscErrorCode assemble(Mat a, const AggregateQr *qr, PetscInt owned, Mat *t)
 {
-    const Aggregates *aggregates = split->aggregates;
-    const PetscInt count = split->t.count;
+    const Aggregates *aggregates = qr->aggregates;
+    const PetscInt count = qr->t.count;
     Rows rows = {0};
     PetscFunctionBegin;
-    PetscCall(rows_begin(&rows, split->t.rows, (size_t)count * (size_t)split->t.rows));
-    for (PetscInt i = 0; i < split->t.rows; i++) {
-        const int32_t aggregate = aggregates->of_node[i / split->t.block_size];
+    PetscCall(rows_begin(&rows, qr->t.rows, (size_t)count * (size_t)qr->t.rows));
+    for (PetscInt i = 0; i < qr->t.rows; i++) {
+        const int32_t aggregate = aggregates->of_node[i / qr->t.block_size];
         for (PetscInt j = 0; j < count && aggregate >= 0; j++) {
-            rows_append(&rows, (aggregates->first + aggregate) * count + j,
-                        column(&split->t, j)[i]);
+            rows_append(&rows, (aggregates->first + aggregate) * count + j, column(&qr->t, j)[i]);
         }
         rows_end_row(&rows);
     }
@@ -207,26 +206,26 @@ static PetscErrorCode assemble(Mat a, const Split *split, PetscInt owned, Mat *t
 }
 
 /* Sends U's rows to the ranks that own them on the next level. */
-static PetscErrorCode move_vectors(MPI_Comm comm, const Split *split, PetscInt owned,
+static PetscErrorCode move_vectors(MPI_Comm comm, const AggregateQr *qr, PetscInt owned,
                                    NearNull *coarse)
 {
-    const PetscInt count = split->u.count;
+    const PetscInt count = qr->u.count;
     PetscLayout layout = NULL;
     PetscSF owners = NULL;
     PetscInt *rows = NULL;
     PetscFunctionBegin;
-    *coarse = split->u;
+    *coarse = qr->u;
     coarse->rows = owned * count;
     PetscCall(PetscMalloc1((size_t)count * (size_t)coarse->rows, &coarse->vectors));
-    PetscCall(PetscMalloc1(split->u.rows, &rows));
-    for (PetscInt k = 0; k < split->u.rows; k++) {
-        rows[k] = split->aggregates->first * count + k;
+    PetscCall(PetscMalloc1(qr->u.rows, &rows));
+    for (PetscInt k = 0; k < qr->u.rows; k++) {
+        rows[k] = qr->aggregates->first * count + k;
     }
     PetscCall(PetscLayoutCreateFromSizes(comm, coarse->rows, PETSC_DETERMINE, 1, &layout));
     PetscCall(PetscSFCreate(comm, &owners));
-    PetscCall(PetscSFSetGraphLayout(owners, layout, split->u.rows, NULL, PETSC_COPY_VALUES, rows));
+    PetscCall(PetscSFSetGraphLayout(owners, layout, qr->u.rows, NULL, PETSC_COPY_VALUES, rows));
     for (PetscInt j = 0; j < count; j++) {
-        const PetscScalar *from = column(&split->u, j);
+        const PetscScalar *from = column(&qr->u, j);
         PetscCall(PetscSFReduceBegin(owners, MPIU_SCALAR, from, column(coarse, j), MPI_REPLACE));
         PetscCall(PetscSFReduceEnd(owners, MPIU_SCALAR, from, column(coarse, j), MPI_REPLACE));
     }
@@ -236,8 +235,8 @@ static PetscErrorCode move_vectors(MPI_Comm comm, const Split *split, PetscInt o
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode split_vectors(Mat a, const NearNull *fine, const Aggregates *aggregates,
-                                    PetscInt owned, Mat *t, NearNull *coarse)
+static PetscErrorCode factor_vectors(Mat a, const NearNull *fine, const Aggregates *aggregates,
+                                     PetscInt owned, Mat *t, NearNull *coarse)
 {
     const PetscInt count = fine->count;
     const size_t fine_values = (size_t)count * (size_t)fine->rows;
@@ -245,17 +244,16 @@ static PetscErrorCode split_vectors(Mat a, const NearNull *fine, const Aggregate
                         .count = count,
                         .rows = count * aggregates->count,
                         .are_constants = fine->are_constants || count == 1};
-    Split split = {.aggregates = aggregates, .t = *fine, .u = u};
+    AggregateQr qr = {.aggregates = aggregates, .t = *fine, .u = u};
     PetscFunctionBegin;
-    PetscCall(PetscCalloc4(fine_values + 1, &split.t.vectors,
-                           (size_t)count * (size_t)split.u.rows + 1, &split.u.vectors,
-                           aggregates->count + 1, &split.sums, aggregates->count + 1,
-                           &split.least_squares));
-    PetscCall(PetscArraycpy(split.t.vectors, fine->vectors, fine_values));
-    orthonormalise(&split);
-    PetscCall(assemble(a, &split, owned, t));
-    PetscCall(move_vectors(COMM_OF(a), &split, owned, coarse));
-    PetscCall(PetscFree4(split.t.vectors, split.u.vectors, split.sums, split.least_squares));
+    PetscCall(PetscCalloc4(fine_values + 1, &qr.t.vectors, (size_t)count * (size_t)qr.u.rows + 1,
+                           &qr.u.vectors, aggregates->count + 1, &qr.sums, aggregates->count + 1,
+                           &qr.dependent_below));
+    PetscCall(PetscArraycpy(qr.t.vectors, fine->vectors, fine_values));
+    orthonormalise(&qr);
+    PetscCall(assemble(a, &qr, owned, t));
+    PetscCall(move_vectors(COMM_OF(a), &qr, owned, coarse));
+    PetscCall(PetscFree4(qr.t.vectors, qr.u.vectors, qr.sums, qr.dependent_below));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -275,7 +273,7 @@ static PetscErrorCode coarsen(Mat a, const NearNull *fine, Aggregation rule, Piv
         PetscCall(share_out(a, rule, fine->count, aggregates, &owned));
     }
     if (owned >= 0) {
-        PetscCall(split_vectors(a, fine, aggregates, owned, t, coarse));
+        PetscCall(factor_vectors(a, fine, aggregates, owned, t, coarse));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }

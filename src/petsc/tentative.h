@@ -16,10 +16,12 @@ typedef struct {
     double most_rank_rows; /* One that has hardly shrunk moves to half of them, up to this limit. */
 } Aggregation;
 
-/* Whether a level of so many rows is coarse enough to be worth its cost. */
+/* A level that keeps more than this share of the rows is not worth its cost. */
+static const double most_rows_kept = 0.8;
+
 static inline bool has_shrunk(int64_t rows, int64_t fine_rows)
 {
-    return (double)rows <= 0.8 * (double)fine_rows;
+    return (double)rows <= most_rows_kept * (double)fine_rows;
 }
 
 /* *t is NULL if no level is worth making below this one, or if a rank has met a bad pivot. `fine`

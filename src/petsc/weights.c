@@ -5,7 +5,8 @@
 enum { ESTIMATING_ITERATIONS = 10 };
 
 static const PetscReal most_asymmetry = 1e-4;
-/* With less, the column of P for an aggregate of one row would lose its own entry. */
+/* A floor on the estimated radius. With less, smoothing P could cancel the entry of an aggregate of
+ * one row. */
 static const PetscReal least_radius = 1.75;
 
 /* |A z|^2 = z^H A (A z) for a Hermitian A. The two differ by about the square of the skew part. */

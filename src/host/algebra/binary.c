@@ -58,7 +58,7 @@ static strata_status ready_operands(const strata_matrix *c, const Request *reque
     return STRATA_OK;
 }
 
-/* The values come last, so that finding the pattern can use their room. */
+/* The values are allocated last, so that the transposition's scratch is gone by then. */
 static strata_status plan_transpose(Arena *arena, const strata_matrix *operand, Sparse *transposed)
 {
     const Csr csr = operand->pattern->csr;

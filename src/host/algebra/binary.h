@@ -1,4 +1,4 @@
-/* Products whose size the library itself must bound. */
+/* Sparse products with a limit on their size, for the library's own use. */
 #ifndef STRATA_ALGEBRA_BINARY_H
 #define STRATA_ALGEBRA_BINARY_H
 

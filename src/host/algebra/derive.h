@@ -25,12 +25,13 @@ strata_status derive_begin(const strata_matrix *a, strata_matrix **c);
 /* Makes a matrix with A's context, type and base. */
 strata_status derive(const strata_matrix *a, Construction construction, strata_matrix **c);
 
-/* Fails unless C is of this kind, which `makers` make, and `operand` can stand in for the one that
- * made it. `index` is 0 for A and 1 for B. */
+/* Fails unless C is of this kind, and `operand` has the type and the pattern of the one that made
+ * it. `makers` names the kind's constructors for the message. `index` is 0 for A and 1 for B. */
 strata_status require_operand(const strata_matrix *c, DerivationKind kind, const char *makers,
                               int index, const strata_matrix *operand);
 
-/* A back end's view of a new matrix, and the taking of what it made. */
+/* A builder that allocates in the new matrix; and, once a back end has filled it, adopting its
+ * arrays. */
 strata_status derive_builder(strata_matrix *made, CsrBuilder *builder);
 void derive_take_built(strata_matrix *made, const CsrBuilder *builder);
 

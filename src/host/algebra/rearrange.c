@@ -33,7 +33,8 @@ static strata_status refresh(strata_matrix *c, const strata_matrix *a)
 {
     TRY(require_operand(c, DERIVED_GATHER,
                         "strata_matrix_transpose, strata_matrix_conjugate_transpose, "
-                        "strata_matrix_permute, strata_matrix_triangle or strata_matrix_submatrix",
+                        "strata_matrix_permute, strata_matrix_permute_rows, strata_matrix_triangle "
+                        "or strata_matrix_submatrix",
                         0, a));
     return gather_values(c, a);
 }

@@ -1,4 +1,4 @@
-/* Submatrices, for callers that have their places on the device. */
+/* Submatrices, for callers whose row and column maps are already on the device. */
 #ifndef STRATA_ALGEBRA_REARRANGE_H
 #define STRATA_ALGEBRA_REARRANGE_H
 

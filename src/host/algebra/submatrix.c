@@ -12,7 +12,7 @@ typedef struct {
     const char *count_name;
     strata_memory memory;
     Indices indices;
-    int32_t length; /* A's, along this side. */
+    int32_t length; /* A's rows, or its columns. */
 } IndexSet;
 
 static strata_status find_places(Arena *scratch, IndexSet set, const int32_t **found)

@@ -13,7 +13,7 @@ strata_status read_struct(const void *theirs, void *ours, size_t our_bytes, cons
 #define WRITE_STRUCT(theirs, ours) write_struct((theirs), (ours), sizeof *(ours), #theirs)
 strata_status write_struct(void *theirs, const void *ours, size_t our_bytes, const char *name);
 
-/* Whether WRITE_STRUCT will succeed, for calls that should know before they start. */
+/* Fails if WRITE_STRUCT would, so that a call can check its output before it starts. */
 strata_status check_struct(const void *theirs, const char *name);
 
 /* A number from 0 to `last`. */
@@ -32,7 +32,7 @@ strata_status check_type(strata_type type);
  */
 strata_status check_factor(strata_type type, Number factor, const char *name);
 
-/* The c128 that the caller points to. check_factor is still due. */
+/* Reads the c128 that the caller points to. It must still pass check_factor. */
 strata_status read_factor(const void *given, const char *name, Number *factor);
 
 /* For a real type, the conjugate transpose becomes the plain one. */

@@ -17,7 +17,7 @@ struct strata_context {
 
     void *primary_context; /* The device's, as the CUDA driver knows it. */
     int entries;           /* Nested context_enter calls. */
-    bool switched_device;  /* Whether the outermost one had to. */
+    bool switched_device;  /* Whether the outermost call changed the current device. */
 
     strata_allocate_fn allocate; /* NULL for the back end's own. */
     strata_release_fn release;

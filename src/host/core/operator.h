@@ -23,8 +23,8 @@ static inline Columns some_columns(strata_type type, Columns all, int64_t first,
                      from_column(type, all.out, first)};
 }
 
-/* Room for several columns. Graphs may hold the narrower vectors that it replaces, so those stay,
- * and it at least doubles. */
+/* The columns to allocate for: a power of two. Outgrown vectors cannot be freed, as a captured
+ * graph may use them, and doubling bounds that waste. */
 static inline int32_t room_for_columns(int32_t columns)
 {
     int32_t room = 2;
@@ -53,15 +53,15 @@ struct Operator {
     /* out = op(the operator) in, for the plain op or the plain transpose. */
     strata_status (*apply)(const Operator *self, strata_op op, Columns columns);
 
-    /* Makes room for applies to share their passes among up to MOST_COLUMNS. Without it, or if it
-     * is NULL, they give the same results to rounding. */
+    /* Allocates so that an apply can take this many columns, up to MOST_COLUMNS, in one pass. It is
+     * optional, and changes results only by rounding. */
     strata_status (*widen)(const Operator *self, strata_op op, int32_t columns);
-    int32_t least_shared; /* Fewer columns than this take less time one by one. */
+    int32_t least_shared; /* Fewer columns than this are faster one at a time. */
 
     bool is_capturable; /* An apply only enqueues, and always the same launches. */
     bool varies;        /* It is not one fixed linear map, so the method must be flexible. */
 
-    /* The vector kernels can apply a diagonal operator on their way. NULL is the identity. */
+    /* The vector kernels can fuse a diagonal operator into their passes. NULL is the identity. */
     bool is_diagonal;
     const void *diagonal;
 
@@ -70,7 +70,7 @@ struct Operator {
     /* y = op(A) x, and then the step on y . dot_with, in one pass. */
     strata_status (*apply_with_dot)(const Operator *self, strata_op op, const Space *space,
                                     const void *x, void *y, const void *dot_with, Step step);
-    /* r = b - op(A) x, in twice the working precision. It supplies the `a`. */
+    /* r = b - op(A) x, in twice the working precision. It fills in the residual's `a` itself. */
     strata_status (*residual)(const Operator *self, strata_op op, Residual residual);
     /* The arrays of op(A). */
     strata_status (*view)(const Operator *self, strata_op op, Sparse *a);

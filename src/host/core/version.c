@@ -1,3 +1,4 @@
+/* The version of the library that is loaded. */
 #include <strata/version.h>
 
 const char *strata_version(void)

@@ -4,17 +4,17 @@
 
 #include <string.h>
 
-/* Of an augmented system. It hides singular values below it, and a solve's rounding errors can grow
- * by one over its square. So the factors are always in double precision. */
+/* The d of the augmented system (pivot_order.h). Singular values below it are lost, and a solve's
+ * rounding errors can grow by 1 / d^2. So those factors are always in double precision. */
 static const double damping = 1e-6;
 
-/* The arrays that the host makes are packed into one, for one allocation and one copy. Without its
- * two sides it only adds up their bytes. */
+/* The arrays that the host makes are packed into one, for one allocation and one copy. While `host`
+ * is NULL, packing only adds up their bytes. */
 typedef struct {
     char *host;
     char *device;
     size_t bytes;
-} Package;
+} PackedArrays;
 
 typedef struct {
     PivotOrder pivots;
@@ -23,45 +23,45 @@ typedef struct {
 } Analysis;
 
 /* A NULL source leaves zeros. It gives the device's address. */
-static void *pack(Package *package, const void *source, size_t bytes)
+static void *pack(PackedArrays *packed, const void *source, size_t bytes)
 {
-    const size_t start = package->bytes;
-    package->bytes += (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t) * sizeof(max_align_t);
-    if (package->host == NULL) {
+    const size_t start = packed->bytes;
+    packed->bytes += (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t) * sizeof(max_align_t);
+    if (packed->host == NULL) {
         return NULL;
     }
     if (source != NULL) {
-        memcpy(package->host + start, source, bytes);
+        memcpy(packed->host + start, source, bytes);
     }
-    return package->device + start;
+    return packed->device + start;
 }
 
-static void *host_side(const Package *package, const void *device)
+static void *host_side(const PackedArrays *packed, const void *device)
 {
-    return package->host + ((const char *)device - package->device);
+    return packed->host + ((const char *)device - packed->device);
 }
 
-#define PACK(package, source, Type, count) \
-    ((Type *)pack(package, source, sizeof(Type) * (size_t)(count)))
+#define PACK(packed, source, Type, count) \
+    ((Type *)pack(packed, source, sizeof(Type) * (size_t)(count)))
 
-static void pack_analysis(Package *package, const Analysis *analysis, Multifrontal *solver)
+static void pack_analysis(PackedArrays *packed, const Analysis *analysis, Multifrontal *solver)
 {
     const AssemblyTree *tree = &analysis->tree;
     const FrontSchedule *schedule = &analysis->schedule;
     const Matching *matching = &analysis->pivots.matching;
     const int32_t n = solver->nodes;
     Factors *factors = &solver->factors;
-    solver->tasks.tasks = PACK(package, schedule->lists.tasks, FrontTask, task_count(schedule));
-    factors->of_rows.order = PACK(package, NULL, int32_t, n);
-    factors->of_rows.scales = PACK(package, matching->row_scales, double, n);
-    factors->of_columns.order = PACK(package, tree->order, int32_t, n);
-    factors->of_columns.scales = PACK(package, matching->column_scales, double, n);
-    factors->fronts = PACK(package, tree->fronts, Front, tree->count);
-    factors->children = PACK(package, schedule->children, Child, tree->count);
-    factors->maps = PACK(package, schedule->maps, int32_t, schedule->map_count);
-    factors->rows = PACK(package, tree->rows, int32_t, tree->row_count);
+    solver->tasks.tasks = PACK(packed, schedule->lists.tasks, FrontTask, task_count(schedule));
+    factors->of_rows.order = PACK(packed, NULL, int32_t, n);
+    factors->of_rows.scales = PACK(packed, matching->row_scales, double, n);
+    factors->of_columns.order = PACK(packed, tree->order, int32_t, n);
+    factors->of_columns.scales = PACK(packed, matching->column_scales, double, n);
+    factors->fronts = PACK(packed, tree->fronts, Front, tree->count);
+    factors->children = PACK(packed, schedule->children, Child, tree->count);
+    factors->maps = PACK(packed, schedule->maps, int32_t, schedule->map_count);
+    factors->rows = PACK(packed, tree->rows, int32_t, tree->row_count);
     factors->targets =
-        PACK(package, NULL, int64_t,
+        PACK(packed, NULL, int64_t,
              (int64_t)analysis->pivots.pattern.nnz + (analysis->pivots.is_augmented ? n : 0));
 }
 
@@ -70,7 +70,7 @@ static size_t log_bytes(int32_t rows)
     return sizeof(FrontLog) + sizeof(uint64_t) * (size_t)rows;
 }
 
-/* The pivots, and the arrays of a solve. The tickets take the place of one number. */
+/* The values in the pivots and a solve's work arrays. The last one holds the tickets. */
 static int64_t work_count(int64_t rows, const AssemblyTree *tree)
 {
     return 3 * rows + tree->row_count + part_place(tree->row_count) + 1;
@@ -85,15 +85,15 @@ static void measure(const Analysis *analysis, Multifrontal *solver)
 {
     const FrontSchedule *schedule = &analysis->schedule;
     const strata_type stored = solver->factors.stored;
-    Package package = {0};
-    pack_analysis(&package, analysis, solver);
+    PackedArrays packed = {0};
+    pack_analysis(&packed, analysis, solver);
     strata_direct_info *info = &solver->info;
     info->entries = schedule->factor_entries;
     info->flops = schedule->flops;
     info->levels = schedule->lists.level_count;
     info->factor_bytes = (int64_t)value_bytes(stored, schedule->panel_entries);
     info->bytes = info->factor_bytes +
-                  (int64_t)(value_bytes(stored, schedule->update_entries) + package.bytes +
+                  (int64_t)(value_bytes(stored, schedule->update_entries) + packed.bytes +
                             copy_bytes(analysis, solver) + log_bytes(solver->nodes) +
                             value_bytes(working_type(&solver->factors),
                                         work_count(solver->nodes, &analysis->tree)));
@@ -113,10 +113,10 @@ static void *past(const Factors *factors, void *work, int64_t count)
 }
 
 static strata_status allocate(Arena *arena, const Analysis *analysis, Multifrontal *solver,
-                              Package *package)
+                              PackedArrays *packed)
 {
     Factors *factors = &solver->factors;
-    pack_analysis(package, analysis, solver);
+    pack_analysis(packed, analysis, solver);
     factors->panels = arena_bytes(arena, (size_t)solver->info.factor_bytes);
     factors->updates = arena_values(arena, factors->stored, analysis->schedule.update_entries);
     factors->pivots =
@@ -124,7 +124,7 @@ static strata_status allocate(Arena *arena, const Analysis *analysis, Multifront
     factors->log = arena_bytes(arena, log_bytes(solver->nodes));
     solver->values =
         may_have_inertia(solver) ? arena_bytes(arena, copy_bytes(analysis, solver)) : NULL;
-    package->device = arena_bytes(arena, package->bytes);
+    packed->device = arena_bytes(arena, packed->bytes);
     const strata_status status = arena_status(arena);
     TRY(status == STRATA_ERROR_OUT_OF_MEMORY ? refuse_size(solver) : status);
     factors->sizes = (uint64_t *)(factors->log + 1);
@@ -139,26 +139,26 @@ static strata_status allocate(Arena *arena, const Analysis *analysis, Multifront
 static strata_status upload(Arena *arena, Arena *scratch, const Analysis *analysis,
                             Multifrontal *solver)
 {
-    Package package = {0};
-    TRY(allocate(arena, analysis, solver, &package));
+    PackedArrays packed = {0};
+    TRY(allocate(arena, analysis, solver, &packed));
     const size_t start_bytes = sizeof(int64_t) * (size_t)(list_count(&analysis->schedule) + 1);
     int64_t *starts = arena_host(arena, start_bytes);
-    package = (Package){arena_host(scratch, package.bytes), package.device, 0};
+    packed = (PackedArrays){arena_host(scratch, packed.bytes), packed.device, 0};
     TRY(arena_status(arena));
     TRY(arena_status(scratch));
     solver->tasks.starts = memcpy(starts, analysis->schedule.lists.starts, start_bytes);
     solver->tasks.level_count = analysis->schedule.lists.level_count;
-    pack_analysis(&package, analysis, solver);
-    find_targets(&analysis->pivots, &analysis->tree, host_side(&package, solver->factors.targets));
-    int32_t *row_order = host_side(&package, solver->factors.of_rows.order);
+    pack_analysis(&packed, analysis, solver);
+    find_targets(&analysis->pivots, &analysis->tree, host_side(&packed, solver->factors.targets));
+    int32_t *row_order = host_side(&packed, solver->factors.of_rows.order);
     for (int32_t row = 0; row < solver->nodes; row++) {
         row_order[analysis->tree.places[analysis->pivots.row_nodes[row]]] = row;
     }
-    return host_copy(solver->context, package.device, package.host, package.bytes);
+    return host_copy(solver->context, packed.device, packed.host, packed.bytes);
 }
 
-/* The column counts come in nearly linear time, and the fronts' rows do not. So factors that cannot
- * fit are known by the first alone. */
+/* The column counts take nearly linear time, and listing the fronts' rows does not. So factors that
+ * cannot fit are refused from the counts alone. */
 static strata_status analyze(Arena *arena, Arena *scratch, const strata_matrix *matrix,
                              const PrecondSettings *settings, Multifrontal *solver)
 {
@@ -171,7 +171,6 @@ static strata_status analyze(Arena *arena, Arena *scratch, const strata_matrix *
     const double entries = panel_count(form) * (columns->entries - columns->nodes) + columns->nodes;
     const double bytes = entries * (double)value_bytes(solver->factors.stored, 1);
     solver->nodes = columns->nodes;
-    solver->ordering = analysis.pivots.ordering;
     solver->info.entries = (int64_t)entries;
     solver->info.flops = panel_count(form) * columns->flops;
     solver->info.bytes = solver->info.factor_bytes = (int64_t)fmin(bytes, 0x1p62);

@@ -26,7 +26,7 @@ static void order_by_supernode(const EliminationTree *columns, const int32_t *to
     }
 }
 
-/* Into fronts of about equal size, and never through a 2 x 2 pivot. */
+/* Cuts a supernode into fronts of about equal size, and never through a 2 x 2 pivot. */
 static void cut_supernode(const PivotOrder *pivots, Span places, AssemblyTree *tree)
 {
     const int32_t head = tree->count;
@@ -71,7 +71,7 @@ static void link_supernodes(const EliminationTree *columns, const int32_t *tops,
     }
 }
 
-/* Each supernode's end gives way to its first front. */
+/* Cuts every supernode, and overwrites its entry of `ends` with its first front. */
 static void cut_supernodes(const PivotOrder *pivots, const int32_t *tops, int32_t *ends,
                            AssemblyTree *tree)
 {

@@ -8,10 +8,11 @@
 
 enum { MOST_REFINEMENTS = 12 };
 
-/* The first error has about 1 in each direction, and is unlikely to have less than this in any. */
+/* Refinement has converged once the error's norm is below this. The random first error has
+ * components of about 1, and is unlikely to have one so small along any eigenvector. */
 static const double vanished = 1e-5;
 
-/* On the host, but for the last. */
+/* All but `on_device` are on the host. */
 typedef struct {
     Csr csr;
     const void *values;

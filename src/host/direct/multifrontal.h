@@ -14,12 +14,12 @@ typedef struct {
     int32_t nodes;
     Factors factors;
     FrontTasks tasks;
-    void *values;     /* Where there may be an inertia, a copy of A's. Otherwise NULL. */
-    int64_t ordering; /* The one that was taken. */
+    void *values; /* Where there may be an inertia, a copy of A's. Otherwise NULL. */
     strata_direct_info info;
 } Multifrontal;
 
-/* A complex symmetric matrix has none, but an update may make it Hermitian. */
+/* True also for a complex symmetric matrix, which has no inertia, as an update may make it
+ * Hermitian. */
 static inline bool may_have_inertia(const Multifrontal *solver)
 {
     return solver->factors.form != FACTOR_LU && solver->factors.damping == 0;

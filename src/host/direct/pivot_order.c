@@ -1,7 +1,7 @@
 #include "direct/pivot_order.h"
 
 #include "core/arguments.h"
-#include "core/transfer.h"
+#include "matrix/given_order.h"
 #include "ordering/fill_order.h"
 
 /* In microseconds, on an H100 and its host. `strata-bench --op direct-refactor --op direct-setup`
@@ -13,10 +13,10 @@ static const struct {
     double dissection_per_edge;
 } costs = {.flop = 1e-7, .column = 0.8, .dissection_start = 2000, .dissection_per_edge = 0.6};
 
-/* What dissection may be hoped to save of a factorization's time. */
+/* The share of a factorization's time that nested dissection is expected to save. */
 static const double hoped_saving = 0.5;
 
-/* Past so many entries in L, memory is reason enough to try it. */
+/* With more entries than this in L, dissection is tried in any case, to save memory. */
 static const double many_entries = 5e8;
 
 /* The graph that is ordered, in which a 2 x 2 pivot is one node. */
@@ -36,7 +36,7 @@ static strata_status match(Arena *scratch, HostMatrix a, const PrecondSettings *
     return chosen->form == FACTOR_LDL ? matching_make_symmetric(scratch, a, matching) : STRATA_OK;
 }
 
-/* The matching gives only its scales. */
+/* Forms the augmented system's pattern. A matching of A is found only for its scales. */
 static strata_status augment(Arena *scratch, HostMatrix a, PivotOrder *chosen)
 {
     const int32_t n = a.csr.rows;
@@ -59,8 +59,8 @@ static strata_status augment(Arena *scratch, HostMatrix a, PivotOrder *chosen)
     return STRATA_OK;
 }
 
-/* A pair's second has its neighbours given to the first, so the two are adjacent in any postorder.
- */
+/* The first node of a 2 x 2 pivot also gets the second's neighbours, so that the two are adjacent
+ * in any postorder. */
 static strata_status make_graphs(Arena *scratch, Csr csr, PivotOrder *chosen, Groups *groups)
 {
     const int32_t n = csr.rows;
@@ -134,7 +134,6 @@ static double predicted_time(FactorForm form, const EliminationTree *tree)
 static strata_status take_cheaper(Arena *scratch, Groups groups, int64_t refactorizations,
                                   PivotOrder *chosen)
 {
-    chosen->ordering = ORDERING_AMD;
     const strata_status status = try_ordering(scratch, chosen, groups, ORDERING_AMD, &chosen->tree);
     TRY(status != STRATA_ERROR_UNSUPPORTED ? status : STRATA_OK);
     const double time =
@@ -147,13 +146,13 @@ static strata_status take_cheaper(Arena *scratch, Groups groups, int64_t refacto
     EliminationTree other;
     const strata_status second = try_ordering(scratch, chosen, groups, ORDERING_DISSECTION, &other);
     if (second == STRATA_ERROR_UNSUPPORTED) {
+        /* With neither library, trying AMD again restores its message. */
         return status == STRATA_OK ? STRATA_OK
                                    : try_ordering(scratch, chosen, groups, ORDERING_AMD, &other);
     }
     TRY(second);
     if (predicted_time(chosen->form, &other) < time) {
         chosen->tree = other;
-        chosen->ordering = ORDERING_DISSECTION;
     }
     return STRATA_OK;
 }
@@ -161,16 +160,13 @@ static strata_status take_cheaper(Arena *scratch, Groups groups, int64_t refacto
 static strata_status take_given(Arena *scratch, const strata_matrix *matrix, PivotOrder *chosen)
 {
     const int32_t n = matrix->pattern->csr.rows;
-    REQUIRE(matrix->facts.order != NULL || n == 0,
-            "precond.ordering is given, but the matrix has no order; state one on it first");
     int32_t *order = HOST_ARRAY_IN(scratch, int32_t, chosen->graph.rows);
     TRY(arena_status(scratch));
-    TRY(host_copy(matrix->context, order, matrix->facts.order, index_bytes(STRATA_I32, n)));
+    TRY(given_order_fetch(matrix, order));
     /* An augmented system's rows follow its columns. */
     for (int32_t k = n; k < chosen->graph.rows; k++) {
         order[k] = n + order[k - n];
     }
-    chosen->ordering = ORDERING_GIVEN;
     return grow_tree(scratch, chosen, order, chosen->graph.rows, &chosen->tree);
 }
 
@@ -179,7 +175,7 @@ strata_status pivot_order_choose(Arena *scratch, const strata_matrix *matrix, Fa
 {
     HostMatrix a;
     TRY(host_matrix_fetch(scratch, matrix, &a));
-    *chosen = (PivotOrder){form, settings->augmented, a.csr, .ordering = settings->ordering};
+    *chosen = (PivotOrder){.form = form, .is_augmented = settings->augmented, .pattern = a.csr};
     if (form != FACTOR_LU && !chosen->is_augmented) {
         TRY(host_matrix_mirror(scratch, a, &a));
     }

@@ -27,7 +27,6 @@ typedef struct {
                            themselves. */
     Csr graph;
     EliminationTree tree;
-    int64_t ordering; /* The one that was taken. */
 } PivotOrder;
 
 strata_status pivot_order_choose(Arena *scratch, const strata_matrix *matrix, FactorForm form,

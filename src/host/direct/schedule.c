@@ -2,8 +2,8 @@
 
 #include "direct/updates.h"
 
-/* A level's update tasks take several tiles each, once there would be more than fill a GPU several
- * times over. */
+/* About the most update tasks in a level: enough to fill a GPU several times. Past that, each takes
+ * several tiles. */
 enum { AMPLE_TASKS = 4096 };
 
 typedef struct {
@@ -109,7 +109,7 @@ static void add_task(FrontSchedule *schedule, int64_t *count, FrontTask task)
     ++*count;
 }
 
-/* There is one even for no rows. */
+/* A front with no rows still gets one task. */
 static void add_row_tasks(FrontSchedule *schedule, int32_t f, int32_t rows, int32_t task_rows,
                           int64_t *count)
 {

@@ -31,7 +31,7 @@ static inline int64_t task_count(const FrontSchedule *schedule)
 strata_status schedule_create(Arena *scratch, FactorForm form, AssemblyTree *tree,
                               FrontSchedule *schedule);
 
-/* As Factors has them. */
+/* Where each entry of A goes in the panels: the `targets` of Factors. */
 void find_targets(const PivotOrder *pivots, const AssemblyTree *tree, int64_t *targets);
 
 #endif

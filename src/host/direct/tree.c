@@ -24,8 +24,8 @@ static void find_parents(Csr graph, const EliminationTree *tree, int32_t *parent
     }
 }
 
-/* From the top down, each subtree takes the last places that its parent has left. It sets each
- * place's first descendant. */
+/* Renumbers the tree in postorder: from the roots down, each subtree takes the last free places
+ * below its parent. `firsts` gets each place's first descendant. */
 static void renumber(EliminationTree *tree, const int32_t *given, const int32_t *parents,
                      int32_t *sizes, int32_t *firsts)
 {
@@ -39,7 +39,7 @@ static void renumber(EliminationTree *tree, const int32_t *given, const int32_t 
             sizes[parents[j]] += sizes[j];
         }
     }
-    /* Once a node is placed, its size gives way to the end of its children's room. */
+    /* Once a node is placed, its entry of `sizes` holds the end of its children's places. */
     for (int32_t j = n - 1, forest_end = n; j >= 0; j--) {
         int32_t *end = parents[j] >= 0 ? &sizes[parents[j]] : &forest_end;
         const int32_t place = *end - 1;

@@ -3,7 +3,7 @@
 /* It is odd, so that a chain's next full update goes to the other end of the array. */
 enum { PERIOD = MOST_OWED + 1 };
 
-/* A smaller update is bound by latency. */
+/* A smaller update is bound by latency, and gains nothing from being postponed. */
 enum { LEAST_POSTPONED_REST = 384 };
 
 /* Its one child and its parent are of its own supernode. */
@@ -41,10 +41,10 @@ typedef struct {
     AssemblyTree *tree;
     TreeLevels levels;
     int64_t room; /* Odd levels count back from it. */
-} Array;
+} UpdateArray;
 
-/* Those of the level's updates that stay for a period, or the others. */
-static int64_t place_level(Array array, int32_t level, bool staying, int64_t used)
+/* Places those of a level's updates that stay for a whole period, or else the others. */
+static int64_t place_level(UpdateArray array, int32_t level, bool staying, int64_t used)
 {
     const Span span = level_span(array.levels, level);
     for (int32_t k = span.begin; k < span.end; k++) {
@@ -68,7 +68,7 @@ static int64_t place_level(Array array, int32_t level, bool staying, int64_t use
     return used;
 }
 
-static int64_t place_all(Array array)
+static int64_t place_all(UpdateArray array)
 {
     int64_t most = 0;
     int64_t staying = 0;
@@ -86,6 +86,6 @@ static int64_t place_all(Array array)
 int64_t updates_place(FactorForm form, AssemblyTree *tree, TreeLevels levels)
 {
     postpone(tree, levels);
-    const int64_t room = place_all((Array){form, tree, levels, 0});
-    return place_all((Array){form, tree, levels, room});
+    const int64_t room = place_all((UpdateArray){form, tree, levels, 0});
+    return place_all((UpdateArray){form, tree, levels, room});
 }

@@ -11,14 +11,15 @@ enum { USES_BEFORE_CAPTURE = 3 };
 enum { MOST_AHEAD_DIAGONAL = 128 };
 _Static_assert(MOST_AHEAD_DIAGONAL + LONGEST_BATCH <= RECENT_RESIDUALS,
                "a monitor would miss some");
-/* Any other M is applied regardless. A wait costs the device about 20 microseconds, which is little
- * beside iterations over this many rows and entries. */
+/* Any other M is still applied after the stop, so few iterations are enqueued ahead. A wait idles
+ * the device for about 20 microseconds, which is negligible once the iterations between waits cover
+ * this many rows and entries. */
 static const double most_ahead = 16;
 static const double work_between_waits = 1 << 25;
 
-/* Convergence tends to speed up, so only this much of a forecast is enqueued, */
+/* Convergence tends to speed up, so only this share of the predicted iterations is enqueued. */
 static const double trusted_share = 0.75;
-/* and at most this many times the iterations that it rests on. */
+/* No more are enqueued than this times the iterations so far. */
 static const double trusted_growth = 3;
 
 typedef struct {

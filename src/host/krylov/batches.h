@@ -16,7 +16,7 @@ strata_status batches_create(Krylov *krylov);
 /* Destroys the graphs, once the launches that they hold are out of date. */
 void batches_forget(Krylov *krylov);
 
-/* Has the batches run on so many more of a group's columns from now on. */
+/* Sets how many further columns of a group the batches run on. */
 void batches_span(Krylov *krylov, int32_t further_columns);
 
 /* Enqueues iterations from the state that the host last saw: as many as are unlikely to be wasted,

@@ -5,12 +5,12 @@
 #include "krylov/residual.h"
 #include "krylov/workspace.h"
 
-/* With D the rows' largest magnitudes, the terms of A^H y have the size of D y. They have cancelled
- * if they leave this many roundings of A and y, or of an assembly in f64. */
+/* With D the rows' largest magnitudes, the terms of A^H y are of size |D y|. A^H y counts as zero
+ * once it is below |D y| times this many epsilons of A's type, or of an assembly in f64. */
 static const double stored_roundings = 4;
 static const double assembly_roundings = 64;
 
-/* The first run finds y's size, and the second has its target from that. */
+/* The target depends on |D y|, which is known only after a first solve. So a second may follow. */
 enum { RUNS = 2 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     void *maxima;  /* D */
     int32_t count;
     void *null_vectors[MAX_BASIS]; /* Of A^H, orthonormal. */
-    double least_residual;         /* The norm of those parts, which no x changes. */
+    double least_residual;         /* The norm of those parts: the least-squares residual. */
 } Diagnosis;
 
 static strata_status size_of_terms(const Diagnosis *diagnosis, const void *y, double *size)
@@ -40,8 +40,9 @@ static strata_status make_null(const Diagnosis *diagnosis, void *y, bool *found)
     Solve solve = {.krylov = krylov, .x = y, .limit = diagnosis->reduced.limit, .keeps_best = true};
     const double rounding = fmax(stored_roundings * machine_epsilon(krylov->space.type),
                                  assembly_roundings * DBL_EPSILON);
-    /* If y keeps less than this part of r, it is on its way to 0, and so r was in A's range. It may
-     * keep little, since a failed x has a huge null part, whose rounding errors fill r. */
+    /* A y that shrinks below this fraction of r is converging to 0, so r was in A's range. The
+     * fraction is small, since a failed x has a huge null component whose rounding errors dominate
+     * r. */
     const double least_part = sqrt(rounding);
     double first_size = 0;
     TRY(size_of_terms(diagnosis, y, &first_size));
@@ -73,7 +74,7 @@ static strata_status conjugate_for_transpose(const Diagnosis *diagnosis, void *y
     return conjugate_vector(krylov, y);
 }
 
-/* From the reduced system's residual. */
+/* Looks for one more null vector of A^H, starting from the reduced system's residual. */
 static strata_status add_null_vector(Arena *scratch, Diagnosis *diagnosis, bool *found)
 {
     Solve *reduced = &diagnosis->reduced;
@@ -106,8 +107,8 @@ static strata_status add_null_vector(Arena *scratch, Diagnosis *diagnosis, bool 
     return project_out(krylov, (Basis){1, y}, (void *)reduced->b);
 }
 
-/* From 0, as the failed x may have a huge null part. This residual is at right angles to the least
- * one, so it need not be far below it. */
+/* Solves the reduced system from x = 0, as the failed x may have a huge null component. Its
+ * residual is orthogonal to the least-squares residual, so a tenth of that is small enough. */
 static strata_status solve_reduced(Diagnosis *diagnosis)
 {
     Solve *failed = diagnosis->failed;

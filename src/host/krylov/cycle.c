@@ -12,13 +12,15 @@
  * least this far below its own start. */
 static const double retry_reduction = 0.1;
 
-/* Columns go on one by one once a shared pass would span over so many for each that iterates. */
+/* A shared pass covers every column from the first that iterates to the last. Once that is over
+ * this many times those that iterate, they go on one by one. */
 enum { MOST_SPAN_PER_COLUMN = 3 };
 
-/* A cycle goes back to an earlier iterate whose residual is below this part of its last one. */
+/* A cycle that fails returns an earlier iterate, if that one's residual is below this fraction of
+ * the last one's. */
 static const double slightly_better = 0.99;
-/* It takes this if another attempt follows, or if CG or MINRES only ran out of iterations: what
- * they minimise has fallen all the way. */
+/* The fraction is this instead if another attempt follows, or if CG or MINRES only reached the
+ * iteration limit: the norm that they minimise is least at the last iterate. */
 static const double clearly_better = 0.1;
 
 strata_status tell_monitor(Solve *solve, int64_t iteration, double residual)
@@ -60,8 +62,8 @@ static Recurrence first_state(const Run *run)
     const Krylov *krylov = solve->krylov;
     const bool has_basis = krylov->method->bases > 0;
     int64_t room = has_basis ? krylov->restart : INT32_MAX;
-    /* A retry that aims past the target may meet the target and never its aim. So it stops to look
-     * once it has doubled the run's iterations. */
+    /* A retry aims below the target, and may meet the target without ever meeting that aim. So the
+     * true residual is checked once the run's iterations have doubled. */
     if (run->retrying && solve->target / solve->residual > retry_reduction) {
         room = (int64_t)fmin(
             (double)room, fmax((double)(solve->iterations - run->first_iteration), LONGEST_BATCH));
@@ -161,13 +163,13 @@ static Range iterating_range(Run *runs, int32_t count)
     return range;
 }
 
-/* The share of its digits that a cycle has gained. */
+/* The fraction of the required digits that a cycle has gained. */
 static double share_done(const Run *run)
 {
     return log(run->state.least_residual) / log(run->state.target);
 }
 
-/* As far as the slowest column is likely to need, and no further than any may go unseen. */
+/* Enqueues what the slowest column is likely to need, but not past any column's next forecast. */
 static strata_status enqueue(Range range)
 {
     const Run *slowest = range.runs;
@@ -209,8 +211,8 @@ static strata_status read_states(Range range, Logged *seen)
     return host_copy(context, seen, gathered.values, sizeof *seen * (size_t)range.count);
 }
 
-/* Keeps a column that the device would go on with out of the passes that span it. */
-static strata_status park(const Run *run)
+/* Sets a group column's stop flag, so that shared passes skip it. */
+static strata_status stop_on_device(const Run *run)
 {
     const Krylov *krylov = run->solve->krylov;
     int32_t *stopped = &krylov->space.state->stopped;
@@ -218,7 +220,7 @@ static strata_status park(const Run *run)
     return is_in_group ? device_fill(krylov->context, stopped, 1, sizeof *stopped) : STRATA_OK;
 }
 
-static strata_status take_in(Run *run, const Logged *seen)
+static strata_status record_state(Run *run, const Logged *seen)
 {
     Solve *solve = run->solve;
     Recurrence *state = &run->state;
@@ -248,14 +250,14 @@ static strata_status advance(Range range)
         if (is_iterating(run) && run->is_repeating) {
             run->state = seen[j].state;
         } else if (is_iterating(run)) {
-            TRY(take_in(run, &seen[j]));
-            TRY(run->too_slow || run->solve->halted ? park(run) : STRATA_OK);
+            TRY(record_state(run, &seen[j]));
+            TRY(run->too_slow || run->solve->halted ? stop_on_device(run) : STRATA_OK);
         }
     }
     return STRATA_OK;
 }
 
-static bool has_lost_ground(const Run *run)
+static bool has_better_iterate(const Run *run)
 {
     const Recurrence *state = &run->state;
     const bool only_ran_out = state->reason == STRATA_REASON_ITERATION_LIMIT &&
@@ -296,7 +298,7 @@ static strata_status begin_cycles(Run *runs, int32_t count)
     const Krylov *leader = NULL;
     for (Run *run = runs; run < runs + count; run++) {
         if (run->is_over) {
-            TRY(park(run));
+            TRY(stop_on_device(run));
             continue;
         }
         if (leader != NULL) {
@@ -310,11 +312,11 @@ static strata_status begin_cycles(Run *runs, int32_t count)
     return STRATA_OK;
 }
 
-/* The same launches give the same iterates, so the best one is made again. Saving each new best
- * would slow every solve that succeeds. These iterations are not counted. */
+/* Ends a cycle, or runs it again up to its best iterate, which the same launches reproduce. Saving
+ * each new best would slow every solve that succeeds. Repeated iterations are not counted. */
 static strata_status end_or_repeat(Run *run)
 {
-    run->is_repeating = has_lost_ground(run);
+    run->is_repeating = has_better_iterate(run);
     if (!run->is_repeating) {
         return form_next_x(run);
     }
@@ -323,7 +325,8 @@ static strata_status end_or_repeat(Run *run)
     return begin_cycle(run);
 }
 
-/* Among other neighbours a column rounds differently, so a repeat may find a still earlier best. */
+/* A column's rounding depends on which others share its passes, so a repeat may find a still
+ * earlier best iterate. */
 strata_status run_cycles(Run *runs, int32_t count)
 {
     TRY(begin_cycles(runs, count));

@@ -20,18 +20,19 @@ typedef struct {
     bool too_slow;
     bool retrying;     /* The recursive residual has met the target before. */
     bool has_scale;    /* choose_identity_scale has run. */
-    bool is_repeating; /* It is on its way back to the cycle's best iterate. */
+    bool is_repeating; /* The cycle is being run again, up to its best iterate. */
     bool is_over;      /* It takes no part in further cycles. */
 } Run;
 
-/* A cycle of each run that is not over. Several runs are on consecutive columns of a group.h, and
- * iterate in step. It leaves each next x where the correction was. A cycle that is cut short from
- * outside ends as if at its limit. One that fails gives its best iterate. */
+/* Runs a cycle of each run that is not over, and leaves its next x in the space's `correction`.
+ * Several runs must be on consecutive columns of a group (group.h), and iterate in step. A cycle
+ * that the monitor or a forecast cuts short ends as if at its limit. One that fails gives its best
+ * iterate. */
 strata_status run_cycles(Run *runs, int32_t count);
 
 strata_status tell_monitor(Solve *solve, int64_t iteration, double residual);
 
-/* It takes the residual at the solve's present count. */
+/* Makes the forecast if one is due. `residual` is that after the solve's latest iteration. */
 void update_forecast(Run *run, double residual);
 
 #endif

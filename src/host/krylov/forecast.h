@@ -12,8 +12,8 @@
 
 enum { FIRST_FORECAST = 16 };
 
-/* A method may crawl at first and then converge superlinearly, so a forecast counts for at most
- * this many times the iterations that it rests on. */
+/* A method may start slowly and then converge superlinearly, so a forecast is capped at this many
+ * times the iterations so far. */
 #define FORECAST_HORIZON 20.0
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "krylov/resident.h"
 #include "krylov/workspace.h"
 
-/* Each array starts as an allocation of its own would. */
+/* As an allocation of its own would be aligned. */
 enum { ARRAY_ALIGNMENT = 256 };
 
 /* Hands out the parts of one column's memory or, with no memory, only measures them. */
@@ -26,7 +26,7 @@ static int32_t basis_length(const Krylov *krylov)
     return krylov->method->bases > 0 ? krylov->restart : 0;
 }
 
-/* Gives the bytes. */
+/* Places one column's arrays in `memory`, and returns their size. */
 static size_t lay_out(Krylov *column, char *memory)
 {
     Layout layout = {memory, 0};

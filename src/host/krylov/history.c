@@ -3,7 +3,8 @@
 #include "core/transfer.h"
 #include "krylov/operations.h"
 
-/* A solution depends on the newer ones if they leave its pivot this near to rounding. */
+/* A solution counts as dependent on the newer ones if elimination shrinks its pivot to this many
+ * epsilons. */
 static const double dependent_roundings = 100;
 
 static void *column(const Krylov *krylov, void *vectors, int32_t j)
@@ -27,7 +28,8 @@ static int32_t slot_at_age(const History *history, int32_t age)
     return (history->newest - age + history->capacity) % history->capacity;
 }
 
-/* x takes the place of the highest difference, and each old one becomes the next higher. */
+/* Updates the table of backward differences in place: x replaces the highest, and each other one
+ * becomes the difference of the next order. */
 strata_status history_add(History *history, Krylov *krylov, const void *x)
 {
     const Cycle cycle = outside_cycle(krylov);

@@ -12,7 +12,7 @@
 
 #include "krylov/krylov.h"
 
-/* All zeros is one that keeps nothing. */
+/* A zeroed History keeps nothing. */
 typedef struct {
     int32_t capacity;
     int32_t count;

@@ -36,7 +36,7 @@ typedef struct {
     int32_t work_vectors;
     int32_t bases;       /* Further sets of `restart` vectors. A cycle ends when they are full. */
     int32_t period;      /* Without a basis: the iterations after which its launches repeat. */
-    bool needs_symmetry; /* In return it converges, if slowly, whenever there is a solution. */
+    bool needs_symmetry; /* It needs a Hermitian A, and then converges if there is a solution. */
     bool is_bilinear;    /* As in Space. It is for a complex symmetric A and M. */
     bool squares_scale;  /* It takes the dot product of A M^-1 v with itself. */
     IterationWork work;
@@ -46,7 +46,8 @@ typedef struct {
     strata_status (*iterate)(const Cycle *cycle);
     strata_status (*finish)(const Cycle *cycle);
 
-    /* Its form for resident.h, if it has one, and the vectors in the order that that takes. */
+    /* Its single-launch kernel (resident.h), if it has one, and its vectors in that kernel's
+     * order. */
     ResidentMethod resident;
     void (*list_vectors)(const Krylov *krylov, void **vectors);
 } KrylovMethod;
@@ -76,8 +77,8 @@ struct Krylov {
     int32_t gmres_room; /* The longest restart that it has served. */
     struct Batches *batches;
     int64_t batches_epoch;   /* It rises whenever their graphs go out of date. */
-    int32_t further_columns; /* Those of a group.h that its batches run on too. */
-    Logged *gathered_states; /* In a group, room for those of all its columns. */
+    int32_t further_columns; /* The further columns of a group that its batches run on. */
+    Logged *gathered_states; /* In a group, room for the states of all its columns. */
 };
 
 static inline size_t vector_bytes(const Krylov *krylov)

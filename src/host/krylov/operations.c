@@ -35,7 +35,8 @@ strata_status take_step(const Cycle *cycle, Step step)
     return vector_ops(cycle->krylov)->step(cycle->krylov->context, &cycle->space, step);
 }
 
-/* What the back end is to do with its sums. */
+/* The step for the back end to take after its sums. With several ranks it waits for the global
+ * sum. */
 static Step local_step(const Cycle *cycle, Step step)
 {
     return has_other_ranks(&cycle->krylov->ranks) && step != STEP_NONE ? STEP_DEFERRED : step;

@@ -23,7 +23,7 @@ static int32_t count_parts(const Krylov *krylov)
 
 bool is_resident(const Krylov *krylov)
 {
-    /* A group's columns must keep in step, which launches that fall short would not. */
+    /* A launch may end early on a busy GPU, which would put a group's columns out of step. */
     const bool is_in_group = krylov->space.column_bytes > 0;
     return resident_ops(krylov) != NULL && krylov->method->resident != NOT_RESIDENT &&
            krylov->a.view != NULL && krylov->m->is_diagonal && !is_in_group &&
@@ -56,7 +56,8 @@ strata_status resident_enqueue(Krylov *krylov, const Recurrence *seen, int32_t u
     if (krylov->monitor == NULL || end == seen->iterations + 1 || count_parts(krylov) == 1) {
         return launch(krylov, end - seen->iterations);
     }
-    /* On a busy GPU a launch may fall short. That must not move the point where a monitor stops. */
+    /* On a busy GPU a launch may end early. That must not change where a monitor stops the
+     * solve. */
     for (Recurrence state = *seen; state.iterations < end && !state.stopped;) {
         TRY(launch(krylov, end - state.iterations));
         TRY(host_copy(krylov->context, &state, krylov->space.state, sizeof state));

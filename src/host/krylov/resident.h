@@ -4,7 +4,8 @@
 
 #include "krylov/krylov.h"
 
-/* It depends on the method, the kind of M and the sizes, so all the iterations of a run agree. */
+/* Whether the solve runs in that way. It depends only on the method, the kind of M and the sizes,
+ * so it is the same throughout a run. */
 bool is_resident(const Krylov *krylov);
 
 /* Enqueues iterations from the state that the host last saw: at least one, and none past `until`.

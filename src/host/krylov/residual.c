@@ -5,10 +5,10 @@
 /* Any factor near 1 that is no power of two makes a product round differently. */
 static const double probe_factor = 0.7;
 
-/* Two honest evaluations of one residual differ by less than this factor, */
-static const double honest_ratio = 4;
+/* Two evaluations of a residual agree if they differ by less than this factor, */
+static const double agreeing_ratio = 4;
 /* or both are within this many times epsilon |b|. */
-static const double honest_roundings = 16;
+static const double negligible_roundings = 16;
 
 /* r = b - (A x) / factor */
 static strata_status subtract_product(Krylov *krylov, const void *b, const void *x, double factor,
@@ -32,8 +32,8 @@ static strata_status confirm(const Solve *solve, const void *x, double *norm)
     TRY(combine(&cycle, (Combination){.out = scaled, .terms = {{probe_factor, NULL, x}}}));
     double second = 0;
     TRY(subtract_product(krylov, solve->b, scaled, probe_factor, &second));
-    const double least = honest_roundings * machine_epsilon(krylov->a.type) * solve->b_norm;
-    *norm = second <= honest_ratio * fmax(solve->target, least) ? *norm : second;
+    const double least = negligible_roundings * machine_epsilon(krylov->a.type) * solve->b_norm;
+    *norm = second <= agreeing_ratio * fmax(solve->target, least) ? *norm : second;
     return STRATA_OK;
 }
 

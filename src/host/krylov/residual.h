@@ -4,9 +4,9 @@
 
 #include "krylov/solve_state.h"
 
-/* Leaves b - A x in work vector 0, and gives its norm. A norm that is at most the target is one
- * that rounding has not faked. Work vector 1 is overwritten: with the rows' largest magnitudes, if
- * A is stored. */
+/* Leaves b - A x in work vector 0, and gives its norm. A norm that meets the target is not an
+ * artefact of rounding. Work vector 1 is overwritten: with the rows' largest magnitudes, if A is
+ * stored. */
 strata_status find_true_residual(const Solve *solve, const void *x, double *norm);
 
 /* The same, and the norm of x too. */

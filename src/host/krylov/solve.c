@@ -6,10 +6,10 @@
 #include "krylov/operations.h"
 #include "krylov/residual.h"
 
-/* If a retry meets its aim and the true residual falls by less than this, no more accuracy is to be
- * had. */
+/* If a retry converges by its recursive residual, yet the true one does not fall by this factor,
+ * the attainable accuracy has been reached. */
 static const double worthwhile_reduction = 0.5;
-/* A restart that gains less than this would be repeated all but exactly by the next. */
+/* A restart that reduces the residual by less than this has stagnated: the next would repeat it. */
 static const double stalled_reduction = 1 - 1e-7;
 
 /* CG's residual often rises while its error falls, so the x of a cycle that only ran out of
@@ -112,7 +112,8 @@ strata_status solves_run(Solve *const *solves, int32_t count, double switch_thre
             }
         }
     }
-    /* Shared products have overwritten what those that converged early had left. */
+    /* Later shared products have overwritten the residual vectors of columns that converged
+     * early. */
     for (int32_t j = 0; j < count; j++) {
         if (was_overrun[j] && ends[j].reason == STRATA_REASON_CONVERGED &&
             solves[j]->residual != 0) {

@@ -25,7 +25,7 @@ strata_status solve_begin(Solve *solve);
  * more than `switch_threshold` iterations remain. */
 strata_status solve_run(Solve *solve, double switch_threshold, RunEnd *end);
 
-/* The same for solves on the first columns of a group.h, which share their passes. */
+/* The same for solves on the first columns of a group (group.h), which share their passes. */
 strata_status solves_run(Solve *const *solves, int32_t count, double switch_threshold,
                          RunEnd *ends);
 

@@ -4,7 +4,8 @@
 
 enum { LARGEST_BLOCK = 8, WINDOWS = 3, WINDOW_ROWS = 192, WINDOW_ENTRIES = 1 << 16 };
 
-/* Constraints and dropped zeros set some nodes apart. */
+/* The share of sampled nodes whose rows must agree. Constraints and dropped zeros make
+ * exceptions. */
 static const double agreeing_part = 0.8;
 
 /* Consecutive rows, on the host. */
@@ -94,7 +95,8 @@ static bool most_agree(Votes votes)
 
 static strata_status sample(Arena *scratch, Csr csr, int32_t *block_size)
 {
-    /* Irrational parts of the rows, which no grid's boundaries fall on again and again. */
+    /* Irrational fractions of the rows, so that the windows do not all fall on a grid's
+     * boundaries. */
     static const double places[WINDOWS] = {0.236068, 0.618034, 0.854102};
     Window *window = arena_host(scratch, sizeof *window);
     TRY(arena_status(scratch));

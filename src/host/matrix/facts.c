@@ -58,7 +58,8 @@ strata_status strata_matrix_get_block_size(const strata_matrix *matrix, int64_t 
     return STRATA_OK;
 }
 
-/* Rotations about a far origin would be all but translations. */
+/* Centres the points and scales them into [-1, 1]. Rotations about a far origin would be nearly
+ * parallel to translations. */
 static int64_t centre(double *points, int64_t nodes, int64_t dimensions)
 {
     double middle[MOST_DIMENSIONS] = {0};
@@ -95,7 +96,8 @@ static void normalize_columns(double *table, int64_t rows, int64_t columns)
     }
 }
 
-/* Each vector that is kept makes every coarse node larger. */
+/* Drops linearly dependent columns, since each one that stays adds an unknown to every coarse
+ * node. */
 static int64_t drop_dependent(double *table, int64_t rows, int64_t columns)
 {
     double gram[MOST_PARTS * MOST_PARTS] = {0};
@@ -134,7 +136,7 @@ static strata_status store_table(strata_matrix *matrix, Table host, Table *table
     return STRATA_OK;
 }
 
-/* Tables are real. The two parts of a complex vector are two vectors, whose span holds it. */
+/* Tables are real, so a complex vector is stored as its real and its imaginary part. */
 static strata_status take_table(Arena *scratch, strata_matrix *matrix, GivenColumns given,
                                 Preparation prepare, Table *table)
 {
@@ -194,7 +196,8 @@ strata_status strata_matrix_set_near_null(strata_matrix *matrix, strata_memory m
     return set_table(matrix, given, drop_dependent, &matrix->facts.near_null);
 }
 
-/* Some may vanish there, as a constant pressure does. */
+/* Restricts the vectors to field 0, and drops those that vanish there, as a constant pressure
+ * does. */
 static strata_status inherit(Arena *scratch, strata_matrix *block, Table whole, Fields fields)
 {
     double *host = HOST_ARRAY_IN(scratch, double, (int64_t)whole.rows *whole.columns);

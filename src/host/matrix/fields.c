@@ -16,7 +16,7 @@ static strata_status check_schur_rows(const strata_matrix *schur, int32_t field_
     return STRATA_OK;
 }
 
-/* On the host, in place. `ranks` starts with the fields, from its second element on. */
+/* Checks the fields in ranks[1..rows], on the host, and replaces them by their prefix sums. */
 static strata_status rank_fields(const strata_matrix *matrix, int32_t *ranks)
 {
     const int32_t rows = matrix->pattern->csr.rows;
@@ -63,7 +63,7 @@ strata_status strata_matrix_set_fields(strata_matrix *matrix, strata_memory memo
                      arena_release(&scratch, take_fields(&scratch, matrix, (int32_t)rows, fields)));
 }
 
-/* It is smaller than its matrix, so no matrices can keep each other in a circle. */
+/* A Schur matrix must be smaller than its matrix, which also rules out cycles of references. */
 static strata_status check_schur(const strata_matrix *matrix, const strata_matrix *schur)
 {
     const Csr csr = schur->pattern->csr;

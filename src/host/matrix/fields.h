@@ -8,7 +8,7 @@
  * STRATA_ERROR_UNSUPPORTED. */
 strata_status matrix_fields(Arena *arena, const strata_matrix *matrix, Fields *fields);
 
-/* From a place in a field to the row that has it. It waits for the device. */
+/* Turns an index within a field into that row's number in A. It waits for the device. */
 strata_status row_of_place(strata_context *context, Fields fields, int32_t field, int64_t *place);
 
 #endif

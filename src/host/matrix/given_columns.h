@@ -20,7 +20,8 @@ strata_status check_given_vectors(const strata_matrix *matrix, GivenColumns give
 strata_status read_given_columns(Arena *scratch, const strata_matrix *matrix, GivenColumns given,
                                  Number **table);
 
-/* Puts a copy of `bytes` in place of the matrix's array, or nothing if there are none. */
+/* Replaces *array, in the matrix's arena, by a device copy of `host`, or by NULL if `bytes` is
+ * 0. */
 strata_status replace_fact(strata_matrix *matrix, const void *host, size_t bytes,
                            const void **array);
 

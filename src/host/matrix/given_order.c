@@ -1,4 +1,5 @@
-/* Stating the order of elimination. */
+#include "matrix/given_order.h"
+
 #include "core/arrays.h"
 #include "core/transfer.h"
 #include "matrix/given_columns.h"
@@ -40,6 +41,14 @@ static strata_status take_order(Arena *scratch, strata_matrix *matrix, Indices g
     TRY(replace_fact(matrix, order, index_bytes(STRATA_I32, given.count), &stored));
     matrix->facts.order = stored;
     return STRATA_OK;
+}
+
+strata_status given_order_fetch(const strata_matrix *matrix, int32_t *order)
+{
+    const int32_t rows = matrix->pattern->csr.rows;
+    REQUIRE(matrix->facts.order != NULL || rows == 0,
+            "precond.ordering is given, but the matrix has no order; state one on it first");
+    return host_copy(matrix->context, order, matrix->facts.order, index_bytes(STRATA_I32, rows));
 }
 
 strata_status strata_matrix_set_order(strata_matrix *matrix, strata_index index, int32_t base,

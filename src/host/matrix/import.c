@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-/* Below so many entries a product is all latency, and gains nothing from blocks. */
+/* A product with fewer entries is bound by latency, and gains nothing from blocks. */
 enum { LEAST_SEARCHED_ENTRIES = 1 << 18 };
 
 /* CSR and triplets differ only in what `csr.row_offsets` holds. Block CSR is imported as the CSR of
@@ -261,7 +261,7 @@ static strata_status complete_from_blocks(const Import *import)
     return pattern_use_blocks(matrix->pattern, size);
 }
 
-/* A product may not wait, so this is the time to look for blocks. */
+/* Blocks are looked for now, since a product must not wait for the device. */
 static strata_status complete_from_scalars(strata_matrix *matrix)
 {
     const Csr csr = matrix->pattern->csr;

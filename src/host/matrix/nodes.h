@@ -12,7 +12,8 @@ strata_status pattern_graph(Pattern *pattern, int32_t size, Csr *graph);
 /* Replaces a pattern that is a graph with its CSR form. */
 strata_status pattern_expand(Pattern *pattern, int32_t size);
 
-/* Has the products of a planned pattern, and of its transpose, go by blocks if those suit it. */
+/* Plans the products with a pattern and with its transpose by blocks, if most of those are full.
+ * Needs pattern_plan_spmv. */
 strata_status pattern_use_blocks(Pattern *pattern, int32_t size);
 
 /* The pattern of the CSR form. */

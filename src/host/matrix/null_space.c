@@ -7,12 +7,12 @@
 
 _Static_assert(STRATA_MAX_NULL_VECTORS <= MAX_BASIS, "a null space is a Basis");
 
-/* A file may keep only seven digits of A or of a vector. So a vector is null if A, with its rows
- * scaled to 1, leaves this part of it. */
+/* A unit vector v is null if |D^-1 A v| is at most this, where D holds the rows' largest
+ * magnitudes. A file may keep only seven digits of A or of v. */
 static const double negligible_part = 1e-6;
 
-/* If the other vectors leave less than this part of one, that may be the noise of its last digits,
- * or a rotation about a far origin. Whether A annihilates it tells which. */
+/* If orthogonalization leaves less than this fraction of a vector, the rest may be rounding noise,
+ * or a rotation about a far origin. It is kept only if A annihilates it. */
 static const double doubtful_part = 1e-5;
 
 static strata_status find_defect(const strata_matrix *matrix, const void *vector,
@@ -73,8 +73,8 @@ static void take_column(strata_type type, const Number *first, int64_t rows, int
     }
 }
 
-/* Modified Gram-Schmidt, twice, against the `count` columns before it. It gives the part of its
- * length that was left. */
+/* Modified Gram-Schmidt, twice, against the `count` columns before it. Returns the fraction of its
+ * length that remained. */
 static double orthonormalize(strata_type type, Number *column, int64_t rows, int64_t count)
 {
     const double length = sqrt(real_part(dot(type, column, column, rows)));

@@ -25,14 +25,20 @@ strata_status matrix_apply(strata_matrix *matrix, strata_op op, Number alpha, co
     return matrix->context->backend->values->spmv(matrix->context, pattern->spmv_plan, &product);
 }
 
+static strata_status check_scalars(const strata_matrix *matrix, strata_op *op, Number alpha,
+                                   Number beta)
+{
+    REQUIRE_GIVEN(matrix);
+    TRY(check_op(matrix->type, op, "op"));
+    TRY(check_factor(matrix->type, alpha, "alpha"));
+    return check_factor(matrix->type, beta, "beta");
+}
+
 static strata_status check_and_apply(strata_matrix *matrix, strata_op op, Number alpha,
                                      const void *x, Number beta, void *y)
 {
     TRACE("matrix apply");
-    REQUIRE_GIVEN(matrix);
-    TRY(check_op(matrix->type, &op, "op"));
-    TRY(check_factor(matrix->type, alpha, "alpha"));
-    TRY(check_factor(matrix->type, beta, "beta"));
+    TRY(check_scalars(matrix, &op, alpha, beta));
     const Csr csr = matrix->pattern->csr;
     const BlockArgument input = vector_argument("x", x, op == STRATA_PLAIN ? csr.cols : csr.rows);
     const BlockArgument output = vector_argument("y", y, op == STRATA_PLAIN ? csr.rows : csr.cols);
@@ -76,10 +82,7 @@ static strata_status check_and_apply_block(strata_matrix *matrix, strata_op op,
                                            int64_t ldy)
 {
     TRACE("matrix apply");
-    REQUIRE_GIVEN(matrix);
-    TRY(check_op(matrix->type, &op, "op"));
-    TRY(check_factor(matrix->type, alpha, "alpha"));
-    TRY(check_factor(matrix->type, beta, "beta"));
+    TRY(check_scalars(matrix, &op, alpha, beta));
     const Csr csr = matrix->pattern->csr;
     const bool plain = op == STRATA_PLAIN;
     const BlockArgument input = {"x", x, layout, plain ? csr.cols : csr.rows, width, ldx};

@@ -6,7 +6,7 @@
  * outlast them join an aggregate like any other row. */
 enum { LUBY_ROUNDS = 10 };
 
-/* The first brings in rows two links from a root, and the second those that hang on them. */
+/* Passes that add rows to aggregates: first those two links from a root, then their neighbours. */
 enum { JOINS = 2 };
 
 static strata_status pass(const Aggregates *aggregates, RowPass kind)
@@ -82,4 +82,16 @@ strata_status aggregates_choose_pattern(Aggregates *aggregates, Arena *arena, in
     arena_free(scratch, work->choices);
     level->p = p.matrix;
     return STRATA_OK;
+}
+
+strata_status coarsening_end(CoarseningArenas *arenas, bool has_level, Arena *arena,
+                             strata_status status)
+{
+    if (has_level) {
+        arena_keep(arena, &arenas->lasting, STRATA_OK);
+        arena_keep(arena, &arenas->products, STRATA_OK);
+    }
+    arena_release(&arenas->products, status);
+    arena_release(&arenas->lasting, status);
+    return arena_release(&arenas->scratch, status != STRATA_ERROR_OVERFLOW ? status : STRATA_OK);
 }

@@ -7,9 +7,7 @@ typedef struct {
     GridLevel fine; /* As it will be if a level is added below it. */
     Aggregates aggregates;
 
-    Arena scratch;
-    Arena lasting;  /* What lasts if there is a new level, */
-    Arena products; /* and what also goes if P is made again. */
+    CoarseningArenas arenas;
 } Aggregation;
 
 static strata_status interpolate(strata_context *context, const GridLevel *fine)
@@ -23,7 +21,7 @@ static strata_status interpolate(strata_context *context, const GridLevel *fine)
 static strata_status make_coarse_matrix(void *state, int32_t width, int64_t most_entries)
 {
     Aggregation *aggregation = state;
-    Arena *arena = &aggregation->products;
+    Arena *arena = &aggregation->arenas.products;
     GridLevel *fine = &aggregation->fine;
     arena_release(arena, STRATA_OK);
     TRY(aggregates_choose_pattern(&aggregation->aggregates, arena, width));
@@ -64,7 +62,7 @@ static strata_status aggregate(Aggregation *aggregation, int64_t most_entries, G
 {
     const GridLevel *fine = &aggregation->fine;
     Aggregates *aggregates = &aggregation->aggregates;
-    TRY(scalar_find_aggregates(aggregates, &aggregation->lasting, fine));
+    TRY(scalar_find_aggregates(aggregates, &aggregation->arenas.lasting, fine));
     if (!is_coarse_enough(aggregates->count, fine->view.a.csr.rows)) {
         return STRATA_OK;
     }
@@ -79,21 +77,15 @@ static strata_status aggregate(Aggregation *aggregation, int64_t most_entries, G
 static strata_status coarsen(Arena *arena, const CoarseningRule *rule, GridLevel *fine,
                              int64_t most_entries, GridLevel *coarse)
 {
-    const Arena empty = {.context = arena->context};
-    Aggregation aggregation = {
-        .fine = *fine, .scratch = empty, .lasting = empty, .products = empty};
+    Aggregation aggregation = {.fine = *fine, .arenas = coarsening_begin(arena->context)};
     aggregation.aggregates =
-        (Aggregates){.scratch = &aggregation.scratch, .work.strong_part = rule->strength};
+        (Aggregates){.scratch = &aggregation.arenas.scratch, .work.strong_part = rule->strength};
     const strata_status status = aggregate(&aggregation, most_entries, coarse);
-    if (coarse->view.a.csr.rows > 0) {
+    const bool has_level = coarse->view.a.csr.rows > 0;
+    if (has_level) {
         *fine = aggregation.fine;
-        arena_keep(arena, &aggregation.lasting, STRATA_OK);
-        arena_keep(arena, &aggregation.products, STRATA_OK);
     }
-    arena_release(&aggregation.products, status);
-    arena_release(&aggregation.lasting, status);
-    return arena_release(&aggregation.scratch,
-                         status != STRATA_ERROR_OVERFLOW ? status : STRATA_OK);
+    return coarsening_end(&aggregation.arenas, has_level, arena, status);
 }
 
 /* Each of a node's unknowns is coarsened apart from the others. */

@@ -2,9 +2,10 @@
 
 #include "common/contract/algebra_ops.h"
 
-/* The mean of |A v| / (|A| v) is a candidate's defect. Below this, no other need be tried. */
+/* A candidate near-null vector v has the defect mean(|A v| / (|A| v)). If the constant's is below
+ * this, no other candidate is tried. */
 static const double small_defect = 0.1;
-/* Constants stay unless another candidate has less than this part of their defect. */
+/* Another candidate replaces the constant only if it has less than this fraction of its defect. */
 static const double clear_gain = 0.5;
 
 typedef struct {

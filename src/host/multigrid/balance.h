@@ -8,7 +8,7 @@
 
 /* All zeros if A needs none. */
 typedef struct {
-    int32_t left_half_powers; /* Of 1 / |a(i,i)|. */
+    int32_t left_half_powers; /* L = |diag(A)|^(-left_half_powers / 2), and R likewise. */
     int32_t right_half_powers;
     void *left;
     void *right;

@@ -1,5 +1,5 @@
-/* Matrices of dense blocks. Their patterns are found on the graph of the nodes, which has a small
- * part of their entries. */
+/* Matrices of dense blocks. Their patterns are computed on the graph of the nodes, which is far
+ * smaller than the scalar pattern. */
 #ifndef STRATA_MULTIGRID_BLOCKS_H
 #define STRATA_MULTIGRID_BLOCKS_H
 

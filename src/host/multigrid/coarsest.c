@@ -1,6 +1,6 @@
 #include "multigrid/coarsest.h"
 
-/* It keeps A's type, as its entries have a wider range than those of W A. */
+/* The inverse is stored in A's type, as its entries have a wider range than those of W A. */
 static strata_status create_inverse(Arena *arena, GridLevel *level, strata_type stored)
 {
     (void)stored;

@@ -14,7 +14,7 @@ static int32_t visits_to(const GridCycle *cycle, int32_t k)
     return cycle->method->is_w_cycle && is_revisited ? 2 : 1;
 }
 
-/* All but the step that is fused into a transfer. */
+/* Smooths on level k. The last step is left out where it is fused into a grid transfer. */
 static Multiple smooth(GridCycle *cycle, int32_t k, bool leaves_out_last, Multiple x)
 {
     Smoother smoother = *smoother_of(cycle->method, k);
@@ -50,7 +50,7 @@ static Multiple visit(GridCycle *cycle, int32_t k, Multiple x)
     return smooth(cycle, k, fused_after, whole(level->iterates[0]));
 }
 
-/* Steps read the padding of interleaved rows, though nothing comes of it. */
+/* Steps read the padding of interleaved rows and discard it, so it is zeroed. */
 static strata_status allocate_vector(Arena *arena, const GridCycle *cycle, const GridLevel *level,
                                      void **vector)
 {

@@ -16,8 +16,8 @@ typedef struct GridCycle {
     GridLevel *levels;
     int32_t count;
     strata_op op;
-    Weights entry_scales; /* They multiply b, */
-    Weights exit_scales;  /* and x. */
+    Weights entry_scales; /* They multiply b on the way in, */
+    Weights exit_scales;  /* and x on the way out. */
 
     StepList list;
     const void *result;     /* NULL if the last step writes the caller's x. */

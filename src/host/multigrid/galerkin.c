@@ -2,7 +2,7 @@
 
 #include "core/builder.h"
 
-/* Takes R's values from P or Q, and the noise down a level. */
+/* Takes R's values from P or Q, and restricts the bound on the diagonal's rounding errors. */
 static strata_status load_restrictor(strata_context *context, const GridLevel *level)
 {
     const Sparse r = level->r.matrix;

@@ -10,7 +10,8 @@ static GridLevel *last_level(Hierarchy *hierarchy)
     return &hierarchy->levels[hierarchy->count - 1];
 }
 
-/* Multigrid fails on waves, but not on damped ones (Erlangga, Oosterlee and Vuik 2006). */
+/* For a Helmholtz problem the hierarchy is that of the complex shifted Laplacian, A + i damping I
+ * (Erlangga, Oosterlee and Vuik 2006). */
 static strata_status take_values(Hierarchy *hierarchy, const void *values)
 {
     strata_context *context = hierarchy->arena->context;

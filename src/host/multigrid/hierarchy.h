@@ -33,15 +33,15 @@ strata_status hierarchy_coarsen(Hierarchy *hierarchy);
 /* Makes room for the cycle's matrices, and writes out its steps, once the levels are known. */
 strata_status hierarchy_finish(Hierarchy *hierarchy);
 
-/* After that. Its values come with the next load. */
+/* Prepares the transposed cycle, after hierarchy_finish. It gets its values at the next load. */
 strata_status hierarchy_prepare_transposed(Hierarchy *hierarchy);
 
-/* As cycle_widen, once the values are loaded or for the plain op. */
+/* As cycle_widen. For the transposed op, the values must have been loaded. */
 strata_status hierarchy_widen(Hierarchy *hierarchy, strata_op op, int32_t columns);
 
 /* The rest only enqueue, but for a first transposed apply that was not prepared. */
 
-/* Fills the cycle's matrices from the levels, whose values may be lost to them. */
+/* Fills the cycle's matrices from the levels. It may overwrite the levels' own values. */
 strata_status hierarchy_load(const Hierarchy *hierarchy);
 
 /* The whole numeric phase. */

@@ -22,7 +22,7 @@ strata_status transpose_load(strata_context *context, const void *values, Transp
 
 strata_status level_keep_transpose(Arena *arena, GridLevel *level)
 {
-    /* A level that is inverted has no use for it. */
+    /* The coarsest level is inverted densely, and needs no transpose. */
     level->view.is_unsymmetric = level->view.a.csr.rows > DENSE_ROWS;
     if (!level->view.is_unsymmetric) {
         return STRATA_OK;

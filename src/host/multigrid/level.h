@@ -49,7 +49,7 @@ typedef struct {
     void *coarsener_state;
     void *solver_state; /* The coarsest solver's own. */
 
-    /* Between cycles, the set-up keeps its noise and its scales in the first two. */
+    /* The cycle's vectors. During a set-up the first two hold the view's `noise` and `scales`. */
     void *right_side;
     void *iterates[2];
 } GridLevel;
@@ -104,7 +104,7 @@ strata_status cycle_matrix_create(Arena *arena, Sparse source, strata_type store
 strata_status cycle_matrix_load(strata_context *context, const void *row_weights, Sparse source,
                                 const void *column_weights, CycleMatrix copy);
 
-/* The two of them for W A. */
+/* cycle_matrix_create and cycle_matrix_load for W A. */
 strata_status level_create_weighted(Arena *arena, GridLevel *level, strata_type stored);
 strata_status level_load_weighted(strata_context *context, const GridLevel *level);
 

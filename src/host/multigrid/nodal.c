@@ -6,7 +6,8 @@
 #include "multigrid/blocks.h"
 #include "multigrid/spectrum.h"
 
-/* If filling A's blocks with zeros takes more than this, the block size was a poor hint. */
+/* If filling A's blocks with zeros multiplies its entries by more than this, the block size was a
+ * poor hint. */
 enum { MOST_PADDING = 4 };
 
 /* A level's `coarsener_state`. */
@@ -22,9 +23,7 @@ typedef struct {
     Nodal *nodal;
     Aggregates aggregates;
 
-    Arena scratch;
-    Arena lasting;  /* What lasts if there is a new level, */
-    Arena products; /* and what also goes if P is made again. */
+    CoarseningArenas arenas;
 } Aggregation;
 
 /* The passes' view, with the level's present values. */
@@ -76,7 +75,7 @@ static strata_status begin(Arena *arena, const CoarseningRule *rule, GridLevel *
     return node_pass(arena->context, NODES_VECTORS, &work);
 }
 
-/* The block products take the square of a row's length, so a hub ends the coarsening. */
+/* The block products cost the square of a row's length, so a very long row ends the coarsening. */
 strata_status nodal_find_aggregates(Aggregates *aggregates, Arena *arena, const GridLevel *level)
 {
     if (level->coarsener_state == NULL) {
@@ -99,7 +98,7 @@ strata_status nodal_find_aggregates(Aggregates *aggregates, Arena *arena, const 
 static strata_status plan_products(void *state, int32_t width, int64_t most_entries)
 {
     Aggregation *aggregation = state;
-    Arena *arena = &aggregation->products;
+    Arena *arena = &aggregation->arenas.products;
     NodeLevel *nodes = &aggregation->nodal->nodes;
     const strata_type type = nodes->type;
     const Blocks a = work_on(&aggregation->fine).level.blocks;
@@ -139,9 +138,9 @@ static strata_status compute_coarse_values(strata_context *context, const GridLe
     return pass(context, NODES_FINISH, fine);
 }
 
-static strata_status split_vectors(Aggregation *aggregation)
+static strata_status factor_vectors(Aggregation *aggregation)
 {
-    Arena *arena = &aggregation->lasting;
+    Arena *arena = &aggregation->arenas.lasting;
     NodeLevel *nodes = &aggregation->nodal->nodes;
     const int64_t coarse_rows = (int64_t)aggregation->aggregates.count * nodes->count;
     nodes->aggregates = aggregation->aggregates.view.aggregates;
@@ -155,7 +154,7 @@ static strata_status split_vectors(Aggregation *aggregation)
 
 static strata_status create_weights(Aggregation *aggregation, const CoarseningRule *rule)
 {
-    Arena *arena = &aggregation->lasting;
+    Arena *arena = &aggregation->arenas.lasting;
     GridLevel *fine = &aggregation->fine;
     NodeLevel *nodes = &aggregation->nodal->nodes;
     const int64_t count = (int64_t)fine->view.a.csr.rows * nodes->blocks.height;
@@ -197,7 +196,7 @@ static strata_status start_coarse_level(Arena *arena, const NodeLevel *nodes, Gr
 static strata_status aggregate(Aggregation *aggregation, const CoarseningRule *rule,
                                int64_t most_entries, GridLevel *coarse)
 {
-    Arena *arena = &aggregation->lasting;
+    Arena *arena = &aggregation->arenas.lasting;
     GridLevel *fine = &aggregation->fine;
     const NodeLevel *nodes = &aggregation->nodal->nodes;
     TRY(nodal_find_aggregates(&aggregation->aggregates, arena, fine));
@@ -206,8 +205,8 @@ static strata_status aggregate(Aggregation *aggregation, const CoarseningRule *r
         return STRATA_OK;
     }
     TRY(make_smoothed_or_plain(plan_products, aggregation, most_entries));
-    arena_release(&aggregation->scratch, STRATA_OK);
-    TRY(split_vectors(aggregation));
+    arena_release(&aggregation->arenas.scratch, STRATA_OK);
+    TRY(factor_vectors(aggregation));
     TRY(create_weights(aggregation, rule));
     TRY(compute_coarse_values(arena->context, fine));
     return start_coarse_level(arena, nodes, coarse);
@@ -219,24 +218,16 @@ static strata_status coarsen(Arena *arena, const CoarseningRule *rule, GridLevel
     if (fine->coarsener_state == NULL) {
         return STRATA_OK;
     }
-    const Arena empty = {.context = arena->context};
-    Aggregation aggregation = {.fine = *fine,
-                               .nodal = fine->coarsener_state,
-                               .scratch = empty,
-                               .lasting = empty,
-                               .products = empty};
+    Aggregation aggregation = {
+        .fine = *fine, .nodal = fine->coarsener_state, .arenas = coarsening_begin(arena->context)};
     aggregation.aggregates =
-        (Aggregates){.scratch = &aggregation.scratch, .work.strong_part = rule->strength};
+        (Aggregates){.scratch = &aggregation.arenas.scratch, .work.strong_part = rule->strength};
     const strata_status status = aggregate(&aggregation, rule, most_entries, coarse);
-    if (coarse->view.a.csr.rows > 0) {
+    const bool has_level = coarse->view.a.csr.rows > 0;
+    if (has_level) {
         *fine = aggregation.fine;
-        arena_keep(arena, &aggregation.lasting, STRATA_OK);
-        arena_keep(arena, &aggregation.products, STRATA_OK);
     }
-    arena_release(&aggregation.products, status);
-    arena_release(&aggregation.lasting, status);
-    return arena_release(&aggregation.scratch,
-                         status != STRATA_ERROR_OVERFLOW ? status : STRATA_OK);
+    return coarsening_end(&aggregation.arenas, has_level, arena, status);
 }
 
 static strata_status update(strata_context *context, const GridLevel *fine)

@@ -7,10 +7,10 @@
 
 /* What coarsening is told of the problem. */
 typedef struct {
-    int32_t block_size;        /* The consecutive rows of one node of the finest level. */
-    Csr graph;                 /* Of those nodes, if there are vectors. */
-    double strength;           /* The part of a row's strongest coupling that makes a link. */
-    bool is_symmetric;         /* Or Hermitian. */
+    int32_t block_size; /* The consecutive rows of one node of the finest level. */
+    Csr graph;          /* Of those nodes, if there are vectors. */
+    double strength;    /* The fraction of a row's strongest coupling that counts as strong. */
+    bool is_symmetric;  /* Or Hermitian. */
     bool allows_block_weights; /* The smoother can work with them. */
     int32_t vector_count;
     const double *vectors; /* The near-null vectors by rows or, if `is_rigid`, the coordinates. */
@@ -41,7 +41,7 @@ typedef struct Smoother {
                        Multiple x);
     int32_t iterations;
     double lowest;   /* The least eigenvalue of W A that it is meant to damp. */
-    double gains[2]; /* If it is Richardson's steps, theirs by turns. Otherwise zeros. */
+    double gains[2]; /* For Richardson's iteration, its alternating step lengths; else zeros. */
 
     /* For one that gives each level a `smoothing_inverse`, and otherwise NULL. */
     strata_status (*create)(const struct Smoother *self, Arena *arena, GridLevel *level);

@@ -23,7 +23,7 @@ Smoother jacobi_smoother(int32_t iterations)
         .smooth = smooth, .iterations = iterations, .gains = {jacobi_gain, jacobi_gain}};
 }
 
-/* Each gain is one over a root. */
+/* The step lengths are the reciprocals of the Chebyshev polynomial's roots. */
 Smoother short_chebyshev_smoother(int32_t iterations, double lowest)
 {
     const double centre = (1 + lowest) / 2;

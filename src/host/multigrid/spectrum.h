@@ -1,5 +1,6 @@
-/* Where a row's entries have both signs, as in elasticity, Gershgorin's bound on W A is two or
- * three times too high, and smoothing with it is too timid. An estimate takes its place. */
+/* The largest eigenvalue of W A, estimated by a few Lanczos steps in the form of CG. Where a row's
+ * entries have both signs, as in elasticity, Gershgorin's bound is two or three times too high, and
+ * the smoother would be overdamped. */
 #ifndef STRATA_MULTIGRID_SPECTRUM_H
 #define STRATA_MULTIGRID_SPECTRUM_H
 

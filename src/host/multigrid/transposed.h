@@ -1,5 +1,5 @@
-/* The transpose of a cycle. It smooths alike on the way down and up, so that is the same cycle with
- * each matrix transposed, P and R in each other's places, and the two outer scalings likewise. */
+/* The transpose of a cycle. Pre- and post-smoothing are the same, so it is the same cycle with each
+ * matrix transposed, P and R exchanged, and the scalings of b and x exchanged. */
 #ifndef STRATA_MULTIGRID_TRANSPOSED_H
 #define STRATA_MULTIGRID_TRANSPOSED_H
 

@@ -10,7 +10,7 @@
 /* Scotch's order depends on its threads, so their number follows from the graph alone. */
 enum { THREADS = 8, LEAST_NODES_FOR_THREADS = 4096 };
 
-/* A node with over this times the root of the nodes as neighbours goes last, as in AMD. */
+/* A node with more than this times sqrt(nodes) neighbours goes last, as in AMD. */
 static const double dense_factor = 10;
 
 typedef struct {
@@ -36,7 +36,7 @@ static bool order_in_context(Job *job, SCOTCH_Context *context, SCOTCH_Graph *pl
            SCOTCH_graphOrder(bound, strategy, NULL, job->order, NULL, NULL, NULL) == 0;
 }
 
-/* Scotch may pin the thread that calls it to a core, so that is not the caller's. */
+/* Scotch may pin the calling thread to a core, so it runs on a thread of its own. */
 static void *run_job(void *argument)
 {
     Job *job = argument;

@@ -56,7 +56,7 @@ strata_status matching_of_diagonal(Arena *scratch, HostMatrix a, Matching *match
     return STRATA_OK;
 }
 
-/* As in any definite matrix. */
+/* Whether the diagonal is already the best matching, as in any definite matrix. */
 static bool diagonal_is_best(HostMatrix a, const double *scales)
 {
     for (int32_t row = 0; row < a.csr.rows; row++) {
@@ -128,8 +128,8 @@ static void match_greedily(Assignment *state, bool dense, bool only_diagonal)
     }
 }
 
-/* Offers a row's columns a path through it. *end is the nearest free column so far, which bounds
- * the search. A column that has left the heap is no farther than the row, so it declines. */
+/* Dijkstra's relaxation of a row's edges. *end is the nearest free column so far, which bounds the
+ * search. A column that has left the heap is no farther than the row, and so is not changed. */
 static void relax_row(Assignment *state, int32_t row, double distance, int32_t *end)
 {
     double *distances = state->heap.keys;

@@ -4,7 +4,8 @@
 
 #include <strata/algebra.h>
 
-/* A mass matrix's rows sum to more than their diagonal, and a viscous term's to nothing. */
+/* F is taken for a mass matrix if its rows sum on average to more than this times their diagonal.
+ * It is taken for a viscous term if this share of its rows sum to zero. */
 static const double mass_row_sum = 0.5;
 static const double viscous_share = 0.5;
 
@@ -32,14 +33,15 @@ static const void *weights_of(const Complement *complement)
     return complement->weights->inverse.diagonal;
 }
 
-/* Jacobi's own remedies cannot be had here. */
+/* Rewords a failure of Jacobi on F, whose usual remedies, such as a shift, are not available
+ * here. */
 static strata_status weights_failure(const strata_precond *precond, strata_status status)
 {
     if (status != STRATA_ERROR_PIVOT && status != STRATA_ERROR_MISSING_DIAGONAL) {
         return status;
     }
     int64_t row = strata_error_row();
-    TRY(((const Parts *)precond->state)->find_row(precond, 0, &row));
+    TRY(((const Parts *)precond->state)->hooks.find_row(precond, 0, &row));
     return FAIL_AT_ROW(
         status, row,
         "the approximate Schur complement divides by the diagonal of field 0, which "
@@ -106,6 +108,7 @@ strata_status complement_check(const Complement *complement, const strata_precon
     if (status == STRATA_ERROR_PIVOT) {
         report->failed_row = strata_error_row();
         report->failed_pivot = own.failed_pivot;
+        report->failed_pivot_imaginary = own.failed_pivot_imaginary;
     }
     return status;
 }

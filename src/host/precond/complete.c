@@ -4,6 +4,7 @@
 #include "core/arguments.h"
 #include "core/transfer.h"
 #include "direct/inertia.h"
+#include "matrix/inspect.h"
 #include "precond/precond.h"
 #include "settings/parse.h"
 
@@ -15,14 +16,9 @@ static strata_status choose_form(const strata_matrix *matrix, const PrecondSetti
     if (settings->kind != STRATA_PRECOND_DIRECT || settings->augmented) {
         return STRATA_OK;
     }
-    ValueStatistics statistics = known != NULL ? *known : (ValueStatistics){0};
-    if (known == NULL) {
-        TRY(matrix->context->backend->values->measure(
-            matrix->context, matrix->type, matrix->pattern->csr, matrix->values, &statistics));
-    }
-    *form = statistics.asymmetric_past_rounding && statistics.non_hermitian_past_rounding
-                ? FACTOR_LU
-                : FACTOR_LDL;
+    ValueStatistics statistics;
+    TRY(matrix_statistics(matrix, known, &statistics));
+    *form = lacks_symmetry(&statistics) ? FACTOR_LU : FACTOR_LDL;
     return STRATA_OK;
 }
 
@@ -71,7 +67,7 @@ static Diagnosis diagnose(const strata_precond *precond, const Factors *factors,
                                    : "that row is all zeros"};
 }
 
-/* In the caller's numbering and scale. */
+/* Reports the bad pivot in the caller's numbering and scale. */
 static strata_status report_failure(const strata_precond *precond, int32_t place,
                                     strata_pivot_report *report)
 {
@@ -114,7 +110,7 @@ strata_status complete_check(strata_precond *precond, strata_pivot_report *repor
     return log.failure != 0 ? report_failure(precond, (int32_t)~log.failure, report) : STRATA_OK;
 }
 
-/* The fill is not known yet, so this takes a three-dimensional mesh's flops. */
+/* The fill is not known before the analysis, so this assumes that of a three-dimensional mesh. */
 PrecondCost complete_cost(MatrixProfile matrix, const PrecondSettings *settings)
 {
     (void)settings;

@@ -71,7 +71,7 @@ typedef struct {
     double length_spread;  /* The mean square of the row lengths over their squared mean. */
     double margin;         /* The mean share of a diagonal entry that the rest of its row leaves. */
     double zero_sum_share; /* Of the rows. */
-    double hops;           /* Across its graph, roughly. */
+    double hops;           /* The diameter of its graph, roughly. */
     bool is_small_blocks;  /* Independent ones, which ILU(0) and IC(0) factor exactly. */
     bool is_dominant;
     bool is_diffusive; /* Constants, or the stated vectors, are near-null. */

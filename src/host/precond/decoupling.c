@@ -28,7 +28,8 @@ static strata_status find_size(const PrecondSettings *settings, const strata_mat
     return check_count((int64_t)rows * *size, "the number of entries in the diagonal blocks");
 }
 
-/* The caller destroys it, even after a failure. */
+/* A matrix with a row for each node, and ones where `shape` says. The caller destroys it, even
+ * after a failure. */
 static strata_status create_ones(const strata_matrix *a, NodeShape shape, strata_matrix **made)
 {
     const int32_t rows = shape.nodes;
@@ -58,7 +59,7 @@ static strata_status create_injector(Decoupling *decoupling, const strata_matrix
     return status;
 }
 
-/* The weights are still ones, and so can give P its input. */
+/* R's values are still all ones, so P times them marks the pressures. */
 static strata_status create_diagonal(Decoupling *decoupling, Arena *arena, const strata_matrix *a)
 {
     PrecondSettings settings = settings_default().precond;

@@ -4,6 +4,7 @@
 #include "common/contract/coupling_ops.h"
 #include "matrix/facts.h"
 #include "matrix/fields.h"
+#include "matrix/inspect.h"
 
 strata_status field_split_create(Arena *arena, Arena *scratch, const strata_matrix *a,
                                  FieldSplit *split)
@@ -32,16 +33,9 @@ strata_status field_block(const FieldSplit *split, int32_t row_field, int32_t co
 
 strata_status require_saddle_point(Arena *scratch, const strata_matrix *c)
 {
-    const int32_t entries = c->pattern->csr.nnz;
-    if (entries == 0) {
-        return STRATA_OK;
-    }
-    double sums[NORM_SUMS];
-    double *partials = ARENA_ARRAY(scratch, double, partials_needed(NORM_SUMS));
-    TRY(arena_status(scratch));
-    TRY(c->context->backend->vector->norm_sums(c->context, c->type, entries, c->values, NULL,
-                                               partials, sums));
-    if (norm_from_sums(sums) != 0) {
+    double norm = 0;
+    TRY(c->pattern->csr.nnz > 0 ? matrix_norm(scratch, c, &norm) : STRATA_OK);
+    if (norm != 0) {
         return FAIL(
             STRATA_ERROR_UNSUPPORTED,
             "the rows with a zero diagonal are coupled to each other, so they show no saddle "

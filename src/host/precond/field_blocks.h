@@ -19,7 +19,7 @@ strata_status field_split_create(Arena *arena, Arena *scratch, const strata_matr
 strata_status field_block(const FieldSplit *split, int32_t row_field, int32_t column_field,
                           strata_matrix **block);
 
-/* Fields that were only found are a saddle point's if C is zero. Otherwise this is
+/* Fields that were inferred from the diagonal are accepted only if C is zero. Otherwise this is
  * STRATA_ERROR_UNSUPPORTED. */
 strata_status require_saddle_point(Arena *scratch, const strata_matrix *c);
 

@@ -1,10 +1,9 @@
 /* Multigrid's aggregation as a call of its own. */
-#include "common/statistics.h"
 #include "core/arrays.h"
 #include "core/trace.h"
 #include "core/transfer.h"
 #include "matrix/index_output.h"
-#include "matrix/matrix.h"
+#include "matrix/inspect.h"
 #include "matrix/nodes.h"
 #include "multigrid/aggregation.h"
 #include "multigrid/nodal.h"
@@ -24,21 +23,19 @@ static strata_status check_diagonal(const strata_matrix *a)
     return status;
 }
 
-/* A level with a log is the caller's own matrix, which the passes do not write. */
+/* Makes A a finest level, and finds its weights. The passes do not write a level that has a log. */
 static strata_status weigh(Arena *scratch, const strata_matrix *a, bool heeds_symmetry,
                            GridLevel *level)
 {
     const Sparse sparse = sparse_of(a);
     ValueStatistics statistics = {0};
     if (heeds_symmetry) {
-        TRY(a->context->backend->values->measure(a->context, sparse.type, sparse.csr, sparse.values,
-                                                 &statistics));
+        TRY(matrix_statistics(a, NULL, &statistics));
     }
     level->view = (Level){.a = sparse,
                           .noise = arena_values(scratch, sparse.type, sparse.csr.rows),
                           .log = ARENA_ARRAY(scratch, PivotLog, 1),
-                          .is_unsymmetric = statistics.non_hermitian_past_rounding &&
-                                            statistics.asymmetric_past_rounding};
+                          .is_unsymmetric = lacks_symmetry(&statistics)};
     TRY(level_create(scratch, level));
     TRY(device_fill(a->context, level->view.log, 0, sizeof(PivotLog)));
     return level_weigh(a->context, level);

@@ -4,7 +4,7 @@
 
 #include "multigrid/parts.h"
 
-/* The factors of all levels. It starts as zeros, but for the flag. */
+/* The factors of all levels. The owner sets the first two fields, and leaves `levels` NULL. */
 typedef struct {
     bool transposed_use;
     int64_t block_width;

@@ -11,9 +11,9 @@
 typedef struct {
     size_t state_bytes;
     bool analysis_reads_values; /* It then includes a numeric phase, and can go stale. */
-    bool accepts_indefinite;    /* It goes through negative pivots, at which CG and MINRES stop. */
+    bool accepts_indefinite;    /* It allows negative pivots, so M does not suit CG or MINRES. */
     bool is_complete;           /* M is A, but for rounding and replaced pivots. */
-    bool may_be_indefinite;     /* If CG finds it so, A need not be. */
+    bool may_be_indefinite;     /* M may be indefinite even where A is definite. */
 
     /* The symbolic phase, which makes every allocation. */
     strata_status (*analyze)(strata_precond *precond, const strata_matrix *matrix);
@@ -53,7 +53,7 @@ struct strata_precond {
     strata_type type;
     int32_t base;
 
-    /* During the analysis, those of the matrix if a solver has measured them; or NULL. */
+    /* During the analysis, the matrix's statistics if a solver has measured them; or NULL. */
     const struct ValueStatistics *statistics;
     bool has_values;
     bool was_updated; /* Since its analysis. */

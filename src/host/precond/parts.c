@@ -10,7 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The outer method gains little from an inner solve that is more exact than the other part is. */
+/* An inner solve's defaults. The outer method gains little from one part that is far more exact
+ * than the other. */
 static const double usual_inner_rtol = 1e-2;
 enum { USUAL_INNER_ITERATIONS = 100 };
 
@@ -31,7 +32,7 @@ static strata_status part_failure(const strata_precond *precond, int index, stra
     const RowName own = row_name(row, part_at(precond, index)->matrix->base);
     const char *named = row >= 0 ? strstr(cause, own.text) : NULL;
     if (row >= 0) {
-        TRY(((const Parts *)precond->state)->find_row(precond, index, &row));
+        TRY(((const Parts *)precond->state)->hooks.find_row(precond, index, &row));
     }
     return FAIL_AT_ROW(status, row, "%s of %s: %.*s%s%s", part_name(index),
                        precond_title(precond->settings.kind),
@@ -40,8 +41,9 @@ static strata_status part_failure(const strata_precond *precond, int index, stra
                        named != NULL ? named + strlen(own.text) : "");
 }
 
-static strata_status settle(const PrecondSettings *whole, int index, const char *usual,
-                            Settings *settings)
+/* The caller's words for a part, or else `usual`, with what it inherits from the whole. */
+static strata_status find_settings(const PrecondSettings *whole, int index, const char *usual,
+                                   Settings *settings)
 {
     PrecondSettings *own = &settings->precond;
     *settings = settings_default();
@@ -58,7 +60,8 @@ static strata_status settle(const PrecondSettings *whole, int index, const char 
     return STRATA_OK;
 }
 
-/* It cannot know whether its caller allows CUDA graphs. */
+/* An inner solve captures no CUDA graphs, since it cannot know whether the outer solver allows
+ * them. */
 static strata_status wrap_in_solve(Part *part)
 {
     const Settings *settings = &part->settings;
@@ -88,7 +91,7 @@ strata_status part_create(strata_precond *precond, int index, const char *usual,
                           const struct ValueStatistics *statistics)
 {
     Part *part = part_at(precond, index);
-    TRY(settle(&precond->settings, index, usual, &part->settings));
+    TRY(find_settings(&precond->settings, index, usual, &part->settings));
     TRY(part_failure(precond, index, create(part, statistics)));
     precond->inverse.varies |= part->inverse.varies;
     precond->inverse.is_capturable &= part->inverse.is_capturable;
@@ -104,7 +107,7 @@ strata_status parts_create_vectors(strata_precond *precond)
 {
     Parts *parts = precond->state;
     parts->room = 1;
-    return parts->grow_vectors(precond, parts->room);
+    return parts->hooks.grow_vectors(precond, parts->room);
 }
 
 strata_status grow_vector(strata_precond *precond, int32_t rows, int32_t room, void **vector)
@@ -128,7 +131,7 @@ strata_status parts_widen(strata_precond *precond, strata_op op, int32_t columns
         TRY(inverse->widen != NULL ? inverse->widen(inverse, op, columns) : STRATA_OK);
     }
     if (columns > parts->room) {
-        TRY(parts->grow_vectors(precond, room_for_columns(columns)));
+        TRY(parts->hooks.grow_vectors(precond, room_for_columns(columns)));
         parts->room = room_for_columns(columns);
     }
     return STRATA_OK;
@@ -139,13 +142,24 @@ strata_status prepare_for_apply(const strata_precond *precond, strata_matrix *ma
     return precond->settings.transposed_use ? matrix_prepare_transposed(matrix) : STRATA_OK;
 }
 
-strata_status parts_update(strata_precond *precond, bool may_wait)
+static strata_status update(strata_precond *precond, const strata_matrix *matrix, bool may_wait)
 {
+    TRY(((const Parts *)precond->state)->hooks.take_values(precond, matrix));
     for (int index = 0; index < PARTS; index++) {
         const Part *part = part_at(precond, index);
         TRY(part_failure(precond, index, precond_update(part->precond, part->matrix, may_wait)));
     }
     return STRATA_OK;
+}
+
+strata_status parts_update(strata_precond *precond, const strata_matrix *matrix)
+{
+    return update(precond, matrix, false);
+}
+
+strata_status parts_update_with_retries(strata_precond *precond, const strata_matrix *matrix)
+{
+    return update(precond, matrix, true);
 }
 
 strata_status parts_check(strata_precond *precond, strata_pivot_report *report)
@@ -168,7 +182,8 @@ strata_status parts_check(strata_precond *precond, strata_pivot_report *report)
     return STRATA_OK;
 }
 
-/* A part whose settings would not fit stays as it was named, which makes the same part. */
+/* If a part's full settings are too long to store, it keeps the caller's words, which make the same
+ * part. */
 void parts_describe(const strata_precond *precond, PrecondSettings *settings)
 {
     for (int index = 0; index < PARTS; index++) {

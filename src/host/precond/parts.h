@@ -15,13 +15,20 @@ typedef struct {
     Operator inverse;
 } Part;
 
+/* What the kind provides. */
+typedef struct {
+    /* Turns a row of a part's matrix into A's, for messages. */
+    strata_status (*find_row)(const strata_precond *precond, int index, int64_t *row);
+    /* Gives each of its vectors room for so many columns, by grow_vector. */
+    strata_status (*grow_vectors)(strata_precond *precond, int32_t room);
+    /* Brings the parts' matrices, and its own, up to date with A. Only enqueues. */
+    strata_status (*take_values)(strata_precond *precond, const strata_matrix *matrix);
+} PartsHooks;
+
 typedef struct {
     Part items[PARTS];
-    /* The kind sets this. It turns a row of a part's matrix into A's, for messages. */
-    strata_status (*find_row)(const strata_precond *precond, int index, int64_t *row);
-    /* And this, which gives each of its vectors room for so many columns, by grow_vector. */
-    strata_status (*grow_vectors)(strata_precond *precond, int32_t room);
-    int32_t room;
+    PartsHooks hooks;
+    int32_t room; /* The columns that the kind's vectors hold. */
 } Parts;
 
 /* Analyses a part, and gives it its first values. `usual` is the text of the preconditioner that it
@@ -35,20 +42,24 @@ strata_status part_apply(const Part *part, strata_op op, Columns columns);
 /* Gives the kind its vectors, for one column. */
 strata_status parts_create_vectors(strata_precond *precond);
 
-/* Room for `room` columns, a basis_stride apart or interleaved. If there is none, the vector stays.
- */
+/* Allocates `room` columns, a basis_stride apart or interleaved. On failure *vector is
+ * unchanged. */
 strata_status grow_vector(strata_precond *precond, int32_t rows, int32_t room, void **vector);
 
 /* Readies a matrix that an apply multiplies by, for the uses that the settings declare. */
 strata_status prepare_for_apply(const strata_precond *precond, strata_matrix *matrix);
 
-/* The numeric phase of both, once their matrices have the new values. */
-strata_status parts_update(strata_precond *precond, bool may_wait);
-
-/* These can be the kind's hooks. */
+/* These can be fields of its PrecondKind. */
+strata_status parts_update(strata_precond *precond, const strata_matrix *matrix);
+strata_status parts_update_with_retries(strata_precond *precond, const strata_matrix *matrix);
 strata_status parts_widen(strata_precond *precond, strata_op op, int32_t columns);
 strata_status parts_check(strata_precond *precond, strata_pivot_report *report);
 void parts_describe(const strata_precond *precond, PrecondSettings *settings);
 void parts_release(strata_precond *precond);
+
+/* The fields that are the same in every such kind. */
+#define PARTS_KIND \
+    .analysis_reads_values = true, .accepts_indefinite = true, .may_be_indefinite = true, \
+    .update = parts_update, .update_with_retries = parts_update_with_retries, .widen = parts_widen
 
 #endif

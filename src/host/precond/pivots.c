@@ -5,8 +5,9 @@
 
 #include <inttypes.h>
 
-/* A positive definite matrix is diagonally dominant, once scaled, at a shift of its longest row's
- * length. In practice far less is enough, and each step past that costs iterations. */
+/* The relative shifts that grow_shift tries. A shift of the longest row's length makes any scaled
+ * positive definite matrix diagonally dominant. In practice far less is enough, and more costs
+ * iterations. */
 static const double first_grown_shift = 0.004;
 static const double shift_growth = 2;
 static const double last_grown_shift = 1e3;

@@ -3,6 +3,7 @@
 #include "common/contract/algebra_ops.h"
 #include "core/arguments.h"
 #include "core/transfer.h"
+#include "matrix/given_order.h"
 #include "ordering/fill_order.h"
 #include "ordering/matching.h"
 #include "ordering/permuted.h"
@@ -15,7 +16,7 @@ typedef struct {
     int32_t *order;
     int32_t *places;
     const double *scales;
-} Choice;
+} HostRenumbering;
 
 /* Row i joins the graph as the node row_nodes[i], so that a matched entry stays on the diagonal. */
 static strata_status find_order(Arena *scratch, const strata_matrix *a, Csr csr,
@@ -23,9 +24,7 @@ static strata_status find_order(Arena *scratch, const strata_matrix *a, Csr csr,
 {
     const int32_t n = csr.rows;
     if (ordering == ORDERING_GIVEN) {
-        REQUIRE(a->facts.order != NULL || n == 0,
-                "precond.ordering is given, but the matrix has no order; state one on it first");
-        return host_copy(a->context, order, a->facts.order, index_bytes(STRATA_I32, n));
+        return given_order_fetch(a, order);
     }
     if (ordering == ORDERING_AMD || ordering == ORDERING_DISSECTION) {
         Csr graph;
@@ -40,7 +39,8 @@ static strata_status find_order(Arena *scratch, const strata_matrix *a, Csr csr,
 }
 
 static strata_status choose(Arena *scratch, const strata_matrix *a, HostMatrix host,
-                            const PrecondSettings *settings, bool symmetric, Choice choices[2])
+                            const PrecondSettings *settings, bool symmetric,
+                            HostRenumbering sides[2])
 {
     const int32_t n = host.csr.rows;
     Matching matching = {0};
@@ -52,10 +52,10 @@ static strata_status choose(Arena *scratch, const strata_matrix *a, HostMatrix h
         TRY(symmetric ? matching_make_symmetric(scratch, host, &matching) : STRATA_OK);
     }
     const int32_t *row_nodes = symmetric ? NULL : matching.columns;
-    const Choice rows = {HOST_ARRAY_IN(scratch, int32_t, n), HOST_ARRAY_IN(scratch, int32_t, n),
-                         matching.row_scales};
-    const Choice columns = {HOST_ARRAY_IN(scratch, int32_t, n), HOST_ARRAY_IN(scratch, int32_t, n),
-                            matching.column_scales};
+    const HostRenumbering rows = {HOST_ARRAY_IN(scratch, int32_t, n),
+                                  HOST_ARRAY_IN(scratch, int32_t, n), matching.row_scales};
+    const HostRenumbering columns = {HOST_ARRAY_IN(scratch, int32_t, n),
+                                     HOST_ARRAY_IN(scratch, int32_t, n), matching.column_scales};
     TRY(arena_status(scratch));
     TRY(find_order(scratch, a, host.csr, row_nodes, settings->ordering, columns.order));
     invert_permutation(columns.order, n, columns.places);
@@ -63,8 +63,8 @@ static strata_status choose(Arena *scratch, const strata_matrix *a, HostMatrix h
         rows.places[row] = columns.places[source_of(row_nodes, row)];
     }
     invert_permutation(rows.places, n, rows.order);
-    choices[0] = rows;
-    choices[1] = columns;
+    sides[0] = rows;
+    sides[1] = columns;
     return STRATA_OK;
 }
 
@@ -77,20 +77,20 @@ static strata_status upload(Arena *arena, const int32_t *host, int64_t count,
     return host_copy(arena->context, copy, host, index_bytes(STRATA_I32, count));
 }
 
-static strata_status upload_choice(Arena *arena, Arena *scratch, const strata_matrix *a,
-                                   Choice choice, Renumbering *side)
+static strata_status upload_renumbering(Arena *arena, Arena *scratch, const strata_matrix *a,
+                                        HostRenumbering host, Renumbering *side)
 {
     const int32_t n = a->pattern->csr.rows;
-    TRY(upload(arena, choice.order, n, &side->order));
-    TRY(upload(arena, choice.places, n, &side->places));
-    if (choice.scales == NULL) {
+    TRY(upload(arena, host.order, n, &side->order));
+    TRY(upload(arena, host.places, n, &side->places));
+    if (host.scales == NULL) {
         return STRATA_OK;
     }
     side->scales = arena_values(arena, a->type, n);
     side->permuted_scales = arena_values(arena, a->type, n);
     TRY(arena_status(arena));
-    TRY(scales_write(scratch, a->type, choice.scales, NULL, n, side->scales));
-    return scales_write(scratch, a->type, choice.scales, choice.order, n, side->permuted_scales);
+    TRY(scales_write(scratch, a->type, host.scales, NULL, n, side->scales));
+    return scales_write(scratch, a->type, host.scales, host.order, n, side->permuted_scales);
 }
 
 /* Nothing is multiplied by B, so it needs no plan for that. */
@@ -131,17 +131,17 @@ static strata_status analyze(Reordering *reordering, Arena *arena, Arena *scratc
                              bool symmetric)
 {
     HostMatrix host;
-    Choice choices[2];
+    HostRenumbering sides[2];
     Sourced permuted;
     TRY(host_matrix_fetch(scratch, a, &host));
-    TRY(choose(scratch, a, host, settings, symmetric, choices));
-    TRY(permuted_pattern(scratch, host.csr,
-                         (Places){choices[0].places, choices[1].places, symmetric}, &permuted));
+    TRY(choose(scratch, a, host, settings, symmetric, sides));
+    TRY(permuted_pattern(scratch, host.csr, (Places){sides[0].places, sides[1].places, symmetric},
+                         &permuted));
     if (symmetric && is_complex(a->type)) {
-        TRY(conjugate_mirrored(reordering, arena, a, choices[0].order, permuted));
+        TRY(conjugate_mirrored(reordering, arena, a, sides[0].order, permuted));
     }
-    TRY(upload_choice(arena, scratch, a, choices[0], &reordering->rows));
-    TRY(upload_choice(arena, scratch, a, choices[1], &reordering->columns));
+    TRY(upload_renumbering(arena, scratch, a, sides[0], &reordering->rows));
+    TRY(upload_renumbering(arena, scratch, a, sides[1], &reordering->columns));
     return upload_matrix(reordering, a, permuted);
 }
 

@@ -5,18 +5,19 @@
 
 #include <stdio.h>
 
-/* A loop may mix easy solves with hard ones, so one solve without a preconditioner says little. */
+/* A preconditioner is freed once so many solves in a row have not used it. A loop may mix easy
+ * solves with hard ones. */
 enum { MOST_IDLE_SOLVES = 8 };
 
-/* Where multigrid does well. */
+/* Multigrid's usual rate on a problem that suits it. No run is expected to beat this. */
 static const double good_iterations_per_digit = 2;
 /* Right sides differ in their rate of convergence, so only a slowdown past this counts as waste. */
 static const double usual_slowdown = 1.15;
 /* A new analysis costs about this many iterations more than an update does. It is made once the old
  * one has wasted as many, which takes at most twice the time of the best choice in hindsight. */
 static const double analysis_iterations = 8;
-/* With no new values no update is due, and the same solve may be wanted again with the same result.
- * So a new analysis then waits for this many slow runs. */
+/* If the values have not changed, repeating a solve should give the same result. So a stale
+ * analysis is then made again only after this many slow runs. */
 enum { LEAST_SLOW_RUNS = 3 };
 
 static bool is_stale(const CachedPrecond *item)

@@ -46,7 +46,7 @@ strata_status cache_prepare(PrecondCache *cache, const Attempt *attempt, strata_
 void cache_note_run(PrecondCache *cache, const strata_precond *precond, const Solve *solve,
                     double first_residual, RunEnd end);
 
-/* Has every analysis that read the values made again with the next. */
+/* Marks as stale every analysis that read the values, so that the next values redo it. */
 void cache_outdate(PrecondCache *cache);
 
 /* Frees a preconditioner, so that it is made afresh when it is next wanted. */

@@ -72,7 +72,8 @@ static strata_status check_precond(const Request *request)
     return require_fitting_method("", request->settings.method, &precond->settings);
 }
 
-/* Ranks could not agree on whether they all have the memory for a longer one. */
+/* An automatic method may lengthen an unstated restart, but not across ranks, which could not agree
+ * on whether all have the memory. */
 static int32_t longest_restart(const Request *request)
 {
     const Settings *settings = &request->settings;

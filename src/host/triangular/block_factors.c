@@ -3,8 +3,8 @@
 #include "common/contract/factor_ops.h"
 #include "matrix/nodes.h"
 
-/* A block's entry takes two thirds of a scalar one's bytes, and its sweeps a fraction of the
- * levels. That makes up for padding to nearly twice the entries. */
+/* Blocks may pad A to this many times its entries. An entry of a block needs no index, so it takes
+ * two thirds of the bytes, and the sweeps have far fewer levels. */
 static const double most_padding = 1.95;
 
 strata_status block_factors_pay(Pattern *pattern, int32_t size, bool only_diagonal, bool *answer)
@@ -16,7 +16,7 @@ strata_status block_factors_pay(Pattern *pattern, int32_t size, bool only_diagon
         const int64_t entries =
             only_diagonal ? (int64_t)pattern->csr.rows * size : blocks_entries(blocks);
         TRY(pattern_split(pattern));
-        /* Where scalars lack a pivot, one entry in each row of a block is enough. */
+        /* If diagonal entries are missing, scalar factors fail, so far more padding is accepted. */
         const double padding = most_padding * (pattern->missing_diagonals > 0 ? size : 1);
         *answer = (double)entries <= fmin(padding * pattern->csr.nnz, INT32_MAX);
     }

@@ -91,8 +91,7 @@ void factorization_release(Factorization *factorization)
     block_factors_release(&factorization->blocks);
 }
 
-/* The sweep that comes second in op(L U)^-1, and that takes the first along once they are linked.
- */
+/* The sweep that comes second in op(L U)^-1. Once the two are linked, running it runs both. */
 static Substitution *second_sweep(Factorization *factorization, strata_op op)
 {
     return op == STRATA_PLAIN ? &factorization->upper : &factorization->lower;

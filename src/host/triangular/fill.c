@@ -13,8 +13,8 @@
 
 enum {
     MAX_LEVEL = 64, /* The number of products grows with its square. */
-    /* Where fill goes on this far and more than the limit is asked for, a few rows are tried first:
-     * reaching the limit takes two thousand products. */
+    /* If there is fill at this level and more than MAX_LEVEL is asked for, a few rows are sampled
+     * first, since reaching MAX_LEVEL takes two thousand products. */
     SAMPLING_LEVEL = 3,
     DEFAULT_GROWTH = 20,
     LEAST_DEFAULT_LIMIT = 10000000,
@@ -26,13 +26,13 @@ typedef struct {
     Arena triangle_arena;
     Csr triangles[MAX_LEVEL + 1][2]; /* By level and side. */
     int highest;                     /* The last level that has entries. */
-    Owned known;                     /* All levels so far. */
-    Owned reached;                   /* The sum of this level's products so far. */
-    Owned product;
+    OwnedPattern known;              /* All levels so far. */
+    OwnedPattern reached;            /* The sum of this level's products so far. */
+    OwnedPattern product;
 } Filling;
 
 static strata_status combine(const Filling *filling, PatternOperation operation, Csr a, Csr b,
-                             Owned *result)
+                             OwnedPattern *result)
 {
     return symbolic_combine(operation, a, b, filling->most_entries, result);
 }
@@ -66,7 +66,7 @@ static strata_status add_product(Filling *filling, Csr lower, Csr upper)
     if (least == 0 || least > filling->most_entries) {
         return least == 0 ? STRATA_OK : STRATA_ERROR_OVERFLOW;
     }
-    Owned *reached = &filling->reached;
+    OwnedPattern *reached = &filling->reached;
     if (reached->csr.nnz == 0) {
         return combine(filling, PATTERN_PRODUCT, lower, upper, reached);
     }
@@ -77,7 +77,7 @@ static strata_status add_product(Filling *filling, Csr lower, Csr upper)
 
 static strata_status add_level(Filling *filling, int level, bool is_last)
 {
-    Owned *reached = &filling->reached;
+    OwnedPattern *reached = &filling->reached;
     reached->csr.nnz = 0;
     for (int a = 0, b = level - 1; b >= 0; a++, b--) {
         if (a <= filling->highest && b <= filling->highest) {
@@ -94,7 +94,7 @@ static strata_status add_level(Filling *filling, int level, bool is_last)
                : STRATA_OK;
 }
 
-/* The first fill past the limit, if there is any, has at most twice its level and 1. */
+/* If any fill lies past MAX_LEVEL, some has a level of at most 2 MAX_LEVEL + 1. */
 static strata_status refuse_sampled_fill(const Filling *filling, Csr given, int64_t last)
 {
     const Span levels = {MAX_LEVEL + 1, (int32_t)fmin((double)last, 2 * MAX_LEVEL + 1) + 1};

@@ -12,8 +12,8 @@ enum { SAMPLED_ROWS = 8 };
 /* Row i of each pattern belongs to the search from i. */
 typedef struct {
     Arena arena;
-    Owned visited;
-    Owned reached;
+    OwnedPattern visited;
+    OwnedPattern reached;
 } PathSearch;
 
 /* A diagonal entry in each of a few evenly spaced rows. */
@@ -40,7 +40,7 @@ static strata_status choose_rows(Arena *arena, int32_t rows, Csr *chosen)
 
 static strata_status search_paths(PathSearch *search, Csr a, Span levels, int64_t most, bool *found)
 {
-    Owned *reached = &search->reached;
+    OwnedPattern *reached = &search->reached;
     Csr triangles[2];
     TRY(choose_rows(&search->arena, a.rows, &triangles[STRATA_LOWER]));
     TRY(symbolic_combine(PATTERN_SUM, triangles[STRATA_LOWER], triangles[STRATA_LOWER], most,

@@ -17,7 +17,7 @@ static strata_status form(PatternOperation operation, Csr a, Csr b, CsrBuilder *
 }
 
 strata_status symbolic_combine(PatternOperation operation, Csr a, Csr b, int64_t most_entries,
-                               Owned *result)
+                               OwnedPattern *result)
 {
     Arena made = {.context = result->arena.context};
     Arena unwanted = made;
@@ -28,7 +28,7 @@ strata_status symbolic_combine(PatternOperation operation, Csr a, Csr b, int64_t
         status = arena_release(&unwanted, form(operation, a, b, &builder));
     }
     arena_release(&result->arena, STRATA_OK);
-    *result = (Owned){made, builder.matrix.csr};
+    *result = (OwnedPattern){made, builder.matrix.csr};
     return status;
 }
 

@@ -1,3 +1,4 @@
+/* Sums, selections, scalings and the other operations that make one matrix from another. */
 #include "backend/cpu/cpu.h"
 
 #include <string.h>

@@ -11,7 +11,7 @@ typedef struct {
     const Elimination *elimination;
     const NodeElimination *nodes;
     int32_t node;
-} Turn;
+} NodeRow;
 
 strata_status cpu_plan_block_factor(Arena *arena, const Elimination *elimination,
                                     const NodeElimination *nodes, BlockFactorPlan **plan)
@@ -24,12 +24,12 @@ strata_status cpu_plan_block_factor(Arena *arena, const Elimination *elimination
 }
 
 /* The block of the factors at one of a node's entries in the graph. */
-static Dense block_at(Turn turn, int32_t node, int32_t entry)
+static Dense block_at(NodeRow row, int32_t node, int32_t entry)
 {
-    const Csr graph = turn.nodes->graph;
-    const int32_t size = turn.nodes->size;
+    const Csr graph = row.nodes->graph;
+    const int32_t size = row.nodes->size;
     const int64_t start = block_row((Blocks){graph, size, size, NULL}, node, entry, 0);
-    return (Dense){(char *)turn.elimination->factors + value_bytes(turn.elimination->type, start),
+    return (Dense){(char *)row.elimination->factors + value_bytes(row.elimination->type, start),
                    (int64_t)row_length(graph, node) * size, 1};
 }
 
@@ -53,28 +53,27 @@ static void subtract_product(strata_type type, int32_t size, Dense left, Dense r
 }
 
 /* Takes the node's block at `entry` times that earlier node's row of U from the blocks after it. */
-static void subtract_upper_row(Turn turn, int32_t entry)
+static void subtract_upper_row(NodeRow row, int32_t entry)
 {
-    const Csr graph = turn.nodes->graph;
+    const Csr graph = row.nodes->graph;
     const int32_t earlier = graph.columns[entry];
-    const RowMatch match =
-        match_rows(turn.nodes, turn.elimination->diagonal_only, turn.node, entry);
+    const RowMatch match = match_rows(row.nodes, row.elimination->diagonal_only, row.node, entry);
     for (int32_t k = 0; k < span_length(match.walked); k++) {
         const BlockUpdate update = find_update(graph, match, k);
         if (update.target >= 0) {
-            subtract_product(
-                turn.elimination->type, turn.nodes->size, block_at(turn, turn.node, entry),
-                block_at(turn, earlier, update.upper), block_at(turn, turn.node, update.target));
+            subtract_product(row.elimination->type, row.nodes->size, block_at(row, row.node, entry),
+                             block_at(row, earlier, update.upper),
+                             block_at(row, row.node, update.target));
         }
     }
 }
 
 /* block = D^-1 block */
-static void divide_block(Turn turn, const Inversion *inversion, int32_t entry)
+static void divide_block(NodeRow row, const Inversion *inversion, int32_t entry)
 {
     const strata_type type = inversion->type;
     const int32_t size = inversion->size;
-    const Dense block = block_at(turn, turn.node, entry);
+    const Dense block = block_at(row, row.node, entry);
     for (int32_t j = 0; j < size; j++) {
         Number column[LARGEST_FACTORED_BLOCK];
         for (int32_t i = 0; i < size; i++) {
@@ -85,45 +84,45 @@ static void divide_block(Turn turn, const Inversion *inversion, int32_t entry)
             for (int32_t k = 0; k < size; k++) {
                 sum += times(type, inverse_at(inversion, i, k), column[k]);
             }
-            sum = entry == turn.nodes->splits[turn.node] ? i == j : sum;
+            sum = entry == row.nodes->splits[row.node] ? i == j : sum;
             store(type, block.values, dense_index(block, i, j), sum);
-            if (turn.nodes->stored != type && magnitude(type, sum) > FLT_MAX) {
-                log_failure(inversion->log, turn.node * size + i);
+            if (row.nodes->stored != type && magnitude(type, sum) > FLT_MAX) {
+                log_failure(inversion->log, row.node * size + i);
             }
         }
     }
 }
 
-static void factor_node(Turn turn, void *tableau)
+static void factor_node(NodeRow row, void *tableau)
 {
-    const Elimination *elimination = turn.elimination;
-    const NodeElimination *nodes = turn.nodes;
+    const Elimination *elimination = row.elimination;
+    const NodeElimination *nodes = row.nodes;
     const int32_t size = nodes->size;
-    const Span span = {nodes->graph.offsets[turn.node], nodes->graph.offsets[turn.node + 1]};
-    const int32_t diagonal = nodes->splits[turn.node];
+    const Span span = {nodes->graph.offsets[row.node], nodes->graph.offsets[row.node + 1]};
+    const int32_t diagonal = nodes->splits[row.node];
     for (int32_t i = 0; i < size; i++) {
-        cpu_load_row(elimination, turn.node * size + i);
+        cpu_load_row(elimination, row.node * size + i);
     }
     for (int32_t e = span.begin; e < diagonal; e++) {
-        subtract_upper_row(turn, e);
+        subtract_upper_row(row, e);
     }
     Inversion inversion = {elimination->type,
                            size,
-                           block_at(turn, turn.node, diagonal),
+                           block_at(row, row.node, diagonal),
                            tableau,
                            elimination->rule,
                            elimination->log,
                            nodes->pivots,
                            false};
-    invert_block(&inversion, team_of_one(turn.node));
-    check_inverse(&inversion, team_of_one(turn.node));
+    invert_block(&inversion, team_of_one(row.node));
+    check_inverse(&inversion, team_of_one(row.node));
     for (int32_t k = 0; k < size * size; k++) {
         store(elimination->type, nodes->inverses,
-              inverse_index(size, STRATA_PLAIN, turn.node, k / size, k % size),
+              inverse_index(size, STRATA_PLAIN, row.node, k / size, k % size),
               inverse_at(&inversion, k / size, k % size));
     }
     for (int32_t e = span.begin; e < span.end; e++) {
-        divide_block(turn, &inversion, e);
+        divide_block(row, &inversion, e);
     }
 }
 
@@ -132,7 +131,7 @@ strata_status cpu_block_factor(strata_context *context, const BlockFactorPlan *p
 {
     (void)context;
     for (int32_t node = 0; node < nodes->graph.rows; node++) {
-        factor_node((Turn){elimination, nodes, node}, plan->tableau);
+        factor_node((NodeRow){elimination, nodes, node}, plan->tableau);
     }
     return STRATA_OK;
 }

@@ -1,3 +1,4 @@
+/* Splitting vectors by field and merging them again, and CPR's rows of ones. */
 #include "backend/cpu/cpu.h"
 #include "common/contract/coupling_ops.h"
 

@@ -1,3 +1,4 @@
+/* The multifrontal factorization and its solves, front by front. */
 #include "backend/cpu/cpu.h"
 #include "common/contract/direct_ops.h"
 #include "common/direct/elimination.h"

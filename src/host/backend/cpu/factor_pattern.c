@@ -1,3 +1,4 @@
+/* The operations on patterns that finding the fill needs. */
 #include "backend/cpu/cpu.h"
 #include "common/contract/factor_ops.h"
 

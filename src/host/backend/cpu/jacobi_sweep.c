@@ -1,3 +1,4 @@
+/* Jacobi sweeps over a triangular factor. */
 #include "backend/cpu/cpu.h"
 #include "common/contract/jacobi_sweep_ops.h"
 

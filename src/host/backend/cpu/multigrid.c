@@ -1,3 +1,4 @@
+/* Multigrid's passes as loops over common/multigrid's rows, and the coarsest level's inverse. */
 #include "backend/cpu/cpu.h"
 #include "common/contract/multigrid_ops.h"
 #include "common/multigrid/node_items.h"
@@ -53,7 +54,8 @@ static strata_status rescale(strata_context *context, Rescaling rescaling)
     return STRATA_OK;
 }
 
-/* Above the diagonal, column k holds by now the vector whose energy is pivot k. */
+/* By now column k holds, above its diagonal, the vector v with v^H A v = pivot k. That gives the
+ * bound on the pivot's rounding error. */
 static Number choose_pivot(const Level *level, Number dense[][DENSE_ROWS], int32_t k)
 {
     const strata_type type = level->a.type;

@@ -1,3 +1,4 @@
+/* Checking, assembling, transposing and splitting patterns. */
 #include "backend/cpu/cpu.h"
 #include "core/arguments.h"
 

@@ -1,3 +1,4 @@
+/* Gathers, the statistics of a matrix's values, and products with vectors. */
 #include "backend/cpu/cpu.h"
 #include "common/statistics.h"
 

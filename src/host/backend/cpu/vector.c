@@ -1,3 +1,4 @@
+/* The Krylov methods' vector operations. */
 #include "backend/cpu/cpu.h"
 
 #include <string.h>

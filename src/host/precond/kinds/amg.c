@@ -1,8 +1,8 @@
 /* Algebraic multigrid: M^-1 is one cycle of smoothed aggregation, with a dense inverse on its
  * coarsest level. This file picks the coarsener and the smoother for the matrix. */
-#include "common/statistics.h"
 #include "core/arguments.h"
 #include "matrix/facts.h"
+#include "matrix/inspect.h"
 #include "matrix/nodes.h"
 #include "multigrid/aggregates.h"
 #include "multigrid/aggregation.h"
@@ -16,7 +16,7 @@
 /* The coarse levels take care of the eigenvalues of W A below this. */
 static const double lowest_smoothed = 0.15;
 
-/* Where constants are not what the smoother leaves, little is gained. */
+/* For the cost model. Multigrid gains little unless it knows the near-null vectors. */
 static const double gain_if_diffusive = 100;
 static const double gain_otherwise = 3;
 static const double least_iterations = 13;
@@ -54,19 +54,14 @@ static strata_status find_rule(const strata_precond *precond, const strata_matri
 {
     const int64_t stated = precond->settings.unknowns_per_node;
     const Csr csr = matrix->pattern->csr;
-    ValueStatistics statistics =
-        precond->statistics != NULL ? *precond->statistics : (ValueStatistics){0};
-    if (precond->statistics == NULL) {
-        TRY(precond->context->backend->values->measure(precond->context, matrix->type, csr,
-                                                       matrix->values, &statistics));
-    }
+    ValueStatistics statistics;
+    TRY(matrix_statistics(matrix, precond->statistics, &statistics));
     const bool is_hermitian =
         !statistics.non_hermitian_past_rounding && precond->settings.imaginary_shift == 0;
     *rule = (CoarseningRule){.block_size = stated != AUTO ? (int32_t)stated : 1,
                              .is_symmetric = is_hermitian || !statistics.asymmetric_past_rounding};
-    /* A dominant matrix is a graph's, whatever blocks its pattern shows: its unknowns are all
-     * alike.
-     */
+    /* A diagonally dominant matrix is treated as scalar, whatever blocks its pattern shows, unless
+     * the caller has stated otherwise. */
     const Facts *facts = &matrix->facts;
     if (stated == AUTO && (stated_block_size(matrix) > 0 || has_near_null(matrix) ||
                            !is_dominant(&statistics, csr.rows))) {

@@ -8,7 +8,8 @@
 
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
-    /* So few iterations cannot damp eigenvalues much below this, which are the solver's to find. */
+    /* A polynomial of this degree cannot damp eigenvalues much below `lowest`. They are left to the
+     * Krylov method. */
     const int32_t iterations = (int32_t)precond->settings.degree + 1;
     const double stated = precond->settings.lowest_eigenvalue;
     const double lowest = stated != AUTO ? stated : 0.5 / (iterations * iterations);

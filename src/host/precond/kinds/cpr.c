@@ -14,7 +14,8 @@
 #include <strata/algebra.h>
 
 static const double gain_over_jacobi = 100;
-/* A reservoir takes 25 to 70. Other blocked systems gain nothing, and lose about this many. */
+/* For the cost model. A reservoir takes 25 to 70 iterations. On other blocked systems CPR does not
+ * help, and trying it wastes about this many. */
 static const double least_iterations = 100;
 
 typedef struct {
@@ -57,13 +58,23 @@ static strata_status prepare_apply(strata_precond *precond)
     return prepare_for_apply(precond, state->ap);
 }
 
+static strata_status take_values(strata_precond *precond, const strata_matrix *matrix)
+{
+    const Cpr *state = precond->state;
+    const Decoupling *decoupling = &state->decoupling;
+    const Part *parts = state->parts.items;
+    TRY(decoupling_load(decoupling, matrix));
+    TRY(strata_matrix_multiply_update(state->ap, 1, matrix, decoupling->injector));
+    TRY(strata_matrix_multiply_update(parts[0].matrix, 1, decoupling->weights, state->ap));
+    return strata_matrix_scale_update(parts[1].matrix, matrix, NULL, NULL);
+}
+
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
     Cpr *state = precond->state;
     const Decoupling *decoupling = &state->decoupling;
     Part *parts = state->parts.items;
-    state->parts.find_row = find_row;
-    state->parts.grow_vectors = grow_vectors;
+    state->parts.hooks = (PartsHooks){find_row, grow_vectors, take_values};
     TRY(decoupling_create(&state->decoupling, precond, matrix));
     TRY(decoupling_check(decoupling, &(strata_pivot_report){0}));
     TRY(multiply(matrix, decoupling->injector, &state->ap));
@@ -76,29 +87,6 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
              decoupling->size);
     TRY(part_create(precond, 1, by_blocks, NULL));
     return prepare_apply(precond);
-}
-
-static strata_status take_values(strata_precond *precond, const strata_matrix *matrix,
-                                 bool may_wait)
-{
-    const Cpr *state = precond->state;
-    const Decoupling *decoupling = &state->decoupling;
-    const Part *parts = state->parts.items;
-    TRY(decoupling_load(decoupling, matrix));
-    TRY(strata_matrix_multiply_update(state->ap, 1, matrix, decoupling->injector));
-    TRY(strata_matrix_multiply_update(parts[0].matrix, 1, decoupling->weights, state->ap));
-    TRY(strata_matrix_scale_update(parts[1].matrix, matrix, NULL, NULL));
-    return parts_update(precond, may_wait);
-}
-
-static strata_status update(strata_precond *precond, const strata_matrix *matrix)
-{
-    return take_values(precond, matrix, false);
-}
-
-static strata_status update_with_retries(strata_precond *precond, const strata_matrix *matrix)
-{
-    return take_values(precond, matrix, true);
 }
 
 /* From v[0] to v[1], by way of the pressures p. */
@@ -158,7 +146,7 @@ static void release(strata_precond *precond)
     strata_matrix_destroy(state->ap);
 }
 
-/* The pressures' matrix has a fraction of A's entries, and the products make up the rest. */
+/* Multigrid on the pressures and the products around it cost about as much as multigrid on A. */
 static PrecondCost cost(MatrixProfile matrix, const PrecondSettings *settings)
 {
     (void)settings;
@@ -169,17 +157,6 @@ static PrecondCost cost(MatrixProfile matrix, const PrecondSettings *settings)
 }
 
 const PrecondKind cpr_kind = {
-    .state_bytes = sizeof(Cpr),
-    .analysis_reads_values = true,
-    .accepts_indefinite = true,
-    .may_be_indefinite = true,
-    .analyze = analyze,
-    .update = update,
-    .apply = apply,
-    .widen = parts_widen,
-    .update_with_retries = update_with_retries,
-    .check = check,
-    .describe = parts_describe,
-    .release = release,
-    .cost = cost,
+    PARTS_KIND,     .state_bytes = sizeof(Cpr), .analyze = analyze, .apply = apply,
+    .check = check, .describe = parts_describe, .release = release, .cost = cost,
 };

@@ -7,13 +7,14 @@
  * the second. The first part stands in for F^-1, and the second serves complement.h for S^-1. */
 #include "common/contract/coupling_ops.h"
 #include "matrix/fields.h"
+#include "matrix/inspect.h"
 #include "precond/complement.h"
 #include "precond/field_blocks.h"
 #include "precond/precond.h"
 
 #include <strata/algebra.h>
 
-/* Where it suits, its count hardly grows with the mesh. */
+/* For the cost model. On a true saddle point the iterations hardly grow with the mesh. */
 static const double gain_over_jacobi = 100;
 static const double least_iterations = 40;
 
@@ -22,8 +23,9 @@ static const double least_iterations = 40;
 static const char mass_inverse[] =
     "precond=chebyshev precond.degree=1 precond.lowest_eigenvalue=0.25";
 
-/* Field 1 is the smaller, so a stronger cycle on it costs little of an iteration. The product has
- * no couplings across corners, for which the usual strength is set so high. */
+/* The default second part for each approximation of S. Field 1 is the smaller, so a stronger cycle
+ * on it adds little to an iteration. The product has no corner couplings, which are what the
+ * default strength is high enough to exclude. */
 static const char *const second_parts[] = {
     [COMPLEMENT_GIVEN] = "precond=jacobi",
     [COMPLEMENT_DIAGONAL] = "precond=jacobi",
@@ -81,9 +83,8 @@ static strata_status create_parts(strata_precond *precond, const strata_matrix *
     Schur *state = precond->state;
     const strata_matrix *f = state->parts.items[0].matrix;
     const int32_t rows = f->pattern->csr.rows;
-    ValueStatistics statistics = {0};
-    TRY(precond->context->backend->values->measure(precond->context, f->type, f->pattern->csr,
-                                                   f->values, &statistics));
+    ValueStatistics statistics;
+    TRY(matrix_statistics(f, NULL, &statistics));
     state->is_negated = !state->is_triangular && (int64_t)statistics.rows.negative == rows;
     int64_t *way = &state->complement.way;
     *way = *way != AUTO ? *way : usual_complement(&statistics, rows);
@@ -112,11 +113,19 @@ static strata_status grow_vectors(strata_precond *precond, int32_t room)
     return STRATA_OK;
 }
 
+static strata_status take_values(strata_precond *precond, const strata_matrix *matrix)
+{
+    const Schur *state = precond->state;
+    const UpperBlocks upper = upper_blocks(state);
+    TRY(strata_matrix_refresh(upper.f, matrix));
+    TRY(strata_matrix_refresh(upper.g, matrix));
+    return complement_update(&state->complement, matrix, upper, state->parts.items[1].matrix);
+}
+
 static strata_status analyze(strata_precond *precond, const strata_matrix *matrix)
 {
     Schur *state = precond->state;
-    state->parts.find_row = find_row;
-    state->parts.grow_vectors = grow_vectors;
+    state->parts.hooks = (PartsHooks){find_row, grow_vectors, take_values};
     state->is_triangular = precond->settings.form != FORM_DIAGONAL;
     Arena scratch = {.context = precond->context};
     TRY(arena_release(&scratch, extract_blocks(precond, &scratch, matrix)));
@@ -125,28 +134,8 @@ static strata_status analyze(strata_precond *precond, const strata_matrix *matri
     return prepare_for_apply(precond, state->g);
 }
 
-static strata_status take_values(strata_precond *precond, const strata_matrix *matrix,
-                                 bool may_wait)
-{
-    const Schur *state = precond->state;
-    const UpperBlocks upper = upper_blocks(state);
-    TRY(strata_matrix_refresh(upper.f, matrix));
-    TRY(strata_matrix_refresh(upper.g, matrix));
-    TRY(complement_update(&state->complement, matrix, upper, state->parts.items[1].matrix));
-    return parts_update(precond, may_wait);
-}
-
-static strata_status update(strata_precond *precond, const strata_matrix *matrix)
-{
-    return take_values(precond, matrix, false);
-}
-
-static strata_status update_with_retries(strata_precond *precond, const strata_matrix *matrix)
-{
-    return take_values(precond, matrix, true);
-}
-
-/* By substitution, but with -p in place of p in a triangular M. */
+/* Block substitution. With a triangular M it gives minus field 1, and copy_fields restores the
+ * sign. */
 static strata_status solve_fields(const Schur *state, strata_op op, int32_t count, const Dense *r,
                                   const Dense *x)
 {
@@ -237,17 +226,6 @@ static PrecondCost cost(MatrixProfile matrix, const PrecondSettings *settings)
 }
 
 const PrecondKind schur_kind = {
-    .state_bytes = sizeof(Schur),
-    .analysis_reads_values = true,
-    .accepts_indefinite = true,
-    .may_be_indefinite = true,
-    .analyze = analyze,
-    .update = update,
-    .apply = apply,
-    .widen = parts_widen,
-    .update_with_retries = update_with_retries,
-    .check = check,
-    .describe = describe,
-    .release = release,
-    .cost = cost,
+    PARTS_KIND,     .state_bytes = sizeof(Schur), .analyze = analyze, .apply = apply,
+    .check = check, .describe = describe,         .release = release, .cost = cost,
 };
