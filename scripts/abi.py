@@ -9,6 +9,10 @@ from api.facts import facts_of
 from api.headers import HeaderError
 
 ROOT = Path(__file__).resolve().parent.parent
+# A release replaces this heading by its own, "# Released in VERSION."
+UNRELEASED = (
+    "# Not yet released. Until they are, these lines may be removed to change what they record."
+)
 
 
 def refuse(problem: str, facts: list[str]) -> None:
@@ -34,9 +38,10 @@ def main() -> None:
     refuse("Released programs rely on these, which were removed or changed:", lost)
     new = [fact for fact in present if fact not in recorded]
     if arguments.add:
-        record.write_text("\n".join([*lines, *new, ""]), encoding="utf-8")
+        heading = ["", UNRELEASED] if new and UNRELEASED not in lines else []
+        record.write_text("\n".join([*lines, *heading, *new, ""]), encoding="utf-8")
     else:
-        refuse("These are new. To make them permanent, run scripts/abi.py LIBRARY --add:", new)
+        refuse("These are new. To record them, run scripts/abi.py LIBRARY --add:", new)
 
 
 if __name__ == "__main__":

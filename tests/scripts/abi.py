@@ -52,6 +52,8 @@ class Interface(unittest.TestCase):
         self.assertIn("more: int64_t", self.check(include).stderr)
         self.assertEqual(self.check(include, "--add").returncode, 0)
         self.assertEqual(self.check(include).returncode, 0)
+        sections = (include / "abi.txt").read_text().split("# Not yet released.")
+        self.assertEqual(["more: int64_t" in section for section in sections], [False, True])
 
 
 if __name__ == "__main__":
