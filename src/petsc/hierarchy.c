@@ -4,6 +4,8 @@
 #include "prolongator.h"
 #include "tentative.h"
 
+#include <float.h>
+
 /* No level has more than this many times the finest one's rows a rank, unless it is small. */
 static const double most_growth = 4;
 
@@ -12,7 +14,8 @@ static Level *last_level(Hierarchy *hierarchy)
     return &hierarchy->levels[hierarchy->count - 1];
 }
 
-/* Multigrid fails on waves, but not on damped ones (Erlangga, Oosterlee and Vuik 2006). */
+/* For a Helmholtz problem the finest level is the complex shifted Laplacian (Erlangga, Oosterlee
+ * and Vuik 2006). */
 static PetscErrorCode take_finest(HierarchyRequest request, Mat *a)
 {
     const double damping = settings_number(request.text, "precond.imaginary_shift", 0);
@@ -106,6 +109,13 @@ static PetscErrorCode make_transfers(const Hierarchy *hierarchy, Level *fine, Ma
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* In text 0 means zero, but strata_multigrid_find_aggregates takes it for the default. */
+static double strength_of(const SettingsText *text)
+{
+    const double stated = settings_number(text, "precond.strength", -1);
+    return stated < 0 ? 0 : fmax(stated, DBL_MIN);
+}
+
 static PetscErrorCode add_level(Hierarchy *hierarchy, HierarchyRequest request, NearNull *near_null)
 {
     PetscInt finest_rows = 0;
@@ -115,9 +125,9 @@ static PetscErrorCode add_level(Hierarchy *hierarchy, HierarchyRequest request, 
     Mat t = NULL;
     PetscFunctionBegin;
     PetscCall(MatGetSize(request.a, &finest_rows, NULL));
-    const Aggregation rule = {
-        settings_place(request.settings), settings_number(request.text, "precond.strength", 0),
-        request.settings->rank_rows, most_growth * finest_rows / hierarchy->levels[0].ranks};
+    const Aggregation rule = {settings_place(request.settings), strength_of(request.text),
+                              request.settings->rank_rows,
+                              most_growth * finest_rows / hierarchy->levels[0].ranks};
     PetscCall(tentative_create(fine->a, near_null, rule, pivot, &t, &coarse));
     if (t == NULL) {
         PetscFunctionReturn(PETSC_SUCCESS);
@@ -135,7 +145,8 @@ static PetscErrorCode add_level(Hierarchy *hierarchy, HierarchyRequest request, 
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* The levels above have used these settings up, or changed what they mean. */
+/* The last level's settings: the shift is already in its matrix, and its nodes have another
+ * size. */
 static void write_last_settings(const SettingsText *given, const NearNull *near_null,
                                 SettingsText *text)
 {

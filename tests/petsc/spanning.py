@@ -109,6 +109,11 @@ class Spanning(PluginTest):
             self.assert_solves_alike(solves, runs[0])
         self.assertEqual(len({solves["first"] for solves in runs}), len(runs))
 
+    def test_a_strength_of_zero_is_not_the_default(self):
+        common = f"{AMG} -pc_strata_rank_rows 10 {WIND} -no_transpose -pc_strata_settings"
+        zero, tiny = self.solves([f"{common} precond.strength={each}" for each in (0, 1e-30)], 2)
+        self.assertEqual(zero["first"], tiny["first"])
+
     def test_a_failure_on_one_rank_is_every_ranks(self):
         """Only the large rank is past the limit, and only the small one has part of a node."""
         for options in (

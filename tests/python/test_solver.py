@@ -35,6 +35,7 @@ def test_a_reports_settings_repeat_the_solve():
         ({"rtl": 1}, "^there is no setting .* nearest is rtol"),
         ({"method": "cg rtol=1"}, "not a number"),
         ({"precond": "ilu#"}, "not a number"),
+        ({"x0": np.ones(16)}, "SciPy's keyword; give guess"),
         ({"settings": "rtol=1\0x"}, "null"),
         ({"precond": "jacobi", "fill": 1}, "fill"),
         ({"device": "tpu"}, "tpu"),
@@ -50,6 +51,11 @@ def test_a_reports_settings_repeat_the_solve():
 def test_bad_keywords(options, words):
     with pytest.raises(strata.ArgumentError, match=words):
         report_of(laplacian(4), **options)
+
+
+def test_settings_must_be_text():
+    with pytest.raises(TypeError, match="settings is a dict"):
+        report_of(laplacian(4), settings={"rtol": 1})
 
 
 def test_a_guess_is_used_once_and_not_written(kind):

@@ -52,14 +52,14 @@ static void name_attempt(Account *account, strata_method method, const PrecondSe
 void account_refusal(Account *account, const Attempt *attempt, strata_status cause)
 {
     name_attempt(account, attempt->method, &attempt->precond);
-    /* The direct solver is the last resort, so its refusal is the user's to mend. */
+    /* The direct solver is the last resort, so the user needs the whole cause of its refusal. */
     const bool gives_message =
         attempt->precond.kind == STRATA_PRECOND_DIRECT && !attempt->precond.augmented;
     say(account, ": not set up (%s)",
         gives_message ? strata_error_message() : strata_status_name(cause));
 }
 
-/* Integers alone, since the process's locale would show in a fraction. */
+/* It prints only integers, since a fraction would depend on the process's locale. */
 static void name_repairs(Account *account, const strata_solve_report *report)
 {
     if (report->relative_shift != 0) {
@@ -93,8 +93,11 @@ void account_run(Account *account, const Solve *solve, const strata_solve_report
 const char *advice_after(RunEnd end, strata_type type, bool chose)
 {
     if (end.at_attainable_accuracy) {
-        return !is_single_precision(type)
-                   ? "rounding keeps the residual above the tolerance; loosen it"
+        if (!is_single_precision(type)) {
+            return "rounding keeps the residual above the tolerance; loosen it";
+        }
+        return is_complex(type)
+                   ? "rounding keeps the residual above the tolerance; loosen it, or solve in c128"
                    : "rounding keeps the residual above the tolerance; loosen it, or solve in f64";
     }
     switch (end.reason) {
@@ -118,16 +121,15 @@ const char *advice_after(RunEnd end, strata_type type, bool chose)
 const char advice_if_inconsistent[] =
     "b is inconsistent: A is singular to within the rounding of its type, and no x meets the "
     "tolerance; correct b or, if A is symmetric, state its null space; if A is only "
-    "ill-conditioned, "
-    "it needs more digits, such as f64 has over f32";
+    "ill-conditioned, it needs more digits, such as f64 has over f32";
 
 const char advice_if_unstable[] =
     "refinement does not converge with these factors; try precond=direct with "
     "precond.augmented=true, another precond.ordering, or a looser tolerance";
 
-const char advice_if_spoiled[] = "new values seem to have spoiled the matching that the "
-                                 "factorization took from its first ones; make "
-                                 "the preconditioner again";
+const char advice_if_spoiled[] =
+    "new values seem to have spoiled the matching that the factorization took from its first ones; "
+    "make the preconditioner again";
 
 const char *warning_of_scaled_residual(bool converged)
 {

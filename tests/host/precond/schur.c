@@ -184,6 +184,17 @@ TEST_EACH(a_bad_pivot_is_named_by_its_row_of_a, EVERYWHERE, 2)
     ASSERT_CLOSE(precond_result(precond, STRATA_PLAIN, cosines(4), 4), wanted, 4, 0);
 }
 
+TEST(a_bad_complex_diagonal_is_reported_whole, COMPLEX_ONLY)
+{
+    strata_matrix *matrix = make_matrix(DENSE(2, 2, 2, 1, 1, 0));
+    strata_precond *precond = precond_from(matrix, "precond=schur");
+    set_values(matrix, DENSE(2, 2, value_of(2, INFINITY), 1, 1, 0));
+    FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "diagonal of field 0");
+    strata_pivot_report report = {.size = sizeof report};
+    FAILS(strata_precond_check(precond, &report), STRATA_ERROR_PIVOT, "diagonal of field 0");
+    ck_assert(report.failed_pivot == 2 && isinf(report.failed_pivot_imaginary));
+}
+
 /* One unknown is in every constraint. */
 TEST(a_complement_that_would_be_dense_is_refused, F64_ONLY)
 {

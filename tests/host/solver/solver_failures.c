@@ -160,7 +160,8 @@ TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, 2 * ALL_MET
                   solution.report.account);
     ck_assert_double_le(solution.report.relative_residual, default_rtol());
     ck_assert(run + 1 < 2 * ALL_METHODS || strstr(solution.report.advice, "rounding") != NULL);
-    ck_assert(!fixture.is_wide || strstr(solution.report.advice, "f64") == NULL);
+    const bool names_f64 = strstr(solution.report.advice, "f64") != NULL;
+    ck_assert(!names_f64 || fixture.type == STRATA_F32);
 }
 
 /* On a cyclic shift of n rows, GMRES gains nothing before step n. */
