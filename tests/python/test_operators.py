@@ -5,7 +5,7 @@ import pytest
 import scipy.io
 import scipy.sparse.linalg
 import strata
-from kinds import CuPy
+from kinds import CuPy, OnlyDlpack
 from problems import assert_close, assert_solves, laplacian, unsymmetric, values
 
 
@@ -44,7 +44,9 @@ def test_a_matrix_on_the_right_and_of_another_type():
     assert_same(np.float32(3) * ours, 3 * a)
     assert_close(x @ ours, x @ a)
     assert_close(x[0] @ ours, x[0] @ a)
-    assert_close(x.tolist() @ ours, x @ a)
+    for bare in np.ndarray.tolist, OnlyDlpack:
+        assert_close(bare(x) @ ours, x @ a)
+        assert_close(bare(x[0]) @ ours, x[0] @ a)
     assert repr(ours).startswith("<strata.Matrix 36 x 36, 156 entries, float32, on ")
     with pytest.raises(TypeError):
         ours + 1

@@ -326,8 +326,10 @@ class Matrix(Operator):
 
     def __rmatmul__(self, other: MatrixLike | Array) -> Any:
         if not is_sparse(other):
-            rows = other if hasattr(other, "ndim") else np.asarray(other)
-            return self.apply(rows, "T") if rows.ndim == 1 else self.apply(rows.T, "T").T
+            rows = library_of(other).adopt(other)
+            if rows.ndim == 1:
+                return self.apply(other, "T")
+            return self.apply((other if hasattr(other, "T") else rows).T, "T").T
         own, given = self._pair(other)
         return self._wrap(given.multiply(self._home.stream(), own), self._home)
 
