@@ -81,6 +81,7 @@ host_sources = files(
   'io/header.c',
   'io/lines.c',
   'io/output.c',
+  'io/quote.c',
   'io/read.c',
   'io/scanner.c',
   'io/symmetry.c',

@@ -4,6 +4,7 @@
  * - a matrix that is written reads back to the same bits, or in another form to the same values;
  * - the vector reader agrees with the matrix reader, and its values read back to the same bits;
  * - each word that the C library takes for a number has the C library's value. */
+#include "checks.h"
 #include "common/views.h"
 #include "io/decimal.h"
 #include "target.h"
@@ -17,10 +18,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define EXPECT(condition) ((condition) ? (void)0 : report_finding(#condition, __LINE__))
-
-/* A short file may ask for millions of rows, which would slow the search and show nothing new. */
-enum { MAX_ALLOCATION = 1 << 16, MAX_ELEMENTS = 1024 };
+enum { MAX_ELEMENTS = 1024 };
 
 /* It lives in memory, so nothing waits for a disk. */
 typedef struct {
@@ -40,28 +38,6 @@ static File input;
 static File zipped;
 static File written;
 
-_Noreturn static void report_finding(const char *condition, int line)
-{
-    fprintf(stderr, "%s:%d: expected %s\nThe latest error: %s\n", __FILE__, line, condition,
-            strata_error_message());
-    abort();
-}
-
-static void *allocate(void *user, int64_t bytes, void *stream)
-{
-    (void)user;
-    (void)stream;
-    return bytes <= MAX_ALLOCATION ? malloc((size_t)bytes) : NULL;
-}
-
-static void release(void *user, void *pointer, int64_t bytes, void *stream)
-{
-    (void)user;
-    (void)bytes;
-    (void)stream;
-    free(pointer);
-}
-
 static File new_file(void)
 {
     File file = {.descriptor = memfd_create("matrix", 0)};
@@ -78,11 +54,7 @@ static const File *emptied(const File *file)
 
 static void start(void)
 {
-    const strata_context_options options = {.size = sizeof options,
-                                            .backend = STRATA_BACKEND_CPU,
-                                            .allocate = allocate,
-                                            .release = release};
-    EXPECT(strata_context_create(&options, &context) == STRATA_OK);
+    context = small_context();
     input = new_file();
     zipped = new_file();
     written = new_file();
@@ -116,9 +88,7 @@ static bool same_value(Number a, Number b)
 static void check_refusal(strata_status status)
 {
     EXPECT(status == STRATA_ERROR_OUT_OF_MEMORY || strata_error_line() >= 1);
-    for (const char *next = strata_error_message(); *next != '\0'; next++) {
-        EXPECT(*next >= ' ' && *next <= '~');
-    }
+    check_printable(strata_error_message());
 }
 
 static Reading read_matrix(const File *file, strata_type type)

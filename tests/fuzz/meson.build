@@ -1,28 +1,31 @@
-fuzz_target = declare_dependency(
-  sources: files('market.c'),
-  include_directories: [public_include, private_include],
-  link_with: strata_parts,
-  dependencies: library_deps,
-)
+seeds = {
+  'market': [
+    'array.mtx', 'column.mtx', 'complex.mtx', 'general.mtx', 'hermitian.mtx', 'numbers.mtx',
+    'pattern.mtx', 'refused.mtx', 'skew.mtx', 'symmetric.mtx',
+  ],
+  'settings': [
+    'direct.txt', 'incomplete.txt', 'multigrid.txt', 'nested.txt', 'refused.txt', 'schur.txt',
+    'shifts.txt', 'spellings.txt',
+  ],
+}
 
-test('fuzz seeds', executable('fuzz-replay', 'replay.c', dependencies: fuzz_target),
-  timeout: 300,
-  args: files(
-    'seeds/array.mtx',
-    'seeds/column.mtx',
-    'seeds/complex.mtx',
-    'seeds/general.mtx',
-    'seeds/hermitian.mtx',
-    'seeds/numbers.mtx',
-    'seeds/pattern.mtx',
-    'seeds/refused.mtx',
-    'seeds/skew.mtx',
-    'seeds/symmetric.mtx',
-  ),
-)
+foreach name, seed_names : seeds
+  fuzz_target = declare_dependency(
+    sources: files(name + '.c', 'checks.c'),
+    include_directories: [public_include, private_include],
+    link_with: strata_parts,
+    dependencies: library_deps,
+  )
+  seed_files = []
+  foreach seed : seed_names
+    seed_files += files('seeds' / name / seed)
+  endforeach
+  test('fuzz seeds, ' + name, executable('replay-' + name, 'replay.c', dependencies: fuzz_target),
+       args: seed_files, timeout: 300)
 
-# run.sh builds this one.
-if cc.get_id() == 'clang'
-  executable('fuzz-market', dependencies: fuzz_target, link_args: '-fsanitize=fuzzer',
-             build_by_default: false)
-endif
+  # run.sh builds this one.
+  if cc.get_id() == 'clang'
+    executable('fuzz-' + name, name == 'settings' ? 'settings_mutator.c' : [],
+               dependencies: fuzz_target, link_args: '-fsanitize=fuzzer', build_by_default: false)
+  endif
+endforeach

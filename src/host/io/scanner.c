@@ -2,13 +2,14 @@
 
 #include "common/scalar.h"
 #include "io/decimal.h"
+#include "io/quote.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-enum { QUOTED_BYTES = 40, MAX_WHOLE_DIGITS = 18 };
+enum { MAX_WHOLE_DIGITS = 18 };
 
 typedef struct {
     const char *text;
@@ -55,27 +56,9 @@ static bool word_is(Word word, const char *name)
     return strlen(name) == length_of(word) && strncasecmp(word.text, name, length_of(word)) == 0;
 }
 
-/* A word as a message shows it: short, and with no byte that is invisible or steers a terminal. */
-typedef struct {
-    char text[QUOTED_BYTES + sizeof "\\xff..."];
-} Quoted;
-
 static Quoted quote(Word word)
 {
-    Quoted quoted = {""};
-    char *next = quoted.text;
-    for (; word.text < word.end && next - quoted.text < QUOTED_BYTES; word.text++) {
-        const unsigned char c = (unsigned char)*word.text;
-        if (c >= ' ' && c <= '~') {
-            *next++ = (char)c;
-        } else {
-            const char escape[] = {'\\', 'x', "0123456789abcdef"[c / 16],
-                                   "0123456789abcdef"[c % 16]};
-            next = mempcpy(next, escape, sizeof escape);
-        }
-    }
-    memcpy(next, "...", word.text < word.end ? 3 : 0);
-    return quoted;
+    return quote_text(word.text, word.end);
 }
 
 /* The end of a message about a word that a spreadsheet or a word processor may have spoiled. */
@@ -88,11 +71,8 @@ static const char *advice_on(Word word)
         if (*next == ';' || *next == '"') {
             return "; use no semicolons or quotes: blanks separate numbers";
         }
-        if ((unsigned char)*next > 0x7F) {
-            return "; use only ASCII outside comments, with no typographic minus or no-break space";
-        }
     }
-    return "";
+    return ascii_advice(word.text, word.end);
 }
 
 static strata_status bad_word(const Scanner *scanner, Word word, const char *what,

@@ -1,5 +1,7 @@
 #include "settings/words.h"
 
+#include "io/quote.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -25,15 +27,9 @@ void words_record_error(const WordReader *reader, const char *format, ...)
 
 const char *spelling_advice(const char *word)
 {
-    if (strpbrk(word, ",;:\"'") != NULL) {
-        return "; write key=value with white space between words, a decimal point and no quotes";
-    }
-    for (; *word != '\0'; word++) {
-        if ((unsigned char)*word > 0x7F) {
-            return "; use only ASCII outside comments, with no typographic minus or no-break space";
-        }
-    }
-    return "";
+    return strpbrk(word, ",;:\"'") != NULL
+               ? "; write key=value with white space between words, a decimal point and no quotes"
+               : "";
 }
 
 strata_status words_begin(const char *text, WordReader *reader)
@@ -65,17 +61,23 @@ static void skip_to_word(WordReader *reader)
     }
 }
 
-/* Copies text up to one of `ends`, and skips the blanks after it. tolower would follow the locale.
- */
+/* Copies text up to one of `ends` in lower case, whatever the locale, and skips the blanks after. */
 static strata_status take_until(WordReader *reader, const char *ends, char *copy)
 {
-    const size_t length = strcspn(reader->next, ends);
+    const char *text = reader->next;
+    const size_t length = strcspn(text, ends);
+    reader->next += length;
     if (length > MAX_WORD_BYTES) {
-        return FAIL_ON_WORD(reader, "\"%.40s...\" is past the limit of %d characters", reader->next,
-                            MAX_WORD_BYTES);
+        return FAIL_ON_WORD(reader, "\"%s\" is past the limit of %d characters",
+                            quote_text(text, reader->next).text, MAX_WORD_BYTES);
     }
     for (size_t k = 0; k < length; k++) {
-        const char c = *reader->next++;
+        const unsigned char c = (unsigned char)text[k];
+        if (c < ' ' || c > '~') {
+            return FAIL_ON_WORD(reader, "\"%s\" has a character that no setting has%s",
+                                quote_text(text, reader->next).text,
+                                ascii_advice(text, reader->next));
+        }
         copy[k] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
     }
     copy[length] = '\0';

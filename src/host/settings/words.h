@@ -30,7 +30,7 @@ strata_status words_next(WordReader *reader, KeyValue *word);
 __attribute__((format(printf, 2, 3))) void words_record_error(const WordReader *reader,
                                                               const char *format, ...);
 
-/* The end of a message about a word that has punctuation or other characters in it, or "". */
+/* The end of a message about a word that has punctuation in it, or "". */
 const char *spelling_advice(const char *word);
 
 #endif
