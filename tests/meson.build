@@ -9,6 +9,8 @@ test('solve command', python, args: ['-B', files('cli/solve_command.py'), strata
      timeout: 300)
 test('facts command', python, args: ['-B', files('cli/facts_command.py'), strata_command],
      timeout: 300)
+test('saved files', python, args: ['-B', files('cli/saved_files_command.py'), strata_command],
+     timeout: 300)
 test('complex command', python, args: ['-B', files('cli/complex_command.py'), strata_command],
      timeout: 300)
 test('coupled command', python, args: ['-B', files('cli/coupled_command.py'), strata_command],
@@ -90,6 +92,7 @@ test_sources = files(
   'host/io/market_numbers.c',
   'host/io/market_read.c',
   'host/io/market_write.c',
+  'host/io/tables.c',
   'host/krylov/nesting.c',
   'host/krylov/resident.c',
   'host/matrix/alignment.c',

@@ -54,8 +54,8 @@ STRATA_API strata_status strata_system_read(strata_context *context, const char 
 STRATA_API strata_status strata_matrix_write(const strata_matrix *matrix, const char *path,
                                              const strata_file_options *options);
 
-/** Reads a vector, or a matrix of one row or one column, into host memory. A file of another
- *  length is an error. On failure `values` is not written. */
+/** Reads one row or one column into host memory, from a Matrix Market file or a plain table of
+ *  numbers. A file of another length is an error. On failure `values` is not written. */
 STRATA_API strata_status strata_vector_read(const char *path, strata_type type, int64_t length,
                                             void *values);
 
@@ -63,11 +63,12 @@ STRATA_API strata_status strata_vector_read(const char *path, strata_type type, 
 STRATA_API strata_status strata_vector_write(const char *path, strata_type type, int64_t length,
                                              const void *values);
 
-/** Reads a dense block of `rows` rows, and gives its `width`. A file with one row of that length
- *  counts as one column. The values come by columns, in device memory for strata_buffer_destroy. */
+/** Reads columns, from a file like strata_vector_read's, and gives their shape. They come one
+ *  after another in device memory, for strata_buffer_destroy. A file with more than `most_values`
+ *  rows times columns is refused as soon as that is seen. */
 STRATA_API strata_status strata_block_read(strata_context *context, const char *path,
-                                           strata_type type, int64_t rows, int64_t *width,
-                                           void **values);
+                                           strata_type type, int64_t most_values, int64_t *rows,
+                                           int64_t *width, void **values);
 
 /** strata_vector_write for `width` columns, which lie one after another in host memory. */
 STRATA_API strata_status strata_block_write(const char *path, strata_type type, int64_t rows,

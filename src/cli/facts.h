@@ -2,19 +2,18 @@
 #ifndef STRATA_CLI_FACTS_H
 #define STRATA_CLI_FACTS_H
 
-#include "command.h"
+#include "columns.h"
 
 enum { COLUMN_FACTS = 3 };
 
-/* The files that may be complex. Each is NULL unless it is named. */
+/* The files that may be complex. Each is empty unless it is named. */
 typedef struct {
     strata_matrix *schur;
-    strata_context *host; /* Holds the columns. */
-    strata_matrix *columns[COLUMN_FACTS];
+    Columns columns[COLUMN_FACTS];
 } FactFiles;
 
 /* Comes first, since a file may change the run's type, and with it the matrix. */
-Outcome read_facts(Invocation *invocation, FactFiles *files);
+Outcome read_facts(Invocation *invocation, int64_t rows, FactFiles *files);
 
 Outcome state_facts(const Invocation *invocation, FactFiles *files);
 

@@ -129,7 +129,7 @@ static Outcome load(Invocation *invocation, int operand, strata_csr *view, void 
         STEP(generate(invocation, text, matrix));
     } else {
         progress_phase("reading the matrix");
-        STEP(read_matrix_file(invocation, invocation->context, text, matrix, b, guess));
+        STEP(read_matrix_file(invocation, text, matrix, b, guess));
     }
     view->size = sizeof *view;
     return outcome_of(strata_matrix_view(*matrix, view));

@@ -177,8 +177,8 @@ static Outcome complain_of_options(const char *cause)
 static Outcome complain_of_text(const char *text, strata_status status)
 {
     int lines = 1;
-    for (const char *end = text; (end = strchr(end, '\n')) != NULL; end++) {
-        lines++;
+    for (const char *end = text; (end = strpbrk(end, "\r\n")) != NULL; end++) {
+        lines += strncmp(end, "\r\n", 2) != 0;
     }
     char last_line[NAME_BYTES];
     const size_t length =
@@ -198,7 +198,7 @@ static Outcome write_text(const Invocation *invocation, const char *given, FILE 
         if (strchr(given, '=') == NULL && access(given, F_OK) == 0) {
             return COMPLAIN(BAD_INPUT, "--settings takes a file as @%s", given);
         }
-        fprintf(text, "%s%s", given, strpbrk(given, "#\n") != NULL ? "\n" : "");
+        fprintf(text, "%s%s", given, strpbrk(given, "#\r\n") != NULL ? "\n" : "");
     }
     return join_settings(invocation, text);
 }

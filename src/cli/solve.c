@@ -68,7 +68,7 @@ static Outcome solve_columns(Solve *solve)
     const System *system = &solve->system;
     SolveOutcome *outcome = &solve->outcome;
     const int64_t rows = system->view.rows;
-    outcome->width = system->b.width;
+    outcome->width = system->b.host.width;
     outcome->columns = calloc((size_t)outcome->width, sizeof *outcome->columns);
     if (outcome->columns == NULL) {
         return COMPLAIN(NOT_SOLVED, "out of host memory for the reports");
@@ -133,7 +133,7 @@ static Outcome solve_system(Solve *solve)
     STEP(check_outputs(invocation));
     clean_up_if_interrupted(invocation);
     STEP(system_read(invocation, &solve->system));
-    STEP(read_facts(invocation, &solve->facts));
+    STEP(read_facts(invocation, solve->system.view.rows, &solve->facts));
     STEP(system_prepare(invocation, &solve->system));
     STEP(state_facts(invocation, &solve->facts));
     free_facts(&solve->facts);
@@ -171,8 +171,7 @@ static const Option solve_options[] = {
     {.name = "rhs",
      .value = "FILE",
      .help = "b, in one column or several. Default: the matrix file's or the gallery's own, or A v "
-             "with v[k] = cos(k), "
-             "plus i sin(2k) in a complex type."},
+             "with v[k] = cos(k), plus i sin(2k) in a complex type."},
     {.name = "guess",
      .value = "FILE",
      .help = "The first x, for each column or for all. Default: the matrix file's own, or 0."},
@@ -193,9 +192,8 @@ static const Option solve_options[] = {
              "x and, if A is Hermitian, out of b."},
     {.name = "fields",
      .value = "FILE",
-     .help =
-         "A Matrix Market column of 0 or 1 for each row, such as 1 for the pressures. Default: 1 "
-         "where a saddle point's diagonal is zero."},
+     .help = "A column of 0 or 1 for each row, such as 1 for the pressures. Default: 1 "
+             "where a saddle point's diagonal is zero."},
     {.name = "schur-matrix",
      .value = "FILE",
      .help =
@@ -203,8 +201,8 @@ static const Option solve_options[] = {
          "the viscosity."},
     {.name = "order",
      .value = "FILE",
-     .help = "A Matrix Market column of the unknowns in their order of elimination, counting from "
-             "1. ilu and ic use it only with --ordering given."},
+     .help = "A column of the unknowns in their order of elimination, counting from 1 or from "
+             "0. ilu and ic use it only with --ordering given."},
     {.name = "out", .value = "FILE", .help = "Write x here, if the solve converges."},
     {.name = "keep-best", .help = "Write --out even if it does not. The exit status is still 1."},
     {.name = "history",

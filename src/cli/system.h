@@ -2,14 +2,12 @@
 #ifndef STRATA_CLI_SYSTEM_H
 #define STRATA_CLI_SYSTEM_H
 
-#include "command.h"
+#include "columns.h"
 
 typedef struct {
-    strata_type type;
-    int64_t width; /* Its columns lie one after another. */
+    Columns host;
     bool is_given; /* By an option, or by the matrix's file. */
-    void *host;
-    void *device; /* The solve uses this one, so that the time is its alone. */
+    void *device;  /* The solve uses this one, so that the time is its alone. */
 } Vector;
 
 /* A is the invocation's first matrix. All zeros is an empty one. */

@@ -19,11 +19,11 @@ void turn_complex(Invocation *invocation)
     }
 }
 
-Outcome read_matrix_file(Invocation *invocation, strata_context *context, const char *path,
-                         strata_matrix **matrix, void **b, void **guess)
+Outcome read_matrix_file(Invocation *invocation, const char *path, strata_matrix **matrix, void **b,
+                         void **guess)
 {
     strata_csr view = {.size = sizeof view};
-    CALL(strata_system_read(context, input_path(path), invocation->type,
+    CALL(strata_system_read(invocation->context, input_path(path), invocation->type,
                             !is_type_stated(invocation), matrix, b, guess));
     CALL(strata_matrix_view(*matrix, &view));
     invocation->type = view.type;

@@ -11,8 +11,8 @@ bool has_complex_type(const Invocation *invocation);
 void turn_complex(Invocation *invocation);
 
 /* As strata_system_read. A complex file makes the type complex, unless --type states it. */
-Outcome read_matrix_file(Invocation *invocation, strata_context *context, const char *path,
-                         strata_matrix **matrix, void **b, void **guess);
+Outcome read_matrix_file(Invocation *invocation, const char *path, strata_matrix **matrix, void **b,
+                         void **guess);
 
 /* The type in which to read vectors, which may turn out complex. */
 strata_type reading_type(const Invocation *invocation);

@@ -2007,8 +2007,8 @@ contains
     outcome = in_c(matrix, to_c(path), options)
   end function
 
-  ! Reads a vector, or a matrix of one row or one column, into host memory. A file of another
-  ! length is an error. On failure `values` is not written.
+  ! Reads one row or one column into host memory, from a Matrix Market file or a plain table of
+  ! numbers. A file of another length is an error. On failure `values` is not written.
   function strata_vector_read(path, type, length, values) result(outcome)
     character(*), intent(in) :: path
     integer(c_int), value :: type
@@ -2048,30 +2048,34 @@ contains
     outcome = in_c(to_c(path), type, length, values)
   end function
 
-  ! Reads a dense block of `rows` rows, and gives its `width`. A file with one row of that
-  ! length counts as one column. The values come by columns, in device memory for
-  ! strata_buffer_destroy.
-  function strata_block_read(context, path, type, rows, width, values) result(outcome)
+  ! Reads columns, from a file like strata_vector_read's, and gives their shape. They come one
+  ! after another in device memory, for strata_buffer_destroy. A file with more than
+  ! `most_values` rows times columns is refused as soon as that is seen.
+  function strata_block_read(context, path, type, most_values, rows, width, values) &
+      result(outcome)
     type(strata_context), value :: context
     character(*), intent(in) :: path
     integer(c_int), value :: type
-    integer(c_int64_t), value :: rows
+    integer(c_int64_t), value :: most_values
+    integer(c_int64_t), intent(out) :: rows
     integer(c_int64_t), intent(out) :: width
     type(c_ptr), intent(out) :: values
     integer(c_int) :: outcome
     interface
-      function in_c(context, path, type, rows, width, values) bind(c, name='strata_block_read')
+      function in_c(context, path, type, most_values, rows, width, values) bind(c, &
+          name='strata_block_read')
         import
         type(strata_context), value :: context
         character(kind=c_char), intent(in) :: path(*)
         integer(c_int), value :: type
-        integer(c_int64_t), value :: rows
+        integer(c_int64_t), value :: most_values
+        integer(c_int64_t), intent(out) :: rows
         integer(c_int64_t), intent(out) :: width
         type(c_ptr), intent(out) :: values
         integer(c_int) :: in_c
       end function
     end interface
-    outcome = in_c(context, to_c(path), type, rows, width, values)
+    outcome = in_c(context, to_c(path), type, most_values, rows, width, values)
   end function
 
   ! strata_vector_write for `width` columns, which lie one after another in host memory.

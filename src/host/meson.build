@@ -76,6 +76,7 @@ host_sources = files(
   'gallery/threads.c',
 
   'io/amgx.c',
+  'io/contents.c',
   'io/decimal.cpp',
   'io/entries.c',
   'io/header.c',
@@ -83,8 +84,10 @@ host_sources = files(
   'io/output.c',
   'io/quote.c',
   'io/read.c',
+  'io/read_dense.c',
   'io/scanner.c',
   'io/symmetry.c',
+  'io/table.c',
   'io/triplets.c',
   'io/write.c',
 

@@ -63,8 +63,8 @@ TEST(writing_and_reading_a_block, EVERYWHERE)
 {
     const char *path = save_text("block.mtx", "");
     strata_type type = fixture.type;
-    int64_t rows = 2;
     {
+        int64_t rows = 2;
         int64_t width = 3;
         const void *values = to_typed(VECTOR(1, 2, 3, 4, 5, 6), 6);
         REFUSES(strata_block_write(path, type, rows, width, values), PATH(path),
@@ -72,11 +72,14 @@ TEST(writing_and_reading_a_block, EVERYWHERE)
                 FAULT(width, INT32_MAX, .status = STRATA_ERROR_OVERFLOW, .words = "element count"));
     }
     strata_context *context = fixture.context;
+    int64_t most_values = 6;
+    int64_t *rows = &(int64_t){0};
     int64_t *width = &(int64_t){0};
     void **values = handle_place();
-    REFUSES(strata_block_read(context, path, type, rows, width, values), GIVEN(context), PATH(path),
-            TAG(type, STRATA_C64), COUNT(rows), MISFIT(rows, 3, "length 3"), GIVEN(width),
-            RESULT(values));
+    REFUSES(strata_block_read(context, path, type, most_values, rows, width, values),
+            GIVEN(context), PATH(path), TAG(type, STRATA_C64), COUNT(most_values),
+            MISFIT(most_values, 5, "limit of 5 values"), GIVEN(rows), GIVEN(width), RESULT(values));
+    ASSERT_EQUAL(*rows, 2);
     ASSERT_EQUAL(*width, 3);
     ASSERT_VECTOR(*values, 1, 2, 3, 4, 5, 6);
     strata_buffer_destroy(context, *values);

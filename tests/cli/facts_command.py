@@ -103,8 +103,8 @@ class Facts(CommandTest):
 
     def test_bad_orders_name_their_entry(self):
         causes = {
-            0: "entry 512 is 0,",
-            513: "from 1 to 512",
+            -1: "entry 512 is -1,",
+            513: "from 0 to 512",
             512.00001: "512.00001",
             511.99999: "511.99999",
             "nan": "entry 512 ",

@@ -81,7 +81,7 @@ class Columns(CommandTest):
         command = [*self.command((1, 2), (3, 4), (5, 6)), "--device", DEVICE]
         self.strata(*command, status=2, cause="2 by 3, but a vector of length 3")
         self.save("b", f"{BANNER}coordinate real general\n3 2000000000 0\n")
-        self.strata(*command, status=2, cause="element count")
+        self.strata(*command, status=2, cause="the most columns are 4096")
 
 
 class Vectors(CommandTest):

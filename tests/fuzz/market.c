@@ -1,8 +1,10 @@
-/* The fuzz target for Matrix Market files. In each type:
+/* The fuzz target for the file readers. In each type:
  * - a refusal names a line, in printable text;
  * - gzip changes neither the matrix nor the refusal;
  * - a matrix that is written reads back to the same bits, or in another form to the same values;
- * - the vector reader agrees with the matrix reader, and its values read back to the same bits;
+ * - a system has the same matrix, and the same vectors in the complex type;
+ * - the readers of blocks, vectors and matrices agree, and a block reads back to the same bits
+ *   both as Matrix Market and as a plain table;
  * - each word that the C library takes for a number has the C library's value. */
 #include "checks.h"
 #include "common/views.h"
@@ -18,6 +20,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+/* Of what is checked element by element. */
 enum { MAX_ELEMENTS = 1024 };
 
 /* It lives in memory, so nothing waits for a disk. */
@@ -162,30 +165,128 @@ static void check_form(Reading first, size_t form)
     strata_matrix_destroy(second.matrix);
 }
 
-static void check_vector(strata_type type, Reading matrix)
+typedef struct {
+    strata_status status;
+    strata_type type;
+    int64_t rows;
+    int64_t width;
+    void *values;
+} Block;
+
+static Block read_block(const File *file, strata_type type)
 {
-    const int64_t length = matrix.csr.rows * matrix.csr.cols;
-    const size_t bytes = value_bytes(type, length);
-    char *values = malloc(bytes + 1);
-    EXPECT(values != NULL);
-    EXPECT(strata_vector_read(input.path, type, length, values) == STRATA_OK);
-    for (int pass = 0; pass < 2; pass++) {
-        for (int64_t k = 0; k < length; k++) {
-            EXPECT(same_bits(load(type, values, k), element(matrix.csr, k)));
-        }
-        EXPECT(strata_vector_write(emptied(&written)->path, type, length, values) == STRATA_OK);
-        memset(values, 1, bytes);
-        EXPECT(strata_vector_read(written.path, type, length, values) == STRATA_OK);
+    Block block = {.type = type};
+    block.status = strata_block_read(context, file->path, type, MAX_ELEMENTS, &block.rows,
+                                     &block.width, &block.values);
+    if (block.status != STRATA_OK) {
+        EXPECT(block.values == NULL);
+        check_refusal(block.status);
     }
-    free(values);
+    return block;
 }
 
-static void check_no_vector(strata_type type)
+static void check_same_values(Block block, strata_type type, const void *values)
 {
-    double values[6] = {7, 7, 7};
-    const strata_status status = strata_vector_read(input.path, type, 3, values);
-    EXPECT(status != STRATA_OK && values[0] == 7 && values[1] == 7 && values[2] == 7);
-    check_refusal(status);
+    for (int64_t k = 0; k < block.rows * block.width; k++) {
+        EXPECT(same_bits(load(block.type, block.values, k), load(type, values, k)));
+    }
+}
+
+static void check_block_reads_back(Block first)
+{
+    const Block second = read_block(&written, first.type);
+    EXPECT(second.status == STRATA_OK && second.rows == first.rows && second.width == first.width);
+    check_same_values(first, second.type, second.values);
+    strata_buffer_destroy(context, second.values);
+}
+
+static void save_as_table(Block block)
+{
+    FILE *file = fopen(written.path, "w");
+    EXPECT(file != NULL);
+    for (int64_t k = 0; k < block.rows * block.width; k++) {
+        const int64_t column = k % block.width;
+        const Number value = load(block.type, block.values, column * block.rows + k / block.width);
+        fprintf(file, "(%.17g%+.17gj)%s", real_part(value), imaginary_part(value),
+                column + 1 < block.width ? " " : "\n");
+    }
+    EXPECT(fclose(file) == 0);
+}
+
+/* A vector is refused whole, and only if the block is not one. */
+static void check_vector(Block block)
+{
+    static double values[2 * MAX_ELEMENTS];
+    const bool is_vector = block.status == STRATA_OK && (block.rows == 1 || block.width == 1);
+    const int64_t length = is_vector ? block.rows * block.width : 3;
+    values[0] = 7;
+    const strata_status status = strata_vector_read(input.path, block.type, length, values);
+    if (is_vector) {
+        EXPECT(status == STRATA_OK);
+        check_same_values(block, block.type, values);
+    } else {
+        EXPECT(status != STRATA_OK && values[0] == 7);
+        check_refusal(status);
+    }
+}
+
+static void check_block(strata_type type, Reading matrix)
+{
+    const Block block = read_block(&input, type);
+    const strata_csr csr = matrix.csr;
+    if (matrix.status == STRATA_OK && csr.rows * csr.cols <= MAX_ELEMENTS) {
+        EXPECT(block.status == STRATA_OK && block.rows == csr.rows && block.width == csr.cols);
+        for (int64_t k = 0; k < csr.rows * csr.cols; k++) {
+            EXPECT(same_bits(load(type, block.values, k % csr.cols * csr.rows + k / csr.cols),
+                             element(csr, k)));
+        }
+    }
+    check_vector(block);
+    if (block.rows * block.width > 0) {
+        EXPECT(strata_block_write(emptied(&written)->path, type, block.rows, block.width,
+                                  block.values) == STRATA_OK);
+        check_block_reads_back(block);
+        save_as_table(block);
+        check_block_reads_back(block);
+    }
+    strata_buffer_destroy(context, block.values);
+}
+
+/* A real and a complex type of one precision give the same system, unless the file promises vectors
+ * that it lacks. */
+static void check_system(strata_type real_type, strata_type complex_type)
+{
+    const Reading alone = read_matrix(&input, complex_type);
+    strata_matrix *matrices[2];
+    void *vectors[2][2];
+    const strata_status status = strata_system_read(context, input.path, complex_type, 0,
+                                                    &matrices[0], &vectors[0][0], &vectors[0][1]);
+    if (status == STRATA_OK) {
+        strata_csr csr = {.size = sizeof csr};
+        EXPECT(alone.status == STRATA_OK);
+        EXPECT(strata_system_read(context, input.path, real_type, 1, &matrices[1], &vectors[1][0],
+                                  &vectors[1][1]) == STRATA_OK);
+        EXPECT(strata_matrix_view(matrices[1], &csr) == STRATA_OK);
+        check_same_pattern(alone.csr, csr);
+        for (int k = 0; k < 2; k++) {
+            const int64_t length = k == 0 ? csr.rows : csr.cols;
+            EXPECT((vectors[0][k] == NULL) == (vectors[1][k] == NULL));
+            check_same_values((Block){.type = complex_type,
+                                      .rows = length,
+                                      .width = vectors[0][k] != NULL,
+                                      .values = vectors[0][k]},
+                              csr.type, vectors[1][k]);
+            strata_buffer_destroy(context, vectors[0][k]);
+            strata_buffer_destroy(context, vectors[1][k]);
+            strata_matrix_destroy(matrices[k]);
+        }
+    } else {
+        EXPECT(matrices[0] == NULL && vectors[0][0] == NULL && vectors[0][1] == NULL);
+        check_refusal(status);
+        EXPECT(alone.status != STRATA_OK || status == STRATA_ERROR_OUT_OF_MEMORY ||
+               strstr(strata_error_message(), "AmgX") != NULL);
+    }
+    strata_matrix_destroy(alone.matrix);
 }
 
 static void check_file(strata_type type, bool is_zipped, size_t form)
@@ -201,14 +302,8 @@ static void check_file(strata_type type, bool is_zipped, size_t form)
     }
     if (was_read && reading.csr.rows * reading.csr.cols <= MAX_ELEMENTS) {
         check_form(reading, form);
-        if (reading.csr.rows == 1 || reading.csr.cols == 1) {
-            check_vector(type, reading);
-        } else {
-            check_no_vector(type);
-        }
-    } else if (reading.status == STRATA_ERROR_FORMAT) {
-        check_no_vector(type);
     }
+    check_block(type, reading);
     strata_matrix_destroy(reading.matrix);
 }
 
@@ -250,5 +345,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
         check_file(type, is_zipped, count);
         check_words(type, bytes, count);
     }
+    check_system(STRATA_F64, STRATA_C128);
+    check_system(STRATA_F32, STRATA_C64);
     return 0;
 }

@@ -1,7 +1,8 @@
 seeds = {
   'market': [
-    'array.mtx', 'column.mtx', 'complex.mtx', 'general.mtx', 'hermitian.mtx', 'numbers.mtx',
-    'pattern.mtx', 'refused.mtx', 'skew.mtx', 'symmetric.mtx',
+    'amgx.mtx', 'amgx_complex.mtx', 'array.mtx', 'block.mtx', 'column.mtx', 'commas.txt',
+    'complex.mtx', 'general.mtx', 'hermitian.mtx', 'numbers.mtx', 'pattern.mtx', 'refused.mtx',
+    'skew.mtx', 'symmetric.mtx', 'table.txt',
   ],
   'settings': [
     'direct.txt', 'incomplete.txt', 'multigrid.txt', 'nested.txt', 'refused.txt', 'schur.txt',

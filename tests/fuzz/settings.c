@@ -71,7 +71,8 @@ static void fold_spelling(char *text)
     }
 }
 
-/* It changes both texts. The subject ends where the message escapes a byte, or cuts a word short. */
+/* It changes both texts. The subject ends where the message escapes a byte, or cuts a word short.
+ */
 static void check_names_a_word(char *text, char *message)
 {
     static const char *const leads[] = {"there is no setting \"", "the inner solve of ",

@@ -30,10 +30,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t count, size_t capacity, un
     const char *value = pick_value(info, &seed);
     const char *own = strncmp(info.key, "precond", strlen("precond")) == 0 ? "precond" : "";
     char word[256];
-    const size_t length = (size_t)snprintf(
-        word, sizeof word, " %s%s%s=%.*s", *part != '\0' ? part : own,
-        *part != '\0' && *own == '\0' ? "." : "", info.key + strlen(own), (int)strcspn(value, " "),
-        value);
+    const size_t length =
+        (size_t)snprintf(word, sizeof word, " %s%s%s=%.*s", *part != '\0' ? part : own,
+                         *part != '\0' && *own == '\0' ? "." : "", info.key + strlen(own),
+                         (int)strcspn(value, " "), value);
     if (rand_r(&seed) % 2 == 0 || count + length > capacity) {
         return LLVMFuzzerMutate(bytes, count, capacity);
     }

@@ -222,10 +222,11 @@ TEST(a_file_of_columns, F64_ONLY)
     while (next_shortage()) {
         const char *path = save_text("columns.mtx", "old");
         ATTEMPT(strata_block_write(path, STRATA_F64, 2, 2, to_typed(VECTOR(1, 2, 3, 4), 4)));
+        int64_t rows = 0;
         int64_t width = 0;
         void *values = NULL;
-        ATTEMPT(strata_block_read(fixture.context, path, STRATA_F64, 2, &width, &values));
-        note_vector(values, 2 * width);
+        ATTEMPT(strata_block_read(fixture.context, path, STRATA_F64, 4, &rows, &width, &values));
+        note_vector(values, rows * width);
         strata_buffer_destroy(fixture.context, values);
     }
 }

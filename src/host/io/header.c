@@ -44,7 +44,6 @@ strata_status scan_banner(Scanner *scanner, Header *header)
     int format = 0;
     int field = 0;
     int symmetry = 0;
-    TRY(scan_to_banner(scanner));
     TRY(scan_choice(scanner, "banner's object", objects, "matrix or vector", &object));
     TRY(scan_choice(scanner, "banner's format", market_formats, "coordinate or array", &format));
     TRY(scan_choice(scanner, "banner's field", market_fields, "real, complex, integer or pattern",
@@ -118,8 +117,7 @@ strata_status scan_sizes(Scanner *scanner, Header *header)
     }
     TRY(check_form(scanner, header));
     TRY(scan_entry_count(scanner, header));
-    /* All but a diagonal's worth have mirror images, and there is no need to read them to say so.
-     */
+    /* At most `rows` entries are diagonal, and each of the others has a mirror image. */
     const int64_t mirrored = 2 * header->entries - header->rows;
     if (header->symmetry != STRATA_FILE_GENERAL && mirrored > INT32_MAX) {
         return FAIL_IN(&scanner->lines, STRATA_ERROR_OVERFLOW,

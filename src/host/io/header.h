@@ -47,6 +47,7 @@ static inline bool market_values_agree(Number a, Number b)
             (isnan(imaginary_part(a)) && isnan(imaginary_part(b))));
 }
 
+/* Reads what follows the banner's first word. */
 strata_status scan_banner(Scanner *scanner, Header *header);
 
 /* Reads on from the banner to the end of the size line. */

@@ -115,7 +115,8 @@ strata_status lines_next(Lines *lines, const char **line)
     }
     if (*stop == '\0' && stop < lines->end) {
         return FAIL_IN(lines, STRATA_ERROR_FORMAT,
-                       "this is not plain text; unpack an archive (.tar.gz, .zip, .xz) first, and "
+                       "this is not plain text; unpack an archive (.tar.gz, .zip, .xz) first, save "
+                       "an array (.npy, .mat) as text, and "
                        "save UTF-16 text as UTF-8");
     }
     const bool has_mark = lines->number == 1 && strncmp(lines->next, "\xEF\xBB\xBF", 3) == 0;

@@ -11,11 +11,6 @@
 
 enum { MAX_WHOLE_DIGITS = 18 };
 
-typedef struct {
-    const char *text;
-    const char *end;
-} Word;
-
 static bool is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v';
@@ -142,9 +137,9 @@ strata_status scan_whole(Scanner *scanner, const char *what, int64_t *whole)
     return STRATA_OK;
 }
 
-strata_status scan_real(Scanner *scanner, const char *what, strata_type type, double *value)
+strata_status parse_real(const Scanner *scanner, Word word, const char *what, strata_type type,
+                         double *value)
 {
-    const Word word = next_word(scanner);
     const DecimalResult result = decimal_parse(type, word.text, word.end, value);
     if (result == DECIMAL_OK && *word.end == '%') {
         return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
@@ -164,6 +159,18 @@ strata_status scan_real(Scanner *scanner, const char *what, strata_type type, do
     return result == DECIMAL_OK ? STRATA_OK : bad_word(scanner, word, what, "a number");
 }
 
+strata_status scan_real(Scanner *scanner, const char *what, strata_type type, double *value)
+{
+    return parse_real(scanner, next_word(scanner), what, type, value);
+}
+
+strata_status refuse_complex(const Lines *lines, strata_type type)
+{
+    return FAIL_IN(lines, STRATA_ERROR_UNSUPPORTED,
+                   "the file is complex, and %s would drop its imaginary parts; use the type %s",
+                   scalar_traits(type).name, is_single_precision(type) ? "c64" : "c128");
+}
+
 strata_status scan_line_end(Scanner *scanner, const char *expected)
 {
     const Word word = next_word(scanner);
@@ -175,8 +182,16 @@ strata_status scan_line_end(Scanner *scanner, const char *expected)
     return STRATA_OK;
 }
 
+static strata_status refuse_banner(const Scanner *scanner, Word word, const char *advice)
+{
+    return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
+                   "found \"%s\" in place of a banner such as \"%%%%MatrixMarket matrix "
+                   "coordinate real general\"%s",
+                   quote(word).text, advice);
+}
+
 /* Blank lines and comments may come before the banner, and it may have lost one of its two %. */
-strata_status scan_to_banner(Scanner *scanner)
+strata_status scan_to_banner(Scanner *scanner, bool takes_table, bool *has_banner)
 {
     for (;;) {
         TRY(lines_next(&scanner->lines, &scanner->rest));
@@ -184,21 +199,26 @@ strata_status scan_to_banner(Scanner *scanner)
             return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
                            "the file is empty, or has no %%%%MatrixMarket banner");
         }
-        const bool is_data = scanner_has_word(scanner);
+        const char *line = skip_blanks(scanner->rest);
+        const bool is_data = !ends_word(*line) && *line != '#';
         scanner->rest += strspn(scanner->rest, "% \t");
         const Word word = next_word(scanner);
-        if (word_is(word, "MatrixMarket")) {
+        *has_banner = word_is(word, "MatrixMarket");
+        if (*has_banner) {
             return STRATA_OK;
         }
         /* A banner with commas or no-break spaces for blanks must not pass as a comment. */
-        if (is_data || strncmp(word.text, "MatrixMarket", strlen("MatrixMarket")) == 0) {
-            const char *conversion =
-                "; above a plain column of N numbers put \"%%MatrixMarket matrix array real "
-                "general\" and \"N 1\", and convert Harwell-Boeing and other formats first";
-            return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
-                           "found \"%s\" in place of a banner such as \"%%%%MatrixMarket matrix "
-                           "coordinate real general\"%s",
-                           quote(word).text, is_data ? conversion : advice_on(word));
+        if (strncmp(word.text, "MatrixMarket", strlen("MatrixMarket")) == 0) {
+            return refuse_banner(scanner, word, advice_on(word));
+        }
+        if (is_data) {
+            scanner->rest = line;
+            return takes_table ? STRATA_OK
+                               : refuse_banner(
+                                     scanner, word,
+                                     "; above lines of a row, a column and a value put that banner "
+                                     "and \"ROWS COLUMNS ENTRIES\", and convert Harwell-Boeing and "
+                                     "other formats first");
         }
     }
 }

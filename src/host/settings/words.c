@@ -61,7 +61,8 @@ static void skip_to_word(WordReader *reader)
     }
 }
 
-/* Copies text up to one of `ends` in lower case, whatever the locale, and skips the blanks after. */
+/* Copies text up to one of `ends` in lower case, whatever the locale, and skips the blanks after.
+ */
 static strata_status take_until(WordReader *reader, const char *ends, char *copy)
 {
     const char *text = reader->next;
