@@ -263,7 +263,7 @@ test_support = declare_dependency(
   link_whole: static_library('test-support', support_sources, include_directories: test_includes,
                              c_args: library_args, dependencies: [check, library_deps, applications_dep]),
   sources: watched_library,
-  dependencies: [check, library_deps, shapes_dep],
+  dependencies: [check, library_deps, shapes_dep, cc.find_library('suitesparseconfig', required: false)],
 )
 
 test_program = executable('strata-tests', test_sources, dependencies: test_support)

@@ -1,17 +1,25 @@
 /* The complete factorizations, with each allocation failing in turn. */
 #include "out_of_memory/shortage.h"
 #include "support/direct.h"
+#include "support/orders.h"
 
-TEST_EACH(a_complete_factorization, F64_ONLY, 4)
+TEST_EACH(a_complete_factorization, F64_ONLY, 6)
 {
-    const char *const settings[] = {"precond=direct", "precond=lu precond.ordering=dissection",
+    const char *const settings[] = {"precond=direct",
+                                    "precond=lu precond.ordering=dissection",
                                     "precond=cholesky precond.refactorizations=100000",
-                                    "precond=direct precond.augmented=true"};
+                                    "precond=direct precond.augmented=true",
+                                    "precond=ldl precond.ordering=given",
+                                    "precond=lu precond.store_f32=true precond.block_width=3"};
     const HostCsr matrices[] = {saddle_point(6, 10), with_rows_shuffled(arrow(150, 1)),
-                                diffusion(8, 1, 1), hollow_grid(4, 0, -1)};
+                                diffusion(8, 1, 1),  hollow_grid(4, 0, -1),
+                                matrix_t(),          matrix_t()};
     const int32_t n = matrices[run].rows;
     while (next_shortage()) {
-        const strata_matrix *matrix = make_matrix(matrices[run]);
+        strata_matrix *matrix = make_matrix(matrices[run]);
+        const bool is_given = strstr(settings[run], "given") != NULL;
+        OK(strata_matrix_set_order(matrix, STRATA_I32, 0, STRATA_HOST,
+                                   is_given ? identity_order(n) : NULL));
         strata_direct_info info = {.size = sizeof info};
         ATTEMPT(strata_direct_predict(matrix, settings[run], &info));
         strata_precond *precond = NULL;

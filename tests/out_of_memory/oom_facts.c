@@ -40,6 +40,42 @@ TEST_EACH(multigrid_without_symmetry, F64_ONLY, 2)
     }
 }
 
+/* Its rows and columns are scaled so unevenly that multigrid balances them. In a complex type it
+ * also damps. */
+TEST(multigrid_on_a_copy_of_the_matrix, WIDE_ONLY)
+{
+    HostCsr csr = diffusion(12, 1, 1);
+    Value *factors = filled(1, csr.rows);
+    for (int32_t row = 0; row < csr.rows; row++) {
+        factors[row] = 1 << random_below(8);
+    }
+    csr = scaled_both_ways(csr, factors);
+    const strata_matrix *matrix = make_matrix(csr);
+    const char *settings =
+        fixture.is_complex ? "precond=amg precond.imaginary_shift=0.1" : "precond=amg";
+    precond_from(matrix, settings); /* The matrix keeps what this finds. */
+    while (next_shortage()) {
+        strata_precond *precond = NULL;
+        ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, matrix,
+                        settings);
+        attempt_both_applies(precond, csr.rows);
+    }
+}
+
+TEST(a_transposed_solve_with_a_complex_null_space, WIDE_ONLY | COMPLEX_ONLY)
+{
+    const HostCsr csr = neumann(3, 1);
+    while (next_shortage()) {
+        strata_matrix *matrix = make_matrix(csr);
+        OK(strata_matrix_set_constant_null_space(matrix));
+        strata_solver *solver = solver_from(matrix, "precond=none");
+        strata_solve_report report = {.size = sizeof report};
+        Value x[9];
+        ATTEMPT(strata_solver_solve_transposed(solver, STRATA_HOST, cosines(9), x, &report));
+        note_values(x, 9);
+    }
+}
+
 TEST(a_null_space_and_a_history, F64_ONLY)
 {
     const HostCsr csr = neumann(3, 1);

@@ -78,6 +78,21 @@ TEST_EACH(borrowed_arrays_or_none, F64_ONLY, 2)
     }
 }
 
+TEST(a_borrower_that_takes_values_of_its_own, F64_ONLY)
+{
+    const strata_csr arrays = device_arrays(matrix_t());
+    const strata_matrix *source = make_matrix(scaled_csr(matrix_t(), 2));
+    while (next_shortage()) {
+        strata_matrix *matrix = NULL;
+        OK(strata_matrix_borrow(fixture.context, &arrays, &matrix));
+        if (FALLS_SHORT(strata_matrix_update_from(keep_matrix(matrix), source))) {
+            ASSERT_MATRIX(matrix, matrix_t(), 0);
+            OK(strata_matrix_update_from(matrix, source));
+        }
+        note_matrix(matrix);
+    }
+}
+
 TEST(triplets_in_any_order, F64_ONLY)
 {
     const strata_coo coo = {.size = sizeof coo,
@@ -228,6 +243,27 @@ TEST(a_file_of_columns, F64_ONLY)
         ATTEMPT(strata_block_read(fixture.context, path, STRATA_F64, 4, &rows, &width, &values));
         note_vector(values, rows * width);
         strata_buffer_destroy(fixture.context, values);
+    }
+}
+
+/* In a complex type its real numbers are widened. */
+TEST(a_file_with_a_right_side_and_a_guess, WIDE_ONLY)
+{
+    const char *path = save_text("system.mtx", GENERAL
+                                 "%%AMGX rhs solution\n2 2 2\n1 1 4\n2 2 5\n2\n1\n3\n2\n8\n9\n");
+    while (next_shortage()) {
+        strata_matrix *matrix = NULL;
+        void *b = NULL;
+        void *guess = NULL;
+        while (FALLS_SHORT(
+            strata_system_read(fixture.context, path, fixture.type, 0, &matrix, &b, &guess))) {
+            ck_assert(matrix == NULL && b == NULL && guess == NULL);
+        }
+        note_matrix(keep_matrix(matrix));
+        note_vector(b, 2);
+        note_vector(guess, 2);
+        strata_buffer_destroy(fixture.context, b);
+        strata_buffer_destroy(fixture.context, guess);
     }
 }
 

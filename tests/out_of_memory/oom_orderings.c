@@ -1,6 +1,9 @@
 /* Matchings, orders and what uses them, with each allocation failing in turn. */
 #include "out_of_memory/shortage.h"
+#include "support/direct.h"
 #include "support/orders.h"
+
+#include <stdio.h>
 
 enum { ROWS = 6 };
 
@@ -35,19 +38,21 @@ TEST_EACH(finding_a_fill_order, F64_ONLY, ORDER_METHODS)
     }
 }
 
-TEST_EACH(finding_aggregates, F64_ONLY, 2)
+/* The last has a hub, and so no aggregates. */
+TEST_EACH(finding_aggregates, F64_ONLY, 3)
 {
+    const HostCsr csr = run < 2 ? tridiagonal(ROWS, -1, 2, -1) : arrow(8400, 1);
     while (next_shortage()) {
-        const strata_matrix *a = make_matrix(tridiagonal(ROWS, -1, 2, -1));
-        int32_t aggregates[ROWS] = {0};
+        const strata_matrix *a = make_matrix(csr);
+        int32_t *aggregates = HOST_ARRAY(int32_t, csr.rows);
         int64_t count = 0;
-        ATTEMPT(strata_multigrid_find_aggregates(a, 1 + run, 0, STRATA_I32, run, STRATA_HOST,
-                                                 aggregates, &count));
-        note_bytes(aggregates, sizeof aggregates);
+        ATTEMPT(strata_multigrid_find_aggregates(a, run == 0 ? 1 : 2, 0, STRATA_I32, run % 2,
+                                                 STRATA_HOST, aggregates, &count));
+        note_bytes(aggregates, sizeof *aggregates * (size_t)csr.rows);
     }
 }
 
-TEST_EACH(reordered_factorizations, F64_ONLY, 2)
+TEST_EACH(reordered_factorizations, WIDE_ONLY, 2)
 {
     const HostCsr csr = host_permute(tridiagonal(ROWS, -1, 4, -1), run == 0 ? shuffle : NULL, NULL);
     while (next_shortage()) {
@@ -63,5 +68,18 @@ TEST_EACH(reordered_factorizations, F64_ONLY, 2)
         void *x = to_device(cosines(ROWS), ROWS);
         ATTEMPT(strata_precond_apply(precond, STRATA_TRANSPOSED, x, x));
         note_vector(x, ROWS);
+    }
+}
+
+TEST_EACH(a_factorization_in_an_order_that_it_finds, F64_ONLY, ORDER_METHODS)
+{
+    char settings[64];
+    snprintf(settings, sizeof settings, "precond=ilu precond.ordering=%s", order_method(run).name);
+    const strata_matrix *a = make_matrix(tridiagonal(ROWS, -1, 4, -2));
+    make_precond(a, STRATA_PRECOND_JACOBI); /* The matrix keeps its diagonal's places. */
+    while (order_method(run).is_built && next_shortage()) {
+        strata_precond *precond = NULL;
+        ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, a, settings);
+        note_values(precond_result(precond, STRATA_PLAIN, cosines(ROWS), ROWS), ROWS);
     }
 }

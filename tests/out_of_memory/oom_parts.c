@@ -14,12 +14,13 @@ TEST(a_submatrix, F64_ONLY)
     }
 }
 
-TEST_EACH(preconditioners_with_parts, F64_ONLY, 2)
+TEST_EACH(preconditioners_with_parts, F64_ONLY, 3)
 {
     static const char *const settings[] = {
         "precond=schur precond.complement=commutator precond.second=jacobi precond.first=jacobi "
         "precond.first.method=gmres",
-        "precond=cpr precond.unknowns_per_node=2 precond.first=jacobi"};
+        "precond=cpr precond.unknowns_per_node=2 precond.first=jacobi",
+        "precond=cpr precond.unknowns_per_node=2 precond.first=jacobi precond.weights=diagonal"};
     const int32_t fields[] = {0, 1, 0, 0};
     const HostCsr csr = tridiagonal(4, -1, 4, -2);
     while (next_shortage()) {
@@ -32,5 +33,21 @@ TEST_EACH(preconditioners_with_parts, F64_ONLY, 2)
         void *x = device_nans(4);
         ATTEMPT(strata_precond_apply(precond, STRATA_TRANSPOSED, b, x));
         note_vector(x, 4);
+    }
+}
+
+/* The zeros on its diagonal are stored, and show field 1. */
+TEST(found_fields_and_inherited_vectors, F64_ONLY)
+{
+    const HostCsr csr = DENSE(3, 3, 2, 1, 1, 1, 3, -1, 1, -1, 1);
+    csr.values[csr.nnz - 1] = 0;
+    while (next_shortage()) {
+        strata_matrix *matrix = make_matrix(csr);
+        OK(strata_matrix_set_near_null(matrix, STRATA_HOST, STRATA_ROW_MAJOR, 3, 1,
+                                       to_typed(filled(1, 3), 3)));
+        strata_precond *precond = NULL;
+        ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, matrix,
+                        "precond=schur precond.first=jacobi precond.second=jacobi");
+        note_values(precond_result(precond, STRATA_PLAIN, cosines(3), 3), 3);
     }
 }

@@ -100,6 +100,19 @@ TEST_EACH(an_inserted_diagonal, F64_ONLY, 2)
                               {.insert_diagonal = 1, .absolute_shift = 2, .fill = 1 - run}});
 }
 
+/* Fill without a limit on its level is first sampled. */
+TEST(a_complete_fill, F64_ONLY)
+{
+    attempt_precond(diffusion(5, 1, 1), (Variant){STRATA_PRECOND_ILU, {.fill = 100}});
+}
+
+/* On a GPU, a long band is swept by a scan, and factored by fixed-point passes. */
+TEST_EACH(a_long_band, GPU_ONLY | F64_ONLY, 2)
+{
+    attempt_precond(tridiagonal(8000, -1, 4, -2),
+                    (Variant){STRATA_PRECOND_ILU, {.store_f32 = run}});
+}
+
 /* On a GPU, they take an index of U's columns. */
 TEST(long_rows_in_a_factorization, F64_ONLY)
 {

@@ -1,6 +1,7 @@
 /* Solvers, with each allocation failing in turn. */
 #include "out_of_memory/shortage.h"
 #include "support/columns.h"
+#include "support/physics.h"
 
 /* From host memory, which the first such solve makes room for. */
 static void attempt_solve_of_t(strata_solver *solver)
@@ -31,23 +32,28 @@ TEST_EACH(each_method, F64_ONLY, ALL_METHODS)
 }
 
 /* With too little room for all, fewer columns go at a time. */
-TEST_EACH(several_columns, F64_ONLY, 3)
+TEST_EACH(several_columns, F64_ONLY, 4)
 {
     static const char *const settings[] = {"precond=amg",
                                            "method=gmres precond=ilu precond.matching=product",
-                                           "precond=cpr precond.unknowns_per_node=2"};
+                                           "precond=cpr precond.unknowns_per_node=2",
+                                           "precond=schur precond.first=chebyshev "
+                                           "precond.second=jacobi precond.complement=commutator"};
     enum { ROWS = 150, WIDTH = 3 };
     const HostCsr csr = tridiagonal(ROWS, -1, 2.1, -1);
     const Value *b = random_vector((int64_t)ROWS * WIDTH);
+    int32_t fields[ROWS] = {[ROWS / 2] = 1};
     while (next_shortage()) {
         /* What the solver ends up holding depends on how many it took. */
         const void *mark = defer_mark();
-        strata_solver *solver = solver_from(make_matrix(csr), settings[run]);
+        strata_solver *solver = solver_from(
+            matrix_with_facts((Physics){.csr = csr, .fields = run == 3 ? fields : NULL}),
+            settings[run]);
         strata_solve_report reports[WIDTH] = {{.size = sizeof *reports}};
         void *x = to_typed(b, (int64_t)ROWS * WIDTH);
         const bool failed = FALLS_SHORT_OR_COPES(strata_solver_solve_block(
-            solver, STRATA_PLAIN, STRATA_HOST, STRATA_ROW_MAJOR, WIDTH,
-            to_typed(b, (int64_t)ROWS * WIDTH), WIDTH, x, WIDTH, reports));
+            solver, run == 3 ? STRATA_TRANSPOSED : STRATA_PLAIN, STRATA_HOST, STRATA_ROW_MAJOR,
+            WIDTH, to_typed(b, (int64_t)ROWS * WIDTH), WIDTH, x, WIDTH, reports));
         for (int j = 0; j < WIDTH; j++) {
             ASSERT_EQUAL(reports[j].reason,
                          failed ? STRATA_REASON_NOT_RUN : STRATA_REASON_CONVERGED);

@@ -6,6 +6,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#ifdef STRATA_WITH_AMD
+#include <SuiteSparse_config.h>
+#endif
+
 void *watched_malloc(size_t bytes) __asm__("__wrap_malloc");
 void *watched_calloc(size_t count, size_t bytes) __asm__("__wrap_calloc");
 void *watched_realloc(void *block, size_t bytes) __asm__("__wrap_realloc");
@@ -71,3 +75,17 @@ int watched_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 {
     return has_room(0) ? pthread_create(thread, attributes, start, argument) : EAGAIN;
 }
+
+#ifdef STRATA_WITH_AMD
+/* Scotch has no such hook, and does not survive every failure. */
+__attribute__((constructor)) static void watch_amd(void)
+{
+#if SUITESPARSE_MAIN_VERSION >= 7
+    SuiteSparse_config_malloc_func_set(watched_malloc);
+    SuiteSparse_config_free_func_set(watched_free);
+#else
+    SuiteSparse_config.malloc_func = watched_malloc;
+    SuiteSparse_config.free_func = watched_free;
+#endif
+}
+#endif

@@ -1,5 +1,5 @@
-/* The host memory that the library and its zlib ask for. tests/meson.build sends their calls here,
- * and nobody else's. */
+/* The host memory that the library, its zlib and AMD ask for. tests/meson.build and heap.c send
+ * their calls here, and nobody else's. */
 #ifndef STRATA_TESTS_HEAP_H
 #define STRATA_TESTS_HEAP_H
 

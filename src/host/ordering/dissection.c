@@ -13,6 +13,9 @@ enum { THREADS = 8, LEAST_NODES_FOR_THREADS = 4096 };
 /* A node with more than this times sqrt(nodes) neighbours goes last, as in AMD. */
 static const double dense_factor = 10;
 
+/* Of the two parts that a separator leaves, as in Scotch's default. */
+static const double imbalance = 0.2;
+
 typedef struct {
     Csr graph;
     int32_t *order;
@@ -28,6 +31,10 @@ static bool order_in_context(Job *job, SCOTCH_Context *context, SCOTCH_Graph *pl
         return false;
     }
     SCOTCH_contextRandomSeed(context, 1);
+    /* This is the default strategy. Left to build it, Scotch crashes if it has no memory to. */
+    if (SCOTCH_stratGraphOrderBuild(strategy, SCOTCH_STRATQUALITY, 0, imbalance) != 0) {
+        return false;
+    }
     return SCOTCH_contextThreadSpawn(context, graph.rows < LEAST_NODES_FOR_THREADS ? 1 : THREADS,
                                      NULL) == 0 &&
            SCOTCH_graphBuild(plain, 0, graph.rows, graph.offsets, NULL, NULL, NULL, graph.nnz,
@@ -44,7 +51,10 @@ static void *run_job(void *argument)
     SCOTCH_Graph plain;
     SCOTCH_Graph bound;
     SCOTCH_Strat strategy;
-    SCOTCH_contextInit(&context);
+    if (SCOTCH_contextInit(&context) != 0) {
+        job->failed = true;
+        return NULL;
+    }
     SCOTCH_graphInit(&plain);
     SCOTCH_graphInit(&bound);
     SCOTCH_stratInit(&strategy);
