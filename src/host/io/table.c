@@ -17,6 +17,13 @@ static bool ends_row(char c)
     return c == '\0' || c == '#' || c == '%';
 }
 
+/* An i or a j, after the last character of some number. */
+static bool ends_in_unit(Word word)
+{
+    return word.end - word.text > 1 && strchr("ijIJ", word.end[-1]) != NULL &&
+           strchr("0123456789.fFnN", word.end[-2]) != NULL;
+}
+
 /* The sign that starts the imaginary part of 1e-3-2e+5, or else the start of the word. */
 static const char *imaginary_start(Word word)
 {
@@ -31,10 +38,11 @@ static const char *imaginary_start(Word word)
 /* NumPy writes a complex value as (1+2j), and MATLAB as 1+2i. */
 static strata_status parse_value(const Scanner *scanner, Word word, strata_type type, Number *value)
 {
-    if (word.end - word.text > 2 && word.text[0] == '(' && word.end[-1] == ')') {
-        word = (Word){word.text + 1, word.end - 1};
-    }
-    const bool has_unit = word.end - word.text > 1 && strchr("ijIJ", word.end[-1]) != NULL;
+    const int brackets = word.end > word.text && word.text[0] == '(' && word.end[-1] == ')';
+    const Word inner = {word.text + brackets, word.end - brackets};
+    const bool has_unit = ends_in_unit(inner);
+    /* In a spreadsheet (3) is a negative number, so it stays whole, and is refused. */
+    word = has_unit ? inner : word;
     const char *split = has_unit ? imaginary_start(word) : word.end;
     double real = 0;
     double imaginary = 0;
@@ -53,8 +61,13 @@ static strata_status scan_row(Scanner *scanner, int64_t number, int64_t most_val
                               Triplets *triplets)
 {
     const char *next = scanner->rest + strspn(scanner->rest, BLANKS);
+    if (ends_row(next[strspn(next, BLANKS ",;")])) {
+        return STRATA_OK;
+    }
+    /* Beside semicolons, a comma is a decimal mark. */
+    const char *ends = next[strcspn(next, ";#%")] == ';' ? ";#%" BLANKS : ",#%" BLANKS;
     while (!ends_row(*next)) {
-        const Word word = {next, next + strcspn(next, BLANKS ",#%")};
+        const Word word = {next, next + strcspn(next, ends)};
         Entry entry = {number, ++row->values, 0};
         TRY(parse_value(scanner, word, triplets->type, &entry.value));
         if (triplets->count == most_values) {
@@ -63,9 +76,9 @@ static strata_status scan_row(Scanner *scanner, int64_t number, int64_t most_val
         }
         TRY(triplets_append(triplets, &scanner->lines, entry));
         next = word.end + strspn(word.end, BLANKS);
-        if (*next == ',') {
+        if (*next == ends[0]) {
             next += 1 + strspn(next + 1, BLANKS);
-            row->commas += !ends_row(*next);
+            row->commas += ends[0] == ',' && !ends_row(*next);
         }
     }
     return STRATA_OK;
@@ -80,7 +93,7 @@ static strata_status check_row(const Scanner *scanner, Row row, Row first)
     }
     if (row.values != first.values) {
         return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
-                       "this row has %" PRId64 " values, but the first has %" PRId64 "%s",
+                       "this row's length is %" PRId64 ", but the first row's is %" PRId64 "%s",
                        row.values, first.values,
                        row.commas + first.commas > 0
                            ? comma_advice
@@ -113,7 +126,7 @@ strata_status scan_table(Scanner *scanner, int64_t most_values, Header *header, 
         TRY(lines_next(&scanner->lines, &scanner->rest));
     }
     header->cols = first.values;
-    if (is_ambiguous) {
+    if (is_ambiguous && header->rows > 0) {
         return FAIL_IN(&scanner->lines, STRATA_ERROR_FORMAT,
                        "each row could be two values, or one with a decimal comma; put a blank "
                        "between two values, and write a decimal point");

@@ -1,5 +1,6 @@
 /* A plain table of numbers with no banner, as numpy.savetxt and MATLAB's writematrix save one: a
- * row to a line, with blanks or commas between the values, and comments after # or %. */
+ * row to a line, with blanks, commas or semicolons between the values, and comments after # or %.
+ */
 #ifndef STRATA_IO_TABLE_H
 #define STRATA_IO_TABLE_H
 

@@ -28,7 +28,8 @@ TEST(a_table_as_each_program_saves_it, EVERYWHERE)
         "# x y\n1.000000000000000000e+00 -2.500000000000000000e-01\n0.0e+00 4.0e+00\n5e+00 6e+02\n",
         "   1.0000000e+00  -2.5000000e-01\n   0.0000000e+00   4.0000000e+00\n   5.0e+00   "
         "6.0e+02\n",
-        "1,-0.25\n0,4\n5,600\n",
+        "1,-0.25\n0,4\n5,600\n,\n",
+        "1;-0.25\n0; 4\n5;600;\n",
         "\xEF\xBB\xBF"
         "1\t-.25\t\r\n\r\n0\t+4.\t\r\n5\t6E2",
         "% x, y\r1, -25D-2, # first\r0 , 4,\r5, 600 % last\r",
@@ -74,15 +75,17 @@ TEST(what_is_ambiguous_or_malformed_is_refused_with_its_line, ONCE)
 {
     static const char *const cases[][2] = {
         {"1,5\n-2,25e-3\n", "line 2: each row could be two values, or one with a decimal comma"},
-        {"1,5\n2\n", "line 2: this row has 1 values, but the first has 2; if the commas are"},
+        {"1,5\n2\n", "line 2: this row's length is 1, but the first row's is 2; if the commas are"},
         {"0,5 1,5\n", "line 1: some values have a comma between them"},
-        {"0,5;1,5\n", "line 1: the value \"5;1\" is not a number; use no semicolons"},
+        {"0,5;1,5\n", "line 1: the value \"0,5\" is not a number; use no commas"},
+        {"(3.25)\n", "line 1: the value \"(3.25)\" is not a number"},
         {"1,,2\n", "line 1: the value is missing"},
         {"x,y\n1.5,2\n", "line 1: the value \"x\" is not a number"},
-        {"2 1\n5\n6\n", "line 2: this row has 1 values, but the first has 2; a file with a size"},
+        {"2 1\n5\n6\n",
+         "line 2: this row's length is 1, but the first row's is 2; a file with a size"},
         {"5%\n", "line 1: the value 5% could be a percentage"},
         {"1\n1e999\n", "line 2: the value 1e999 is too large"},
-        {"1+i\n", "line 1: the imaginary part \"+\""},
+        {"1+2+3i\n", "line 1: the real part \"1+2\""},
         {"# nothing\n", "line 1: the file is empty"},
     };
     for (int k = 0; k < COUNT_OF(cases); k++) {

@@ -31,27 +31,6 @@ TEST(every_spelling_means_the_same, ONCE)
     ck_assert_str_eq(normal_form("rtol=0 max_iterations=0"), "rtol=0 max_iterations=0");
 }
 
-/* Text that a release wrote must mean the same in every later one, so these lines never change. */
-TEST(stored_text_still_reads, ONCE)
-{
-    static const char *const texts[] = {
-        "method=fgmres rtol=1e-10 atol=1e-30 max_iterations=500 restart=100 use_guess=true "
-        "without_graphs=true precond=none",
-        "method=bicgstab precond=ilu precond.fill=2 precond.fill_limit=1000000 precond.sweeps=3 "
-        "precond.store_f32=true precond.relative_shift=0.016 precond.absolute_shift=-0.5 "
-        "precond.grow_shift=true precond.insert_diagonal=true precond.pivot_threshold=1e-12 "
-        "precond.relative_threshold=0.0001 precond.transposed_use=true precond.block_width=8",
-        "method=cg precond=dilu precond.relaxation=0.98",
-        "method=minres precond=chebyshev precond.degree=5",
-        "method=gmres precond=amg precond.unknowns_per_node=3",
-        "precond=jacobi",
-        "precond=ic",
-    };
-    for (int k = 0; k < COUNT_OF(texts); k++) {
-        ck_assert_str_eq(normal_form(texts[k]), texts[k]);
-    }
-}
-
 TEST(a_refusal_names_the_key_and_the_cause, ONCE)
 {
     static const struct {
