@@ -113,6 +113,12 @@ TEST_EACH(a_long_band, GPU_ONLY | F64_ONLY, 2)
                     (Variant){STRATA_PRECOND_ILU, {.store_f32 = run}});
 }
 
+/* On a GPU, a grid's pivots come from a sweep by tiles. */
+TEST(a_five_point_grid, GPU_ONLY | F64_ONLY)
+{
+    attempt_precond(structure_named("5-point").csr, (Variant){STRATA_PRECOND_ILU, {0}});
+}
+
 /* On a GPU, they take an index of U's columns. */
 TEST(long_rows_in_a_factorization, F64_ONLY)
 {

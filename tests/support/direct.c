@@ -81,3 +81,13 @@ void check_exact(strata_precond *precond, strata_op op, HostCsr csr, double slac
     ASSERT_CLOSE(host_product(csr, op, precond_result(precond, op, b, csr.rows)), b, csr.rows,
                  slack * fixture.tolerance);
 }
+
+strata_precond *factor_unmatched(HostCsr csr)
+{
+    strata_precond *precond =
+        precond_from(make_matrix(csr), "precond=direct precond.matching=none");
+    strata_pivot_report report = {.size = sizeof report};
+    OK(strata_precond_check(precond, &report));
+    ASSERT_EQUAL(report.replaced_pivots, 0);
+    return precond;
+}

@@ -6,6 +6,9 @@
 
 strata_direct_info factor_info(const strata_precond *precond);
 
+/* The direct solver with no matching, which must replace no pivot. */
+strata_precond *factor_unmatched(HostCsr csr);
+
 /* Row i of the result is row order[i], for a random order. */
 HostCsr with_rows_shuffled(HostCsr csr);
 

@@ -10,6 +10,11 @@
 static const double stored_roundings = 4;
 static const double assembly_roundings = 64;
 
+/* A y that shrinks below this fraction of r is converging to 0, so r was in A's range. The fraction
+ * is small in every type: a failed x has a huge null component whose rounding errors dominate r,
+ * and a preconditioner makes the projection oblique, so that it may nearly cancel by chance. */
+static const double least_part = 1e-7;
+
 /* The target depends on |D y|, which is known only after a first solve. So a second may follow. */
 enum { RUNS = 2 };
 
@@ -40,10 +45,6 @@ static strata_status make_null(const Diagnosis *diagnosis, void *y, bool *found)
     Solve solve = {.krylov = krylov, .x = y, .limit = diagnosis->reduced.limit, .keeps_best = true};
     const double rounding = fmax(stored_roundings * machine_epsilon(krylov->space.type),
                                  assembly_roundings * DBL_EPSILON);
-    /* A y that shrinks below this fraction of r is converging to 0, so r was in A's range. The
-     * fraction is small, since a failed x has a huge null component whose rounding errors dominate
-     * r. */
-    const double least_part = sqrt(rounding);
     double first_size = 0;
     TRY(size_of_terms(diagnosis, y, &first_size));
     double size = first_size;

@@ -83,11 +83,7 @@ TEST_EACH(partners_make_pivots_whatever_their_phase, COMPLEX_ONLY, SYMMETRIES * 
         }
     }
     const HostCsr csr = csr_from_dense(n, n, dense);
-    strata_precond *precond =
-        precond_from(make_matrix(csr), "precond=direct precond.matching=none");
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
-    ASSERT_EQUAL(report.replaced_pivots, 0);
+    strata_precond *precond = factor_unmatched(csr);
     check_every_op(precond, csr, 100);
 }
 

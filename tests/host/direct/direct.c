@@ -100,11 +100,7 @@ TEST_EACH(a_front_finds_its_own_pivots, EVERYWHERE, 8)
                                          : value_of((i != j) * random_unit(), (i - j) % 3 / 4.0);
     }
     const HostCsr csr = csr_from_dense(n, n, dense);
-    strata_precond *precond =
-        precond_from(make_matrix(csr), "precond=direct precond.matching=none");
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
-    ASSERT_EQUAL(report.replaced_pivots, 0);
+    strata_precond *precond = factor_unmatched(csr);
     ASSERT_EQUAL(factor_info(precond).kind, run % 2 == 1 ? STRATA_PRECOND_LDL : STRATA_PRECOND_LU);
     for (strata_op op = STRATA_PLAIN; op <= STRATA_CONJUGATE_TRANSPOSED; op++) {
         check_exact(precond, op, csr, 100);

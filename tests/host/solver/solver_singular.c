@@ -54,6 +54,15 @@ TEST(so_is_every_one_of_many, F64_ONLY)
     }
 }
 
+/* For one b in 200, the search for a null vector keeps under a thousandth of the residual. */
+TEST(so_is_one_whose_null_part_nearly_cancels, REAL_ONLY)
+{
+    strata_solver *solver = solver_from(make_matrix(neumann(EDGE, 1)), "method=cg precond=amg");
+    for (int k = 0; k < 140; k++) {
+        check_called_inconsistent(solve(solver, noise_with_mean(0.1), NULL, CELLS));
+    }
+}
+
 TEST_EACH(so_is_one_of_an_unsymmetric_matrix_or_of_a_loose_part, WIDE_ONLY, 4)
 {
     const HostCsr matrices[] = {neumann(EDGE, 100), DENSE(2, 2, 1, 1, 3, 3), truss(16, false).csr,
