@@ -11,6 +11,7 @@ test('facts command', python, args: ['-B', files('cli/facts_command.py'), strata
      timeout: 300)
 test('saved files', python, args: ['-B', files('cli/saved_files_command.py'), strata_command],
      timeout: 300)
+test('json text', executable('json-text', 'cli/json_text.c', dependencies: [json_dep, math]))
 test('complex command', python, args: ['-B', files('cli/complex_command.py'), strata_command],
      timeout: 300)
 test('coupled command', python, args: ['-B', files('cli/coupled_command.py'), strata_command],

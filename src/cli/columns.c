@@ -43,13 +43,13 @@ Outcome columns_read(Invocation *invocation, const char *option, int64_t rows, i
     const Outcome outcome = columns_fill(invocation, device, columns);
     strata_buffer_destroy(invocation->context, device);
     if (outcome == SUCCEEDED) {
-        heed_imaginary_parts(invocation, columns->rows * columns->width, columns->values);
+        turn_complex_if_needed(invocation, columns->rows * columns->width, columns->values);
     }
     return outcome;
 }
 
-void columns_settle(const Invocation *invocation, Columns *columns)
+void columns_convert(const Invocation *invocation, Columns *columns)
 {
-    settle_values(invocation, columns->type, columns->rows * columns->width, columns->values);
+    convert_values(invocation, columns->type, columns->rows * columns->width, columns->values);
     columns->type = invocation->type;
 }

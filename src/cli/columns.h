@@ -21,7 +21,7 @@ Outcome columns_read(Invocation *invocation, const char *option, int64_t rows, i
                      Columns *columns);
 
 /* Once all input is read: gives them the run's type. */
-void columns_settle(const Invocation *invocation, Columns *columns);
+void columns_convert(const Invocation *invocation, Columns *columns);
 
 int64_t columns_bytes(const Columns *columns);
 

@@ -54,7 +54,7 @@ static Outcome combine(Invocation *invocation, const Formula *formula, strata_ma
         strata_csr view;
         STEP(load_matrix(invocation, k, &view));
     }
-    STEP(settle_operands(invocation));
+    STEP(convert_operands(invocation));
     return (invocation->command == &add_command ? add : multiply)(formula, invocation->matrices[0],
                                                                   invocation->matrices[second], c);
 }

@@ -76,10 +76,17 @@ extern const Command settings_command;
 /* `argv` starts at the subcommand's name. With --help, the operands are not checked. */
 Outcome parse_arguments(const Command *command, int argc, char **argv, Invocation *invocation);
 
-void print_command_help(const Command *command);
+/* The command's own options and then the common ones; NULL past the last. */
+const Option *option_at(const Command *command, int index);
 
 /* An option's value, "" for a switch, or NULL if it was not given. */
 const char *option_text(const Invocation *invocation, const char *name);
+
+/* help.c */
+
+void print_command_help(const Command *command);
+
+/* values.c */
 
 /* These two leave the result alone if the option was not given. A choice is the position of the
  * value among the names that `name_of` gives, up to its first NULL. */
@@ -106,7 +113,7 @@ Outcome load_matrix(Invocation *invocation, int operand, strata_csr *view);
 Outcome load_matrix_and_vectors(Invocation *invocation, strata_csr *view, void **b, void **guess);
 
 /* Once all input is read: gives `invocation->matrices` the run's type. */
-Outcome settle_operands(Invocation *invocation);
+Outcome convert_operands(Invocation *invocation);
 
 /* The NAME of gallery:NAME[:SIZE], which is empty if the operand is a file. */
 typedef struct {
@@ -114,6 +121,8 @@ typedef struct {
 } GalleryName;
 
 GalleryName gallery_name(const char *operand);
+
+/* paths.c */
 
 /* "-" stands for standard input or output. */
 const char *input_path(const char *argument);

@@ -83,7 +83,7 @@ static Outcome state_columns(const Invocation *invocation, Fact fact, int64_t ma
                         fact.option, option_text(invocation, fact.option), file->rows, file->width,
                         matrix_rows, fact.most_columns);
     }
-    columns_settle(invocation, file);
+    columns_convert(invocation, file);
     const strata_layout layout = is_transposed ? STRATA_ROW_MAJOR : STRATA_COLUMN_MAJOR;
     return outcome_of_fact(
         invocation, fact.option, "",
@@ -166,7 +166,7 @@ static Outcome state_schur_matrix(const Invocation *invocation, strata_matrix **
     if (*schur == NULL) {
         return SUCCEEDED;
     }
-    STEP(settle_matrix(invocation, 1, schur));
+    STEP(convert_matrix(invocation, 1, schur));
     return outcome_of_fact(invocation, "schur-matrix", "",
                            strata_matrix_set_schur_matrix(invocation->matrices[0], *schur));
 }

@@ -1,17 +1,11 @@
-/* Command lines: parsing them from a Command's table, their values, and their help. */
+/* Parsing a command line by a Command's table. */
 #include "command.h"
 
 #include <getopt.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* getopt_long's results: an operand, and the option at index 0. */
 enum { OPERAND = 1, FIRST_OPTION = 256 };
-
-enum { HELP_COLUMN = 27, HELP_WIDTH = 100 };
 
 static const Option common_options[] = {
     {.name = "type",
@@ -28,8 +22,7 @@ static const Option common_options[] = {
 /* All that a command without a matrix takes. */
 static const Option *const help_option = &common_options[3];
 
-/* The command's own options and then the common ones; NULL past the last. */
-static const Option *option_at(const Command *command, int index)
+const Option *option_at(const Command *command, int index)
 {
     const Option *const lists[] = {command->options,
                                    command->more_options != NULL ? command->more_options() : NULL,
@@ -59,110 +52,6 @@ const char *option_text(const Invocation *invocation, const char *name)
 {
     const int index = option_index(invocation->command, name);
     return index >= 0 ? invocation->values[index] : NULL;
-}
-
-Outcome option_choice(const Invocation *invocation, const char *name, const char *(*name_of)(int),
-                      int *choice)
-{
-    const char *text = option_text(invocation, name);
-    if (text == NULL) {
-        return SUCCEEDED;
-    }
-    char names[256] = "";
-    for (int k = 0; name_of(k) != NULL; k++) {
-        if (strcasecmp(text, name_of(k)) == 0) {
-            *choice = k;
-            return SUCCEEDED;
-        }
-        const size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, " %s", name_of(k));
-    }
-    return COMPLAIN(BAD_INPUT, "--%s is \"%s\"; it must be one of:%s", name, text, names);
-}
-
-static bool parse_number(const char *text, double *number)
-{
-    char *end = NULL;
-    *number = strtod(text, &end);
-    return end != text && *end == '\0' && isfinite(*number);
-}
-
-bool parse_count(const char *text, int64_t *count)
-{
-    double number = 0;
-    if (!parse_number(text, &number) || number < 1 || number != floor(number)) {
-        return false;
-    }
-    *count = number < 0x1p63 ? (int64_t)number : INT64_MAX;
-    return true;
-}
-
-Outcome option_number(const Invocation *invocation, const char *name, double least, double *number)
-{
-    const char *text = option_text(invocation, name);
-    if (text == NULL) {
-        return SUCCEEDED;
-    }
-    if (!parse_number(text, number)) {
-        return COMPLAIN(BAD_INPUT,
-                        "--%s is \"%s\"; it must be a finite number, such as 0.01 or 1e-6", name,
-                        text);
-    }
-    return *number >= least
-               ? SUCCEEDED
-               : COMPLAIN(BAD_INPUT, "--%s is %s; it must be at least %g", name, text, least);
-}
-
-/* Takes a term such as 2, -0.5i or +j from the front of the text. */
-static bool take_term(const char **text, bool is_imaginary, double *part)
-{
-    char *end = NULL;
-    double number = strtod(*text, &end);
-    if (end == *text && is_imaginary) {
-        number = *end == '-' ? -1 : 1;
-        end += *end == '-' || *end == '+';
-    }
-    const bool has_unit = *end == 'i' || *end == 'j';
-    if (has_unit != is_imaginary || end + has_unit == *text || !isfinite(number)) {
-        return false;
-    }
-    *text = end + has_unit;
-    *part = number;
-    return true;
-}
-
-Outcome option_complex(const Invocation *invocation, const char *name, double parts[2])
-{
-    const char *text = option_text(invocation, name);
-    if (text == NULL) {
-        return SUCCEEDED;
-    }
-    const char *rest = text;
-    parts[0] = parts[1] = 0;
-    if (!take_term(&rest, false, &parts[0]) || *rest == '+' || *rest == '-') {
-        take_term(&rest, true, &parts[1]);
-    }
-    return rest != text && *rest == '\0'
-               ? SUCCEEDED
-               : COMPLAIN(
-                     BAD_INPUT,
-                     "--%s is \"%s\"; it must be a finite number, such as 0.01, 1e-6 or 2-0.5i",
-                     name, text);
-}
-
-Outcome option_op(const Invocation *invocation, const char *transpose,
-                  const char *conjugate_transpose, strata_op *op)
-{
-    *op = option_text(invocation, transpose) != NULL ? STRATA_TRANSPOSED : STRATA_PLAIN;
-    if (option_text(invocation, conjugate_transpose) == NULL) {
-        return SUCCEEDED;
-    }
-    if (*op == STRATA_TRANSPOSED) {
-        return COMPLAIN(BAD_INPUT, "--%s and --%s are both given; choose one", transpose,
-                        conjugate_transpose);
-    }
-    *op = STRATA_CONJUGATE_TRANSPOSED;
-    return SUCCEEDED;
 }
 
 static const char *type_name(int type)
@@ -232,43 +121,4 @@ Outcome parse_arguments(const Command *command, int argc, char **argv, Invocatio
     STEP(option_choice(invocation, "type", type_name, &type));
     invocation->type = (strata_type)type;
     return SUCCEEDED;
-}
-
-/* Goes on from `column`, and breaks lines between words. */
-static void print_wrapped(const char *text, int column)
-{
-    while (*text != '\0') {
-        const int length = (int)strcspn(text, " ");
-        if (column + 1 + length > HELP_WIDTH) {
-            column = printf("\n%*s", HELP_COLUMN - 1, "") - 1;
-        }
-        column +=
-            printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
-        text += length + (text[length] == ' ');
-    }
-    putchar('\n');
-}
-
-void print_command_help(const Command *command)
-{
-    printf("Usage: strata %s %s [OPTION]...\n%s\n\n", command->name, command->operands,
-           command->summary);
-    const Option *option = NULL;
-    for (int k = 0; (option = option_at(command, k)) != NULL; k++) {
-        print_wrapped(option->help,
-                      printf("  --%s %s", option->name, option->value ? option->value : ""));
-    }
-    if (command->operand_count == 0) {
-        return;
-    }
-    printf("\nA matrix is a Matrix Market file (gzipped or not; - is standard input), or\n"
-           "gallery:NAME[:SIZE]. SIZE is the grid's edge, or the rows of powerlaw and band.\n");
-    int column = printf("NAME is one of:");
-    for (int k = 0; strata_gallery_name(k) != NULL; k++) {
-        if (column + (int)strlen(strata_gallery_name(k)) >= HELP_WIDTH) {
-            column = printf("\n ");
-        }
-        column += printf(" %s", strata_gallery_name(k));
-    }
-    printf("\n\nExit status: 0 for success, 1 for not solved, 2 for bad input or usage.\n");
 }

@@ -95,7 +95,7 @@ static bool is_zero(const char *text)
 
 /* Scripts pass --restart whatever the method, and a zero whatever the preconditioner. In text, and
  * beside it, both would be errors. */
-static bool is_idle(const Invocation *invocation, strata_setting_info info, const char *value)
+static bool has_no_effect(const Invocation *invocation, strata_setting_info info, const char *value)
 {
     if (option_text(invocation, "settings") != NULL) {
         return false;
@@ -126,7 +126,7 @@ static Outcome add_option(const Invocation *invocation, int index, FILE *text)
     if (strcmp(name, "max-iters") == 0 && is_zero(value)) {
         return COMPLAIN(BAD_INPUT, "--max-iters is %s; it must be at least 1", value);
     }
-    if (!is_idle(invocation, info, value)) {
+    if (!has_no_effect(invocation, info, value)) {
         fprintf(text, " %s=%s", info.key, value);
     }
     return SUCCEEDED;

@@ -170,7 +170,8 @@ static Outcome run_solve(Invocation *invocation)
 static const Option solve_options[] = {
     {.name = "rhs",
      .value = "FILE",
-     .help = "b, in one column or several. Default: the matrix file's or the gallery's own, or A v "
+     .help = "b, in one column or several. Like every dense file here, it is Matrix Market or a "
+             "plain table of numbers. Default: the matrix file's or the gallery's own, or A v "
              "with v[k] = cos(k), plus i sin(2k) in a complex type."},
     {.name = "guess",
      .value = "FILE",

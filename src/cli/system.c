@@ -74,7 +74,7 @@ Outcome system_read(Invocation *invocation, System *system)
 
 static Outcome upload(const Invocation *invocation, Vector *vector)
 {
-    columns_settle(invocation, &vector->host);
+    columns_convert(invocation, &vector->host);
     const int64_t bytes = columns_bytes(&vector->host);
     strata_buffer_destroy(invocation->context, vector->device);
     CALL(strata_buffer_create(invocation->context, bytes, &vector->device));
@@ -94,7 +94,7 @@ Outcome system_prepare(Invocation *invocation, System *system)
 {
     const int64_t bytes = system->view.rows * strata_type_bytes(invocation->type);
     progress_phase("preparing the vectors");
-    STEP(settle_operands(invocation));
+    STEP(convert_operands(invocation));
     CALL(strata_matrix_view(invocation->matrices[0], &system->view));
     STEP(upload(invocation, &system->x));
     /* AmgX writes zeros where it has no guess, and the automatic choice does better if it knows. */

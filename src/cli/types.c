@@ -35,7 +35,7 @@ strata_type reading_type(const Invocation *invocation)
     return is_type_stated(invocation) ? invocation->type : STRATA_C128;
 }
 
-void heed_imaginary_parts(Invocation *invocation, int64_t count, const void *values)
+void turn_complex_if_needed(Invocation *invocation, int64_t count, const void *values)
 {
     for (int64_t k = 0; k < count && invocation->type != reading_type(invocation); k++) {
         if (((const double *)values)[2 * k + 1] != 0) {
@@ -44,7 +44,7 @@ void heed_imaginary_parts(Invocation *invocation, int64_t count, const void *val
     }
 }
 
-void settle_values(const Invocation *invocation, strata_type type, int64_t count, void *values)
+void convert_values(const Invocation *invocation, strata_type type, int64_t count, void *values)
 {
     double *parts = values;
     if (type == STRATA_F64 && invocation->type == STRATA_C128) {
@@ -66,12 +66,12 @@ static Outcome replace_matrix(const Invocation *invocation, strata_csr csr, stra
     }
     CALL(strata_matrix_export(*matrix, csr.index, csr.base, csr.memory, (void *)csr.row_offsets,
                               (void *)csr.col_indices, (void *)csr.values));
-    settle_values(invocation, STRATA_F64, csr.nnz, (void *)csr.values);
+    convert_values(invocation, STRATA_F64, csr.nnz, (void *)csr.values);
     strata_matrix_destroy(*matrix);
     return outcome_of(strata_matrix_create(invocation->context, &csr, matrix));
 }
 
-Outcome settle_matrix(const Invocation *invocation, int32_t base, strata_matrix **matrix)
+Outcome convert_matrix(const Invocation *invocation, int32_t base, strata_matrix **matrix)
 {
     strata_csr view = {.size = sizeof view};
     CALL(strata_matrix_view(*matrix, &view));

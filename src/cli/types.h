@@ -18,12 +18,12 @@ Outcome read_matrix_file(Invocation *invocation, const char *path, strata_matrix
 strata_type reading_type(const Invocation *invocation);
 
 /* For values that were read in that type: turns the run complex if they need it. */
-void heed_imaginary_parts(Invocation *invocation, int64_t count, const void *values);
+void turn_complex_if_needed(Invocation *invocation, int64_t count, const void *values);
 
 /* Converts in place, from the type that they were read in to the run's. */
-void settle_values(const Invocation *invocation, strata_type type, int64_t count, void *values);
+void convert_values(const Invocation *invocation, strata_type type, int64_t count, void *values);
 
 /* Replaces a matrix that is not of the run's type. Its messages then count rows from `base`. */
-Outcome settle_matrix(const Invocation *invocation, int32_t base, strata_matrix **matrix);
+Outcome convert_matrix(const Invocation *invocation, int32_t base, strata_matrix **matrix);
 
 #endif

@@ -67,7 +67,7 @@ class Settings(CommandTest):
         options = ["--settings", "@good.txt", "--atol", "abc"]
         self.strata("solve", GRID, *options, status=2, cause='strata: --atol is "abc"')
 
-    def test_an_idle_option_is_still_checked(self):
+    def test_an_option_without_effect_is_still_checked(self):
         options = ["--method", "cg", "--restart", "abc"]
         self.strata("solve", GRID, *options, status=2, cause='--restart is "abc"')
 

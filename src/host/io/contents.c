@@ -27,7 +27,7 @@ strata_status contents_release(Contents *contents, strata_status status)
     return status;
 }
 
-static strata_status settle_type(const Lines *lines, Contents *contents)
+static strata_status choose_type(const Lines *lines, Contents *contents)
 {
     strata_type *type = &contents->triplets.type;
     if (!contents->header.is_complex || is_complex(*type)) {
@@ -104,7 +104,7 @@ static strata_status scan_file(Scanner *scanner, const char *path, Contents *con
         return check_shape(&scanner->lines, contents);
     }
     TRY(scan_banner(scanner, &contents->header));
-    TRY(settle_type(&scanner->lines, contents));
+    TRY(choose_type(&scanner->lines, contents));
     TRY(scan_sizes(scanner, &contents->header));
     TRY(check_shape(&scanner->lines, contents));
     const bool is_general = header->symmetry == STRATA_FILE_GENERAL;

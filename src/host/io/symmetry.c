@@ -69,8 +69,8 @@ static strata_status refuse_pair(Lines *file, strata_file_symmetry symmetry,
 }
 
 /* Marks, by a row of 0, the upper entries of each pair that is in both triangles. */
-static strata_status mark_doubles(Lines *file, strata_file_symmetry symmetry, Triplets *triplets,
-                                  const PairedEntry *sorted)
+static strata_status mark_mirror_images(Lines *file, strata_file_symmetry symmetry,
+                                        Triplets *triplets, const PairedEntry *sorted)
 {
     for (int64_t next = 0; next < triplets->count;) {
         const int64_t first = next;
@@ -90,7 +90,8 @@ static strata_status mark_doubles(Lines *file, strata_file_symmetry symmetry, Tr
     return STRATA_OK;
 }
 
-static strata_status drop_doubles(Lines *file, strata_file_symmetry symmetry, Triplets *triplets)
+static strata_status drop_mirror_images(Lines *file, strata_file_symmetry symmetry,
+                                        Triplets *triplets)
 {
     PairedEntry *sorted = malloc(sizeof *sorted * (size_t)triplets->count);
     if (sorted == NULL) {
@@ -98,7 +99,7 @@ static strata_status drop_doubles(Lines *file, strata_file_symmetry symmetry, Tr
                        "out of host memory for %" PRId64 " entries", triplets->count);
     }
     sort_by_pair(triplets, sorted);
-    const strata_status status = mark_doubles(file, symmetry, triplets, sorted);
+    const strata_status status = mark_mirror_images(file, symmetry, triplets, sorted);
     free(sorted);
     int64_t kept = 0;
     for (int64_t k = 0; k < triplets->count; k++) {
@@ -125,7 +126,7 @@ strata_status expand_symmetry(Lines *file, strata_file_symmetry symmetry, Triple
     const int64_t below = count_in(triplets, STRATA_LOWER);
     int64_t above = count_in(triplets, STRATA_UPPER);
     if (below > 0 && above > 0) {
-        TRY(drop_doubles(file, symmetry, triplets));
+        TRY(drop_mirror_images(file, symmetry, triplets));
         above = count_in(triplets, STRATA_UPPER);
     }
     triplets_forget_lines(triplets);

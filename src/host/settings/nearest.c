@@ -62,8 +62,10 @@ const char *nearest_key(const char *key, const Settings *settings, bool in_part)
         distance +=
             strchr(key, '.') == NULL && strchr(setting->key, '.') != NULL ? prefix_distance : 0;
         distance = edit_distance(key, setting->key) == 1 ? 0 : distance;
-        if (distance < least && (settings == NULL || setting_applies(setting, settings)) &&
-            (!in_part || setting_suits_part(setting))) {
+        const bool could_replace =
+            settings == NULL || (setting_applies(setting, settings) &&
+                                 (strchr(key, '.') == NULL) == (strchr(setting->key, '.') == NULL));
+        if (distance < least && could_replace && (!in_part || setting_suits_part(setting))) {
             nearest = setting->key;
             least = distance;
         }

@@ -39,6 +39,7 @@ TEST(a_refusal_names_the_key_and_the_cause, ONCE)
     } cases[] = {
         {"rtl=1e-8", "no setting \"rtl\"; the nearest is rtol"},
         {"precond=amg precond.fill=0", "precond.fill does not apply to multigrid"},
+        {"precond=amg precond.fill=1", "the nearest key that does is precond."},
         {"precond=jacobi precond.grow_shift=1", "the nearest key that does is precond."},
         {"method=cg restart=50", "restart does not apply to cg"},
         {"precond.fill=1", "precond.fill needs a preconditioner"},
