@@ -23,16 +23,23 @@ typedef struct __attribute__((aligned(8))) {
     int32_t upper;
 } FactorTerm;
 
+/* It starts as zeros. */
+typedef struct {
+    int32_t tickets;
+    uint32_t finished_shares;
+    int32_t changing_passes;
+} FixedPointProgress;
+
 typedef struct {
     int32_t passes;        /* At most. */
-    int32_t blocks;        /* Of a pass. */
+    int32_t shares;        /* Of the entries, each a block's work in a stage of a pass. */
     int32_t *term_offsets; /* By entry. */
     FactorTerm *terms;
     int32_t long_count;
     int32_t *long_entries; /* Those past THREAD_TERMS, in no order. */
     int32_t sum_count;
     void *sums; /* Of each entry's terms: by entry or, if they are fewer, by its first term. */
-    int32_t *changing_passes;
+    FixedPointProgress *progress;
 } FixedPoint;
 
 /* The scratch from which terms are listed. */

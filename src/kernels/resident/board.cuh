@@ -18,7 +18,7 @@ struct Board {
     // The low half counts the blocks that have come. The high half is 0 until the roll is closed
     // short, and then the count at that time.
     alignas(line_bytes) uint32_t roll;
-    alignas(line_bytes) uint32_t arrivals;
+    alignas(line_bytes) uint32_t arrivals; // At all the barriers of the grid so far.
     // Exchanges use them in turn: a block can be one exchange ahead of another, but not two.
     alignas(line_bytes) Posting postings[2][most_sums][MOST_RESIDENT_PARTS];
 };
@@ -42,22 +42,6 @@ __device__ inline Roll answer_roll_call(Board *board)
                                       : atomicCAS(&board->roll, seen, seen << half_bits | seen);
     }
     return {rank, static_cast<int>(seen == gridDim.x ? seen : seen >> half_bits)};
-}
-
-__device__ inline uint32_t load_acquire(const uint32_t *word)
-{
-    uint32_t value = 0;
-    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
-    return value;
-}
-
-// For one thread of each block, between two barriers of the block. What any block wrote before, all
-// may read after. `expected` counts the arrivals at this meeting and all earlier ones.
-__device__ inline void meet(Board *board, uint32_t expected)
-{
-    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(&board->arrivals) : "memory");
-    while (load_acquire(&board->arrivals) < expected) {
-    }
 }
 
 // Exchanges count from 1.

@@ -3,6 +3,7 @@
 #ifndef STRATA_KERNELS_RESIDENT_PASSES_CUH
 #define STRATA_KERNELS_RESIDENT_PASSES_CUH
 
+#include "kernels/common/arrivals.cuh"
 #include "kernels/resident/board.cuh"
 
 struct Job {
@@ -96,7 +97,8 @@ struct Passes {
         if (!is_alone()) {
             arrivals += roll.present;
             if (threadIdx.x == 0) {
-                meet(job.board, arrivals);
+                arrive(job.board->arrivals);
+                await_arrivals(job.board->arrivals, arrivals);
             }
             __syncthreads();
         }

@@ -6,10 +6,10 @@
 enum {
     /* With fewer, even a dominant diagonal would seldom settle. */
     MIN_PASSES = 64,
-    /* Each is two launches, whether it is needed or not. */
+    /* Values that have not settled by then seldom will. */
     MAX_PASSES = 1024,
     CANDIDATES_PER_ENTRY = 4, /* At most, which bounds the terms' memory. */
-    PASS_BLOCKS_PER_PROCESSOR = 2,
+    SHARES_PER_PROCESSOR = 2,
 };
 
 /* Microseconds on an H100. */
@@ -86,10 +86,10 @@ static strata_status plan_passes(Arena *arena, Arena *scratch, const Elimination
     TRY(list_terms(arena, scratch, candidates, fixed_point, &counts));
     fixed_point->long_count = counts.long_entries;
     fixed_point->passes = affordable_passes(elimination, counts.terms);
-    fixed_point->blocks = PASS_BLOCKS_PER_PROCESSOR * context->processors;
+    fixed_point->shares = SHARES_PER_PROCESSOR * context->processors;
     fixed_point->sum_count = counts.terms < nnz ? counts.terms : nnz;
     fixed_point->sums = room_for_sums(arena, elimination->type, fixed_point->sum_count, lower);
-    fixed_point->changing_passes = ARENA_ARRAY(arena, int32_t, 1);
+    fixed_point->progress = ARENA_ARRAY(arena, FixedPointProgress, 1);
     return arena_status(arena);
 }
 
