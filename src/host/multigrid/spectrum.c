@@ -33,9 +33,11 @@ static strata_status weigh(const Operator *self, strata_op op, Columns columns)
 
 static strata_status create_workspace(Spectrum *spectrum)
 {
-    TRY(workspace_create(&spectrum->krylov));
-    return workspace_select(&spectrum->krylov, krylov_method(STRATA_METHOD_CG), 0,
-                            &spectrum->weights);
+    Krylov *krylov = &spectrum->krylov;
+    TRY(workspace_create(krylov));
+    TRY(workspace_select(krylov, krylov_method(STRATA_METHOD_CG), 0, &spectrum->weights));
+    /* CG adds to its x, though an estimate has no use for it. */
+    return device_fill(krylov->context, krylov->space.correction, 0, vector_bytes(krylov));
 }
 
 strata_status spectrum_create(Arena *arena, GridLevel *level, Spectrum **spectrum)
