@@ -10,7 +10,7 @@
 typedef struct {
     unsigned long long full_entries; /* The sum of entries_if_full. */
     int32_t longest_row;             /* Of the graph. */
-} BlockSurvey;
+} BlockStatistics;
 
 /* A back end's arrangement of one graph's elimination. */
 typedef struct BlockFactorPlan BlockFactorPlan;
@@ -85,7 +85,8 @@ HOST_DEVICE int64_t inverse_index(int32_t size, strata_op op, int64_t node, int3
 typedef struct BlockOps {
     /* The graph of A's nodes, whose size divides its rows and its columns. */
     strata_status (*find_graph)(Arena *arena, Csr a, int32_t size, Csr *graph);
-    strata_status (*survey)(strata_context *context, Csr a, Blocks blocks, BlockSurvey *survey);
+    strata_status (*measure)(strata_context *context, Csr a, Blocks blocks,
+                             BlockStatistics *statistics);
     /* Writes the pattern of the CSR form. Only enqueues. */
     strata_status (*expand)(strata_context *context, Blocks blocks, int32_t *offsets,
                             int32_t *columns);

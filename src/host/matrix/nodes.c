@@ -72,12 +72,12 @@ static strata_status plan_by_blocks(Pattern *pattern, int32_t size)
     strata_context *context = pattern->arena.context;
     const BlockOps *ops = context->backend->blocks;
     Blocks blocks = {.height = size, .width = size};
-    BlockSurvey survey = {0};
+    BlockStatistics statistics = {0};
     TRY(context_refuse_capture(context, "a new block size"));
     TRY(pattern_graph(pattern, size, &blocks.graph));
-    TRY(ops->survey(context, pattern->csr, blocks, &survey));
-    if ((double)survey.full_entries >= least_full_share * pattern->csr.nnz &&
-        survey.longest_row <= LONGEST_BLOCK_ROW) {
+    TRY(ops->measure(context, pattern->csr, blocks, &statistics));
+    if ((double)statistics.full_entries >= least_full_share * pattern->csr.nnz &&
+        statistics.longest_row <= LONGEST_BLOCK_ROW) {
         TRY(ops->plan_spmv(&pattern->arena, blocks, &pattern->spmv_plan));
         pattern->product_block_size = size;
     }

@@ -1,3 +1,4 @@
+// A thread owns a row or an entry, and waits for no other.
 #include "kernels/algebra/entrywise.h"
 
 #include "kernels/common/for_each.cuh"

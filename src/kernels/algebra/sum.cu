@@ -1,3 +1,5 @@
+// The sum of two matrices, as a merge of their rows cut into equal chunks. No block waits for
+// another.
 #include "kernels/algebra/sum.h"
 
 #include "kernels/algebra/operands.cuh"

@@ -3,24 +3,17 @@
 #ifndef STRATA_KERNELS_ALGEBRA_VALUES_CUH
 #define STRATA_KERNELS_ALGEBRA_VALUES_CUH
 
-#include "kernels/common/dispatch.cuh"
+#include "kernels/common/aligned.cuh"
 
 template <typename T>
-using BothParts =
-    std::conditional_t<std::is_same_v<typename Scalar<T>::Real, double>, double2, float2>;
-
-template <typename T>
-__device__ bool is_aligned_whole(const T *values)
-{
-    return reinterpret_cast<uintptr_t>(values) % alignof(BothParts<T>) == 0;
-}
+using BothParts = decltype(Aligned<typename Scalar<T>::Real>::pair);
 
 // __ldg(values + k)
 template <typename T, typename Index>
 __device__ T read_value(const T *values, Index k)
 {
     if constexpr (is_complex_v<T>) {
-        if (is_aligned_whole(values)) {
+        if (is_aligned(values)) {
             const auto parts = __ldg(reinterpret_cast<const BothParts<T> *>(values) + k);
             return {parts.x, parts.y};
         }

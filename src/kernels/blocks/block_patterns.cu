@@ -50,7 +50,8 @@ __device__ int32_t rank_of_block(Csr a, int32_t size, Marks marks, int32_t row, 
     return rank;
 }
 
-__global__ void survey_nodes(Csr a, Blocks blocks, BlockSurvey *survey)
+// The grid strides over the nodes.
+__global__ void measure_nodes(Csr a, Blocks blocks, BlockStatistics *statistics)
 {
     unsigned long long entries = 0;
     int longest = 0;
@@ -58,10 +59,10 @@ __global__ void survey_nodes(Csr a, Blocks blocks, BlockSurvey *survey)
         entries += entries_if_full(a, blocks, node);
         longest = max(longest, row_length(blocks.graph, node));
     });
-    add_to_total(&survey->full_entries, entries);
+    add_to_total(&statistics->full_entries, entries);
     longest = warp_max(longest);
     if (lane_id() == 0) {
-        atomicMax(&survey->longest_row, longest);
+        atomicMax(&statistics->longest_row, longest);
     }
 }
 
@@ -127,9 +128,10 @@ cudaError_t launch_list_blocks(cudaStream_t stream, Csr a, int32_t size, Marks m
     });
 }
 
-cudaError_t launch_survey_blocks(cudaStream_t stream, Csr a, Blocks blocks, BlockSurvey *survey)
+cudaError_t launch_measure_blocks(cudaStream_t stream, Csr a, Blocks blocks,
+                                  BlockStatistics *statistics)
 {
-    return launch(survey_nodes, striding_grid(blocks.graph.rows), stream, a, blocks, survey);
+    return launch(measure_nodes, striding_grid(blocks.graph.rows), stream, a, blocks, statistics);
 }
 
 cudaError_t launch_expand_blocks(cudaStream_t stream, Blocks blocks, int32_t *offsets,

@@ -12,8 +12,9 @@
 LAUNCHER launch_mark_blocks(cudaStream_t stream, Csr a, int32_t size, Marks marks);
 LAUNCHER launch_list_blocks(cudaStream_t stream, Csr a, int32_t size, Marks marks, int32_t *offsets,
                             int32_t *columns);
-/* Adds to a survey that starts as zeros. */
-LAUNCHER launch_survey_blocks(cudaStream_t stream, Csr a, Blocks blocks, BlockSurvey *survey);
+/* Adds to statistics that start as zeros. */
+LAUNCHER launch_measure_blocks(cudaStream_t stream, Csr a, Blocks blocks,
+                               BlockStatistics *statistics);
 LAUNCHER launch_expand_blocks(cudaStream_t stream, Blocks blocks, int32_t *offsets,
                               int32_t *columns);
 LAUNCHER launch_copy_blocks(cudaStream_t stream, const BlockCopy *copy);

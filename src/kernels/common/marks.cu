@@ -1,3 +1,4 @@
+// A thread owns a word or a row, and waits for no other.
 #include "kernels/common/for_each.cuh"
 #include "kernels/common/marks.cuh"
 

@@ -2,6 +2,7 @@
 #include "kernels/common/primitives.h"
 
 #include "kernels/common/for_each.cuh"
+#include "kernels/common/warp.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
@@ -51,7 +52,21 @@ cudaError_t scan(cudaStream_t stream, Workspace *space, void *items, int64_t cou
     return cub::DeviceScan::ExclusiveSum(space->memory, space->bytes, addends, sums, count, stream);
 }
 
+// The grid strides over the counts.
+__global__ void add_up(const int32_t *counts, int32_t length, unsigned long long *total)
+{
+    unsigned long long own = 0;
+    for_own_share(length, [&](int32_t k) { own += counts[k]; });
+    add_to_total(total, own);
+}
+
 } // namespace
+
+cudaError_t launch_add_up(cudaStream_t stream, const int32_t *counts, int32_t length,
+                          unsigned long long *total)
+{
+    return launch(add_up, striding_grid(length), stream, counts, length, total);
+}
 
 cudaError_t launch_sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort)
 {

@@ -1,4 +1,4 @@
-/* Device-wide scans and sorts, from CUB. As there, a call with NULL space only sets its size. */
+/* Device-wide sums, scans and sorts. As in CUB, a call with NULL space only sets its size. */
 #ifndef STRATA_KERNELS_COMMON_PRIMITIVES_H
 #define STRATA_KERNELS_COMMON_PRIMITIVES_H
 
@@ -27,6 +27,10 @@ LAUNCHER launch_sort_pairs(cudaStream_t stream, Workspace *space, PairSort sort)
  * only written. */
 LAUNCHER launch_scan(cudaStream_t stream, Workspace *space, strata_index width, void *items,
                      int64_t count);
+
+/* *total += the sum of the counts */
+LAUNCHER launch_add_up(cudaStream_t stream, const int32_t *counts, int32_t length,
+                       unsigned long long *total);
 
 /* items[i] = i */
 LAUNCHER launch_count_up(cudaStream_t stream, int32_t *items, int32_t count);

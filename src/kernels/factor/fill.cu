@@ -1,19 +1,9 @@
+// A thread owns an entry, and waits for no other.
 #include "kernels/factor/fill.h"
 
 #include "kernels/common/for_each.cuh"
 #include "kernels/common/marks.cuh"
-
-namespace
-{
-
-__global__ void add_up(const int32_t *counts, int32_t length, unsigned long long *total)
-{
-    unsigned long long own = 0;
-    for_own_share(length, [&](int32_t k) { own += counts[k]; });
-    add_to_total(total, own);
-}
-
-} // namespace
+#include "kernels/common/primitives.h"
 
 cudaError_t launch_bound_product(cudaStream_t stream, Csr a, Csr b, int32_t *longest,
                                  unsigned long long *total)
@@ -21,7 +11,7 @@ cudaError_t launch_bound_product(cudaStream_t stream, Csr a, Csr b, int32_t *lon
     TRY_LAUNCH(for_each_entry(stream, a, [=] __device__(int32_t row, int32_t e) {
         atomicMax(longest + row, row_length(b, a.columns[e]));
     }));
-    return launch(add_up, striding_grid(a.rows), stream, longest, a.rows, total);
+    return launch_add_up(stream, longest, a.rows, total);
 }
 
 cudaError_t launch_mark_difference(cudaStream_t stream, Csr a, Csr b, Marks marks)

@@ -1,3 +1,5 @@
+// A Jacobi sweep over a factor is a product of spmv/row_sums.cuh. In listing and loading its
+// triangle a thread owns a row or an entry. No block waits for another.
 #include "kernels/factor/jacobi_sweep.h"
 
 #include "kernels/common/access.cuh"

@@ -135,33 +135,6 @@ struct PivotTile {
     RingBuffer<T, 2, ring_size> ring;
     int32_t first_position;
 
-    // The pivots from positions below `near`, and 1 for the others.
-    __device__ Values gather_far(const Sources &sources, int32_t near) const
-    {
-        Values far = {};
-        bool is_waiting = false;
-#pragma unroll
-        for (int d = 0; d < record_size; d++) {
-            const bool is_far = sources.at[d] >= 0 && sources.at[d] < near;
-            far.at[d] = is_far ? pending<T>() : 1;
-            is_waiting |= is_far;
-        }
-        while (__any_sync(all_lanes, is_waiting)) {
-#pragma unroll
-            for (int d = 0; d < record_size; d++) {
-                if (is_pending(far.at[d])) {
-                    far.at[d] = peek(recurrence.results() + sources.at[d]);
-                }
-            }
-            is_waiting = false;
-#pragma unroll
-            for (const T value : far.at) {
-                is_waiting |= is_pending(value);
-            }
-        }
-        return far;
-    }
-
     template <typename Meanwhile>
     __device__ void solve(Slice slice, Sources sources, Meanwhile meanwhile) const
     {
@@ -178,12 +151,19 @@ struct PivotTile {
         Row<T, 1> pivot = {has_result ? __ldg(recurrence.diagonals() + position) : T{0}};
         meanwhile();
 
-        const Values far = gather_far(sources, near);
+        // Padding has the pivot 1, as near entries do until the warp's turn comes.
+        Record<T, 1, record_size> far = {sources, {}, {}};
+#pragma unroll
+        for (Row<T, 1> &result : far.known) {
+            result = {T{1}};
+        }
+        far.look_far(recurrence.results(), near);
+        far.await_far(recurrence.results());
         Pivot<T> known[record_size];
         unsigned slots[record_size];
 #pragma unroll
         for (int d = 0; d < record_size; d++) {
-            known[d] = with_reciprocal(far.at[d]);
+            known[d] = with_reciprocal(far.known[d].at[0]);
             slots[d] = ring.slot_of(sources.at[d]);
         }
         const unsigned own_slot = ring.slot_of(position);
@@ -223,6 +203,7 @@ struct PivotTile {
     }
 };
 
+// A block owns a tile, by ticket.
 template <typename T, int record_size>
 __global__ void __launch_bounds__(tile_warps<T> *WARP, 1) sweep_pivots(Recurrence<T> recurrence)
 {

@@ -1,4 +1,5 @@
-// From a level schedule to a factorization's tasks.
+// From a level schedule to a factorization's tasks. A thread owns a row or a task, and none waits
+// for another.
 #include "kernels/common/for_each.cuh"
 #include "kernels/common/warp.cuh"
 #include "kernels/factor/factor.h"
@@ -27,11 +28,11 @@ __device__ bool is_densely_coupled(Csr csr, const int32_t *splits, int32_t row)
 }
 
 // Pieces also serve a row with too few k, or too few pieces, to waste much.
-__device__ bool has_little_to_waste(Csr csr, const int32_t *splits, int32_t row)
+__device__ bool suits_pieces(Csr csr, const int32_t *splits, int32_t row)
 {
     constexpr int few_pieces = 4;
     return row_length(csr, row) <= few_pieces * MAX_ROW_CAPACITY ||
-           splits[row] - csr.offsets[row] <= WARP;
+           splits[row] - csr.offsets[row] <= WARP || is_densely_coupled(csr, splits, row);
 }
 
 // Whether some u(k,j) falls on an entry (i,j) off the diagonal: a triangle in the graph.
@@ -70,10 +71,8 @@ __global__ void measure_rows(Elimination elimination, bool may_sweep, RowStatist
             own.entries[b] += b == bin ? length : 0;
         }
         if (length > MAX_ROW_CAPACITY) {
-            const bool is_coupled = is_densely_coupled(csr, elimination.splits, row);
-            own.coupled_entries += is_coupled ? length : 0;
-            own.piece_entries +=
-                is_coupled || has_little_to_waste(csr, elimination.splits, row) ? length : 0;
+            own.coupled_entries += is_densely_coupled(csr, elimination.splits, row) ? length : 0;
+            own.piece_entries += suits_pieces(csr, elimination.splits, row) ? length : 0;
         }
         own.needs_tasks =
             own.needs_tasks != 0 || length > MAX_SWEPT_ROW ||
@@ -91,42 +90,46 @@ __global__ void measure_rows(Elimination elimination, bool may_sweep, RowStatist
 // The tasks of one position: first the group of rows that starts there, if one does, and then the
 // pieces or entries of its row, if that is long.
 struct Tasks {
-    int32_t group_rows;
-    Span long_row;
-    bool by_pieces;
+    int32_t position;
+    int32_t row;
+    int32_t group_rows = 0;
+    Span long_row = {};
 
-    __device__ int32_t count() const
+    __device__ Tasks(const TaskSource &source, int32_t at)
+        : position(at), row(source.schedule.rows[at])
+    {
+        const int32_t *level = source.level_offsets + source.schedule.row_levels[row];
+        const int32_t group = rows_per_task(source.row_capacity);
+        const bool is_long = row_length(source.csr, row) > source.row_capacity;
+        if ((position - level[0]) % group == 0 && (!is_long || group > 1)) {
+            group_rows = min(group, level[1] - position);
+        }
+        if (is_long) {
+            long_row = {source.csr.offsets[row], source.csr.offsets[row + 1]};
+        }
+    }
+
+    __device__ int32_t count(const TaskSource &source) const
     {
         const int32_t length = span_length(long_row);
+        const bool by_pieces =
+            length > 0 && source.has_pieces && suits_pieces(source.csr, source.splits, row);
         return (group_rows > 0) + (by_pieces ? (length - 1) / MAX_ROW_CAPACITY + 1 : length);
     }
 
-    // Pieces are cut from the row's end, so that the pivot mostly shares one with U.
-    __device__ FactorTask task(int32_t position, int32_t index) const
+    // A row with fewer tasks than entries goes by pieces. They are cut from its end, so that the
+    // pivot mostly shares one with U.
+    __device__ FactorTask task(int32_t index, int32_t count) const
     {
         const int32_t k = index - (group_rows > 0);
         if (k < 0) {
             return {position, group_rows};
         }
-        return by_pieces
-                   ? FactorTask{~position, long_row.end - (count() - 1 - index) * MAX_ROW_CAPACITY}
+        return count - (group_rows > 0) < span_length(long_row)
+                   ? FactorTask{~position, long_row.end - (count - 1 - index) * MAX_ROW_CAPACITY}
                    : FactorTask{position, ~(long_row.begin + k)};
     }
 };
-
-__device__ Tasks tasks_at(const TaskSource &source, int32_t position)
-{
-    const int32_t row = source.schedule.rows[position];
-    const int32_t *level = source.level_offsets + source.schedule.row_levels[row];
-    const int32_t group = rows_per_task(source.row_capacity);
-    const Span span = {source.csr.offsets[row], source.csr.offsets[row + 1]};
-    const bool is_long = span_length(span) > source.row_capacity;
-    const bool starts_group = (position - level[0]) % group == 0 && (!is_long || group > 1);
-    return {starts_group ? min(group, level[1] - position) : 0, is_long ? span : Span{0, 0},
-            is_long && source.has_pieces &&
-                (has_little_to_waste(source.csr, source.splits, row) ||
-                 is_densely_coupled(source.csr, source.splits, row))};
-}
 
 } // namespace
 
@@ -140,7 +143,7 @@ cudaError_t launch_measure_rows(cudaStream_t stream, Elimination elimination, bo
 cudaError_t launch_count_tasks(cudaStream_t stream, TaskSource source)
 {
     return for_each(stream, source.csr.rows, [=] __device__(int32_t position) {
-        source.starts[position] = tasks_at(source, position).count();
+        source.starts[position] = Tasks(source, position).count(source);
     });
 }
 
@@ -149,6 +152,7 @@ cudaError_t launch_list_tasks(cudaStream_t stream, TaskSource source, int32_t co
 {
     const Csr by_position = {source.csr.rows, 0, count, source.starts, nullptr};
     return for_each_entry(stream, by_position, [=] __device__(int32_t position, int32_t task) {
-        tasks[task] = tasks_at(source, position).task(position, task - source.starts[position]);
+        tasks[task] = Tasks(source, position)
+                          .task(task - source.starts[position], row_length(by_position, position));
     });
 }

@@ -1,17 +1,18 @@
-// The terms of each entry of an ILU(0), as fixed_point.h defines them.
+// The terms of each entry of an ILU(0), as fixed_point.h defines them. A thread owns an entry or a
+// candidate, and none waits for another.
 #include "kernels/common/for_each.cuh"
-#include "kernels/common/warp.cuh"
+#include "kernels/common/primitives.h"
 #include "kernels/factor/fixed_point.h"
 
 namespace
 {
 
-// What l(i,k) meets: the rest of its own row, and row k of U. Any other entry meets nothing.
-struct Meeting {
+// For l(i,k): the rest of its own row, and row k of U. For any other entry both are empty.
+struct RowPair {
     Span rest = {};
     Span upper = {};
 
-    __device__ Meeting(const Candidates &candidates, int32_t row, int32_t entry)
+    __device__ RowPair(const Candidates &candidates, int32_t row, int32_t entry)
     {
         const Csr &csr = candidates.csr;
         if (const int32_t k = csr.columns[entry]; k < row) {
@@ -21,13 +22,6 @@ struct Meeting {
     }
 };
 
-__global__ void add_up_counts(const int32_t *counts, int32_t length, unsigned long long *total)
-{
-    unsigned long long own = 0;
-    for_own_share(length, [&](int32_t k) { own += counts[k]; });
-    add_to_total(total, own);
-}
-
 } // namespace
 
 cudaError_t launch_count_candidates(cudaStream_t stream, Candidates candidates,
@@ -35,10 +29,10 @@ cudaError_t launch_count_candidates(cudaStream_t stream, Candidates candidates,
 {
     const int32_t nnz = candidates.csr.nnz;
     TRY_LAUNCH(for_each_entry(stream, candidates.csr, [=] __device__(int32_t row, int32_t e) {
-        const Meeting meeting(candidates, row, e);
-        candidates.starts[e] = min(span_length(meeting.rest), span_length(meeting.upper));
+        const RowPair pair(candidates, row, e);
+        candidates.starts[e] = min(span_length(pair.rest), span_length(pair.upper));
     }));
-    return launch(add_up_counts, striding_grid(nnz), stream, candidates.starts, nnz, total);
+    return launch_add_up(stream, candidates.starts, nnz, total);
 }
 
 cudaError_t launch_match_candidates(cudaStream_t stream, Candidates candidates)
@@ -46,11 +40,11 @@ cudaError_t launch_match_candidates(cudaStream_t stream, Candidates candidates)
     const Csr csr = candidates.csr;
     const Csr by_entry = {csr.nnz, 0, candidates.count, candidates.starts, nullptr};
     return for_each_entry(stream, by_entry, [=] __device__(int32_t e, int32_t candidate) {
-        const Meeting meeting(candidates, row_of_entry(csr, 0, csr.rows, e), e);
-        const bool walks_upper = span_length(meeting.upper) < span_length(meeting.rest);
-        const Span searched = walks_upper ? meeting.rest : meeting.upper;
+        const RowPair pair(candidates, row_of_entry(csr, 0, csr.rows, e), e);
+        const bool walks_upper = span_length(pair.upper) < span_length(pair.rest);
+        const Span searched = walks_upper ? pair.rest : pair.upper;
         const int32_t walked =
-            (walks_upper ? meeting.upper : meeting.rest).begin + (candidate - candidates.starts[e]);
+            (walks_upper ? pair.upper : pair.rest).begin + (candidate - candidates.starts[e]);
         const int32_t found =
             find_sorted(csr.columns, searched.begin, searched.end, csr.columns[walked]);
         const int32_t target = walks_upper ? found : walked;

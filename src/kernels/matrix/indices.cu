@@ -1,3 +1,4 @@
+// A thread owns an index or a row, and waits for no other.
 #include "kernels/matrix/indices.h"
 
 #include "common/contract/pattern_ops.h"

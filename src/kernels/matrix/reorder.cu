@@ -1,3 +1,4 @@
+// A thread owns a row, an entry or a key, and waits for no other.
 #include "kernels/matrix/reorder.h"
 
 #include "kernels/common/access.cuh"

@@ -1,3 +1,4 @@
+// A thread owns an entry, and waits for no other.
 #include "kernels/matrix/transpose.h"
 
 #include "kernels/common/for_each.cuh"

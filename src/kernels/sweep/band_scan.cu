@@ -1,4 +1,4 @@
-// The kernels of band_scan.h. No thread waits for another block.
+// The kernels of band_scan.h. No block waits for another.
 #include "kernels/sweep/band_scan.h"
 
 #include "kernels/common/access.cuh"
@@ -96,9 +96,9 @@ __global__ void __launch_bounds__(part_threads) find_transfers(Band<T> band)
 // A warp owns a part of one right side: first to find y, and after the scan again to write x.
 template <typename T>
 __global__ void __launch_bounds__(part_threads)
-    solve_parts(Band<T> band, SweepVectors vectors, bool writes, const int32_t *stands)
+    solve_parts(Band<T> band, SweepVectors vectors, bool writes, const int32_t *is_accepted)
 {
-    if (*stands == 0) {
+    if (*is_accepted == 0) {
         return;
     }
     const Triangle triangle = band.system.triangle;
@@ -133,7 +133,8 @@ __global__ void __launch_bounds__(part_threads)
 
 // A block owns a right side, a warp a row of every G, and a lane a column.
 template <typename T>
-__global__ void __launch_bounds__(MAX_BAND_WIDTH *WARP) scan_carries(Band<T> band, int32_t *stands)
+__global__ void __launch_bounds__(MAX_BAND_WIDTH *WARP)
+    scan_carries(Band<T> band, int32_t *is_accepted)
 {
     constexpr int batch = is_widest_v<T> ? 4 : 8;
     __shared__ T carries[2][MAX_BAND_WIDTH];
@@ -166,7 +167,7 @@ __global__ void __launch_bounds__(MAX_BAND_WIDTH *WARP) scan_carries(Band<T> ban
         }
     }
     if (!is_sound) {
-        *stands = 0;
+        *is_accepted = 0;
     }
 }
 
@@ -192,12 +193,13 @@ cudaError_t load_band(cudaStream_t stream, Band<T> band)
 }
 
 template <typename T>
-cudaError_t scan_band(cudaStream_t stream, Band<T> band, SweepVectors vectors, int32_t *stands)
+cudaError_t scan_band(cudaStream_t stream, Band<T> band, SweepVectors vectors, int32_t *is_accepted)
 {
     const Grid parts = {int64_t{band.parts} * vectors.columns, part_threads};
-    TRY_LAUNCH(launch(solve_parts<T>, parts, stream, band, vectors, false, stands));
-    TRY_LAUNCH(launch(scan_carries<T>, {vectors.columns, band.width * WARP}, stream, band, stands));
-    return launch(solve_parts<T>, parts, stream, band, vectors, true, stands);
+    TRY_LAUNCH(launch(solve_parts<T>, parts, stream, band, vectors, false, is_accepted));
+    TRY_LAUNCH(
+        launch(scan_carries<T>, {vectors.columns, band.width * WARP}, stream, band, is_accepted));
+    return launch(solve_parts<T>, parts, stream, band, vectors, true, is_accepted);
 }
 
 } // namespace
@@ -210,9 +212,10 @@ cudaError_t launch_load_band(cudaStream_t stream, const SweepPlan *plan)
 }
 
 cudaError_t launch_scan_band(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors,
-                             int32_t *stands)
+                             int32_t *is_accepted)
 {
     return dispatch(plan->system.type, [&](auto t) {
-        return scan_band<decltype(t)>(stream, {*plan->band_scan, plan->system}, vectors, stands);
+        return scan_band<decltype(t)>(stream, {*plan->band_scan, plan->system}, vectors,
+                                      is_accepted);
     });
 }

@@ -26,8 +26,8 @@ typedef struct BandScan {
 
 LAUNCHER launch_load_band(cudaStream_t stream, const SweepPlan *plan);
 
-/* *stands is not 0 before, and is made 0 if the scan declines. */
+/* *is_accepted is not 0 before, and is made 0 if the scan declines. */
 LAUNCHER launch_scan_band(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors,
-                          int32_t *stands);
+                          int32_t *is_accepted);
 
 #endif

@@ -10,7 +10,6 @@
 template <typename T, typename Stored, int width, int record_size>
 struct Sweep {
     using Values = Row<T, width>;
-    static constexpr int per_access = 16 / sizeof(T);
 
     SweepPlan plan;
     SweepVectors vectors; // With no x, the results stay in the work array alone.
@@ -38,7 +37,7 @@ struct Sweep {
             subtract_further_records(slice, work.x);
         }
         work.entries.sources = indices.sources;
-        look_far(work.entries, near);
+        work.entries.look_far(results, near);
         const int lane = working_lane(slice);
         work.position = slice.first_position + row_of_lane(slice, lane);
         work.row = __ldg(plan.rows + work.position);
@@ -56,7 +55,7 @@ struct Sweep {
         if (may_prefetch && plan.prefetches) {
             prefetch_ahead(slice.first_record + lane, work.position, indices.b_row);
         }
-        await_far(work.entries);
+        work.entries.await_far(results);
         work.entries.take(coefficients);
         if (is_head(slice)) {
             b.scale(alpha);
@@ -67,15 +66,7 @@ struct Sweep {
 
     __device__ void finish(int32_t position, int32_t row, const Values &x) const
     {
-        T *slots = results + int64_t{position} * width;
-        if constexpr (width == 1) {
-            publish(slots[0], x.at[0]);
-        } else {
-#pragma unroll
-            for (int j = 0; j < width; j += per_access) {
-                publish_16_bytes(slots[j], x.at + j);
-            }
-        }
+        x.publish_at(results, position);
 #pragma unroll
         for (int j = 0; j < width; j++) {
             if (has_column(j) && vectors.x.values != nullptr) {
@@ -93,20 +84,6 @@ struct Sweep {
     __device__ static T &element(Dense dense, int32_t row, int j)
     {
         return static_cast<T *>(dense.values)[dense_index(dense, static_cast<uint32_t>(row), j)];
-    }
-
-    __device__ void peek_result(int32_t position, Values &result) const
-    {
-        const T *slots = results + int64_t{position} * width;
-        if constexpr (width == 1) {
-            result.at[0] = peek(slots);
-        } else {
-#pragma unroll
-            for (int j = 0; j < width; j += per_access) {
-                const auto values = peek_16_bytes(slots + j);
-                memcpy(result.at + j, &values, sizeof values);
-            }
-        }
     }
 
     // Any load of a multiprocessor's that misses L2 slows its polls too. A tile therefore asks L2
@@ -139,31 +116,6 @@ struct Sweep {
         }
     }
 
-    // Asks for the results that come from positions below `near`, without waiting for them.
-    __device__ void look_far(Record<T, width, record_size> &entries, int32_t near) const
-    {
-#pragma unroll
-        for (int d = 0; d < record_size; d++) {
-            // Padding, at -1, compares as the largest unsigned number.
-            if (static_cast<uint32_t>(entries.sources.at[d]) < static_cast<uint32_t>(near)) {
-                peek_result(entries.sources.at[d], entries.known[d]);
-            }
-        }
-    }
-
-    // Polls only for those that were still pending, since every poll slows the others down.
-    __device__ void await_far(Record<T, width, record_size> &entries) const
-    {
-        while (__any_sync(all_lanes, entries.has_pending())) {
-#pragma unroll
-            for (int d = 0; d < record_size; d++) {
-                if (entries.known[d].has_pending()) {
-                    peek_result(entries.sources.at[d], entries.known[d]);
-                }
-            }
-        }
-    }
-
     // Those of a long row past the first WARP, farthest first. Each round's needs are loaded during
     // the round before, so that a round takes one trip to memory.
     __device__ void subtract_further_records(Slice slice, Values &sum) const
@@ -174,11 +126,11 @@ struct Sweep {
 #pragma unroll 1
         for (int32_t first = slice.records - WARP; first > 0; first -= WARP) {
             Record<T, width, record_size> entries = {sources, {}, {}};
-            look_far(entries, INT32_MAX);
+            entries.look_far(results, INT32_MAX);
             const auto coefficients =
                 Items<Stored, record_size>::stream(plan.coefficients, own + first);
             sources = Items<int32_t, record_size>::stream(plan.sources, own + first - WARP);
-            await_far(entries);
+            entries.await_far(results);
             entries.take(coefficients);
             entries.subtract_from(sum);
         }

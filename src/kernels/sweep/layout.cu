@@ -115,6 +115,7 @@ __device__ unsigned long long cut_batch(const SweepPlan &plan, SweepLayout layou
     return (static_cast<unsigned long long>(records) << half_bits) + steps;
 }
 
+// A warp owns a batch, here and in write_batches.
 __global__ void count_batches(SweepPlan plan, SweepLayout layout)
 {
     const int64_t batch = thread_in_grid() / WARP;

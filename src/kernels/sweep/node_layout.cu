@@ -104,6 +104,7 @@ __global__ void pack_node_values(TriangularSystem system, NodeLayout layout, Sto
     }
 }
 
+// The grid strides over the positions.
 __global__ void count_node_blocks(Triangle triangle, NodeLayout layout, int32_t *positions,
                                   int32_t *longest)
 {

@@ -116,15 +116,10 @@ __global__ void __launch_bounds__(block_threads,
     }
 }
 
-char *work_of(const SweepPlan &plan, int32_t columns)
-{
-    return static_cast<char *>(columns == 1 ? plan.work : plan.wide_work);
-}
-
 cudaError_t sweep_alone(cudaStream_t stream, const SweepPlan &plan, SweepVectors vectors)
 {
     const TriangularSystem &system = plan.system;
-    char *work = work_of(plan, vectors.columns);
+    char *work = work_for(&plan, vectors.columns);
     TRY_LAUNCH(cudaMemsetAsync(work, pending_byte,
                                work_bytes(system.type, system.triangle.csr.rows, vectors.columns),
                                stream));
@@ -154,7 +149,7 @@ cudaError_t launch_node_sweep(cudaStream_t stream, const SweepPlan *plan, SweepV
         TRY_LAUNCH(
             sweep_alone(stream, *plan->before, {vectors.columns, vectors.alpha, vectors.b, {}}));
         vectors.alpha = 1;
-        vectors.b = {work_of(*plan->before, vectors.columns) + TICKET_BYTES, 1,
+        vectors.b = {work_for(plan->before, vectors.columns) + TICKET_BYTES, 1,
                      plan->system.triangle.csr.rows};
     }
     return sweep_alone(stream, *plan, vectors);

@@ -7,7 +7,37 @@
 // One row of the columns that a pass solves.
 template <typename T, int width>
 struct Row {
+    static constexpr int per_access = 16 / sizeof(T);
+
     T at[width];
+
+    // `results` has such a row for each position.
+    __device__ void peek_at(const T *results, int32_t position)
+    {
+        const T *slots = results + int64_t{position} * width;
+        if constexpr (width == 1) {
+            at[0] = peek(slots);
+        } else {
+#pragma unroll
+            for (int j = 0; j < width; j += per_access) {
+                const auto values = peek_16_bytes(slots + j);
+                memcpy(at + j, &values, sizeof values);
+            }
+        }
+    }
+
+    __device__ void publish_at(T *results, int32_t position) const
+    {
+        T *slots = results + int64_t{position} * width;
+        if constexpr (width == 1) {
+            publish(slots[0], at[0]);
+        } else {
+#pragma unroll
+            for (int j = 0; j < width; j += per_access) {
+                publish_16_bytes(slots[j], at + j);
+            }
+        }
+    }
 
     __device__ bool has_pending() const
     {
@@ -93,6 +123,32 @@ struct Record {
             any |= result.has_pending();
         }
         return any;
+    }
+
+    // Asks for the results that come from positions below `near`, without waiting for them.
+    __device__ void look_far(const T *results, int32_t near)
+    {
+#pragma unroll
+        for (int d = 0; d < record_size; d++) {
+            // Padding, at -1, compares as the largest unsigned number.
+            if (static_cast<uint32_t>(sources.at[d]) < static_cast<uint32_t>(near)) {
+                known[d].peek_at(results, sources.at[d]);
+            }
+        }
+    }
+
+    // Polls only for those that were still pending, since every poll slows the others down. The
+    // whole warp calls it.
+    __device__ void await_far(const T *results)
+    {
+        while (__any_sync(all_lanes, has_pending())) {
+#pragma unroll
+            for (int d = 0; d < record_size; d++) {
+                if (known[d].has_pending()) {
+                    known[d].peek_at(results, sources.at[d]);
+                }
+            }
+        }
     }
 
     __device__ void subtract_from(Row<T, width> &sum) const

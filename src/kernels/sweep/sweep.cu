@@ -11,8 +11,8 @@
 namespace
 {
 
-// The word after the ticket counter, which the same fill sets.
-__host__ __device__ int32_t *scan_stands(int32_t *tickets)
+// The band scan's flag is the word after the ticket counter, so that one fill sets both.
+__host__ __device__ int32_t *scan_is_accepted(int32_t *tickets)
 {
     return tickets + 1;
 }
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(TileLimits<T, width, chained>::warps *WARP, 1)
     sweep_by_tile(Sweep<T, Stored, width, record_size> sweep)
 {
     const SweepPlan &plan = sweep.plan;
-    if (plan.band_scan != nullptr && *scan_stands(sweep.tickets) != 0) {
+    if (plan.band_scan != nullptr && *scan_is_accepted(sweep.tickets) != 0) {
         return;
     }
     const int32_t index = take_ticket(sweep.tickets);
@@ -151,12 +151,6 @@ cudaError_t launch_tiles(cudaStream_t stream, const Sweep<T, Stored, width, reco
                   {plan.tiles, groups * plan.step_slices * WARP}, stream, sweep);
 }
 
-template <int width>
-char *work_of(const SweepPlan &plan)
-{
-    return static_cast<char *>(width == 1 ? plan.work : plan.wide_work);
-}
-
 template <typename T, typename Stored, int width, int record_size = MAX_RECORD_SIZE>
 cudaError_t sweep_columns(cudaStream_t stream, const SweepPlan &plan, SweepVectors vectors)
 {
@@ -165,7 +159,7 @@ cudaError_t sweep_columns(cudaStream_t stream, const SweepPlan &plan, SweepVecto
             return sweep_columns<T, Stored, width, record_size - 1>(stream, plan, vectors);
         }
     }
-    char *work = work_of<width>(plan);
+    char *work = work_for(&plan, width);
     const Sweep<T, Stored, width, record_size> sweep = {plan, vectors, as<T>(vectors.alpha),
                                                         reinterpret_cast<int32_t *>(work),
                                                         reinterpret_cast<T *>(work + TICKET_BYTES)};
@@ -176,7 +170,7 @@ cudaError_t sweep_columns(cudaStream_t stream, const SweepPlan &plan, SweepVecto
                       sweep);
     }
     if (plan.band_scan != nullptr) {
-        TRY_LAUNCH(launch_scan_band(stream, &plan, vectors, scan_stands(sweep.tickets)));
+        TRY_LAUNCH(launch_scan_band(stream, &plan, vectors, scan_is_accepted(sweep.tickets)));
     }
     return plan.kind == SWEEP_BY_TILE ? launch_tiles<false>(stream, sweep)
                                       : launch_tiles<true>(stream, sweep);
@@ -189,7 +183,7 @@ cudaError_t sweep_linked(cudaStream_t stream, const SweepPlan &plan, SweepVector
         const SweepVectors first = {vectors.columns, vectors.alpha, vectors.b, {}};
         TRY_LAUNCH((sweep_columns<T, Stored, width>(stream, *plan.before, first)));
         vectors.alpha = 1;
-        vectors.b = {work_of<width>(*plan.before) + TICKET_BYTES, width, 1};
+        vectors.b = {work_for(plan.before, width) + TICKET_BYTES, width, 1};
     }
     return sweep_columns<T, Stored, width>(stream, plan, vectors);
 }

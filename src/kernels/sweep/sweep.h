@@ -95,6 +95,11 @@ HOST_DEVICE size_t work_bytes(strata_type type, int32_t rows, int32_t width)
     return TICKET_BYTES + value_bytes(type, (int64_t)rows * width);
 }
 
+HOST_DEVICE char *work_for(const SweepPlan *plan, int32_t columns)
+{
+    return (char *)(columns == 1 ? plan->work : plan->wide_work);
+}
+
 /* For up to sweep_width columns. */
 LAUNCHER launch_sweep(cudaStream_t stream, const SweepPlan *plan, SweepVectors vectors);
 

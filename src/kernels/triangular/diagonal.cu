@@ -1,3 +1,4 @@
+// A thread owns a row or an entry, and waits for no other.
 #include "kernels/triangular/diagonal.h"
 
 #include "kernels/common/access.cuh"

@@ -41,15 +41,16 @@ static strata_status find_graph(Arena *arena, Csr a, int32_t size, Csr *graph)
     return STRATA_OK;
 }
 
-static strata_status survey_blocks(strata_context *context, Csr a, Blocks blocks,
-                                   BlockSurvey *survey)
+static strata_status measure_blocks(strata_context *context, Csr a, Blocks blocks,
+                                    BlockStatistics *statistics)
 {
     (void)context;
-    *survey = (BlockSurvey){0};
+    *statistics = (BlockStatistics){0};
     for (int32_t node = 0; node < blocks.graph.rows; node++) {
         const int32_t length = row_length(blocks.graph, node);
-        survey->full_entries += (unsigned)entries_if_full(a, blocks, node);
-        survey->longest_row = length > survey->longest_row ? length : survey->longest_row;
+        statistics->full_entries += (unsigned)entries_if_full(a, blocks, node);
+        statistics->longest_row =
+            length > statistics->longest_row ? length : statistics->longest_row;
     }
     return STRATA_OK;
 }
@@ -91,7 +92,7 @@ static strata_status plan_spmv(Arena *arena, Blocks blocks, const SpmvPlan **pla
 
 const BlockOps cpu_block_ops = {
     .find_graph = find_graph,
-    .survey = survey_blocks,
+    .measure = measure_blocks,
     .expand = expand,
     .copy = copy_blocks,
     .plan_spmv = plan_spmv,

@@ -34,13 +34,13 @@ static strata_status find_rooms(Arena *arena, const Elimination *elimination,
 {
     const Csr graph = nodes->graph;
     const size_t block_bytes = value_bytes(elimination->type, (int64_t)nodes->size * nodes->size);
-    BlockSurvey survey = {0};
-    TRY(cuda_block_ops.survey(arena->context, elimination->csr,
-                              (Blocks){graph, nodes->size, nodes->size, NULL}, &survey));
+    BlockStatistics statistics = {0};
+    TRY(cuda_block_ops.measure(arena->context, elimination->csr,
+                               (Blocks){graph, nodes->size, nodes->size, NULL}, &statistics));
     const double wanted =
-        fmin(survey.longest_row, room_over_mean * graph.nnz / graph.rows) + TABLEAU_BLOCKS;
+        fmin(statistics.longest_row, room_over_mean * graph.nnz / graph.rows) + TABLEAU_BLOCKS;
     plan->room_blocks = (int32_t)fmin(wanted, LARGEST_ROOM_BYTES / (double)block_bytes);
-    if (survey.longest_row + TABLEAU_BLOCKS > plan->room_blocks) {
+    if (statistics.longest_row + TABLEAU_BLOCKS > plan->room_blocks) {
         plan->spill = arena_bytes(
             arena, block_bytes * ((size_t)graph.nnz + TABLEAU_BLOCKS * (size_t)graph.rows));
     }

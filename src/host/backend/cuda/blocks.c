@@ -27,12 +27,12 @@ static strata_status find_graph(Arena *arena, Csr a, int32_t size, Csr *graph)
     return arena_release(&scratch, build_graph(arena, &scratch, a, size, graph));
 }
 
-static strata_status survey_blocks(strata_context *context, Csr a, Blocks blocks,
-                                   BlockSurvey *survey)
+static strata_status measure_blocks(strata_context *context, Csr a, Blocks blocks,
+                                    BlockStatistics *statistics)
 {
     TRY(mailbox_zero(context));
-    TRY(CUDA(launch_survey_blocks(context->stream, a, blocks, context->mailbox)));
-    return MAILBOX_READ(context, survey);
+    TRY(CUDA(launch_measure_blocks(context->stream, a, blocks, context->mailbox)));
+    return MAILBOX_READ(context, statistics);
 }
 
 static strata_status expand(strata_context *context, Blocks blocks, int32_t *offsets,
@@ -74,7 +74,7 @@ static strata_status scale(strata_context *context, const BlockScaling *scaling)
 
 const BlockOps cuda_block_ops = {
     .find_graph = find_graph,
-    .survey = survey_blocks,
+    .measure = measure_blocks,
     .expand = expand,
     .copy = copy_blocks,
     .plan_spmv = plan_spmv,
