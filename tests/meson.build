@@ -180,6 +180,7 @@ support_sources = files(
   'support/allocator.c',
   'support/blocks.c',
   'support/columns.c',
+  'support/combs.c',
   'support/comparisons.c',
   'support/data.c',
   'support/direct.c',

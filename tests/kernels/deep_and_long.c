@@ -1,5 +1,7 @@
 /* The ways in which deep patterns and long rows are spared a hand-off for each level, and the
  * values for which each of those ways must give up. */
+#include "support/algebra.h"
+#include "support/combs.h"
 #include "support/comparisons.h"
 #include "support/objects.h"
 #include "support/solving.h"
@@ -83,6 +85,48 @@ TEST(a_recurrence_that_grows_is_solved_row_by_row, EVERYWHERE)
     strata_sweep *sweep = make_sweep(make_matrix(csr), STRATA_LOWER, (strata_sweep_options){0});
     ASSERT_CLOSE(sweep_result(sweep, STRATA_PLAIN, host_product(csr, STRATA_PLAIN, x), CHAIN), x,
                  CHAIN, 0);
+}
+
+/* Here it grows over only 100 rows, so that no sum overflows to give it away. */
+TEST(so_is_one_that_grows_for_a_while, EVERYWHERE)
+{
+    const HostCsr csr = tridiagonal(CHAIN, -1, 1, 0);
+    for (int32_t row = 3150; row < 3250; row++) {
+        csr.values[csr.offsets[row]] = -2;
+    }
+    const Value *x = filled(3, CHAIN);
+    strata_sweep *sweep = make_sweep(make_matrix(csr), STRATA_LOWER, (strata_sweep_options){0});
+    ASSERT_CLOSE(sweep_result(sweep, STRATA_PLAIN, host_product(csr, STRATA_PLAIN, x), CHAIN), x,
+                 CHAIN, 0);
+}
+
+/* The added entry changes only the last entries of two rows, in a grid's far corner. */
+TEST(one_triangle_in_a_grid_is_eliminated, EVERYWHERE)
+{
+    enum { EDGE = 40, ROWS = EDGE * EDGE };
+    const HostCsr grid = gallery_csr("grid2d", EDGE);
+    Triplet *triplets = triplets_of(grid, 1);
+    triplets[grid.nnz] = (Triplet){ROWS - EDGE - 2, ROWS - 1, -0.5};
+    const HostCsr csr = csr_from_triplets(ROWS, ROWS, triplets, grid.nnz + 1);
+    compare_factorization((Structure){"a grid with a triangle", 0, csr}, STRATA_PRECOND_ILU, 0);
+}
+
+/* A hub's pivot has a term for each earlier row that it reaches. A thread sums up to 32. */
+TEST(hubs_of_a_chain_around_the_limits_of_a_thread_and_a_block, GPU_ONLY)
+{
+    static const int32_t hubs[][2] = {{100, 31}, {200, 32}, {300, 33}, {4000, 1030}};
+    Structure tested = {"a chain with hubs", 0, comb_csr((Comb){CHAIN, 1, 1, 1})};
+    for (int k = 0; k < COUNT_OF(hubs); k++) {
+        tested.csr = with_hub(tested.csr, hubs[k][0], hubs[k][1]);
+    }
+    compare_factorization(tested, STRATA_PRECOND_ILU, 0);
+    compare_factorization(tested, STRATA_PRECOND_IC, 0);
+}
+
+/* The widest band that is scanned has 32 entries beside the diagonal. */
+TEST_EACH(bands_around_the_widest_that_is_scanned, GPU_ONLY, 3)
+{
+    compare_wide_sweep((Structure){"a band", run, comb_csr((Comb){2000, 1, 31 + run, 0})});
 }
 
 /* A dense block with gaps, in which every 50th row also has entries all the way to the last column,

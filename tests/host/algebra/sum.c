@@ -78,6 +78,15 @@ TEST_EACH(sums_with_their_patterns_maps_and_updates, EVERYWHERE, 2 * COUNT_OF(sh
     ASSERT_CLOSE(scattered, wanted.values, wanted.nnz, 0);
 }
 
+/* On the GPU a chunk has 2,048 rows and entries, and with up to 1,024 of them no scan is run. */
+TEST_EACH(sums_around_the_most_chunks_without_a_scan, GPU_ONLY | F64_ONLY, 2)
+{
+    const int32_t rows = 524000 + 1000 * run;
+    const HostCsr a = tridiagonal(rows, 1, 2, 0);
+    const HostCsr b = tridiagonal(rows, 0, 0, 3);
+    ASSERT_MATRIX(sum_of(make_matrix(a), make_matrix(b)), tridiagonal(rows, 1, 2, 3), 0);
+}
+
 TEST(a_sum_repeats_its_bits, EVERYWHERE)
 {
     const strata_matrix *a = make_matrix(random_csr(500, 500, 300));

@@ -50,6 +50,23 @@ TEST_EACH(unsorted_and_repeated_blocks_are_summed, EVERYWHERE, 2)
     ASSERT_MATRIX(matrix, scaled_csr(wanted, -2), 0);
 }
 
+TEST(unsorted_blocks_with_no_repeats_are_put_in_order, EVERYWHERE)
+{
+    const Value values[] = {1, 2, 3, 4, 5, 6, 7, 8};
+    const strata_matrix *matrix =
+        create_matrix((strata_csr){.size = sizeof(strata_csr),
+                                   .rows = 1,
+                                   .cols = 2,
+                                   .nnz = 2,
+                                   .row_offsets = (const int32_t[]){0, 2},
+                                   .col_indices = (const int32_t[]){1, 0},
+                                   .values = to_typed(values, COUNT_OF(values)),
+                                   .type = fixture.type,
+                                   .block_size = 2,
+                                   .block_layout = STRATA_ROW_MAJOR});
+    ASSERT_MATRIX(matrix, DENSE(2, 4, 5, 6, 1, 2, 7, 8, 3, 4), 0);
+}
+
 TEST(an_export_pads_partly_filled_blocks, EVERYWHERE)
 {
     const strata_matrix *matrix =

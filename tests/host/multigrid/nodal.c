@@ -1,5 +1,5 @@
 /* Multigrid with near-null vectors. */
-#include "support/physics.h"
+#include "support/node_blocks.h"
 
 #include <math.h>
 
@@ -134,6 +134,44 @@ TEST(single_components_may_be_constrained, EVERYWHERE)
     strata_precond *precond = multigrid_with_facts(system);
     check_definite(precond, system.csr.rows);
     ck_assert_int_le(cg_count(system.csr, precond), unconstrained + 3);
+}
+
+/* Only the smoother acts on it, so its right side reaches no other unknown. */
+TEST(the_coarse_levels_leave_a_constrained_unknown_at_rest, EVERYWHERE)
+{
+    enum { HELD = 1001 };
+    const Physics system = truss(32, true);
+    const int32_t n = system.csr.rows;
+    constrain(system.csr, HELD);
+    Value *b = filled(0, n);
+    b[HELD] = 1;
+    const Value *x = precond_result(multigrid_with_facts(system), STRATA_PLAIN, b, n);
+    ck_assert_double_gt(creal(x[HELD]), 0);
+    ASSERT_CLOSE(x, scaled(b, x[HELD], n), n, 0);
+}
+
+/* A product of blocks takes six columns at a time. The vectors are the twelve linear displacements,
+ * which span the rigid motions. */
+TEST(blocks_of_more_than_six_vectors_give_a_valid_cycle, F64_ONLY)
+{
+    enum { VECTORS = 12 };
+    const Physics system = physics("cube", 10, 0);
+    const int32_t n = system.csr.rows;
+    Value *vectors = filled(0, VECTORS * (int64_t)n);
+    for (int64_t row = 0; row < n; row++) {
+        for (int64_t k = 0; k < 4; k++) {
+            vectors[(3 * k + row % 3) * n + row] =
+                k < 3 ? system.coordinates[row - row % 3 + k] : 1;
+        }
+    }
+    strata_matrix *matrix = matrix_of_blocks(system.csr, 3);
+    OK(strata_matrix_set_near_null(matrix, STRATA_DEVICE, STRATA_COLUMN_MAJOR, n, VECTORS,
+                                   to_device(vectors, VECTORS * (int64_t)n)));
+    strata_precond *precond = precond_from(matrix, "precond=amg");
+    ASSERT_EQUAL(summary_of(precond).rows[1] % VECTORS, 0);
+    check_definite(precond, n);
+    ck_assert_int_le(cg_count(system.csr, precond),
+                     cg_count(system.csr, multigrid_with_facts(system)) + 1);
 }
 
 /* Beside a large body: a loose one, a loose one that is a single aggregate, and a node alone, which

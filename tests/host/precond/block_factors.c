@@ -1,6 +1,7 @@
 /* Jacobi and the incomplete factorizations by blocks. Where no row needs exchanging, ILU and IC on
  * full blocks equal the scalar ones, which share none of their elimination. */
 #include "support/blocks.h"
+#include "support/combs.h"
 #include "support/node_blocks.h"
 
 #include <math.h>
@@ -65,6 +66,15 @@ TEST_EACH(ilu_by_blocks_is_the_scalar_one, KERNELS, 16)
     const Value *first = precond_result(precond, STRATA_PLAIN, b, csr.rows);
     OK(strata_precond_update(precond, matrix));
     ASSERT_CLOSE(precond_result(precond, STRATA_PLAIN, b, csr.rows), first, csr.rows, 0);
+}
+
+/* A sweep by node orders up to 64 blocks of a row by their levels, and takes more as they come. */
+TEST(a_hub_among_wide_levels_is_swept_by_node, GPU_ONLY | REAL_ONLY)
+{
+    const HostCsr csr = blocks_on(with_hub(comb_csr((Comb){8000, 400, 1, 1}), 4200, 70), 4);
+    const strata_matrix *matrix = matrix_of_blocks(csr, 4);
+    expect_same(precond_from(matrix, "precond=ilu"), with_size(matrix, "precond=ilu", 1), csr.rows,
+                fixture.tolerance);
 }
 
 TEST_EACH(settings_work_as_for_scalars, KERNELS, 18)

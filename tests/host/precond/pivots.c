@@ -123,7 +123,8 @@ TEST(later_rows_use_the_replaced_pivot, EVERYWHERE)
 }
 
 static const char *const structure_names[] = {"random 1025", "5-point, small",     "band of 1025",
-                                              "dense 33",    "5-point, long rows", "arrow down"};
+                                              "dense 33",    "5-point, long rows", "arrow down",
+                                              "tridiagonal", "half-width 200"};
 
 /* Every pivot is below the threshold, so the count does not hang on rounding. */
 TEST_EACH(shifts_and_thresholds_on_every_path, EVERYWHERE, KINDS *COUNT_OF(structure_names))

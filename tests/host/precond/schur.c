@@ -97,6 +97,14 @@ TEST(found_fields_are_the_stated_ones, EVERYWHERE)
                  n, 0);
 }
 
+TEST(an_imaginary_diagonal_is_not_taken_for_zero, COMPLEX_ONLY)
+{
+    const strata_matrix *matrix = make_matrix(DENSE(2, 2, value_of(0, 2), 1, 1, 0));
+    strata_precond *precond = precond_from(matrix, "precond=schur precond.first=jacobi");
+    ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, VECTOR(3, 1), 2), value_of(1, -1.5),
+                  value_of(0, -2));
+}
+
 TEST(field_0_inherits_the_near_null_vectors_that_do_not_vanish_there, F64_ONLY)
 {
     const Physics body = truss(24, true);

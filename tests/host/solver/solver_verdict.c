@@ -113,6 +113,25 @@ TEST(the_residual_is_right_for_rows_of_any_length, EVERYWHERE)
     ck_assert_double_eq_tol(solve(solver, b, x, ROWS).report.residual, 5, 1e-9);
 }
 
+/* Each long row's residual is 1 + i, or 1 in a real type. */
+TEST(the_residual_has_both_parts_at_each_limit_of_a_row, EVERYWHERE)
+{
+    enum { ROWS = 32800 };
+    static const int32_t lengths[] = {4096, 4097, 32768, 32769};
+    int32_t *row_lengths = HOST_ARRAY(int32_t, ROWS);
+    memcpy(row_lengths, lengths, sizeof lengths);
+    const HostCsr csr = with_integers(csr_with_lengths(ROWS, ROWS, row_lengths));
+    const Value *x = filled(1, ROWS);
+    Value *b = host_product(csr, STRATA_PLAIN, x);
+    for (int row = 0; row < COUNT_OF(lengths); row++) {
+        b[row] += value_of(1, 1);
+    }
+    strata_solver *solver =
+        solver_from(make_matrix(csr), "method=gmres precond=none use_guess=true max_iterations=0");
+    ck_assert_double_eq_tol(solve(solver, b, x, ROWS).report.residual, 2 * cabs(value_of(1, 1)),
+                            1e-9);
+}
+
 /* The GPU gives each row of over 32,768 entries a block of its own. */
 TEST(the_true_residual_counts_huge_rows, EVERYWHERE)
 {
