@@ -50,11 +50,11 @@ TEST(multigrid_on_a_copy_of_the_matrix, WIDE_ONLY)
         factors[row] = 1 << random_below(8);
     }
     csr = scaled_both_ways(csr, factors);
-    const strata_matrix *matrix = make_matrix(csr);
     const char *settings =
         fixture.is_complex ? "precond=amg precond.imaginary_shift=0.1" : "precond=amg";
-    precond_from(matrix, settings); /* The matrix keeps what this finds. */
     while (next_shortage()) {
+        const strata_matrix *matrix = make_matrix(csr);
+        make_precond(matrix, STRATA_PRECOND_JACOBI); /* The matrix keeps its diagonal's places. */
         strata_precond *precond = NULL;
         ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, matrix,
                         settings);

@@ -75,9 +75,9 @@ TEST_EACH(a_factorization_in_an_order_that_it_finds, F64_ONLY, ORDER_METHODS)
 {
     char settings[64];
     snprintf(settings, sizeof settings, "precond=ilu precond.ordering=%s", order_method(run).name);
-    const strata_matrix *a = make_matrix(tridiagonal(ROWS, -1, 4, -2));
-    make_precond(a, STRATA_PRECOND_JACOBI); /* The matrix keeps its diagonal's places. */
     while (order_method(run).is_built && next_shortage()) {
+        const strata_matrix *a = make_matrix(tridiagonal(ROWS, -1, 4, -2));
+        make_precond(a, STRATA_PRECOND_JACOBI); /* The matrix keeps its diagonal's places. */
         strata_precond *precond = NULL;
         ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, a, settings);
         note_values(precond_result(precond, STRATA_PLAIN, cosines(ROWS), ROWS), ROWS);
