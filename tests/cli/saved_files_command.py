@@ -125,7 +125,9 @@ class SavedFiles(CommandTest):
 
     def test_names_and_comments_do_not_reach_the_json(self):
         name = self.save('"}, \\ \n é.mtx', truss())
-        report = self.report("solve", name, "--settings", 'rtol=0.5 # "}, \\ é')
+        report = self.report(
+            "solve", name, "--settings", 'method=cg rtol=0.5 precond=jacobi # "}, \\ é'
+        )
         self.assertEqual(report["settings"], "method=cg rtol=0.5 precond=jacobi")
 
 

@@ -29,7 +29,10 @@ def read(path: Path, *, dtype: npt.DTypeLike | None = None, device: Device = Non
 
 
 def read_array(path: Path, *, dtype: npt.DTypeLike | None = None) -> npt.NDArray[Any]:
-    """Reads a Matrix Market file as a dense array: a vector, if it has one row or one column."""
+    """Reads a Matrix Market file as a dense array: a vector, if it has one row or one column.
+
+    For a plain table of numbers, use numpy.loadtxt.
+    """
     with read(path, dtype=dtype, device="cpu") as matrix:
         dense: npt.NDArray[Any] = matrix.to_scipy().toarray()
     return dense.ravel() if 1 in dense.shape else dense
