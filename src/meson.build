@@ -48,14 +48,13 @@ strata_parts = static_library('strata-parts', host_sources, gpu_sources,
   pic: true,
 )
 
-library_file_version = '0.1.0'
 exports = meson.current_source_dir() / 'exports.map'
 strata_shared = shared_library('strata',
   link_whole: strata_parts,
   link_args: '-Wl,--version-script=' + exports,
   link_depends: exports,
   dependencies: library_deps,
-  version: library_file_version,
+  version: meson.project_version(),
   # Every release serves the programs of all before it.
   soversion: '0',
   install: true,

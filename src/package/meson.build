@@ -23,7 +23,6 @@ endif
 
 package_facts = {
   'version': meson.project_version(),
-  'file_version': library_file_version,
   'pc_includedir': pc_includedir,
   'cmake_includedir': cmake_includedir,
   'static_link_args': ' '.join(static_link_args),
