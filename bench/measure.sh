@@ -29,7 +29,6 @@ measure columns --op solve8
 measure c128 --type c128 --op={spmv,sweep,ilu0-setup,ilu0-refactor,spgemm}
 measure applications-c128 --type c128 --op application --no-peer
 measure blocks --op=block-{spmv,ilu0-setup,ilu0-refactor,ilu0-apply}
-measure applications-blocks --op application --no-peer application:{beam,cube,lattice,euler,reservoir}
 measure applications --op application --op application-bare
 measure direct --op=direct-{setup,refactor,solve} --op=cholesky-{refactor,solve} \
     gallery:{grid2d:256,grid2d:1024,grid3d-7:32,grid3d-7:64} application:recirculating \
@@ -41,7 +40,7 @@ measure preconds-real --preconds \
 mapfile -t real < <(find "$matrices" -name '*.mtx.gz' ! -name 'young1c*' ! -name 'conf5*' \
     ! -name 'dwg961*' ! -name 'mhd1280*' | sort)
 measure real --op={spmv,analysis,sweep,ilu0-setup,ilu0-refactor,ilu0-apply} \
-    --op={spgemm,spgemm-reuse,add,transpose} "${real[@]}"
+    --op={spgemm,spgemm-reuse,add,transpose,auto} "${real[@]}"
 measure full-row --no-peer --op spmv --op spgemm --op spgemm-reuse --op add --op transpose \
     "$scratch"/{bidiagonal,full-row}
 measure tenth --no-peer --op ilu0-setup --op ilu0-refactor --op ilu0-apply \

@@ -44,7 +44,6 @@ def recipes(part: Callable[[str], list[Row]]) -> dict[str, Callable[[], str]]:
         ),
         "updates": lambda: tables.updates(part("preconds")),
         "applications": lambda: applications.suite(part("applications")),
-        "block applications": lambda: applications.alone(part("applications-blocks")),
         "blocks": lambda: tables.times(part("blocks")),
         "block means": lambda: tables.means({"f64": part("blocks")}),
         "direct": lambda: direct.table(part("direct")),
@@ -71,7 +70,7 @@ def publish(results: Path, docs: Path) -> None:
         (docs / "performance.md").read_text(encoding="utf-8"),
         flags=re.DOTALL,
     )
-    chart = Chart({"f64": part("f64"), "f32": part("f32")}).text()
+    chart = Chart(part).text()
     (docs / "speedups.svg").write_text(chart, encoding="utf-8")
     (docs / "performance.md").write_text(page, encoding="utf-8")
 

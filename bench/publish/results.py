@@ -39,7 +39,7 @@ def speedups(rows: list[Row]) -> dict[str, dict[str, float]]:
     """For each operation, the speed-up on each matrix. `auto` has two sets of problems."""
     groups: dict[str, dict[str, float]] = {}
     for row in rows:
-        if "note" not in row:
+        if "note" not in row and row.get("peer_ms") is not None:
             apart = row["op"] == "auto" and row["matrix"] in HARD_PROBLEMS
             group = groups.setdefault(row["op"] + ", hard" * apart, {})
             group[row["matrix"]] = row["peer_ms"] / row["strata_ms"]

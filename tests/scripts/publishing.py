@@ -26,7 +26,7 @@ class Publishing(unittest.TestCase):
         self.docs = Path(folder.name)
         self.page = self.docs / "performance.md"
         self.page.write_text(page)
-        for name in ("f64", "f32", "shapes", "small"):
+        for name in ("f64", "f32", "shapes", "small", "real", "applications"):
             (self.docs / f"{name}.jsonl").write_text("\r\n".join(lines))
         command = [*PUBLISH, "--results", self.docs, "--docs", self.docs]
         return subprocess.run(command, capture_output=True, text=True, check=False)
@@ -41,9 +41,20 @@ class Publishing(unittest.TestCase):
         chart = ElementTree.parse(self.docs / "speedups.svg").getroot()
         self.assertIn("<GPU> & co", "".join(chart.itertext()))
         dots = chart.findall(".//{*}circle")
-        self.assertEqual(len(dots), 4)
+        self.assertEqual(len(dots), 2)
         self.assertEqual(dots[0][0].text, f"a|<b>: 0.50{TIMES}")
+        self.assertNotEqual(dots[0].get("fill"), dots[1].get("fill"))
         self.assertLess(float(dots[0].get("cx")), float(dots[1].get("cx")))
+
+    def test_one_chart_has_each_peer_that_ran(self):
+        alone = row("euler", 1, None, op="application")
+        lines = row("a", 1, 2), row("beam", 1, 8, op="application"), alone
+        result = self.publish(*lines, page="")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        chart = ElementTree.parse(self.docs / "speedups.svg").getroot()
+        words = [each.text for each in chart.findall(".//{*}text")]
+        self.assertEqual(words[-8:-4], ["hypre", "Set-up and solve", f"8.0{TIMES}", f"8.0{TIMES}"])
+        self.assertEqual(words[-4:], ["cuSPARSE", "SpMV", f"2.0{TIMES}", f"2.0{TIMES}"])
 
     def test_the_second_suite_and_small_systems(self):
         solve = {"rows": 1024, "iteration_us": 2.5, "peer_iterations": 100}
