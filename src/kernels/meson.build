@@ -110,6 +110,7 @@ kernel_objects = nvcc_compile.process(
   'product/hash.cu',
   'product/huge_pattern.cu',
   'product/huge_values.cu',
+  'product/mask_values.cu',
   'product/masks.cu',
   'product/merge.cu',
   'product/piece_values.cu',
