@@ -15,6 +15,9 @@ constexpr int resident_chunks =
 
 // A row that would keep its lanes for longer than this many additions goes to the whole warp.
 constexpr int serial_limit = 32;
+// The warp takes such rows in turn, each at about the cost of that limit. So where it has this
+// many, those within as many times the limit stay with their own lanes after all.
+constexpr int many_long_rows = 4;
 
 // A x, where the values may be narrower than the vector.
 template <typename Value, typename T>
@@ -76,8 +79,14 @@ __device__ T sum_rows(const T *products, Span span, int lanes)
     const bool is_long = span_length(span) > serial_limit * lanes;
     T sum =
         warp_sum(sum_strided(products, span.begin + member, is_long ? 0 : span.end, lanes), lanes);
-    for (unsigned waiting = __ballot_sync(all_lanes, is_long && member == 0); waiting != 0;
-         waiting &= waiting - 1) {
+    unsigned waiting = __ballot_sync(all_lanes, is_long && member == 0);
+    if (__popc(waiting) >= many_long_rows) {
+        const bool stays = is_long && span_length(span) <= many_long_rows * serial_limit * lanes;
+        sum += warp_sum(sum_strided(products, span.begin + member, stays ? span.end : 0, lanes),
+                        lanes);
+        waiting &= ~__ballot_sync(all_lanes, stays);
+    }
+    for (; waiting != 0; waiting &= waiting - 1) {
         const int owner = lowest_lane(waiting);
         const T total =
             warp_sum(sum_strided(products, __shfl_sync(all_lanes, span.begin, owner) + lane_id(),
@@ -157,6 +166,8 @@ __device__ void stage_products(const SpmvPlan &plan, const RowSums<Value, T> &pr
     for (int j = 0; j < loads_per_thread; j++) {
         of_x[j] = __ldg(aligned_if<aligned>(product.x + columns[j]));
     }
+    // Or the compiler, short of registers, may wait for one load of x before it starts the next.
+    __syncwarp();
 #pragma unroll
     for (int j = 0; j < loads_per_thread; j++) {
         products[first_own_entry() + j * WARP] =

@@ -78,6 +78,18 @@ TEST_EACH(rows_of_one_length, EVERYWHERE, 9)
     compare_spmv(csr_with_lengths(ROWS, 1000, lengths));
 }
 
+/* The short rows leave a row one lane, so several of the others fall to one warp. */
+TEST_EACH(neighbouring_long_rows_among_short_ones, EVERYWHERE, 4)
+{
+    enum { ROWS = 700 };
+    static const int32_t long_rows[] = {33, 128, 129, 40, 32, 100, 300};
+    int32_t lengths[ROWS];
+    for (int32_t row = 0; row < ROWS; row++) {
+        lengths[row] = row % 350 < 3 + run + run / 3 ? long_rows[row % 350] : row % 2;
+    }
+    compare_spmv(csr_with_lengths(ROWS, 1000, lengths));
+}
+
 TEST(long_runs_of_empty_rows, EVERYWHERE)
 {
     enum { ROWS = 40000 };

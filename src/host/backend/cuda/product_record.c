@@ -12,6 +12,10 @@ enum { LEAST_GROUP_BITS = 3 };
 /* Under one row in so many, merged rows leave most lanes of their own kernel idle. */
 enum { FEW_MERGED_SHARE = 4 };
 
+/* A thread merges its row in a chain of dependent loads, which grows with the rows of A. Lists are
+ * quicker unless there are so many rows, for each entry of one, to hide those waits. */
+enum { LEAST_MERGED_ROWS_PER_ENTRY = 8192 };
+
 typedef struct {
     strata_context *context;
     Csr a;
@@ -147,11 +151,19 @@ static int64_t plan_bytes(const ProductPlan *plan, Sparse c)
                      sizeof(FixedSum) * sums);
 }
 
+/* Runs have their masks, and merged rows need no search. */
+static bool record_may_pay(const ProductPlan *plan, Csr a)
+{
+    const bool searches = plan->longest_group_row > 0 || plan->longest_warp_row > 0 ||
+                          plan->piece_count > 0 || plan->huge.entries > 0;
+    const bool merges_few = plan->merged_rows > 0 &&
+                            (int64_t)a.rows * a.rows < (int64_t)LEAST_MERGED_ROWS_PER_ENTRY * a.nnz;
+    return searches || merges_few;
+}
+
 strata_status record_product(Arena *arena, const Operands *operands, Sparse c, ProductPlan *plan)
 {
-    /* Runs have their masks, and merged rows need no search. */
-    if (plan->longest_group_row == 0 && plan->longest_warp_row == 0 && plan->piece_count == 0 &&
-        plan->huge.entries == 0) {
+    if (!record_may_pay(plan, operands->a.csr)) {
         return STRATA_OK;
     }
     Recorder recorder = {.context = arena->context,
