@@ -1,6 +1,7 @@
 #include "kernels/triangular/levels.h"
 
 #include "kernels/common/for_each.cuh"
+#include "kernels/common/largest_blocks.cuh"
 #include "kernels/triangular/handoff.cuh"
 #include "kernels/triangular/level_progress.cuh"
 #include "kernels/triangular/warp_paths.cuh"
@@ -10,16 +11,6 @@ namespace
 
 // Large, so that most hand-offs between nearby rows stay in shared memory.
 constexpr int level_threads = 1024;
-
-// A grid's wavefront needs as many rows under way as the GPU can hold.
-constexpr int level_blocks()
-{
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-    return 2;
-#else
-    return 1;
-#endif
-}
 
 // A thread owns a row.
 __global__ void prepare_search(Triangle triangle, int32_t *row_levels, uint32_t *links,
@@ -48,7 +39,7 @@ __global__ void prepare_search(Triangle triangle, int32_t *row_levels, uint32_t 
 //
 // Rows wait only for those of other warps. Once a row's ancestors in its own warp have all that
 // they need, it is settled in one step, where polling would take a round for each link.
-__global__ void __launch_bounds__(level_threads, level_blocks())
+__global__ void __launch_bounds__(level_threads, resident_largest_blocks())
     find_levels(Triangle triangle, int32_t *row_levels, const uint32_t *links, LevelSearch *search)
 {
     __shared__ int32_t block_levels[level_threads];
