@@ -3,15 +3,15 @@
 #include "krylov/consistency.h"
 #include "krylov/methods.h"
 
-/* The attempt that is returned to at the end has this times the iteration limit as its threshold.
- */
+/* When the plan ends, the cheapest abandoned attempt is resumed. Its switch threshold is this times
+ * the iteration limit. */
 static const double last_threshold_factor = 4;
 
 /* A restart that is too short stalls, so each try at a longer one is a large step. */
 enum { RESTART_GROWTH = 4 };
-/* Its basis may have so many values: 4 GB in f64. */
+/* The most values in a lengthened basis: 4 GB in f64. */
 static const double most_basis_values = 5e8;
-/* A still longer one is tried only if the residual fell to this part. */
+/* A still longer restart is tried only if the last one reduced the residual to this fraction. */
 static const double promising_reduction = 0.9;
 
 /* The search for a left null vector needs twice a solve's digits, and some room to spare. */
@@ -21,11 +21,11 @@ enum { NULL_SEARCH_FACTOR = 4, LEAST_NULL_SEARCH = 200 };
 typedef struct {
     int32_t count;
     Progress *columns[MOST_COLUMNS];
-} Party;
+} ColumnSet;
 
-static Party alone(Progress *progress)
+static ColumnSet alone(Progress *progress)
 {
-    return (Party){1, {progress}};
+    return (ColumnSet){1, {progress}};
 }
 
 const strata_precond *precond_of(const Progress *progress)
@@ -103,7 +103,7 @@ static strata_status note_run(Progress *progress, double first_residual, RunEnd 
                : STRATA_OK;
 }
 
-/* Each has a workspace of the group's for as long as they run, unless there is only one. */
+/* Runs several columns in the group's workspaces, or a single one in the solver's own. */
 static strata_status run_in_step(Search *search, Progress *const *columns, int32_t count,
                                  bool begins)
 {
@@ -125,37 +125,37 @@ static strata_status run_in_step(Search *search, Progress *const *columns, int32
 }
 
 /* As many at once as there is memory for. */
-static strata_status run_once(Party party, bool begins)
+static strata_status run_once(ColumnSet set, bool begins)
 {
-    Search *search = party.columns[0]->search;
-    int32_t most = party.count;
+    Search *search = set.columns[0]->search;
+    int32_t most = set.count;
     TRY(group_select(&search->group, &search->krylov, &most));
-    for (int32_t done = 0; done < party.count; done += most) {
-        const int32_t left = party.count - done;
-        TRY(run_in_step(search, party.columns + done, left < most ? left : most, begins));
+    for (int32_t done = 0; done < set.count; done += most) {
+        const int32_t left = set.count - done;
+        TRY(run_in_step(search, set.columns + done, left < most ? left : most, begins));
     }
     return STRATA_OK;
 }
 
-static strata_status describe_all(Party party, Attempt attempt)
+static strata_status describe_all(ColumnSet set, Attempt attempt)
 {
-    for (int32_t j = 0; j < party.count; j++) {
-        TRY(describe(party.columns[j], &attempt));
+    for (int32_t j = 0; j < set.count; j++) {
+        TRY(describe(set.columns[j], &attempt));
     }
     return STRATA_OK;
 }
 
 /* Runs the attempt that is set up. A complete factorization takes its pivots from the values that
  * it analysed, so if it fails with later ones, it is made again. */
-static strata_status run(Party party, bool begins)
+static strata_status run(ColumnSet set, bool begins)
 {
-    Search *search = party.columns[0]->search;
-    const Attempt *attempt = &party.columns[0]->latest;
-    TRY(run_once(party, begins));
+    Search *search = set.columns[0]->search;
+    const Attempt *attempt = &set.columns[0]->latest;
+    TRY(run_once(set, begins));
     const strata_precond *precond = search->precond;
-    Party failed = {0};
-    for (int32_t j = 0; j < party.count; j++) {
-        Progress *progress = party.columns[j];
+    ColumnSet failed = {0};
+    for (int32_t j = 0; j < set.count; j++) {
+        Progress *progress = set.columns[j];
         progress->has_spoiled_precond = may_be_spoiled(precond) && precond == search->given_precond;
         if (!is_settled(progress) && may_be_spoiled(precond) && !progress->has_spoiled_precond) {
             account_note(&progress->account,
@@ -181,10 +181,10 @@ static strata_status run(Party party, bool begins)
     return run_once(failed, false);
 }
 
-static strata_status resume(Party party, const Attempt *attempt)
+static strata_status resume(ColumnSet set, const Attempt *attempt)
 {
-    TRY(describe_all(party, *attempt));
-    return run(party, false);
+    TRY(describe_all(set, *attempt));
+    return run(set, false);
 }
 
 /* An unstable preconditioner can keep the true residual from following the method's own. Once two
@@ -211,8 +211,8 @@ static bool rules_out(const Progress *progress, const Attempt *other)
     return needs_pivoting && other->precond.fill > 0 && progress->search->chooses_precond;
 }
 
-/* Meeting a limit of the user's own is no sign of it, nor is rounding that leaves a small residual.
- */
+/* Whether a failure may be due to an inconsistent system. Reaching the user's own iteration limit
+ * is no sign of that, nor is a small residual at the attainable accuracy. */
 static bool may_be_inconsistent(const Progress *progress)
 {
     const Search *search = progress->search;
@@ -227,7 +227,7 @@ static bool may_be_inconsistent(const Progress *progress)
            !(end.at_attainable_accuracy && solve->residual < small);
 }
 
-/* If the attempt cannot be set up again, the question stays open. */
+/* The check is skipped if the attempt cannot be set up again. */
 static strata_status check_consistency(Progress *progress, const Attempt *attempt)
 {
     if (!may_be_inconsistent(progress)) {
@@ -273,7 +273,8 @@ static strata_status choose_next(Progress *progress)
     Search *search = progress->search;
     const Plan *order = &progress->order;
     int *index = &progress->index;
-    /* That is how CG ends on such a system, and for it the check needs no transposes. */
+    /* CG ends in these ways on an inconsistent system, and with CG the check needs no
+     * transposes. */
     const strata_reason reason = progress->end.reason;
     if (progress->latest.method == STRATA_METHOD_CG && *index + 1 < order->count &&
         (reason == STRATA_REASON_BREAKDOWN || reason == STRATA_REASON_INDEFINITE)) {
@@ -285,7 +286,7 @@ static strata_status choose_next(Progress *progress)
     do {
         ++*index;
     } while (*index < order->count && rules_out(progress, &order->attempts[*index]));
-    /* A set-up has the first claim on memory. */
+    /* The group's workspaces are freed, to leave the memory to the next set-up. */
     if (*index < order->count) {
         group_release(&search->group);
     }
@@ -293,44 +294,44 @@ static strata_status choose_next(Progress *progress)
 }
 
 /* The columns that are at the earliest attempt, which may be none. */
-static Party furthest_behind(Progress *columns, int32_t count)
+static ColumnSet furthest_behind(Progress *columns, int32_t count)
 {
-    Party party = {0};
+    ColumnSet set = {0};
     for (Progress *progress = columns; progress < columns + count; progress++) {
         if (!is_within_plan(progress)) {
             continue;
         }
-        if (party.count > 0 && progress->index < party.columns[0]->index) {
-            party.count = 0;
+        if (set.count > 0 && progress->index < set.columns[0]->index) {
+            set.count = 0;
         }
-        if (party.count == 0 || progress->index == party.columns[0]->index) {
-            party.columns[party.count++] = progress;
+        if (set.count == 0 || progress->index == set.columns[0]->index) {
+            set.columns[set.count++] = progress;
         }
     }
-    return party;
+    return set;
 }
 
 /* All have just made an attempt. */
 static strata_status follow_plan(Progress *columns, int32_t count)
 {
-    Party party = furthest_behind(columns, count);
-    while (party.count > 0) {
-        for (int32_t j = 0; j < party.count; j++) {
-            TRY(is_within_plan(party.columns[j]) ? choose_next(party.columns[j]) : STRATA_OK);
+    ColumnSet set = furthest_behind(columns, count);
+    while (set.count > 0) {
+        for (int32_t j = 0; j < set.count; j++) {
+            TRY(is_within_plan(set.columns[j]) ? choose_next(set.columns[j]) : STRATA_OK);
         }
-        party = furthest_behind(columns, count);
-        if (party.count > 0) {
-            const Progress *first = party.columns[0];
+        set = furthest_behind(columns, count);
+        if (set.count > 0) {
+            const Progress *first = set.columns[0];
             const Attempt *attempt = &first->order.attempts[first->index];
             TRY(search_set_up(first->search, attempt));
-            TRY(resume(party, attempt));
+            TRY(resume(set, attempt));
         }
     }
     return STRATA_OK;
 }
 
-/* A longer restart shows its worth only at the end of its first cycle, so no forecast before that
- * can pass this threshold. */
+/* Tries GMRES with longer restarts. One helps only by the end of its first cycle, so the switch
+ * threshold is above any forecast made before that. */
 static strata_status lengthen_restart(Progress *progress)
 {
     Search *search = progress->search;
@@ -382,7 +383,7 @@ static strata_status go_on(Progress *columns, int32_t count)
 
 strata_status attempts_make(Progress *columns, int32_t count)
 {
-    Party all = alone(columns);
+    ColumnSet all = alone(columns);
     for (; all.count < count; all.count++) {
         all.columns[all.count] = &columns[all.count];
     }

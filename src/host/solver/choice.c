@@ -12,9 +12,9 @@ enum {
     /* Hermitian, if A is complex. To within rounding, or because the caller has named CG or MINRES.
      */
     SYMMETRIC = 1 << 0,
-    POSITIVE = 1 << 1,         /* The whole diagonal is. */
-    ONE_SIGN = 1 << 2,         /* The whole diagonal has. */
-    DOMINANT = 1 << 3,         /* Diagonally, in nearly all rows. */
+    POSITIVE = 1 << 1,         /* The whole diagonal is positive. */
+    ONE_SIGN = 1 << 2,         /* The whole diagonal has one sign. */
+    DOMINANT = 1 << 3,         /* Nearly all rows are diagonally dominant. */
     SMALL = 1 << 4,            /* Launches and dot products take longer than a product with A. */
     SYMMETRIC_METHOD = 1 << 5, /* The caller has named CG or MINRES. */
     FIXED_PRECOND = 1 << 6,    /* The caller has named or given M. */
@@ -28,7 +28,7 @@ enum {
     HOLLOW = 1 << 10,             /* So much of the diagonal is zero that rows need exchanging. */
     COMPLETE_PRECOND = 1 << 11,   /* The caller's M is a complete factorization. */
     DIRECT_IS_QUICKEST = 1 << 12, /* A trial of ILU is predicted to cost more than it may save. */
-    PRECOND_HAS_PARTS = 1 << 13,  /* The caller's M has. */
+    PRECOND_HAS_PARTS = 1 << 13,  /* The caller's M is made of two parts. */
     /* Fields are stated, or the diagonal has one sign and zeros. And A is too large to just factor.
      */
     SADDLE_POINT = 1 << 14,
@@ -121,13 +121,14 @@ static const double zero_sum_share = 0.5;
 /* ILU can make up for a few zeros on the diagonal, by replacing its pivots there. */
 static const double hollow_share = 0.05;
 enum { LEAST_HOLLOW_ROWS = 16 };
-/* With more it converges for a few saddle points, and hardly ever without symmetry. */
+/* With more zeros, this is the chance that ILU converges on a symmetric matrix. Without symmetry it
+ * hardly ever does. */
 static const double saddle_point_chance = 0.15;
 
 /* A few constraints do not make a field. */
 static const double least_field_share = 0.01;
-/* Many matrices only look like a flow's, and a trial that fails runs to several times its least
- * cost. So that must be under this share of a direct solve's. */
+/* Schur and CPR are tried only if their least cost is under this share of a direct solve's. Many
+ * matrices only resemble a flow's, and a trial that fails takes several times its least cost. */
 static const double trial_share = 0.2;
 
 enum { SMALL_ENTRIES = 1000000 };

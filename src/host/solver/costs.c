@@ -4,7 +4,7 @@
 #include "krylov/methods.h"
 #include "precond/precond.h"
 
-/* The 7-point stencil, which takes a hop for each point along an edge. */
+/* The row length of the 7-point stencil, whose graph's diameter grows as the grid's edge. */
 static const double cube_row_length = 7;
 
 /* Each row that depends on the one before it adds a level, so the mean run of such rows bounds the

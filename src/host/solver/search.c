@@ -4,6 +4,7 @@
 #include "krylov/methods.h"
 #include "krylov/workspace.h"
 #include "matrix/facts.h"
+#include "matrix/inspect.h"
 #include "triangular/block_factors.h"
 
 static Constraints constraints_of(const Search *search, Settings *resolved)
@@ -21,7 +22,7 @@ static Constraints constraints_of(const Search *search, Settings *resolved)
         .precond_varies = search->given_inverse.varies};
 }
 
-/* A replayed graph changes the values without a word, so a captured update counts as a change. */
+/* A replayed graph changes the values unseen, so a captured update always counts as a change. */
 static bool is_unchanged(const strata_matrix *matrix, int64_t version)
 {
     return matrix == NULL || (matrix->version == version && !matrix->update_was_captured);
@@ -49,9 +50,7 @@ static strata_status make_plan(Search *search)
     search->statistics = (ValueStatistics){0};
     search->cache.statistics = measures ? &search->statistics : NULL;
     if (measures) {
-        TRY(matrix->context->backend->values->measure(matrix->context, matrix->type,
-                                                      matrix->pattern->csr, matrix->values,
-                                                      &search->statistics));
+        TRY(matrix_statistics(matrix, NULL, &search->statistics));
     }
     if (measures && choice_needs_block_size(constraints, &search->statistics)) {
         TRY(matrix_block_size(matrix, &constraints.block_size));

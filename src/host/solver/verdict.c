@@ -38,7 +38,8 @@ static strata_status conjugate_basis(Verdict *verdict, Krylov *krylov, Basis *ba
         (Dense){verdict->conjugated, 1, space->stride});
 }
 
-/* What is outside A's range is its null space only if A is Hermitian. */
+/* b is projected only if A is Hermitian: only then is the null space the complement of the
+ * range. */
 static strata_status use_null_space(Verdict *verdict, Progress *progress, void **projected_b)
 {
     Search *search = progress->search;
@@ -143,8 +144,8 @@ static const Progress *hardest_of(const Progress *columns, int32_t count)
     return hardest;
 }
 
-/* Levels that have gone stale will be chosen again, so what beat them is no winner. Nor is what
- * stood in for an attempt that had no memory. */
+/* Keeps the winning attempt for the next solve, unless it won only because an earlier one had stale
+ * levels, which will be rebuilt, or had no memory. */
 static strata_status remember(const Progress *columns, int32_t count)
 {
     Search *search = columns->search;
