@@ -87,11 +87,11 @@ TEST(a_recurrence_that_grows_is_solved_row_by_row, EVERYWHERE)
                  CHAIN, 0);
 }
 
-/* Here it grows over only 100 rows, so that no sum overflows to give it away. */
+/* Over 120 rows no sum overflows, yet however they are cut, one part magnifies past 53 bits. */
 TEST(so_is_one_that_grows_for_a_while, EVERYWHERE)
 {
     const HostCsr csr = tridiagonal(CHAIN, -1, 1, 0);
-    for (int32_t row = 3150; row < 3250; row++) {
+    for (int32_t row = 3150; row < 3270; row++) {
         csr.values[csr.offsets[row]] = -2;
     }
     const Value *x = filled(3, CHAIN);
