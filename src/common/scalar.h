@@ -113,11 +113,6 @@ HOST_DEVICE double load_real(strata_type type, const void *values, int64_t k)
     return real_part(load(type, values, k));
 }
 
-HOST_DEVICE double load_real_or_zero(strata_type type, const void *values, int64_t k)
-{
-    return real_part(load_or_zero(type, values, k));
-}
-
 HOST_DEVICE double rounded_real(strata_type type, double value)
 {
     return real_part(rounded(type, value));

@@ -44,7 +44,7 @@ typedef struct {
     /* The allocator of a context that was given none. A shortage of memory is NULL and STRATA_OK.
      */
     strata_status (*allocate)(strata_context *context, size_t bytes, void **pointer);
-    void (*release)(strata_context *context, void *pointer);
+    void (*release)(strata_context *context, void *pointer, size_t bytes);
     /* Gives up what that allocator keeps for later. The stream is idle. */
     strata_status (*trim)(strata_context *context);
     /* Makes another stream wait for the work so far. */

@@ -124,7 +124,7 @@ void context_release_bytes(strata_context *context, void *pointer, size_t bytes)
     if (context->release != NULL) {
         context->release(context->allocator_user, pointer, (int64_t)bytes, context->stream);
     } else {
-        context->backend->runtime->release(context, pointer);
+        context->backend->runtime->release(context, pointer, bytes);
     }
     context_leave(context, STRATA_OK);
 }

@@ -85,6 +85,36 @@ TEST(a_pool_keeps_a_bounded_amount_until_it_is_trimmed, GPU_ONLY | F64_ONLY)
     strata_buffer_destroy(fixture.context, held);
 }
 
+/* A per-thread stream, in run 1, has no cache. */
+TEST_EACH(only_the_latest_small_blocks_are_cached, GPU_ONLY | F64_ONLY, 2)
+{
+    enum { BLOCKS = CACHED_BLOCKS + 20, BYTES = 4096 };
+    switch_context((strata_context_options){.backend = STRATA_BACKEND_GPU,
+                                            .stream = run == 1 ? cudaStreamPerThread : NULL});
+    strata_context *context = fixture.context;
+    const int64_t before = pool_bytes(context, cudaMemPoolAttrUsedMemCurrent);
+    void *blocks[BLOCKS];
+    for (int k = 0; k < BLOCKS; k++) {
+        OK(strata_buffer_create(context, BYTES - k, &blocks[k]));
+    }
+    for (int k = 0; k < BLOCKS; k++) {
+        strata_buffer_destroy(context, blocks[k]);
+    }
+    const int64_t cached = run == 0 ? CACHED_BLOCKS : 0;
+    ASSERT_EQUAL(pool_bytes(context, cudaMemPoolAttrUsedMemCurrent), before + cached * BYTES);
+
+    void *larger = NULL;
+    void *alike = NULL;
+    OK(strata_buffer_create(context, BYTES + 1, &larger));
+    ASSERT_EQUAL(context->pool->cached, cached);
+    OK(strata_buffer_create(context, BYTES, &alike));
+    ck_assert(run == 1 || alike == blocks[BLOCKS - 1]);
+    strata_buffer_destroy(context, larger);
+    strata_buffer_destroy(context, alike);
+    OK(strata_context_trim(context));
+    ASSERT_EQUAL(pool_bytes(context, cudaMemPoolAttrUsedMemCurrent), before);
+}
+
 /* Run 0 captures the context's own stream, run 1 another, and run 2 one that its NULL stream would
  * wait for. The sweeps that are enqueued before the capture are still running when it begins. */
 TEST_EACH(handles_may_be_destroyed_during_a_capture, GPU_ONLY | F64_ONLY, 3)
@@ -126,6 +156,7 @@ TEST_EACH(handles_may_be_destroyed_during_a_capture, GPU_ONLY | F64_ONLY, 3)
     ck_assert(run == 1 || cudaEventQuery(swept) == cudaSuccess);
 
     CUDA_OK(cudaGraphLaunch(graph, captured));
+    OK(strata_context_trim(context));
     ASSERT_EQUAL(pool_bytes(context, cudaMemPoolAttrUsedMemCurrent), before);
     strata_context_destroy(context);
     ASSERT_VECTOR(flag, 0);

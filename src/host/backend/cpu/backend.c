@@ -34,9 +34,10 @@ static strata_status allocate(strata_context *context, size_t bytes, void **poin
     return STRATA_OK;
 }
 
-static void release(strata_context *context, void *pointer)
+static void release(strata_context *context, void *pointer, size_t bytes)
 {
     (void)context;
+    (void)bytes;
     free(pointer);
 }
 

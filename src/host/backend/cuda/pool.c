@@ -1,6 +1,7 @@
 #include "backend/cuda/pool.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     SPARE_SHARE = 16,        /* One part in so many of the device's memory. */
@@ -30,17 +31,6 @@ static cudaError_t follow(MemoryPool *pool, int64_t used_bytes)
     }
     pool->threshold = threshold;
     return cudaMemPoolSetAttribute(pool->handle, cudaMemPoolAttrReleaseThreshold, &pool->threshold);
-}
-
-strata_status pool_allocate(strata_context *context, size_t bytes, void **pointer)
-{
-    TRY(CUDA(follow(context->pool, context->current_bytes + (int64_t)bytes)));
-    const strata_status status =
-        CUDA(cudaMallocFromPoolAsync(pointer, bytes, context->pool->handle, context->stream));
-    if (status != STRATA_OK) {
-        *pointer = NULL;
-    }
-    return status == STRATA_ERROR_OUT_OF_MEMORY ? STRATA_OK : status;
 }
 
 /* Freeing a plain allocation waits for the whole device, and is the one wait that leaves a capture
@@ -77,7 +67,7 @@ static cudaError_t release_in_order(void *pointer, cudaStream_t stream)
 
 /* A handle may be destroyed while this stream or any other is captured, as by a garbage collector.
  * Only the relaxed mode lets a thread free memory then. */
-void pool_release(strata_context *context, void *pointer)
+static void return_to_pool(strata_context *context, void *pointer)
 {
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     cudaThreadExchangeStreamCaptureMode(&mode);
@@ -93,15 +83,96 @@ void pool_release(strata_context *context, void *pointer)
     }
 }
 
+/* Small blocks come in four sizes to an octave, so that similar requests can share them. */
+static size_t block_bytes(size_t bytes)
+{
+    size_t step = 256;
+    while (8 * step < bytes) {
+        step *= 2;
+    }
+    return bytes <= LARGEST_CACHED_BYTES ? (bytes + step - 1) / step * step : bytes;
+}
+
+/* Only stream order keeps a block's users apart, and a per-thread stream is many streams. */
+static bool is_cacheable(const strata_context *context, size_t bytes)
+{
+    return bytes <= LARGEST_CACHED_BYTES && context->stream != cudaStreamPerThread;
+}
+
+static void *take_cached(MemoryPool *pool, int index)
+{
+    CachedBlock *block = &pool->cache[index];
+    void *pointer = block->pointer;
+    pool->cached--;
+    memmove(block, block + 1, sizeof *block * (size_t)(pool->cached - index));
+    return pointer;
+}
+
+static void empty_cache(strata_context *context)
+{
+    while (context->pool->cached > 0) {
+        return_to_pool(context, take_cached(context->pool, context->pool->cached - 1));
+    }
+}
+
+static strata_status take_from_pool(strata_context *context, size_t bytes, void **pointer)
+{
+    TRY(CUDA(follow(context->pool, context->current_bytes + (int64_t)bytes)));
+    const strata_status status =
+        CUDA(cudaMallocFromPoolAsync(pointer, bytes, context->pool->handle, context->stream));
+    if (status != STRATA_OK) {
+        *pointer = NULL;
+    }
+    return status == STRATA_ERROR_OUT_OF_MEMORY ? STRATA_OK : status;
+}
+
+strata_status pool_allocate(strata_context *context, size_t bytes, void **pointer)
+{
+    MemoryPool *pool = context->pool;
+    bytes = block_bytes(bytes);
+    for (int k = is_cacheable(context, bytes) ? pool->cached - 1 : -1; k >= 0; k--) {
+        if (pool->cache[k].bytes == bytes) {
+            *pointer = take_cached(pool, k);
+            return STRATA_OK;
+        }
+    }
+    TRY(take_from_pool(context, bytes, pointer));
+    if (*pointer != NULL || pool->cached == 0) {
+        return STRATA_OK;
+    }
+    empty_cache(context);
+    return take_from_pool(context, bytes, pointer);
+}
+
+void pool_release(strata_context *context, void *pointer, size_t bytes)
+{
+    MemoryPool *pool = context->pool;
+    if (!is_cacheable(context, bytes)) {
+        return_to_pool(context, pointer);
+        return;
+    }
+    if (pool->cached == CACHED_BLOCKS) {
+        return_to_pool(context, take_cached(pool, 0));
+    }
+    pool->cache[pool->cached++] = (CachedBlock){pointer, block_bytes(bytes)};
+}
+
+/* The pool gives back only what it has seen to be free. */
 strata_status pool_trim(strata_context *context)
 {
-    return context->pool != NULL ? CUDA(cudaMemPoolTrimTo(context->pool->handle, 0)) : STRATA_OK;
+    if (context->pool == NULL) {
+        return STRATA_OK;
+    }
+    empty_cache(context);
+    TRY(CUDA(cudaStreamSynchronize(context->stream)));
+    return CUDA(cudaMemPoolTrimTo(context->pool->handle, 0));
 }
 
 /* CUDA may destroy a pool whose frees are still under way, but without the wait later calls have
  * crashed on driver 580. */
 void pool_destroy(strata_context *context)
 {
+    empty_cache(context);
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     cudaThreadExchangeStreamCaptureMode(&mode);
     cudaMemPool_t handle = context->pool->handle;
