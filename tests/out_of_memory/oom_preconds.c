@@ -100,8 +100,10 @@ TEST_EACH(an_inserted_diagonal, F64_ONLY, 2)
                               {.insert_diagonal = 1, .absolute_shift = 2, .fill = 1 - run}});
 }
 
-/* Fill without a limit on its level is first sampled. */
-TEST(a_complete_fill, F64_ONLY)
+/* Fill without a limit on its level is first sampled. On a GPU its many products would take minutes
+ * to fail in turn, and the tests of products and of one level of fill reach the same allocations.
+ */
+TEST(a_complete_fill, ONCE)
 {
     attempt_precond(diffusion(5, 1, 1), (Variant){STRATA_PRECOND_ILU, {.fill = 100}});
 }
