@@ -67,11 +67,14 @@ __global__ void __launch_bounds__(block_threads) list_terms(TermLists lists, Csr
     }
 }
 
-// This lane's sum over the terms of a list that a warp takes, at every `stride` of them.
-template <typename T>
+// This lane's sum over the terms of a list that a warp takes, at every `stride` of them. Most terms
+// of a long list have one bit, so there the lane that reads a term also brings its first value of
+// B.
+template <bool is_long, typename T>
 __device__ T sum_terms(const TypedOperands<T> &operands, const ListedTerm *listed, int count,
-                       int stride, RowTerm<T> *terms)
+                       RowTerm<T> *terms, T *firsts)
 {
+    constexpr int stride = is_long ? block_threads : WARP;
     const auto own_term = [&](int first) {
         if (first + lane_id() >= count) {
             return RowTerm<T>{};
@@ -85,24 +88,26 @@ __device__ T sum_terms(const TypedOperands<T> &operands, const ListedTerm *liste
     for (int first = 0; first < count; first += stride) {
         __syncwarp();
         terms[lane_id()] = next;
+        if (is_long && next.mask != 0) {
+            firsts[lane_id()] = read_value(operands.b_values, next.before + 1);
+        }
         __syncwarp();
         next = own_term(first + stride);
 #pragma unroll 1
         for (int k = 0; k < min(count - first, WARP); k += row_depth) {
-            add_row_terms(terms + k, lane_id(), operands.b_values, sum);
+            add_row_terms(terms + k, lane_id(), operands.b_values, sum,
+                          is_long ? firsts + k : nullptr);
         }
     }
     return sum;
 }
 
-// A longer list is shared by the block, whose warps' sums are then added in order.
-constexpr int longest_warp_list = 4 * WARP;
-
 // As many as leave each thread the registers for its loads.
 template <typename T>
 constexpr int resident_threads = sizeof(T) > sizeof(double) ? 1024 : most_resident_threads;
 
-// A warp owns a word. Long lists come side by side, so a block's words are far apart.
+// The first blocks own a long list each, so that their work does not trail behind the rest. They
+// add their warps' sums in order. In the others a warp owns a word.
 template <typename T>
 __global__ void __launch_bounds__(block_threads,
                                   resident_blocks<block_threads>(resident_threads<T>))
@@ -111,53 +116,44 @@ __global__ void __launch_bounds__(block_threads,
     __shared__ RowTerm<T> block_terms[block_threads];
     __shared__ T parts[block_warps][WARP];
     RowTerm<T> *terms = warp_share(block_terms, WARP);
-    const auto word_of = [&](int warp) {
-        return static_cast<int32_t>(blockIdx.x + warp * gridDim.x);
-    };
-    const auto store = [&](int warp, T sum) {
-        const int64_t entry = int64_t{word_of(warp)} * WARP + lane_id();
-        if (entry < entries) {
-            stream_value(values + entry, operands.alpha * sum);
-        }
-    };
-    // Each lane reads one warp's list.
-    const int32_t word = word_of(lane_id() % block_warps);
-    const Span list = word < lists.words
-                          ? Span{__ldg(lists.starts + word), __ldg(lists.starts + word + 1)}
-                          : Span{0, 0};
-    const auto list_of = [&](int warp) {
-        return Span{__shfl_sync(all_lanes, list.begin, warp),
-                    __shfl_sync(all_lanes, list.end, warp)};
-    };
-    const unsigned shared =
-        __ballot_sync(all_lanes, lane_id() < block_warps && span_length(list) > longest_warp_list);
     const int warp = uniform(warp_in_block());
-    if (!has_lane(shared, warp)) {
-        const Span own = list_of(warp);
-        store(warp, sum_terms(operands, lists.terms + own.begin, span_length(own), WARP, terms));
+    const int32_t later_block = static_cast<int32_t>(blockIdx.x) - lists.long_count;
+    const int32_t word =
+        later_block < 0 ? __ldg(lists.long_words + blockIdx.x) : later_block * block_warps + warp;
+    if (word >= lists.words) {
+        return;
     }
-    for (unsigned rest = shared; rest != 0; rest &= rest - 1) {
-        const Span whole = list_of(lowest_lane(rest));
-        const int skipped = min(warp * WARP, span_length(whole));
-        const T part = sum_terms(operands, lists.terms + whole.begin + skipped,
-                                 span_length(whole) - skipped, block_threads, terms);
-        __syncthreads();
+    const Span list = {__ldg(lists.starts + word), __ldg(lists.starts + word + 1)};
+    T sum = 0;
+    if (later_block < 0) {
+        const int skipped = min(warp * WARP, span_length(list));
+        const T part = sum_terms<true>(operands, lists.terms + list.begin + skipped,
+                                       span_length(list) - skipped, terms, parts[warp]);
+        __syncwarp();
         parts[warp][lane_id()] = part;
         __syncthreads();
-        if (warp == block_warps - 1) {
-            T sum = 0;
-            for (const auto &of_warp : parts) {
-                sum += of_warp[lane_id()];
-            }
-            store(lowest_lane(rest), sum);
+        if (warp > 0) {
+            return;
         }
+        for (const auto &of_warp : parts) {
+            sum += of_warp[lane_id()];
+        }
+    } else if (span_length(list) <= LONGEST_WARP_LIST) {
+        sum = sum_terms<false>(operands, lists.terms + list.begin, span_length(list), terms,
+                               parts[warp]);
+    } else {
+        return;
+    }
+    const int64_t entry = int64_t{word} * WARP + lane_id();
+    if (entry < entries) {
+        stream_value(values + entry, operands.alpha * sum);
     }
 }
 
 template <typename T>
 cudaError_t gather(cudaStream_t stream, const TermLists &lists, const Operands &operands, Sparse c)
 {
-    return launch(gather_words<T>, {divide_up(lists.words, block_warps)}, stream,
+    return launch(gather_words<T>, {lists.long_count + divide_up(lists.words, block_warps)}, stream,
                   TypedOperands<T>(operands), lists, c.csr.nnz, static_cast<T *>(c.values));
 }
 
@@ -171,6 +167,16 @@ cudaError_t launch_count_searches(cudaStream_t stream, Csr a, Csr c, unsigned lo
 cudaError_t launch_list_terms(cudaStream_t stream, const TermLists *lists, Csr a, Csr b, Csr c)
 {
     return launch(list_terms, {divide_up(lists->words, block_warps)}, stream, *lists, a, b, c);
+}
+
+cudaError_t launch_find_long_lists(cudaStream_t stream, const TermLists *lists, int32_t *count)
+{
+    const TermLists all = *lists;
+    return for_each(stream, all.words, [=] __device__(int32_t word) {
+        if (all.starts[word + 1] - all.starts[word] > LONGEST_WARP_LIST) {
+            all.long_words[atomicAdd(count, 1)] = word;
+        }
+    });
 }
 
 cudaError_t launch_gather_by_lists(cudaStream_t stream, const TermLists *lists,

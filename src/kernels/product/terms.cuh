@@ -34,9 +34,11 @@ __device__ inline int32_t bits_through(uint32_t mask, int place)
 // The terms that a lane has in flight. More would cost resident warps.
 constexpr int row_depth = 4;
 
-// Adds so many from shared memory, in order.
+// Adds so many from shared memory, in order. `firsts` may hold each one's value of B for its first
+// bit.
 template <typename T>
-__device__ void add_row_terms(const RowTerm<T> *terms, int place, const T *b_values, T &sum)
+__device__ void add_row_terms(const RowTerm<T> *terms, int place, const T *b_values, T &sum,
+                              const T *firsts = nullptr)
 {
     RowTerm<T> own[row_depth];
     T of_b[row_depth];
@@ -44,7 +46,10 @@ __device__ void add_row_terms(const RowTerm<T> *terms, int place, const T *b_val
     for (int j = 0; j < row_depth; j++) {
         own[j] = read_whole(terms + j);
         const int32_t bits = bits_through(own[j].mask, place);
-        if (bits < 0) {
+        if (firsts != nullptr && bits == INT32_MIN) {
+            of_b[j] = firsts[j];
+        }
+        if (bits < 0 && (firsts == nullptr || bits != INT32_MIN)) {
             of_b[j] = read_value(b_values, own[j].before + __popc(bits));
         }
     }

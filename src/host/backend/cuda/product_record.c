@@ -50,11 +50,16 @@ static strata_status list_terms(Recorder *recorder)
     TRY(CUDA(launch_list_terms(context->stream, &lists, recorder->a, recorder->b, recorder->c)));
     int32_t count = 0;
     TRY(scan_to_offsets(context, lists.starts, lists.words, "terms", &count));
-    if (!spend(recorder, sizeof(ListedTerm) * (size_t)count)) {
+    const int32_t most_long = count / LONGEST_WARP_LIST;
+    if (!spend(recorder, sizeof(ListedTerm) * (size_t)count + index_bytes(STRATA_I32, most_long))) {
         return STRATA_OK;
     }
     lists.terms = ARENA_ARRAY(&recorder->added, ListedTerm, count);
+    lists.long_words = ARENA_ARRAY(&recorder->added, int32_t, most_long);
     TRY(arena_status(&recorder->added));
+    TRY(mailbox_zero(context));
+    TRY(CUDA(launch_find_long_lists(context->stream, &lists, context->mailbox)));
+    TRY(MAILBOX_READ(context, &lists.long_count));
     recorder->plan->lists = lists;
     recorder->is_made = true;
     return CUDA(launch_list_terms(context->stream, &lists, recorder->a, recorder->b, recorder->c));
