@@ -15,7 +15,7 @@ SUITES = ("f64", "shapes", "real")
 PEERS: dict[str, tuple[tuple[str, ...], dict[str, str]]] = {
     "hypre": (
         ("applications",),
-        {"application": "Set-up and solve", "application-bare": "The same, with no facts"},
+        {"application": "Set-up and solve", "application-bare": "The same, from A and b alone"},
     ),
     "cuDSS": (
         ("direct",),
@@ -28,7 +28,7 @@ PEERS: dict[str, tuple[tuple[str, ...], dict[str, str]]] = {
     "cuSPARSE": (
         SUITES,
         {
-            "auto": "Default solve, against its CG",
+            "auto": "Default solve, against CG",
             "ilu0-setup": "ILU(0) set-up",
             "ilu0-refactor": "ILU(0) refactorization",
             "sweep": "Triangular solve",
