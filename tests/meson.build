@@ -275,8 +275,9 @@ test('bad arguments', python,
      env: {'PYTHONPATH': meson.project_source_root() / 'scripts'})
 
 # The long solves and the product of 2^31 terms run no code that the short ones leave out, and sanitizers
-# make them slower still.
-test_names = get_option('b_sanitize') == 'none' ? [] : ['-long_solves*', '-large_count_of_products']
+# make them slower still. Nor does c64 run any that f32 and c128 leave out between them.
+redundant = ['-long_solves*', '-large_count_of_products', '-cpu-c64']
+test_names = get_option('b_sanitize') == 'none' ? [] : redundant
 
 # These suites take about half the time, so they run beside the others.
 slow_suites = ['direct', 'direct_failures', 'multigrid_inputs', 'product', 'real_matrices']
