@@ -2,6 +2,7 @@
 #include "applications/applications.h"
 #include "core/block_shapes.h"
 #include "core/compare.h"
+#include "json_row.h"
 #include "ops/operations.h"
 #include "options.h"
 #include "peer/boomeramg.h"
@@ -91,7 +92,7 @@ static bool skips_rehearsal(const Operation *operation)
 static void record(Bench *bench, const Row *row, Tally *tally)
 {
     if (bench->options.json) {
-        print_json_row(&bench->device, row);
+        print_json_row(bench->device.name, row);
     } else {
         print_table_row(row);
     }

@@ -51,6 +51,7 @@ endif
 summary('Benchmark against cuDSS', get_option('cudss') != '' ? get_option('cudss') : 'not built')
 
 bench_sources = files(
+  'json_row.c',
   'main.c',
   'options.c',
   'report.c',
@@ -74,6 +75,7 @@ bench_sources = files(
   'ops/ilu0.c',
   'ops/operations.c',
   'ops/solve.c',
+  'ops/solve_peer.c',
   'ops/spmm.c',
   'ops/spmv.c',
   'ops/sweep.c',

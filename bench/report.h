@@ -1,4 +1,4 @@
-/* Prints rows as they come, as a table or as JSON lines. */
+/* Prints rows as they come, as a table, and then their means. */
 #ifndef BENCH_REPORT_H
 #define BENCH_REPORT_H
 
@@ -16,7 +16,6 @@ void print_absent_peers(FILE *stream, const Device *device, const Options *optio
 
 void print_heading(const Device *device, const Options *options);
 void print_table_row(const Row *row);
-void print_json_row(const Device *device, const Row *row);
 
 void tally_add(Tally *tally, const Row *row);
 

@@ -3,6 +3,7 @@
 #define BENCH_CORE_OPERATION_H
 
 #include "core/problem.h"
+#include "core/row.h"
 
 typedef struct Operation Operation;
 typedef struct Run Run;
@@ -43,35 +44,6 @@ typedef struct {
      * for other operations, or NULL. */
     PeerRecord *(*record)(const Run *run);
 } Side;
-
-typedef enum { COUNTED, LEFT_OUT, WRONG } Verdict;
-
-/* A line of the report. A time or an error that is missing is NaN, and a count is -1. */
-typedef struct {
-    const char *operation;
-    const char *matrix;
-    int64_t rows;
-    int64_t matrix_bytes;
-    const char *method; /* This and the next three: only in the table of preconditioners. */
-    double setup_ms;
-    double update_ms;
-    double solve_ms;
-    double strata_ms;
-    double peer_ms;
-    double error;
-    int64_t strata_bytes;
-    int64_t peer_bytes;
-    int64_t iterations;
-    int64_t peer_iterations;
-    const char *peer_settings;  /* Or NULL. */
-    strata_direct_info factors; /* Its size is 0 unless they are complete. */
-    double peer_error;          /* The peer's true residual, beside complete factors. */
-    const char *extra_key;      /* Or NULL. */
-    double extra_ms;
-    bool shows_iteration_time;
-    Verdict verdict;
-    char note[512]; /* Why the row is not counted. */
-} Row;
 
 /* A peer other than cuSPARSE and cuBLAS, which a build may lack. */
 typedef struct {

@@ -102,6 +102,12 @@ class Released(unittest.TestCase):
         for line, _ in records("bench.txt"):
             self.launch(BUILD / "bench/strata-bench", *line.split(), "--help")
 
+    def test_the_benchmarks_keys(self):
+        rows = [json.loads(line) for line in self.launch(BUILD / "tests/bench-rows").splitlines()]
+        by_name = {row.get("op") or row["precond"]: row for row in rows}
+        for name, keys in records("bench_keys.txt"):
+            self.assertEqual([key for key in by_name[name] if key in keys.split()], keys.split())
+
     def test_petsc_options(self):
         lines = [line for line, _ in records("petsc.txt")]
         options = ["-runs", ",".join(f"r{k}_" for k in range(len(lines))), "-options_left"]
