@@ -21,6 +21,11 @@ test('architectures', python, args: ['-B', files('scripts/architectures.py')])
 test('abi', python, args: [files('scripts/abi.py'), strata_shared], timeout: 120)
 test('publishing', python, args: ['-B', files('scripts/publishing.py')])
 
+# For compat/compat.py.
+executable('bench-rows', 'compat/bench_rows.c', '../bench/json_row.c',
+           include_directories: [public_include, include_directories('../bench')],
+           dependencies: [json_dep, math])
+
 subdir('fuzz')
 subdir('manual')
 
@@ -178,6 +183,7 @@ test_sources = files(
 support_sources = files(
   'support/algebra.c',
   'support/allocator.c',
+  'support/arrays.c',
   'support/blocks.c',
   'support/columns.c',
   'support/combs.c',
@@ -200,6 +206,7 @@ support_sources = files(
   'support/products.c',
   'support/solving.c',
   'support/structures.c',
+  'support/values.c',
   'support/variants.c',
 )
 

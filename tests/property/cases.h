@@ -4,7 +4,7 @@
 #ifndef STRATA_TESTS_PROPERTY_CASES_H
 #define STRATA_TESTS_PROPERTY_CASES_H
 
-#include "support/fixture.h"
+#include "support/arrays.h"
 
 /* PROPERTY(name, scope, seeds) { ... } runs for each `seed` below `seeds`. A seed draws the same
  * case on both back ends, and another in each type. */

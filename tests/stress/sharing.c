@@ -1,6 +1,6 @@
 /* Threads and processes that share a device get the bits that one gets alone. */
 #include "stress/workload.h"
-#include "support/fixture.h"
+#include "support/arrays.h"
 
 #include <inttypes.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* A long run repeats itself to the bit, and holds no more memory at its end than at its start. */
 #include "stress/workload.h"
-#include "support/fixture.h"
+#include "support/arrays.h"
 
 #include <malloc.h>
 

@@ -2,7 +2,7 @@
 #ifndef STRATA_TESTS_HOST_CSR_H
 #define STRATA_TESTS_HOST_CSR_H
 
-#include "support/fixture.h"
+#include "support/arrays.h"
 
 typedef struct {
     int32_t rows;

@@ -1,5 +1,5 @@
 /* Settings as text: the spellings, the refusals, and the table. */
-#include "support/fixture.h"
+#include "support/values.h"
 
 #include <stdio.h>
 
