@@ -114,6 +114,7 @@ test_sources = files(
   'host/matrix/statistics.c',
   'host/multigrid/aggregates.c',
   'host/multigrid/applications.c',
+  'host/multigrid/chebyshev.c',
   'host/multigrid/multigrid.c',
   'host/multigrid/multigrid_api.c',
   'host/multigrid/multigrid_inputs.c',
@@ -190,6 +191,7 @@ support_sources = files(
   'support/comparisons.c',
   'support/data.c',
   'support/direct.c',
+  'support/entries.c',
   'support/fixture.c',
   'support/harness.c',
   'support/heap.c',
@@ -252,8 +254,8 @@ else
   test_sources += files('host/backend/without_cuda.c')
 endif
 
-# The library and a zlib of its own, with their host allocations sent to support/heap.c. It has
-# only those that they make today, so a call to another of these fails to link.
+# The library and a zlib of its own, with their host allocations sent to support/heap.c. That
+# wraps only the allocators in use, so a call to another in this list fails to link.
 allocators = ['malloc', 'calloc', 'realloc', 'free', 'newlocale', 'pthread_create', 'reallocarray',
               'aligned_alloc', 'posix_memalign', 'strdup', 'strndup', 'asprintf', 'vasprintf',
               'getline', 'realpath', 'fopen', 'mmap']

@@ -1,8 +1,8 @@
 /* Bad arguments, one at a time. The arguments are variables that bear the parameters' names:
  *
  *     REFUSES(strata_sweep_apply(sweep, op, 1, b, x),
- *             GIVEN(sweep), TAG(op, STRATA_CONJUGATE_TRANSPOSED), DEVICE_ARRAY(b),
- * DEVICE_ARRAY(x));
+ *             GIVEN(sweep), TAG(op, STRATA_CONJUGATE_TRANSPOSED),
+ *             DEVICE_ARRAY(b), DEVICE_ARRAY(x));
  *
  * The call is made once with each fault, and must fail, name the cause and keep no memory. It is
  * then made with none, and must work. check.py sees that no function, parameter or field is left

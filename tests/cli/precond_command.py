@@ -1,4 +1,4 @@
-"""The preconditioners' options in `strata solve`: python3 tests/precond_command.py PROGRAM"""
+"""The preconditioners' options in `strata solve`: python3 tests/cli/precond_command.py PROGRAM"""
 
 import sys
 import unittest

@@ -92,13 +92,6 @@ TEST(a_running_sum_and_its_nans_finish_on_two_processors, GPU_ONLY)
 
 /* The blocks that run take the parts of those that cannot. A lagging monitor stops them at the same
  * iteration, though each launch falls short. */
-static int32_t stop_at_five(void *user, int64_t iteration, double residual)
-{
-    (void)user;
-    (void)residual;
-    return iteration == 5;
-}
-
 TEST_EACH(a_resident_solve_gives_the_same_bits_on_two_processors, GPU_ONLY, 4)
 {
     switch_to_stream();

@@ -1,5 +1,5 @@
-/* The ways in which deep patterns and long rows are spared a hand-off for each level, and the
- * values for which each of those ways must give up. */
+/* Kernels that avoid a wait for each level on deep patterns and long rows, and the values for
+ * which they must fall back. */
 #include "support/algebra.h"
 #include "support/combs.h"
 #include "support/comparisons.h"
@@ -57,8 +57,7 @@ TEST_EACH(small_pivots_are_found_and_counted_once, EVERYWHERE, COUNT_OF(chain_an
 
     ilu = make_precond_with(make_matrix(csr), STRATA_PRECOND_ILU,
                             (strata_precond_options){.pivot_threshold = 0.25});
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(ilu, &report));
+    const strata_pivot_report report = report_of(ilu);
     ASSERT_EQUAL(report.replaced_pivots, COUNT_OF(emptied));
     ASSERT_VALUES(diagonal_of(read_back(make_factor(ilu, STRATA_UPPER)), 4321), 0.25);
 }
@@ -88,7 +87,7 @@ TEST(a_recurrence_that_grows_is_solved_row_by_row, EVERYWHERE)
 }
 
 /* Over 120 rows no sum overflows, yet however they are cut, one part magnifies past 53 bits. */
-TEST(so_is_one_that_grows_for_a_while, EVERYWHERE)
+TEST(a_recurrence_that_grows_for_a_while_is_solved_row_by_row, EVERYWHERE)
 {
     const HostCsr csr = tridiagonal(CHAIN, -1, 1, 0);
     for (int32_t row = 3150; row < 3270; row++) {

@@ -206,7 +206,7 @@ TEST(small_solve_by_blocks, GPU_ONLY | WIDE_ONLY)
                random_vector(csr.rows));
 }
 
-/* Its columns have codes. */
+/* It has so many entries that its columns are compressed. */
 TEST(small_product_with_codes, GPU_ONLY | WIDE_ONLY)
 {
     const HostCsr csr = comb_csr((Comb){33000, 1, 16, 16});

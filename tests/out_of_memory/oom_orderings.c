@@ -3,8 +3,6 @@
 #include "support/direct.h"
 #include "support/orders.h"
 
-#include <stdio.h>
-
 enum { ROWS = 6 };
 
 static const int32_t shuffle[ROWS] = {3, 0, 5, 1, 2, 4};
@@ -23,18 +21,6 @@ TEST(matching_and_permuting_rows, F64_ONLY)
         ATTEMPT_TO_MAKE(c, keep_matrix, strata_matrix_permute_rows, a, STRATA_I32, 0, STRATA_HOST,
                         order);
         note_matrix(c);
-    }
-}
-
-TEST_EACH(finding_a_fill_order, F64_ONLY, ORDER_METHODS)
-{
-    const HostCsr csr = tridiagonal(ROWS, -1, 4, -2);
-    while (order_method(run).is_built && next_shortage()) {
-        const strata_matrix *a = make_matrix(csr);
-        int32_t order[ROWS];
-        ATTEMPT(
-            strata_matrix_find_order(a, order_method(run).name, STRATA_I32, 0, STRATA_HOST, order));
-        note_bytes(order, sizeof order);
     }
 }
 
@@ -68,18 +54,5 @@ TEST_EACH(reordered_factorizations, WIDE_ONLY, 2)
         void *x = to_device(cosines(ROWS), ROWS);
         ATTEMPT(strata_precond_apply(precond, STRATA_TRANSPOSED, x, x));
         note_vector(x, ROWS);
-    }
-}
-
-TEST_EACH(a_factorization_in_an_order_that_it_finds, F64_ONLY, ORDER_METHODS)
-{
-    char settings[64];
-    snprintf(settings, sizeof settings, "precond=ilu precond.ordering=%s", order_method(run).name);
-    while (order_method(run).is_built && next_shortage()) {
-        const strata_matrix *a = make_matrix(tridiagonal(ROWS, -1, 4, -2));
-        make_precond(a, STRATA_PRECOND_JACOBI); /* The matrix keeps its diagonal's places. */
-        strata_precond *precond = NULL;
-        ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, a, settings);
-        note_values(precond_result(precond, STRATA_PLAIN, cosines(ROWS), ROWS), ROWS);
     }
 }

@@ -73,7 +73,7 @@ static void attempt_precond(HostCsr csr, Variant tested)
     }
 }
 
-/* Between them, every kind, and every option that changes what is allocated. */
+/* Between them, every kind up to multigrid, and every option that changes what is allocated. */
 static const Variant kinds_and_options[] = {
     {STRATA_PRECOND_NONE, {0}},
     {STRATA_PRECOND_JACOBI, {.insert_diagonal = 1}},

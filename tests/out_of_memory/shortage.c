@@ -23,14 +23,14 @@ static struct {
     Round first;
     Round now;
     const void *mark;
-    int64_t live_bytes; /* Before any round, */
-    int64_t blocks;     /* and likewise. */
+    int64_t live_bytes; /* These two are from before the first round. */
+    int64_t blocks;
 } rounds;
 
 static struct {
     bool may_cope;
-    int64_t allocator_requests; /* Before it, */
-    int64_t heap_requests;      /* and likewise. */
+    int64_t allocator_requests; /* These two are from before the attempt. */
+    int64_t heap_requests;
 } attempt;
 
 static void abandon_rounds(void *unused)

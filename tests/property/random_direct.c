@@ -142,8 +142,7 @@ PROPERTY(an_inertia_that_is_sure_is_right, EVERYWHERE, 24)
     const Regular a = draw_regular(HERMITIAN);
     const char *text = text_of("precond=ldl precond.ordering=%s", any_word("amd dissection"));
     strata_precond *precond = precond_from(hand_over(a.csr).matrix, text);
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
+    const strata_pivot_report report = report_of(precond);
     const strata_direct_info info = factor_info(precond);
     /* No eigenvalue is so small, and the shift fills the diagonal. */
     const int32_t negative = negative_eigenvalues(a.csr, 0.4 / row_sum_norm(a.inverse));

@@ -98,12 +98,6 @@ static Value element_of(Factors m, int32_t row, int32_t column)
     return sum;
 }
 
-static Value *times_m(Factors m, strata_op op, const Value *x)
-{
-    return op == STRATA_PLAIN ? host_product(m.a, op, host_product(m.b, op, x))
-                              : host_product(m.b, op, host_product(m.a, op, x));
-}
-
 /* What the factors say that the target's entry is. DILU keeps the entries off the diagonal as they
  * are, and its pivots bring a blend of M's diagonal and row sums to A's. */
 static Value *implied_values(Variant variant, Factors m, HostCsr target)
@@ -155,13 +149,6 @@ static void check_factors(Variant variant, Factors m, HostCsr target, int64_t re
     }
     HOLDS(changed <= replaced && replaced <= at_threshold);
     ASSERT_CLOSE(implied, target.values, target.nnz, factor_tolerance());
-}
-
-static strata_pivot_report report_of(strata_precond *precond)
-{
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
-    return report;
 }
 
 PROPERTY(factors_multiply_to_the_matrix_on_their_pattern, EVERYWHERE, 60)

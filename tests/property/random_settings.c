@@ -80,8 +80,7 @@ PROPERTY(a_preconditioners_settings_make_it_again, EVERYWHERE, 25)
     const char *text = draw_precond_text(slot_for(system, one_in(3)));
     note("%s", text);
     strata_precond *precond = precond_from(matrix, text);
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
+    const strata_pivot_report report = report_of(precond);
     const Value *b = random_vector(n);
     const strata_op op = random_op();
     ASSERT_CLOSE(precond_result(precond_from(matrix, report.settings), op, b, n),

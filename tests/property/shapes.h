@@ -3,7 +3,7 @@
 #define STRATA_TESTS_PROPERTY_SHAPES_H
 
 #include "property/cases.h"
-#include "support/algebra.h"
+#include "support/entries.h"
 
 /* Most rows have up to `usual` entries, and a few up to `longest`. Some stretches are empty, and
  * there are no more than `entries`. Columns are scattered, near the diagonal, on a stencil's
@@ -29,23 +29,5 @@ HostCsr draw_any_matrix(void);
 void append_spread(HostCsr *csr, int32_t count, int32_t first, int32_t width);
 
 HostCsr with_exact_values(HostCsr pattern);
-
-/* The entries for which `kept` is true. */
-HostCsr selection(HostCsr csr, const bool *kept);
-
-/* The entries with lowest <= column - row <= highest. */
-HostCsr diagonals(HostCsr csr, int32_t lowest, int32_t highest);
-
-/* The Hermitian matrix with this lower triangle. */
-HostCsr mirror_lower(HostCsr csr);
-
-/* The one that equals its plain transpose. */
-HostCsr mirror_lower_unconjugated(HostCsr csr);
-
-HostCsr identity(int32_t n);
-
-/* The place of an entry, or -1. */
-int32_t place_of(HostCsr csr, int32_t row, int32_t column);
-Value value_at(HostCsr csr, int32_t row, int32_t column);
 
 #endif

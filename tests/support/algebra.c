@@ -144,3 +144,9 @@ Factors product_shape(int index)
     const HostCsr b = random_csr(a.cols, shapes[index].cols, shapes[index].longest_in_b);
     return (Factors){a, with_runs(b, shapes[index].run_length)};
 }
+
+Value *times_m(Factors m, strata_op op, const Value *x)
+{
+    return op == STRATA_PLAIN ? host_product(m.a, op, host_product(m.b, op, x))
+                              : host_product(m.b, op, host_product(m.a, op, x));
+}

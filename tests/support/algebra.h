@@ -34,12 +34,15 @@ strata_matrix *keep_made(strata_status status, const char *call);
 strata_matrix *product_of(const strata_matrix *a, const strata_matrix *b);
 strata_matrix *sum_of(const strata_matrix *a, const strata_matrix *b);
 
-/* Operands that between them reach every bin of the GPU's product. */
 typedef struct {
     HostCsr a;
     HostCsr b;
 } Factors;
 
+/* op(M) x, for M = a b. */
+Value *times_m(Factors m, strata_op op, const Value *x);
+
+/* Operands that between them reach every bin of the GPU's product. */
 enum { PRODUCT_SHAPES = 14 };
 Factors product_shape(int index);
 

@@ -1,3 +1,4 @@
+#include "support/algebra.h"
 #include "support/comparisons.h"
 
 #include "support/blocks.h"
@@ -152,37 +153,12 @@ void compare_wide_sweep(Structure structure)
     compare_sweep(structure, STRATA_LOWER, false, &form, 1);
 }
 
-static HostCsr adjoint_csr(HostCsr csr)
-{
-    HostCsr result = empty_csr(csr.cols, csr.rows, csr.nnz);
-    result.nnz = csr.nnz;
-    for (int32_t e = 0; e < csr.nnz; e++) {
-        result.offsets[csr.columns[e]]++;
-    }
-    for (int32_t row = 0; row < result.rows; row++) {
-        result.offsets[row + 1] += result.offsets[row];
-    }
-    for (int32_t row = csr.rows - 1; row >= 0; row--) {
-        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            const int32_t place = --result.offsets[csr.columns[e]];
-            result.columns[place] = row;
-            result.values[place] = conj(csr.values[e]);
-        }
-    }
-    return result;
-}
-
-/* M = lower upper. */
-typedef struct {
-    HostCsr lower;
-    HostCsr upper;
-} Factors;
-
+/* M = a b. */
 static Factors factors_of(strata_precond *precond, strata_precond_kind kind)
 {
     const HostCsr lower = read_back(make_factor(precond, STRATA_LOWER));
     if (kind == STRATA_PRECOND_IC) {
-        return (Factors){lower, adjoint_csr(lower)};
+        return (Factors){lower, host_op(last_op(), lower)};
     }
     return (Factors){triangle_of(lower, STRATA_LOWER, true),
                      read_back(make_factor(precond, STRATA_UPPER))};
@@ -191,8 +167,8 @@ static Factors factors_of(strata_precond *precond, strata_precond_kind kind)
 /* The values of M at the entries of `pattern`. Sums elsewhere are junk that nothing reads. */
 static Value *product_on_pattern(Factors factors, HostCsr pattern)
 {
-    const HostCsr lower = factors.lower;
-    const HostCsr upper = factors.upper;
+    const HostCsr lower = factors.a;
+    const HostCsr upper = factors.b;
     Value *values = HOST_ARRAY(Value, pattern.nnz);
     Value *sums = HOST_ARRAY(Value, pattern.cols);
     for (int32_t row = 0; row < pattern.rows; row++) {
@@ -212,13 +188,6 @@ static Value *product_on_pattern(Factors factors, HostCsr pattern)
         }
     }
     return values;
-}
-
-static Value *product_with_vector(Factors factors, strata_op op, const Value *x)
-{
-    const bool plain = op == STRATA_PLAIN;
-    return host_product(plain ? factors.lower : factors.upper, op,
-                        host_product(plain ? factors.upper : factors.lower, op, x));
 }
 
 /* Factors other values first, so that anything left over from them shows. */
@@ -257,11 +226,11 @@ void compare_factorization(Structure structure, strata_precond_kind kind, int fo
     strata_precond *oracle = make_precond(make_matrix(csr), kind);
     const Factors wanted = factors_of(oracle, kind);
 
-    expect_matrix(got.lower, wanted.lower, tolerance, __FILE__, __LINE__);
-    expect_matrix(got.upper, wanted.upper, tolerance, __FILE__, __LINE__);
+    expect_matrix(got.a, wanted.a, tolerance, __FILE__, __LINE__);
+    expect_matrix(got.b, wanted.b, tolerance, __FILE__, __LINE__);
     const HostCsr read =
         kind == STRATA_PRECOND_IC ? with_real_diagonal(triangle_of(csr, STRATA_LOWER, false)) : csr;
-    ASSERT_EQUAL(kind == STRATA_PRECOND_IC ? got.lower.nnz : got.lower.nnz + got.upper.nnz - n,
+    ASSERT_EQUAL(kind == STRATA_PRECOND_IC ? got.a.nnz : got.a.nnz + got.b.nnz - n,
                  read.nnz);
     ASSERT_CLOSE(product_on_pattern(got, read), read.values, read.nnz, tolerance);
 
@@ -278,7 +247,7 @@ void compare_factorization(Structure structure, strata_precond_kind kind, int fo
             application.b[k] = random_vector(n);
             application.x[k] = precond_result(oracle, op, application.b[k], n);
         }
-        ASSERT_CLOSE(product_with_vector(wanted, op, application.x[0]), application.b[0], n,
+        ASSERT_CLOSE(times_m(wanted, op, application.x[0]), application.b[0], n,
                      tolerance);
         fixture.context = tested;
         ASSERT_CLOSE(precond_result(precond, op, application.b[0], n), application.x[0], n,

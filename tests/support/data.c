@@ -2,6 +2,7 @@
 
 #include "support/fixture.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -71,4 +72,21 @@ bool answer_number(Answers answers, int row, const char *heading, double *number
     const char *text = answer_text(answers, row, heading);
     *number = strtod(text, NULL);
     return strcmp(text, "-") != 0;
+}
+
+strata_matrix *public_matrix(const char *name)
+{
+    strata_matrix *matrix = NULL;
+    OK(strata_matrix_read(fixture.context, data_path("matrices", name, ".mtx.gz"), fixture.type, &matrix));
+    return keep_matrix(matrix);
+}
+
+void expect_answer(Answers answers, int row, const char *heading, double got)
+{
+    double wanted = 0;
+    ck_assert(answer_number(answers, row, heading, &wanted));
+    const bool agrees = isfinite(wanted) ? fabs(got - wanted) <= 1e-11 * wanted
+                                         : fpclassify(got) == fpclassify(wanted);
+    ck_assert_msg(agrees, "row %d of the answers has %s %.13g, not %.13g", row, heading, wanted,
+                  got);
 }

@@ -86,8 +86,7 @@ strata_precond *factor_unmatched(HostCsr csr)
 {
     strata_precond *precond =
         precond_from(make_matrix(csr), "precond=direct precond.matching=none");
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
+    const strata_pivot_report report = report_of(precond);
     ASSERT_EQUAL(report.replaced_pivots, 0);
     return precond;
 }

@@ -51,6 +51,13 @@ int64_t bytes_held(void)
     return info.current_bytes;
 }
 
+int64_t peak_bytes(void)
+{
+    strata_context_info info = {.size = sizeof info};
+    OK(strata_context_get_info(fixture.context, &info));
+    return info.peak_bytes;
+}
+
 int64_t allocations(void)
 {
     return allocator.requests + heap.requests;

@@ -46,6 +46,7 @@ strata_context *switch_context(strata_context_options options);
 strata_context *switch_to_cpu(void);
 
 int64_t bytes_held(void);
+int64_t peak_bytes(void);
 
 /* The library's requests so far, to the fixture's allocator and to the host's heap. */
 int64_t allocations(void);

@@ -49,6 +49,20 @@ strata_precond *analyze_precond(const strata_matrix *matrix, strata_precond_kind
     return keep_precond(precond);
 }
 
+strata_pivot_report report_of(strata_precond *precond)
+{
+    strata_pivot_report report = {.size = sizeof report};
+    OK(strata_precond_check(precond, &report));
+    return report;
+}
+
+strata_matrix_properties properties_of(const strata_matrix *matrix)
+{
+    strata_matrix_properties properties = {.size = sizeof properties};
+    OK(strata_matrix_inspect(matrix, &properties));
+    return properties;
+}
+
 strata_matrix *make_factor(strata_precond *precond, strata_triangle side)
 {
     strata_matrix *factor = NULL;

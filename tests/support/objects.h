@@ -28,6 +28,11 @@ strata_matrix *make_factor(strata_precond *precond, strata_triangle side);
 strata_solver *make_solver(strata_matrix *matrix, strata_precond *precond,
                            strata_solver_options options);
 
+/* Of a preconditioner whose latest numeric phase has not failed. */
+strata_pivot_report report_of(strata_precond *precond);
+
+strata_matrix_properties properties_of(const strata_matrix *matrix);
+
 /* Each applies an object to a host vector, into memory full of NaN, and gives the host's copy. */
 Value *matrix_result(strata_matrix *matrix, strata_op op, const Value *x);
 Value *sweep_result(strata_sweep *sweep, strata_op op, const Value *b, int64_t n);

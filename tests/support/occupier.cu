@@ -3,7 +3,7 @@
 namespace
 {
 
-constexpr uint64_t patience_ns = 10'000'000'000;
+constexpr uint64_t timeout_ns = 10'000'000'000;
 
 // Frequent reads of host memory clog the paths that the free multiprocessors share with the
 // occupiers. The work under test would then run at a pace that the host's bus sets.
@@ -30,7 +30,7 @@ __global__ void occupy_processor(Occupation *occupation)
         occupation->arrived[blockIdx.x] = 1;
         __threadfence_system();
         const uint64_t start = now_ns();
-        while (occupation->leave == 0 && now_ns() - start < patience_ns) {
+        while (occupation->leave == 0 && now_ns() - start < timeout_ns) {
             sleep_for(look_interval_ns);
         }
     }

@@ -35,7 +35,7 @@ int32_t *random_order(int32_t n)
     return order;
 }
 
-void check_permutation(const int32_t *order, int32_t n)
+static void check_permutation(const int32_t *order, int32_t n)
 {
     bool *seen = HOST_ARRAY(bool, n);
     int32_t distinct = 0;

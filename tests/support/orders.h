@@ -16,7 +16,6 @@ OrderMethod order_method(int index);
 int32_t *identity_order(int32_t n);
 int32_t *random_order(int32_t n);
 int32_t *found_order(const strata_matrix *matrix, const char *method);
-void check_permutation(const int32_t *order, int32_t n);
 
 /* C(i, j) = A(rows[i], columns[j]), where NULL is the identity. */
 HostCsr host_permute(HostCsr a, const int32_t *rows, const int32_t *columns);

@@ -105,13 +105,6 @@ Factors grouped_factors(int32_t b_length)
     return (Factors){csr_with_lengths(ROWS, INNER, lengths), b};
 }
 
-int64_t peak_bytes(void)
-{
-    strata_context_info info = {.size = sizeof info};
-    OK(strata_context_get_info(fixture.context, &info));
-    return info.peak_bytes;
-}
-
 int64_t csr_bytes(int64_t rows, int64_t nnz)
 {
     return nnz * (int64_t)(4 + fixture.value_bytes) + 4 * (rows + 1);

@@ -29,7 +29,6 @@ Factors made_large(Factors factors);
  */
 Factors grouped_factors(int32_t b_length);
 
-int64_t peak_bytes(void);
 int64_t csr_bytes(int64_t rows, int64_t nnz);
 
 /* op(A) op(B), within 64 MiB, half of C and a copy of each transposed operand. */

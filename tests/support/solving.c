@@ -32,6 +32,13 @@ int32_t apply_user_matrix(void *user, const void *x, void *y)
     return (int32_t)strata_matrix_apply(user, STRATA_PLAIN, 1, x, 0, y);
 }
 
+int32_t stop_at_five(void *user, int64_t iteration, double residual)
+{
+    (void)user;
+    (void)residual;
+    return iteration == 5;
+}
+
 Solution solve(strata_solver *solver, const Value *b, const Value *guess, int64_t n)
 {
     Solution solution = {.report = {.size = sizeof solution.report}};

@@ -23,6 +23,9 @@ strata_solver *solver_from(strata_matrix *matrix, const char *settings);
 /* A strata_apply_fn whose `user` is a matrix. */
 int32_t apply_user_matrix(void *user, const void *x, void *y);
 
+/* A monitor that stops the solve at its fifth iteration. */
+int32_t stop_at_five(void *user, int64_t iteration, double residual);
+
 typedef struct {
     strata_solve_report report;
     Value *x;

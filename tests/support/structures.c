@@ -138,9 +138,9 @@ typedef struct {
     int32_t size;
     int32_t parameter;
     int changes;
-} Recipe;
+} StructureSpec;
 
-static const Recipe recipes[] = {
+static const StructureSpec specs[] = {
     {"no rows", band, 0, 1, 0},
     {"one row", band, 1, 1, 0},
     {"band of 31", band, 31, 1, 0},
@@ -197,7 +197,7 @@ static const Recipe recipes[] = {
     {"band, no upper", band, 2001, 3, NO_UPPER},
 };
 
-static const Recipe large_recipes[] = {
+static const StructureSpec large_specs[] = {
     {"large 5-point", grid, 547, 5, 0},
     {"large 7-point, long rows", grid, 53, 7, LONG_ROWS},
     {"large mesh", gallery, 47, MESH, 0},
@@ -206,12 +206,12 @@ static const Recipe large_recipes[] = {
 };
 
 /* The graph's pattern with a full diagonal, sorted by the CPU back end. */
-static HostCsr pattern_of(const Recipe *recipe)
+static HostCsr pattern_of(const StructureSpec *spec)
 {
     strata_context *tested = switch_to_cpu();
     Graph graph = {.from = HOST_ARRAY(int32_t, MAX_EDGES), .to = HOST_ARRAY(int32_t, MAX_EDGES)};
-    recipe->connect(&graph, recipe->size, recipe->parameter);
-    if (recipe->changes & LONG_ROWS) {
+    spec->connect(&graph, spec->size, spec->parameter);
+    if (spec->changes & LONG_ROWS) {
         add_long_rows(&graph);
     }
     for (int32_t node = 0; node < graph.nodes; node++) {
@@ -255,10 +255,10 @@ static void *lasting(int64_t count, size_t element_bytes)
     return memory;
 }
 
-static HostCsr build(const Recipe *recipe)
+static HostCsr build(const StructureSpec *spec)
 {
     const void *mark = defer_mark();
-    const HostCsr pattern = pattern_of(recipe);
+    const HostCsr pattern = pattern_of(spec);
     HostCsr csr = {.rows = pattern.rows,
                    .cols = pattern.cols,
                    .offsets = lasting(pattern.rows, sizeof(int32_t)),
@@ -269,7 +269,7 @@ static HostCsr build(const Recipe *recipe)
             const int32_t column = pattern.columns[e];
             if (column == row) {
                 append_entry(&csr, column, turned(1 + random_unit(), 0.3));
-            } else if (!is_dropped(recipe->changes, row, column)) {
+            } else if (!is_dropped(spec->changes, row, column)) {
                 append_entry(&csr, column, coupling(pattern, row, column));
             }
         }
@@ -280,51 +280,51 @@ static HostCsr build(const Recipe *recipe)
 }
 
 /* The seeds make a test's numbers the same whether or not it is the first to ask. */
-static Structure cached(const Recipe *recipe, int number, HostCsr *cache)
+static Structure cached(const StructureSpec *spec, int number, HostCsr *cache)
 {
-    describe("%s", recipe->name);
+    describe("%s", spec->name);
     if (cache->offsets == NULL) {
         random_seed(1000 + (uint64_t)number);
-        *cache = build(recipe);
+        *cache = build(spec);
     }
     random_seed(1);
-    return (Structure){recipe->name, number, *cache};
+    return (Structure){spec->name, number, *cache};
 }
 
 int structure_count(void)
 {
-    return COUNT_OF(recipes);
+    return COUNT_OF(specs);
 }
 
 Structure structure(int index)
 {
-    static HostCsr cache[2][COUNT_OF(recipes)];
-    return cached(&recipes[index], index, &cache[fixture.is_complex][index]);
+    static HostCsr cache[2][COUNT_OF(specs)];
+    return cached(&specs[index], index, &cache[fixture.is_complex][index]);
 }
 
 int large_structure_count(void)
 {
-    return COUNT_OF(large_recipes);
+    return COUNT_OF(large_specs);
 }
 
 Structure large_structure(int index)
 {
-    static HostCsr cache[2][COUNT_OF(large_recipes)];
-    return cached(&large_recipes[index], index, &cache[fixture.is_complex][index]);
+    static HostCsr cache[2][COUNT_OF(large_specs)];
+    return cached(&large_specs[index], index, &cache[fixture.is_complex][index]);
 }
 
 Structure structure_named(const char *name)
 {
-    for (int index = 0; index < COUNT_OF(recipes); index++) {
-        if (strcmp(recipes[index].name, name) == 0) {
+    for (int index = 0; index < COUNT_OF(specs); index++) {
+        if (strcmp(specs[index].name, name) == 0) {
             return structure(index);
         }
     }
     int index = 0;
-    while (index + 1 < COUNT_OF(large_recipes) && strcmp(large_recipes[index].name, name) != 0) {
+    while (index + 1 < COUNT_OF(large_specs) && strcmp(large_recipes[index].name, name) != 0) {
         index++;
     }
-    ck_assert_str_eq(large_recipes[index].name, name);
+    ck_assert_str_eq(large_specs[index].name, name);
     return large_structure(index);
 }
 

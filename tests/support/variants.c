@@ -1,6 +1,6 @@
 #include "support/variants.h"
 
-#include "support/algebra.h"
+#include "support/entries.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ Variant variant(int index)
         {STRATA_PRECOND_ILU, {.sweeps = 1, .store_f32 = 1}},
         {STRATA_PRECOND_IC, {.sweeps = 2}},
         {STRATA_PRECOND_DILU, {.sweeps = 3, .relaxation = 0.25}},
-        {STRATA_PRECOND_DILU, {.store_f32 = 1}},
+        {STRATA_PRECOND_DILU, {.store_f32 = 1, .relaxation = 0.5}},
         {STRATA_PRECOND_IC, {.fill = 2, .store_f32 = 1}},
         {STRATA_PRECOND_ILU, {.sweeps = 4, .fill = 1}},
         {STRATA_PRECOND_IC, {.sweeps = 2, .fill = 1}},
@@ -24,13 +24,6 @@ Variant variant(int index)
 double variant_tolerance(Variant variant)
 {
     return fmax(4 * fixture.tolerance, variant.options.store_f32 ? 1e-6 : 0);
-}
-
-static HostCsr mirrored(const strata_matrix *matrix)
-{
-    return read_back(MADE(strata_matrix_add, 1, STRATA_PLAIN,
-                          MADE(strata_matrix_triangle, matrix, STRATA_LOWER, 1), 1, last_op(),
-                          MADE(strata_matrix_triangle, matrix, STRATA_LOWER, 0)));
 }
 
 /* x = x + D^-1 (b - T x) from x = 0, for a triangle T with the diagonal D. That takes one step more
@@ -66,7 +59,7 @@ void variant_results(Variant variant, HostCsr csr, const Value *const *b, int co
     strata_context *tested = switch_to_cpu();
     const int32_t n = csr.rows;
     if (variant.kind == STRATA_PRECOND_IC) {
-        csr = mirrored(make_matrix(with_real_diagonal(csr)));
+        csr = mirror_lower(read_back(make_matrix(with_real_diagonal(csr))));
         variant.kind = STRATA_PRECOND_ILU;
     }
     strata_precond *exact =

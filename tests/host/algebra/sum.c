@@ -95,3 +95,48 @@ TEST(a_sum_repeats_its_bits, EVERYWHERE)
     OK(strata_matrix_add_update(c, 0.1, a, 0.7, a));
     ASSERT_SAME_BYTES(read_back(c).values, first.values, sizeof(Value) * (size_t)first.nnz);
 }
+
+static strata_csr block_arrays(HostCsr graph, int32_t size, strata_layout layout,
+                               const Value *values)
+{
+    strata_csr arrays = host_arrays(graph);
+    arrays.values = to_typed(values, (int64_t)graph.nnz * size * size);
+    arrays.block_size = size;
+    arrays.block_layout = layout;
+    return arrays;
+}
+
+TEST(the_map_of_block_csr_goes_block_by_block, EVERYWHERE)
+{
+    const strata_matrix *a =
+        create_matrix(block_arrays(DENSE(1, 2, 1, 1), 2, STRATA_COLUMN_MAJOR, filled(1, 8)));
+    int32_t map[8];
+    OK(strata_matrix_add_maps(sum_of(a, a), a, a, STRATA_I32, 0, STRATA_HOST, map, NULL));
+    ASSERT_SAME_BYTES(map, ((const int32_t[]){0, 4, 1, 5, 2, 6, 3, 7}), sizeof map);
+}
+
+/* In either layout, transposed or not, with blocks in order or unsorted and repeated. */
+TEST_EACH(the_map_of_block_csr_scatters_its_values_into_the_sum, EVERYWHERE, 8)
+{
+    enum { SIZE = 3 };
+    const strata_layout layout = run % 2 == 0 ? STRATA_COLUMN_MAJOR : STRATA_ROW_MAJOR;
+    const strata_op op = run / 2 % 2 == 0 ? STRATA_PLAIN : STRATA_TRANSPOSED;
+    const HostCsr graph = random_csr(20, 9, 9);
+    for (int32_t e = 0; run >= 4 && e < graph.nnz; e++) {
+        graph.columns[e] = random_below(graph.cols);
+    }
+    const int32_t count = graph.nnz * SIZE * SIZE;
+    const Value *values = with_integers(csr_from_dense(1, count, filled(1, count))).values;
+    const strata_matrix *a = create_matrix(block_arrays(graph, SIZE, layout, values));
+    const strata_matrix *b = make_matrix(random_csr(graph.rows * SIZE, graph.cols * SIZE, 9));
+    const strata_matrix *c = MADE(strata_matrix_add, 0, op, b, 1, op, a);
+
+    int32_t *map = HOST_ARRAY(int32_t, count);
+    OK(strata_matrix_add_maps(c, b, a, STRATA_I32, 0, STRATA_HOST, NULL, map));
+    const HostCsr sum = read_back(c);
+    Value *scattered = filled(0, sum.nnz);
+    for (int32_t k = 0; k < count; k++) {
+        scattered[map[k]] += values[k];
+    }
+    ASSERT_CLOSE(scattered, sum.values, sum.nnz, 0);
+}

@@ -1,5 +1,5 @@
 /* Transposes, permutations, triangles, scaling and dropping. */
-#include "support/algebra.h"
+#include "support/orders.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -65,24 +65,11 @@ TEST_EACH(permutations, EVERYWHERE, COUNT_OF(shapes))
 {
     const int32_t n = shapes[run][0];
     const HostCsr csr = with_integers(random_csr(n, n, shapes[run][2]));
-    int32_t *order = HOST_ARRAY(int32_t, n);
-    int32_t *places = HOST_ARRAY(int32_t, n);
-    for (int32_t k = 0; k < n; k++) {
-        const int32_t other = random_below(k + 1);
-        order[k] = order[other];
-        order[other] = k;
-    }
-    for (int32_t k = 0; k < n; k++) {
-        places[order[k]] = k;
-    }
-    Triplet *moved = triplets_of(csr, 0);
-    for (int32_t e = 0; e < csr.nnz; e++) {
-        moved[e] = (Triplet){places[moved[e].row], places[moved[e].column], moved[e].value};
-    }
+    const int32_t *order = random_order(n);
     strata_matrix *a = make_matrix(csr);
     check_refresh(MADE(strata_matrix_permute, a, STRATA_I32, 0, run % 2,
                        run % 2 == STRATA_HOST ? order : upload(order, n, sizeof *order)),
-                  a, csr_from_triplets(n, n, moved, csr.nnz));
+                  a, host_permute(csr, order, order));
 }
 
 typedef bool (*Filter)(Triplet entry, int setting);
@@ -161,4 +148,16 @@ TEST(dropping_keeps_a_factors_diagonal, EVERYWHERE)
         ASSERT_MATRIX(u, DENSE(3, 3, 4, 0, 0, 0, 15.0 / 4, 0, 0, 0, 56.0 / 15), fixture.tolerance);
     }
     ASSERT_EQUAL(view_of(MADE(strata_matrix_drop, t, 100)).nnz, 0);
+}
+
+TEST(permuted_rows_are_refreshed, EVERYWHERE)
+{
+    const HostCsr csr = with_integers(random_csr(200, 200, 20));
+    const int32_t *order = random_order(csr.rows);
+    strata_matrix *a = make_matrix(csr);
+    strata_matrix *c = MADE(strata_matrix_permute_rows, a, STRATA_I32, 0, STRATA_HOST, order);
+    ASSERT_MATRIX(c, host_permute(csr, order, NULL), 0);
+    set_values(a, scaled_csr(csr, 2));
+    OK(strata_matrix_refresh(c, a));
+    ASSERT_MATRIX(c, host_permute(scaled_csr(csr, 2), order, NULL), 0);
 }

@@ -36,7 +36,7 @@ TEST_EACH(an_apply_sees_what_was_enqueued_before_it, GPU_ONLY, SMALL_KINDS)
     check_operators(csr, STRATA_PLAIN, values, x);
 }
 
-TEST_EACH(so_does_every_kind_of_preconditioner, GPU_ONLY, PRECOND_KINDS)
+TEST_EACH(every_kind_of_preconditioner_sees_earlier_work, GPU_ONLY, PRECOND_KINDS)
 {
     const HostCsr csr = with_real_diagonal(structure_named("random 1025").csr);
     cudaStream_t stream = switch_to_stream();
@@ -50,7 +50,7 @@ TEST_EACH(so_does_every_kind_of_preconditioner, GPU_ONLY, PRECOND_KINDS)
     ASSERT_CLOSE(to_host(x, csr.rows), wanted, csr.rows, 0);
 }
 
-TEST(so_do_a_constructor_and_a_solve, GPU_ONLY)
+TEST(a_constructor_and_a_solve_see_earlier_work, GPU_ONLY)
 {
     cudaStream_t stream = switch_to_stream();
     strata_csr arrays = device_arrays(matrix_t());

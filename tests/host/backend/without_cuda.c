@@ -1,4 +1,4 @@
-/* Stands for the tests in gpu/ where they cannot be compiled, so that the run reports a skip. */
+/* Stands for the tests that need CUDA to compile, so that the run reports a skip. */
 #include "support/harness.h"
 
 TEST(streams_graphs_and_contention, GPU_ONLY)

@@ -1,4 +1,5 @@
 /* The complete factorizations, in what is particular to complex values. */
+#include "support/orders.h"
 #include "support/data.h"
 #include "support/direct.h"
 
@@ -185,19 +186,6 @@ TEST_EACH(a_nan_in_either_part_ends_a_solve, COMPLEX_ONLY, 2)
     ck_assert(is_nan(x[0]) && is_nan(x[csr.rows - 1]));
 }
 
-static double matching_log10(const strata_matrix *matrix, HostCsr csr)
-{
-    int32_t *rows = HOST_ARRAY(int32_t, csr.rows);
-    OK(strata_matrix_find_matching(matrix, STRATA_I32, 0, STRATA_HOST, rows, NULL, NULL));
-    double sum = 0;
-    for (int32_t row = 0; row < csr.rows; row++) {
-        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
-            sum += rows[csr.columns[e]] == row ? log10(cabs(csr.values[e])) : 0;
-        }
-    }
-    return sum;
-}
-
 TEST(complex_matrices_match_their_known_answers, NEEDS_DATA | COMPLEX_ONLY | WIDE_ONLY)
 {
     const Answers table = read_table("matrices", "complete");
@@ -210,11 +198,9 @@ TEST(complex_matrices_match_their_known_answers, NEEDS_DATA | COMPLEX_ONLY | WID
         }
         const char *name = answer_text(table, row, "matrix");
         describe("%s", name);
-        strata_matrix *matrix = NULL;
-        OK(strata_matrix_read(fixture.context, data_path("matrices", name, ".mtx.gz"), STRATA_C128,
-                              &matrix));
-        const HostCsr csr = read_back(keep_matrix(matrix));
-        ASSERT_CLOSE(VECTOR(matching_log10(matrix, csr)), VECTOR(known), 1, 1e-9);
+        strata_matrix *matrix = public_matrix(name);
+        const HostCsr csr = read_back(matrix);
+        ASSERT_CLOSE(VECTOR(check_matching(matrix)), VECTOR(known), 1, 1e-9);
         strata_precond *precond = make_precond(matrix, STRATA_PRECOND_DIRECT);
         check_exact(precond, STRATA_PLAIN, csr, 1e-8 / fixture.tolerance);
         if (answer_number(table, row, "negative_eigenvalues", &known)) {

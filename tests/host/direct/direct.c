@@ -158,8 +158,7 @@ TEST(an_inertia_that_rests_on_rounding_is_not_sure, F64_ONLY)
         csr.values[diagonal] -= sum;
     }
     strata_precond *precond = precond_from(make_matrix(csr), "precond=ldl precond.store_f32=true");
-    strata_pivot_report pivots = {.size = sizeof pivots};
-    OK(strata_precond_check(precond, &pivots));
+    const strata_pivot_report pivots = report_of(precond);
     ASSERT_EQUAL(pivots.replaced_pivots, 0);
     ASSERT_EQUAL(factor_info(precond).inertia_is_sure, 0);
 }
@@ -235,9 +234,7 @@ TEST_EACH(the_prediction_is_what_is_then_held, EVERYWHERE, COUNT_OF(forms))
     const int64_t held = bytes_held();
     OK(strata_context_reset_peak(fixture.context));
     OK(strata_direct_predict(matrix, forms[run], &predicted));
-    strata_context_info context = {.size = sizeof context};
-    OK(strata_context_get_info(fixture.context, &context));
-    ASSERT_EQUAL(context.peak_bytes, held);
+    ASSERT_EQUAL(peak_bytes(), held);
 
     const strata_direct_info made = factor_info(precond_from(matrix, forms[run]));
     ASSERT_EQUAL(bytes_held() - held, predicted.bytes);

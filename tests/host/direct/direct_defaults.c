@@ -59,28 +59,21 @@ static strata_matrix *read_real(Answers table, int row)
     ASSERT_EQUAL(table.rows, TABLE_ROWS);
     const char *name = answer_text(table, row, "matrix");
     describe("%s", name);
-    strata_matrix *matrix = NULL;
-    if (strcmp(answer_text(table, row, "field"), "real") == 0) {
-        OK(strata_matrix_read(fixture.context, data_path("matrices", name, ".mtx.gz"), STRATA_F64,
-                              &matrix));
-    }
-    return keep_matrix(matrix);
+    return strcmp(answer_text(table, row, "field"), "real") == 0 ? public_matrix(name) : NULL;
 }
 
 TEST_EACH(a_saddle_point_tries_ilu_only_where_that_may_pay, NEEDS_DATA | F64_ONLY, 3)
 {
     const char *const names[] = {"hangGlider_2", "bloweya", "aug3dcqp"};
-    strata_matrix *matrix = NULL;
-    OK(strata_matrix_read(fixture.context, data_path("matrices", names[run], ".mtx.gz"), STRATA_F64,
-                          &matrix));
-    const HostCsr csr = read_back(keep_matrix(matrix));
+    strata_matrix *matrix = public_matrix(names[run]);
+    const HostCsr csr = read_back(matrix);
     const Solution solution =
         solve_well(matrix, "", csr, host_product(csr, STRATA_PLAIN, cosines(csr.rows)));
     ck_assert_msg((strstr(solution.report.account, "ilu") != NULL) == (run == 2), "%s",
                   solution.report.account);
 }
 
-TEST_EACH(long_solves_of_every_regular_matrix_with_no_settings, NEEDS_DATA | F64_ONLY, TABLE_ROWS)
+TEST_EACH(long_solves_of_every_real_regular_matrix_with_no_settings, NEEDS_DATA | F64_ONLY, TABLE_ROWS)
 {
     strata_matrix *matrix = read_real(read_table("matrices", "complete"), run);
     if (matrix != NULL) {

@@ -1,4 +1,5 @@
 /* The generated problems. */
+#include "support/objects.h"
 #include "support/host_csr.h"
 
 #include <math.h>
@@ -11,16 +12,6 @@ static strata_matrix *generate(const char *name, int64_t size)
     strata_matrix *matrix = NULL;
     OK(strata_gallery_create(fixture.context, name, size, fixture.type, &matrix));
     return keep_matrix(matrix);
-}
-
-static int64_t level_count(const strata_matrix *matrix)
-{
-    strata_levels *levels = NULL;
-    strata_levels_arrays view = {.size = sizeof view};
-    OK(strata_levels_create(matrix, STRATA_LOWER, &levels));
-    OK(strata_levels_view(levels, &view));
-    strata_levels_destroy(levels);
-    return view.count;
 }
 
 static void expect_row(const strata_matrix *matrix, int32_t row, const Value *wanted, int count)
@@ -46,7 +37,7 @@ TEST(regular_problems_have_their_rows_entries_and_levels, ONCE)
         const strata_matrix *matrix = generate(cases[k].name, cases[k].size);
         ck_assert_int_eq(view_of(matrix).rows, cases[k].rows);
         ck_assert_int_eq(view_of(matrix).nnz, cases[k].nnz);
-        ck_assert_int_eq(level_count(matrix), cases[k].levels);
+        ck_assert_int_eq(make_levels(matrix, STRATA_LOWER).count, cases[k].levels);
     }
 }
 
@@ -56,8 +47,8 @@ TEST(random_problems_have_their_density_and_depth, ONCE)
     const strata_matrix *shuffled = generate("mesh-shuffled", 32);
     ck_assert_double_eq_tol((double)view_of(mesh).nnz / 32768, 14.9, 0.3);
     ck_assert_int_eq(view_of(shuffled).nnz, view_of(mesh).nnz);
-    ck_assert_int_gt(level_count(mesh), 250);
-    ck_assert_int_lt(level_count(shuffled), 40);
+    ck_assert_int_gt(make_levels(mesh, STRATA_LOWER).count, 250);
+    ck_assert_int_lt(make_levels(shuffled, STRATA_LOWER).count, 40);
 
     const HostCsr graph = read_back(generate("powerlaw", 30000));
     ck_assert_double_eq_tol(graph.nnz / 30000.0, 8.9, 0.1);

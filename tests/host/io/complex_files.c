@@ -163,14 +163,6 @@ TEST(either_vector_of_a_system_may_be_skipped, EVERYWHERE)
     strata_buffer_destroy(fixture.context, guess);
 }
 
-static void expect_norm(Answers answers, int row, const char *heading, double got)
-{
-    double wanted = 0;
-    ck_assert(answer_number(answers, row, heading, &wanted));
-    ck_assert_msg(fabs(got - wanted) <= 1e-11 * wanted, "%s is %.13g, not %.13g [%s]", heading, got,
-                  wanted, description());
-}
-
 TEST(the_public_complex_files_match_their_answers, COMPLEX_ONLY | WIDE_ONLY | NEEDS_DATA)
 {
     const Answers answers = read_answers("format");
@@ -181,8 +173,8 @@ TEST(the_public_complex_files_match_their_answers, COMPLEX_ONLY | WIDE_ONLY | NE
         const char *name = answer_text(answers, row, "file");
         describe("%s", name);
         const HostCsr csr = read_back(read_path(data_path("format", name, "")));
-        expect_norm(answers, row, "frobenius_norm", norm2(csr.values, csr.nnz));
-        expect_norm(answers, row, "spmv_norm",
+        expect_answer(answers, row, "frobenius_norm", norm2(csr.values, csr.nnz));
+        expect_answer(answers, row, "spmv_norm",
                     norm2(host_product(csr, STRATA_PLAIN, cosines(csr.cols)), csr.rows));
     }
 }

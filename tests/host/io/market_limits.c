@@ -64,9 +64,7 @@ TEST(a_header_takes_no_memory_on_either_side_of_a_limit, CPU_ONLY)
     }
     expect_refusal(save_text("big.mtx", GENERAL "2000000000 1 2000000000\n1 1 1\n"),
                    STRATA_ERROR_FORMAT, 3, "too few");
-    strata_context_info info = {.size = sizeof info};
-    OK(strata_context_get_info(fixture.context, &info));
-    ck_assert_int_eq(info.peak_bytes, held);
+    ck_assert_int_eq(peak_bytes(), held);
 }
 
 /* 2 MiB is room for the longest line. */

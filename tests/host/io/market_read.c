@@ -196,16 +196,6 @@ TEST(a_vector_sums_zeros_as_a_matrix_does, CPU_ONLY)
     }
 }
 
-static void expect_answer(Answers answers, int row, const char *heading, double got)
-{
-    double wanted = 0;
-    ck_assert(answer_number(answers, row, heading, &wanted));
-    const bool agrees = isfinite(wanted) ? fabs(got - wanted) <= 1e-11 * wanted
-                                         : fpclassify(got) == fpclassify(wanted);
-    ck_assert_msg(agrees, "row %d of the answers has %s %.13g, not %.13g", row, heading, wanted,
-                  got);
-}
-
 static HostCsr expect_shape_and_product(Answers answers, int row, const char *path)
 {
     const HostCsr csr = read_back(read_path(path));

@@ -220,13 +220,6 @@ TEST(copied_arrays_are_not_needed_afterwards, EVERYWHERE)
     ASSERT_MATRIX(matrix, matrix_t(), 0);
 }
 
-static strata_matrix_properties properties_of(const strata_matrix *matrix)
-{
-    strata_matrix_properties properties = {.size = sizeof properties};
-    OK(strata_matrix_inspect(matrix, &properties));
-    return properties;
-}
-
 static const int32_t empty_shapes[][2] = {{0, 0}, {3, 0}, {0, 3}, {1, 1}, {4, 3}};
 
 TEST_EACH(no_entries_need_no_arrays, EVERYWHERE, COUNT_OF(empty_shapes))

@@ -34,9 +34,7 @@ static int64_t iterations_within_memory(Physics system, const char *settings)
     OK(strata_context_reset_peak(fixture.context));
     const int64_t iterations =
         solve_well(matrix_with_facts(system), settings, system.csr, system.b).report.iterations;
-    strata_context_info info = {.size = sizeof info};
-    OK(strata_context_get_info(fixture.context, &info));
-    ck_assert_double_lt((double)info.peak_bytes / (12.0 * system.csr.nnz + 4.0 * system.csr.rows),
+    ck_assert_double_lt((double)peak_bytes() / (12.0 * system.csr.nnz + 4.0 * system.csr.rows),
                         8);
     release_since(mark);
     return iterations;

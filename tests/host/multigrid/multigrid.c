@@ -78,9 +78,7 @@ TEST(the_summary_lists_shrinking_levels, EVERYWHERE)
     ck_assert_double_eq_tol(summary.operator_complexity,
                             1 + (double)(summary.nnz[1] + summary.nnz[2]) / csr.nnz, 1e-12);
 
-    strata_context_info info = {.size = sizeof info};
-    OK(strata_context_get_info(fixture.context, &info));
-    ck_assert_int_lt(info.peak_bytes - before, 6 * (int64_t)(4 + fixture.value_bytes) * csr.nnz);
+    ck_assert_int_lt(peak_bytes() - before, 6 * (int64_t)(4 + fixture.value_bytes) * csr.nnz);
 }
 
 TEST(a_small_matrix_is_inverted, EVERYWHERE)

@@ -1,17 +1,9 @@
 /* Matrices that multigrid was not made for: singular, badly scaled, or with nothing to coarsen. */
+#include "support/entries.h"
 #include "support/multigrid.h"
 #include "support/structures.h"
 
 #include <math.h>
-
-static int32_t diagonal_of(HostCsr csr, int32_t row)
-{
-    int32_t e = csr.offsets[row];
-    while (csr.columns[e] != row) {
-        e++;
-    }
-    return e;
-}
 
 /* Cuts the rows into pieces that are not coupled, and makes each row sum to zero. */
 static HostCsr floating_pieces(HostCsr given, int32_t piece_rows)
@@ -24,7 +16,7 @@ static HostCsr floating_pieces(HostCsr given, int32_t piece_rows)
             csr.values[e] *= column != row && column / piece_rows == row / piece_rows;
             sum += csr.values[e];
         }
-        csr.values[diagonal_of(csr, row)] = -sum;
+        csr.values[place_of(csr, row, row)] = -sum;
     }
     return csr;
 }
@@ -77,7 +69,7 @@ static HostCsr with_penalties(void)
 {
     const HostCsr csr = scaled_csr(gallery_csr("grid2d", 50), 1);
     for (int32_t row = 0; row < 50; row++) {
-        csr.values[diagonal_of(csr, row)] = 1e12;
+        csr.values[place_of(csr, row, row)] = 1e12;
     }
     return csr;
 }
@@ -94,7 +86,7 @@ static HostCsr with_dense_rows(int32_t n, int32_t hubs)
             append_entry(&csr, column, -1);
         }
         end_row(&csr, row);
-        csr.values[diagonal_of(csr, row)] = csr.nnz - csr.offsets[row] - 0.5;
+        csr.values[place_of(csr, row, row)] = csr.nnz - csr.offsets[row] - 0.5;
     }
     return csr;
 }
@@ -110,7 +102,7 @@ static HostCsr with_steep_couplings(void)
     }
     const HostCsr result = floating_pieces(csr, csr.rows);
     for (int32_t row = 0; row < csr.rows; row++) {
-        result.values[diagonal_of(result, row)] += 1;
+        result.values[place_of(result, row, row)] += 1;
     }
     return result;
 }
@@ -194,8 +186,8 @@ TEST_EACH(a_bad_diagonal_is_an_error_with_its_row, EVERYWHERE, CYCLE_KINDS)
     for (int k = 0; k < COUNT_OF(faults); k++) {
         describe("fault %d", k);
         const HostCsr bad = scaled_csr(good, 1);
-        bad.values[diagonal_of(bad, 700)] = 0;
-        bad.values[diagonal_of(bad, 415) + faults[k].past_diagonal] = faults[k].value;
+        bad.values[place_of(bad, 700, 700)] = 0;
+        bad.values[place_of(bad, 415, 415) + faults[k].past_diagonal] = faults[k].value;
         const strata_matrix *matrix = make_matrix(bad);
         FAILS(strata_precond_create(matrix, cycle_kind(run), NULL, &precond), STRATA_ERROR_PIVOT,
               faults[k].words);

@@ -75,8 +75,7 @@ TEST(matchings_reach_the_known_optimum, NEEDS_DATA | ONCE)
         const char *name = answer_text(table, row, "matrix");
         describe("%s", name);
         const void *mark = defer_mark();
-        const strata_matrix *matrix = MADE(strata_matrix_read, fixture.context,
-                                           data_path("matrices", name, ".mtx.gz"), STRATA_F64);
+        const strata_matrix *matrix = public_matrix(name);
         const double logarithm = check_matching(matrix);
         ASSERT_CLOSE(VECTOR(logarithm), VECTOR(optimum), 1, 1e-9);
         release_since(mark);

@@ -1,13 +1,11 @@
-/* Fill-reducing orders, the caller's own, and permuting rows. */
+/* Fill-reducing orders, and the caller's own. */
 #include "support/orders.h"
 #include "support/solving.h"
 
 /* The entries of the complete factors. */
 static int64_t fill_of(const strata_matrix *matrix, const char *settings)
 {
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond_from(matrix, settings), &report));
-    return report.factor_nnz;
+    return report_of(precond_from(matrix, settings)).factor_nnz;
 }
 
 static const char natural_fill[] = "precond=ilu precond.fill=64";
@@ -59,16 +57,4 @@ TEST(a_stated_order_outlasts_a_refusal_until_it_is_withdrawn, EVERYWHERE)
     OK(strata_matrix_set_order(a, STRATA_I32, 0, STRATA_HOST, NULL));
     strata_precond *precond = NULL;
     REFUSED(strata_precond_create_from_settings(a, given, &precond), "has no order");
-}
-
-TEST(permuted_rows_are_refreshed, EVERYWHERE)
-{
-    const HostCsr csr = with_integers(random_csr(200, 200, 20));
-    const int32_t *order = random_order(csr.rows);
-    strata_matrix *a = make_matrix(csr);
-    strata_matrix *c = MADE(strata_matrix_permute_rows, a, STRATA_I32, 0, STRATA_HOST, order);
-    ASSERT_MATRIX(c, host_permute(csr, order, NULL), 0);
-    set_values(a, scaled_csr(csr, 2));
-    OK(strata_matrix_refresh(c, a));
-    ASSERT_MATRIX(c, host_permute(scaled_csr(csr, 2), order, NULL), 0);
 }

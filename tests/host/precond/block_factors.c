@@ -14,13 +14,6 @@ static strata_precond *with_size(const strata_matrix *matrix, const char *settin
     return precond_from(matrix, text);
 }
 
-static strata_pivot_report report_of(strata_precond *precond)
-{
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
-    return report;
-}
-
 static bool is_by_blocks(strata_precond *precond)
 {
     return strstr(report_of(precond).settings, "unknowns_per_node") != NULL;

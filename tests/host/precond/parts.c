@@ -70,8 +70,7 @@ TEST_EACH(the_reported_settings_make_the_same_preconditioner, EVERYWHERE, COUNT_
     const int32_t n = system.csr.rows;
     const strata_matrix *matrix = matrix_with_facts(system);
     strata_precond *precond = precond_from(matrix, fixed[run].settings);
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
+    const strata_pivot_report report = report_of(precond);
     ck_assert(strstr(report.settings, "precond.first=") &&
               strstr(report.settings, "precond.second="));
     const Value *b = random_vector(n);

@@ -188,11 +188,7 @@ TEST_EACH(a_failed_update_gives_nan_until_a_good_one, EVERYWHERE, KINDS *COUNT_O
 
 static strata_precond *with_insertion(HostCsr csr, strata_precond_kind kind, double shift)
 {
-    const strata_precond_options options = {
-        .size = sizeof options, .absolute_shift = shift, .insert_diagonal = 1};
-    strata_precond *precond = NULL;
-    OK(strata_precond_create(make_matrix(csr), kind, &options, &precond));
-    return keep_precond(precond);
+    return make_precond_with(make_matrix(csr), kind, (strata_precond_options){.absolute_shift = shift, .insert_diagonal = 1});
 }
 
 TEST(a_missing_diagonal_is_inserted_on_request, EVERYWHERE)
@@ -200,8 +196,7 @@ TEST(a_missing_diagonal_is_inserted_on_request, EVERYWHERE)
     const HostCsr csr = DENSE(2, 2, 2, 1, 1, 0);
     strata_precond *ilu = with_insertion(csr, STRATA_PRECOND_ILU, 0);
     ASSERT_MATRIX(make_factor(ilu, STRATA_UPPER), DENSE(2, 2, 2, 1, 0, -0.5), fixture.tolerance);
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(ilu, &report));
+    const strata_pivot_report report = report_of(ilu);
     ASSERT_EQUAL(report.inserted_diagonals, 1);
 
     ASSERT_MATRIX(make_factor(with_insertion(csr, STRATA_PRECOND_IC, 2), STRATA_LOWER),

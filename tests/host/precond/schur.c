@@ -77,7 +77,7 @@ TEST_EACH(with_exact_parts_gmres_ends_in_two_iterations, WIDE_ONLY, 4)
     ck_assert_int_gt(count_of(system, "precond=schur precond.complement=diagonal"), 2);
 }
 
-TEST(and_minres_in_three_for_either_sign, WIDE_ONLY)
+TEST(with_exact_parts_minres_ends_in_three_for_either_sign, WIDE_ONLY)
 {
     Physics system = pipe_flow(1, 0);
     ASSERT_EQUAL(count_of(system, "method=minres " EXACT_PARTS), 3);

@@ -7,13 +7,6 @@
 /* Half of k^2 at ten points a wavelength, with the sign of the absorbing walls. */
 #define DAMPED "precond=amg precond.imaginary_shift=-0.1953125"
 
-static strata_matrix_properties properties_of(HostCsr csr)
-{
-    strata_matrix_properties properties = {.size = sizeof properties};
-    OK(strata_matrix_inspect(make_matrix(csr), &properties));
-    return properties;
-}
-
 TEST(hermitian_and_symmetric_are_told_apart, COMPLEX_ONLY)
 {
     const struct {
@@ -33,7 +26,7 @@ TEST(hermitian_and_symmetric_are_told_apart, COMPLEX_ONLY)
     for (int k = 0; k < COUNT_OF(cases); k++) {
         describe("case %d", k);
         const HostCsr csr = cases[k].csr;
-        const strata_matrix_properties properties = properties_of(csr);
+        const strata_matrix_properties properties = properties_of(make_matrix(csr));
         ASSERT_EQUAL(properties.hermitian, cases[k].hermitian);
         ASSERT_EQUAL(properties.symmetric, cases[k].symmetric);
         ASSERT_EQUAL(properties.positive_diagonals, cases[k].positive_diagonals);
@@ -210,7 +203,7 @@ TEST_EACH(waves_converge_by_default_and_under_multigrid, COMPLEX_ONLY | WIDE_ONL
     check_waves(run, false);
 }
 
-TEST_EACH(and_at_full_size, GPU_ONLY | COMPLEX_ONLY | WIDE_ONLY, COUNT_OF(waves))
+TEST_EACH(waves_converge_at_full_size, GPU_ONLY | COMPLEX_ONLY | WIDE_ONLY, COUNT_OF(waves))
 {
     check_waves(run, true);
 }

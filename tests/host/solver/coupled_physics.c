@@ -45,7 +45,7 @@ TEST_EACH(each_converges_with_its_facts_and_its_kind, F64_ONLY, COUNT_OF(suite))
 }
 
 /* At these sizes the direct solver is no longer the quickest. */
-TEST_EACH(and_with_neither_in_any_order, F64_ONLY, COUNT_OF(suite))
+TEST_EACH(each_converges_with_no_facts_or_settings_in_any_order, F64_ONLY, COUNT_OF(suite))
 {
     static const struct {
         int64_t size;
@@ -60,7 +60,7 @@ TEST_EACH(and_with_neither_in_any_order, F64_ONLY, COUNT_OF(suite))
     ck_assert_ptr_nonnull(strstr(settings_found(shuffled(system)), wanted[run].kind));
 }
 
-TEST_EACH(at_full_size_too_without_the_direct_solver, GPU_ONLY | F64_ONLY, COUNT_OF(suite))
+TEST_EACH(each_converges_at_full_size_without_the_direct_solver, GPU_ONLY | F64_ONLY, COUNT_OF(suite))
 {
     const Physics system = physics(suite[run].name, 0, 0);
     ck_assert_int_le(named_count(run, system), suite[run].limits[1]);

@@ -133,7 +133,8 @@ static Value *lowest_mode(int32_t n)
     return mode;
 }
 
-/* The second pattern leaves two columns far apart, which go on one by one. */
+/* A column is zero (0), random (h) or an eigenvector (e), or has a NaN (n) or an Inf (i). The
+ * second pattern leaves two columns far apart, which go on one by one. */
 TEST_EACH(zeros_nans_and_easy_columns_end_on_their_own, HALVED, 2 * COUNT_OF(methods))
 {
     const char *kinds = run % 2 == 0 ? "0hneh0ih" : "h0neee0h";

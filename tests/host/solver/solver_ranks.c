@@ -91,13 +91,6 @@ static HostCsr part_of(HostCsr csr, int rank, bool square)
     return part;
 }
 
-static int32_t stop_at_five(void *user, int64_t iteration, double relative_residual)
-{
-    (void)user;
-    (void)relative_residual;
-    return iteration == 5;
-}
-
 /* Only the empty rank gets the options' monitor, and it has no preconditioner. */
 static World *make_world(HostCsr csr, strata_precond_kind kind, strata_solver_options options)
 {

@@ -44,10 +44,8 @@ TEST(a_grown_shift_is_in_the_settings, EVERYWHERE)
 {
     strata_matrix *matrix = make_matrix(kershaw());
     const char *grown = "precond=ic precond.relative_shift=0.256 precond.grow_shift=true";
-    strata_precond *precond = NULL;
-    OK(strata_precond_create_from_settings(matrix, "precond=ic precond.grow_shift=true", &precond));
-    strata_pivot_report pivots = {.size = sizeof pivots};
-    OK(strata_precond_check(keep_precond(precond), &pivots));
+    strata_precond *precond = precond_from(matrix, "precond=ic precond.grow_shift=true");
+    const strata_pivot_report pivots = report_of(precond);
     ck_assert_str_eq(pivots.settings, grown);
     const Solution solution =
         solve(make_solver(matrix, precond, method_options(0)), cosines(4), NULL, 4);
@@ -73,13 +71,11 @@ TEST(text_and_structs_make_the_same_preconditioner, EVERYWHERE)
     };
     const strata_matrix *matrix = make_matrix(gallery_csr("grid2d", 16));
     for (int k = 0; k < COUNT_OF(cases); k++) {
-        strata_precond *from_text = NULL;
-        OK(strata_precond_create_from_settings(matrix, cases[k].text, &from_text));
+        strata_precond *from_text = precond_from(matrix, cases[k].text);
         strata_precond *from_struct = make_precond_with(matrix, cases[k].kind, cases[k].options);
-        ASSERT_CLOSE(precond_result(keep_precond(from_text), STRATA_PLAIN, cosines(256), 256),
+        ASSERT_CLOSE(precond_result(from_text, STRATA_PLAIN, cosines(256), 256),
                      precond_result(from_struct, STRATA_PLAIN, cosines(256), 256), 256, 0);
-        strata_pivot_report pivots = {.size = sizeof pivots};
-        OK(strata_precond_check(from_struct, &pivots));
+        const strata_pivot_report pivots = report_of(from_struct);
         ck_assert_str_eq(pivots.settings, cases[k].text);
     }
 }
@@ -93,6 +89,7 @@ TEST(a_named_preconditioner_follows_the_values_and_is_not_repaired, EVERYWHERE)
     strata_solve_report report = {.size = sizeof report};
     set_values(matrix, tridiagonal(3, 1, 1, 1));
     for (int again = 0; again < 2; again++) {
+        /* This replaces the latest message, so the next call must write its own. */
         REFUSED(strata_solver_solve(NULL, STRATA_DEVICE, b, x, &report), "solver is NULL");
         FAILS(strata_solver_solve(solver, STRATA_DEVICE, b, x, &report), STRATA_ERROR_PIVOT,
               "row 1");

@@ -46,7 +46,7 @@ TEST_EACH(an_inconsistent_b_is_called_so_and_gets_the_least_residual, HALVED, 2 
 }
 
 /* How far CG strays before it fails depends on rounding, and so on b. */
-TEST(so_is_every_one_of_many, F64_ONLY)
+TEST(each_of_many_inconsistent_sides_is_found, F64_ONLY)
 {
     strata_solver *solver = solver_from(make_matrix(neumann(EDGE, 1)), "method=cg precond=amg");
     for (int k = 0; k < 40; k++) {
@@ -55,7 +55,7 @@ TEST(so_is_every_one_of_many, F64_ONLY)
 }
 
 /* For one b in 200, the search for a null vector keeps under a thousandth of the residual. */
-TEST(so_is_one_whose_null_part_nearly_cancels, REAL_ONLY)
+TEST(a_side_whose_null_part_nearly_cancels_is_found_inconsistent, REAL_ONLY)
 {
     strata_solver *solver = solver_from(make_matrix(neumann(EDGE, 1)), "method=cg precond=amg");
     for (int k = 0; k < 140; k++) {
@@ -63,7 +63,7 @@ TEST(so_is_one_whose_null_part_nearly_cancels, REAL_ONLY)
     }
 }
 
-TEST_EACH(so_is_one_of_an_unsymmetric_matrix_or_of_a_loose_part, WIDE_ONLY, 4)
+TEST_EACH(inconsistency_is_found_without_symmetry_and_in_a_loose_part, WIDE_ONLY, 4)
 {
     const HostCsr matrices[] = {neumann(EDGE, 100), DENSE(2, 2, 1, 1, 3, 3), truss(16, false).csr,
                                 side_by_side(diffusion(EDGE, 1, 1), neumann(4, 1))};
@@ -101,7 +101,7 @@ TEST(rotations_about_a_far_origin_are_not_taken_for_translations, F64_ONLY)
                   STRATA_REASON_CONVERGED);
 }
 
-TEST_EACH(a_regular_matrix_that_fails_is_not, EVERYWHERE, 4)
+TEST_EACH(a_regular_matrix_that_fails_is_not_called_inconsistent, EVERYWHERE, 4)
 {
     const char *const settings[] = {"method=cg precond=jacobi",
                                     "method=gmres restart=1 precond=none", "rtol=1e-30",

@@ -1,10 +1,11 @@
 /* No false success, where rounding A x would hide the residual. */
+#include "support/physics.h"
 #include "support/algebra.h"
 #include "support/solving.h"
 
 #include <math.h>
 
-/* No scope means f32 alone, so the tests run once on each back end and switch to it. */
+/* The harness has no scope for f32 alone, so these tests start in f64, and this switches. */
 static Solution solve_in_f32(HostCsr csr, const Value *b, const Value *guess,
                              strata_solver_options options)
 {
@@ -40,17 +41,7 @@ TEST(an_exact_solution_is_still_a_success, F64_ONLY)
 /* A Poisson problem, and beside it a block that nothing holds in place. */
 static HostCsr with_floating_block(HostCsr grid)
 {
-    const HostCsr block = DENSE(3, 3, 3, -3, 0, -3, 5, -2, 0, -2, 2);
-    HostCsr csr = empty_csr(grid.rows + 3, grid.rows + 3, grid.nnz + block.nnz);
-    for (int32_t row = 0; row < csr.rows; row++) {
-        const HostCsr *part = row < grid.rows ? &grid : &block;
-        const int32_t first = row < grid.rows ? 0 : grid.rows;
-        for (int32_t e = part->offsets[row - first]; e < part->offsets[row - first + 1]; e++) {
-            append_entry(&csr, first + part->columns[e], part->values[e]);
-        }
-        end_row(&csr, row);
-    }
-    return csr;
+    return side_by_side(grid, DENSE(3, 3, 3, -3, 0, -3, 5, -2, 0, -2, 2));
 }
 
 /* `least` is the distance from b to A's range. */

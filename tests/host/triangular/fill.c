@@ -5,13 +5,6 @@
 
 #include <math.h>
 
-static int64_t factor_nnz(strata_precond *precond)
-{
-    strata_pivot_report report = {.size = sizeof report};
-    OK(strata_precond_check(precond, &report));
-    return report.factor_nnz;
-}
-
 /* The matrix with a stored zero wherever the rule puts fill. */
 static HostCsr with_fill(HostCsr csr, int64_t most)
 {
@@ -63,9 +56,9 @@ TEST(the_fill_of_a_grid, EVERYWHERE)
     const int64_t wanted[] = {288, 386, 470, 624};
     for (int fill = 0; fill < COUNT_OF(wanted); fill++) {
         const strata_precond_options options = {.fill = fill};
-        ASSERT_EQUAL(factor_nnz(make_precond_with(grid, STRATA_PRECOND_ILU, options)),
+        ASSERT_EQUAL(report_of(make_precond_with(grid, STRATA_PRECOND_ILU, options)).factor_nnz,
                      wanted[fill]);
-        ASSERT_EQUAL(factor_nnz(make_precond_with(grid, STRATA_PRECOND_IC, options)), wanted[fill]);
+        ASSERT_EQUAL(report_of(make_precond_with(grid, STRATA_PRECOND_IC, options)).factor_nnz, wanted[fill]);
     }
 }
 
@@ -165,9 +158,7 @@ TEST(dense_fill_is_refused_in_little_memory, F64_ONLY)
 {
     const strata_matrix *matrix = make_matrix(joined_to(50000, first_two_rows));
     FAILS(analyze_ilu(matrix, 1, 0), STRATA_ERROR_OVERFLOW, "limit of 10000000");
-    strata_context_info info = {.size = sizeof info};
-    OK(strata_context_get_info(fixture.context, &info));
-    ck_assert_int_lt(info.peak_bytes, 4 * info.current_bytes);
+    ck_assert_int_lt(peak_bytes(), 4 * bytes_held());
 }
 
 /* A ring of n rows has fill up to level n - 3. */
@@ -192,7 +183,7 @@ TEST(an_empty_matrix_has_no_fill, EVERYWHERE)
     OK(analyze_ilu(make_matrix(empty_csr(0, 0, 0)), 3, 0));
 }
 
-TEST(long_solves_with_ilu1, NEEDS_DATA | F64_ONLY)
+TEST(iteration_counts_with_ilu1, NEEDS_DATA | F64_ONLY)
 {
     const Answers answers = read_answers("matrices");
     int solved = 0;
@@ -204,8 +195,7 @@ TEST(long_solves_with_ilu1, NEEDS_DATA | F64_ONLY)
         const void *mark = defer_mark();
         const char *name = answer_text(answers, row, "matrix");
         describe("%s", name);
-        strata_matrix *matrix = MADE(strata_matrix_read, fixture.context,
-                                     data_path("matrices", name, ".mtx.gz"), STRATA_F64);
+        strata_matrix *matrix = public_matrix(name);
         const int64_t n = view_of(matrix).rows;
         strata_solver *solver = make_solver(
             matrix,
