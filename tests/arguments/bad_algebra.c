@@ -86,11 +86,6 @@ TEST(a_refused_update_leaves_the_result_alone, EVERYWHERE)
     ASSERT_MATRIX(sum, scaled_csr(matrix_t(), 2), 0);
 }
 
-static void *order_of(int64_t first, int64_t second, int64_t third)
-{
-    return upload((const int64_t[]){first, second, third}, 3, sizeof first);
-}
-
 TEST(permuting, EVERYWHERE)
 {
     const strata_matrix *a = make_matrix(matrix_t());

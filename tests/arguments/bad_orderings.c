@@ -2,11 +2,6 @@
 #include "arguments/faults.h"
 #include "support/orders.h"
 
-static void *order_of(int64_t first, int64_t second, int64_t third)
-{
-    return upload((const int64_t[]){first, second, third}, 3, sizeof first);
-}
-
 #define ORDER(index, base, memory, order) \
     INDEX_FORM(index, base, memory), MISFIT(base, 1, "order[2]"), OPTIONAL_ARRAY(order), \
         MISFIT(order, order_of(1, 2, 3), "order[2]"), \

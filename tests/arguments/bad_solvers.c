@@ -117,7 +117,7 @@ TEST(solving_for_several_columns, EVERYWHERE)
     ASSERT_CLOSE(to_host(x, 6), VECTOR(1, 2, 3, 2, 4, 6), 6, default_rtol());
     REFUSED(
         strata_solver_solve_block(solver, op, memory, layout, width, b, ldb, NULL, ldx, reports),
-        "x");
+        "x is NULL");
     ASSERT_EQUAL(reports[1].reason, STRATA_REASON_NOT_RUN);
 }
 

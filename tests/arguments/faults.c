@@ -102,3 +102,8 @@ void *with_unknown_field(const void *known)
     fields[size / (int64_t)sizeof size] = 1;
     return fields;
 }
+
+void *order_of(int64_t first, int64_t second, int64_t third)
+{
+    return upload((const int64_t[]){first, second, third}, 3, sizeof first);
+}

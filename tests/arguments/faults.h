@@ -158,4 +158,7 @@ void *with_unknown_field(const void *known);
 /* Where a constructor can leave its handle. */
 void *handle_place(void);
 
+/* Three 64-bit indices on the device. */
+void *order_of(int64_t first, int64_t second, int64_t third);
+
 #endif

@@ -13,77 +13,20 @@ import pty
 import select
 import subprocess
 import sys
-import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-DEVICE = os.environ.get("STRATA_TEST_DEVICE", "cpu")
+from harness import DEVICE, TIMEOUT_S, CommandTest
+from systems import BANNER, KERSHAW, TRIDIAGONAL, TRIDIAGONAL_RHS, diagonal
+
 MATRICES = Path(os.environ.get("STRATA_TEST_DATA", "../shared")).resolve() / "matrices"
-TIMEOUT_S = 600
 
 SOLVE_KEYS = [
     "device", "rows", "nnz", "method", "precond", "fill", "shift", "inserted_diagonals",
     "replaced_pivots", "converged", "reason", "iterations", "relative_residual",
     "scaled_residual", "setup_ms", "solve_ms", "account", "advice", "warning", "settings",
 ]  # fmt: skip
-BANNER = "%%MatrixMarket matrix "
-TRIDIAGONAL = BANNER + "coordinate real symmetric\n3 3 5\n1 1 4\n2 1 -1\n2 2 4\n3 2 -1\n3 3 4\n"
-TRIDIAGONAL_RHS = BANNER + "array real general\n3 1\n2\n4\n10\n"
-# Positive definite, but IC(0) meets the pivot -5 in its last row.
-KERSHAW = (
-    BANNER + "coordinate integer symmetric\n4 4 8\n"
-    "1 1 3\n2 1 -2\n4 1 2\n2 2 3\n3 2 -2\n3 3 3\n4 3 -2\n4 4 3\n"
-)
-
-
-def diagonal(*values):
-    n = len(values)
-    entries = "".join(f"{i} {i} {value}\n" for i, value in enumerate(values, 1))
-    return f"{BANNER}coordinate real general\n{n} {n} {n}\n{entries}"
-
-
-def refuse_constant(name):
-    raise ValueError(f"{name} is not JSON")
-
-
-class CommandTest(unittest.TestCase):
-    program = "strata"
-
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def save(self, name, text):
-        (self.folder / name).write_text(text)
-        return name
-
-    def strata(self, *arguments, status=0, cause="", **streams):
-        """Runs the command in this test's folder, and checks how it ends."""
-        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-        done = subprocess.run(
-            [self.program, *arguments], cwd=self.folder, timeout=TIMEOUT_S, check=False, **streams
-        )
-        errors = done.stderr.decode()
-        self.assertEqual(done.returncode, status, f"{arguments}: {errors}")
-        self.assertIn(cause, errors)
-        self.assertEqual(errors == "", status == 0 and cause == "", errors)
-        return (done.stdout or b"").decode()
-
-    def report(self, *arguments, **expected):
-        text = self.strata(*arguments, "--device", DEVICE, "--json", **expected)
-        return json.loads(text, parse_constant=refuse_constant)
-
-    def assert_fields(self, report, **wanted):
-        self.assertEqual({key: report[key] for key in wanted}, wanted)
-
-    def assert_solution(self, text, wanted, places=7):
-        lines = text.splitlines()
-        self.assertEqual(lines[:2], [BANNER + "array real general", f"{len(wanted)} 1"])
-        self.assertEqual(len(lines), 2 + len(wanted))
-        for index, value in enumerate(wanted):
-            self.assertAlmostEqual(float(lines[2 + index]), value, places=places)
 
 
 class Usage(CommandTest):

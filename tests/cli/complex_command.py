@@ -2,11 +2,9 @@
 
 import cmath
 import math
-import sys
-import unittest
-from pathlib import Path
 
-from command import BANNER, DEVICE, TRIDIAGONAL, TRIDIAGONAL_RHS, CommandTest
+from harness import DEVICE, CommandTest, main
+from systems import BANNER, TRIDIAGONAL, TRIDIAGONAL_RHS
 
 GENERAL = [[4, 1j, 0], [2 - 1j, 5 + 1j, 1], [0, -2j, 3]]
 HERMITIAN = [[4, 1j, 0], [-1j, 5, 1 + 1j], [0, 1 - 1j, 3]]
@@ -132,5 +130,4 @@ class Complex(CommandTest):
 
 
 if __name__ == "__main__":
-    CommandTest.program = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main()

@@ -1,10 +1,7 @@
 """The direct solver in `strata solve`: python3 tests/cli/direct_command.py PROGRAM"""
 
-import sys
-import unittest
-from pathlib import Path
-
-from command import BANNER, KERSHAW, CommandTest, diagonal
+from harness import CommandTest, main
+from systems import BANNER, KERSHAW, diagonal
 
 # Its eigenvalues are 3, -1 and 5.
 INDEFINITE = BANNER + "coordinate real symmetric\n3 3 4\n1 1 1\n2 1 2\n2 2 1\n3 3 5\n"
@@ -45,5 +42,4 @@ class Direct(CommandTest):
 
 
 if __name__ == "__main__":
-    CommandTest.program = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main()

@@ -1,43 +1,9 @@
 """The facts that `strata solve` takes: python3 tests/cli/facts_command.py PROGRAM"""
 
 import math
-import sys
-import unittest
-from pathlib import Path
 
-from command import BANNER, DEVICE, CommandTest
-
-EDGE = 16
-POINTS = [(x, y) for y in range(EDGE) for x in range(EDGE)]
-
-
-def array(rows):
-    values = "".join(f"{row[j]}\n" for j in range(len(rows[0])) for row in rows)
-    return f"{BANNER}array real general\n{len(rows)} {len(rows[0])}\n{values}"
-
-
-def coordinate(rows, columns, entries):
-    lines = "".join(f"{i + 1} {j + 1} {value}\n" for i, j, value in entries)
-    return f"{BANNER}coordinate real general\n{rows} {columns} {len(entries)}\n{lines}"
-
-
-def truss():
-    """Springs between neighbouring points, with nothing to hold them."""
-    entries = []
-    for i, (x, y) in enumerate(POINTS):
-        for dx, dy in (1, 0), (0, 1), (1, 1), (-1, 1):
-            if 0 <= x + dx < EDGE and y + dy < EDGE:
-                j = i + dy * EDGE + dx
-                entries += [
-                    (2 * a + r, 2 * b + c, sign * (dx, dy)[r] * (dx, dy)[c])
-                    for a, b, sign in ((i, i, 1), (j, j, 1), (i, j, -1), (j, i, -1))
-                    for r in (0, 1)
-                    for c in (0, 1)
-                ]
-    return coordinate(2 * len(POINTS), 2 * len(POINTS), entries)
-
-
-MOTIONS = [row for x, y in POINTS for row in ((1, 0, -y), (0, 1, x))]
+from harness import DEVICE, CommandTest, main
+from systems import MOTIONS, POINTS, array, coordinate, truss
 
 
 class Facts(CommandTest):
@@ -125,5 +91,4 @@ class Facts(CommandTest):
 
 
 if __name__ == "__main__":
-    CommandTest.program = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main()

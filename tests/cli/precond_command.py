@@ -1,10 +1,7 @@
 """The preconditioners' options in `strata solve`: python3 tests/cli/precond_command.py PROGRAM"""
 
-import sys
-import unittest
-from pathlib import Path
-
-from command import BANNER, KERSHAW, CommandTest
+from harness import CommandTest, main
+from systems import BANNER, KERSHAW
 
 GRID = "gallery:poisson3d:12"
 
@@ -52,5 +49,4 @@ class Options(CommandTest):
 
 
 if __name__ == "__main__":
-    CommandTest.program = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main()

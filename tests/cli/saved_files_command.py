@@ -1,11 +1,7 @@
 """Each kind of file as people save it: python3 tests/cli/saved_files_command.py PROGRAM"""
 
-import sys
-import unittest
-from pathlib import Path
-
-from command import BANNER, DEVICE, CommandTest
-from facts_command import MOTIONS, POINTS, array, coordinate, truss
+from harness import DEVICE, CommandTest, main
+from systems import BANNER, MOTIONS, POINTS, array, coordinate, truss
 
 ROWS = len(MOTIONS)
 
@@ -132,5 +128,4 @@ class SavedFiles(CommandTest):
 
 
 if __name__ == "__main__":
-    CommandTest.program = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main()

@@ -1,11 +1,10 @@
 """Settings in `strata solve`: python3 tests/cli/settings_command.py PROGRAM"""
 
 import re
-import sys
-import unittest
 from pathlib import Path
 
-from command import KERSHAW, CommandTest
+from harness import CommandTest, main
+from systems import KERSHAW
 
 GRID = "gallery:poisson3d:10"
 MANUAL = Path(__file__).resolve().parents[2] / "docs/reference/settings.md"
@@ -87,5 +86,4 @@ class Settings(CommandTest):
 
 
 if __name__ == "__main__":
-    CommandTest.program = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main()

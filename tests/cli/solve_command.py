@@ -6,28 +6,26 @@ import math
 import os
 import signal
 import subprocess
-import sys
 import time
-import unittest
 from pathlib import Path
 
-from command import BANNER, DEVICE, TIMEOUT_S, TRIDIAGONAL, TRIDIAGONAL_RHS, CommandTest
+from harness import DEVICE, TIMEOUT_S, CommandTest, main
+from systems import BANNER, TRIDIAGONAL, TRIDIAGONAL_RHS, array
 
 GRID = "gallery:grid2d:20"
 
 
+def columns(*each):
+    return array(list(zip(*each, strict=True)))
+
+
 def vector(*values):
-    return f"{BANNER}array real general\n{len(values)} 1\n" + "".join(f"{v}\n" for v in values)
+    return columns(values)
 
 
 def with_amgx_line(words, tail):
     banner, rest = TRIDIAGONAL.split("\n", 1)
     return f"{banner}\n{words}\n{rest}{tail}"
-
-
-def columns(*each):
-    values = "".join(f"{v}\n" for column in each for v in column)
-    return f"{BANNER}array real general\n{len(each[0])} {len(each)}\n{values}"
 
 
 class Columns(CommandTest):
@@ -187,5 +185,4 @@ class Interrupts(CommandTest):
 
 
 if __name__ == "__main__":
-    CommandTest.program = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main()

@@ -71,8 +71,7 @@ TEST_EACH(sweeps_and_factors_finish_on_two_processors, GPU_ONLY | F64_ONLY,
                   description());
     evict(occupation);
 
-    const Value *wanted = to_host(alone, 2 * n);
-    ck_assert(isfinite(norm2(wanted, 2 * n)));
+    const Value *wanted = finite_values(to_host(alone, 2 * n), 2 * n);
     ck_assert(structure_names[run] != NULL || wanted[n - 1] == (double)n);
     ASSERT_CLOSE(to_host(crowded, 2 * n), wanted, 2 * n, 0);
 }
@@ -119,5 +118,5 @@ TEST_EACH(a_resident_solve_gives_the_same_bits_on_two_processors, GPU_ONLY, 4)
 
     ck_assert_int_ge(reports[0].iterations, 30);
     ASSERT_EQUAL(reports[1].iterations, reports[0].iterations);
-    ASSERT_CLOSE(to_host(crowded, n), to_host(alone, n), n, 0);
+    ASSERT_CLOSE(to_host(crowded, n), finite_values(to_host(alone, n), n), n, 0);
 }

@@ -113,11 +113,11 @@ static const struct {
     {STRATA_PRECOND_IC, {.fill = 1, .sweeps = 2}},
 };
 
-static Value *preconditioned(int index, HostCsr csr, const Value *b)
+static const Value *preconditioned(int index, HostCsr csr, const Value *b)
 {
     strata_precond *precond = make_precond_with(make_matrix(csr), preconditioners[index].kind,
                                                 preconditioners[index].options);
-    return precond_result(precond, STRATA_PLAIN, b, csr.rows);
+    return finite_values(precond_result(precond, STRATA_PLAIN, b, csr.rows), csr.rows);
 }
 
 /* Multigrid's finest level is just too large for a single block. */
@@ -142,7 +142,8 @@ static void compare_by_blocks(Physics system, const char *settings)
     strata_precond *oracle = precond_from(matrix_with_facts(system), settings);
     for (int k = 0; k < SAMPLES; k++) {
         application.b[k] = random_vector(n);
-        application.x[k] = precond_result(oracle, STRATA_PLAIN, application.b[k], n);
+        application.x[k] =
+            finite_values(precond_result(oracle, STRATA_PLAIN, application.b[k], n), n);
     }
     fixture.context = tested;
     check_columns(&application, STRATA_COLUMN_MAJOR, 1, false, 1);

@@ -4,9 +4,8 @@ import gzip
 import math
 from pathlib import Path
 
-from command import BANNER
-from coupled_command import CELLS, EDGE, FILES, STEPS
-from facts_command import MOTIONS, POINTS, array, coordinate, truss
+from coupled_systems import CELLS, EDGE, FILES, STEPS
+from systems import BANNER, MOTIONS, POINTS, array, coordinate, truss
 
 ROWS = len(CELLS)
 UNKNOWNS = 2 * len(POINTS)

@@ -41,7 +41,7 @@ TEST_EACH(factors_by_blocks, F64_ONLY, 4)
         const void *b = to_device(cosines(csr.rows), csr.rows);
         void *x = device_nans(csr.rows);
         ATTEMPT(strata_precond_apply(precond, STRATA_TRANSPOSED, b, x));
-        note_vector(x, 8);
+        note_vector(x, csr.rows);
     }
 }
 
@@ -55,6 +55,6 @@ TEST(blocks_that_an_import_finds, F64_ONLY)
         strata_matrix *matrix = NULL;
         ATTEMPT_TO_MAKE(matrix, keep_matrix, strata_matrix_borrow, fixture.context, &arrays);
         ATTEMPT(strata_matrix_apply(matrix, STRATA_TRANSPOSED, 1, x, 0, y));
-        note_vector(y, 64);
+        note_vector(y, arrays.rows);
     }
 }

@@ -26,10 +26,12 @@ TEST_EACH(a_complete_factorization, F64_ONLY, 6)
                                    is_given ? identity_order(n) : NULL));
         strata_direct_info info = {.size = sizeof info};
         ATTEMPT(strata_direct_predict(matrix, settings[run], &info));
+        note_bytes(&info.entries, sizeof info.entries);
         strata_precond *precond = NULL;
         ATTEMPT_TO_MAKE(precond, keep_precond, strata_precond_create_from_settings, matrix,
                         settings[run]);
         ATTEMPT(strata_direct_get_info(precond, &info));
+        note_bytes(&info.entries, sizeof info.entries);
         note_values(precond_result(precond, STRATA_PLAIN, cosines(n), n), n);
     }
 }

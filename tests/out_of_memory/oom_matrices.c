@@ -1,6 +1,8 @@
 /* Contexts, matrices, files and the gallery, with each allocation failing in turn. */
 #include "host/io/market_files.h"
 #include "out_of_memory/shortage.h"
+#include "support/heap.h"
+#include "support/solving.h"
 
 /* The second takes the default allocator, which on the CPU is the heap. */
 TEST_EACH(a_context_and_a_buffer, F64_ONLY, 2)
@@ -164,7 +166,14 @@ TEST_EACH(gallery_problems_and_their_right_sides, F64_ONLY, 4)
     }
 }
 
-TEST(the_gallery_does_without_a_thread, F64_ONLY)
+TEST(the_gallery_does_without_threads, F64_ONLY)
+{
+    const HostCsr wanted = real_gallery_csr("aniso2d", 65);
+    heap.lacks_threads = true;
+    expect_matrix(real_gallery_csr("aniso2d", 65), wanted, 0, __FILE__, __LINE__);
+}
+
+TEST(a_gallery_problem_that_takes_threads, F64_ONLY)
 {
     while (next_shortage()) {
         strata_matrix *matrix = NULL;

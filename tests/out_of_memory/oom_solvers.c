@@ -31,6 +31,15 @@ TEST_EACH(each_method, F64_ONLY, ALL_METHODS)
     }
 }
 
+static Value *column_of(const Value *by_rows, int64_t rows, int64_t width, int64_t column)
+{
+    Value *values = HOST_ARRAY(Value, rows);
+    for (int64_t row = 0; row < rows; row++) {
+        values[row] = by_rows[row * width + column];
+    }
+    return values;
+}
+
 /* With too little room for all, fewer columns go at a time. */
 TEST_EACH(several_columns, F64_ONLY, 4)
 {
@@ -51,12 +60,18 @@ TEST_EACH(several_columns, F64_ONLY, 4)
             settings[run]);
         strata_solve_report reports[WIDTH] = {{.size = sizeof *reports}};
         void *x = to_typed(b, (int64_t)ROWS * WIDTH);
+        const strata_op op = run == 3 ? STRATA_TRANSPOSED : STRATA_PLAIN;
         const bool failed = FALLS_SHORT_OR_COPES(strata_solver_solve_block(
-            solver, run == 3 ? STRATA_TRANSPOSED : STRATA_PLAIN, STRATA_HOST, STRATA_ROW_MAJOR,
-            WIDTH, to_typed(b, (int64_t)ROWS * WIDTH), WIDTH, x, WIDTH, reports));
+            solver, op, STRATA_HOST, STRATA_ROW_MAJOR, WIDTH, to_typed(b, (int64_t)ROWS * WIDTH),
+            WIDTH, x, WIDTH, reports));
         for (int j = 0; j < WIDTH; j++) {
             ASSERT_EQUAL(reports[j].reason,
                          failed ? STRATA_REASON_NOT_RUN : STRATA_REASON_CONVERGED);
+            if (!failed) {
+                const Solution found = {
+                    reports[j], column_of(from_typed(x, (int64_t)ROWS * WIDTH), ROWS, WIDTH, j)};
+                check_verdict(csr, op, column_of(b, ROWS, WIDTH, j), found, default_rtol());
+            }
         }
         Value **next = random_columns(ROWS, 8);
         const Solution *solutions =

@@ -85,6 +85,13 @@ static PetscErrorCode solve(Run *run, const char *step, PetscErrorCode (*solver)
                        KSPConvergedReasons[reason], (int)iterations, (double)norm);
 }
 
+static PetscErrorCode apply_alone(KSP ksp, Vec b, Vec x)
+{
+    PC pc = NULL;
+    PetscCall(KSPGetPC(ksp, &pc));
+    return PCApply(pc, b, x);
+}
+
 /* The preconditioner on b and 2 b at once. It prints their norm over what one apply predicts. */
 static PetscErrorCode apply_to_block(Run *run)
 {
@@ -160,9 +167,11 @@ static PetscErrorCode change_and_solve(Run *run)
     PetscBool is_nudged = PETSC_FALSE;
     PetscCall(PetscOptionsHasName(NULL, run->prefix, "-nudge", &is_nudged));
     if (is_nudged) {
+        PetscCall(solve(run, "applied", apply_alone));
         PetscCall(MatScale(run->a, 3));
         PetscCall(MatShift(run->a, 0.01));
         PetscCall(solve(run, "nudged", KSPSolve));
+        PetscCall(solve(run, "reapplied", apply_alone));
         PetscCall(MatScale(run->a, 1.0 / 3));
     }
 

@@ -93,6 +93,8 @@ class Spanning(PluginTest):
         (solves,) = self.solves([f"{AMG} {CG} -pc_strata_rank_rows 10 -nudge"], 4)
         self.assertLessEqual(solves["nudged"].iterations, solves["first"].iterations)
         self.assertEqual(solves["nudged"].reason, "CONVERGED_RTOL")
+        # CG's count does not depend on the scale of M, but M should have tripled as A has.
+        self.assertAlmostEqual(solves["applied"].norm / solves["reapplied"].norm, 3, delta=0.3)
 
     def test_each_setting_has_its_effect(self):
         settings = [

@@ -120,7 +120,8 @@ PROPERTY(withdrawn_facts_leave_no_trace, EVERYWHERE, 12)
     OK(strata_matrix_set_block_size(matrix, 0));
     OK(strata_matrix_set_order(matrix, STRATA_I32, 0, STRATA_HOST, NULL));
     ASSERT_CLOSE(solve(solver_from(matrix, text), b, NULL, n).x,
-                 solve(solver_from(make_matrix(system.csr), text), b, NULL, n).x, n, 0);
+                 finite_values(solve(solver_from(make_matrix(system.csr), text), b, NULL, n).x, n),
+                 n, 0);
 }
 
 /* The Laplacian of a graph of several components, in a random order. In a complex type each unknown

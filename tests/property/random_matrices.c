@@ -111,6 +111,7 @@ PROPERTY(inspecting_finds_what_the_definitions_do, EVERYWHERE, 60)
         positive += creal(diagonal.values[e]) > 0 && cimag(diagonal.values[e]) == 0;
     }
     HOLDS(found.symmetric == symmetric);
+    HOLDS(found.hermitian == hermitian);
     HOLDS(found.missing_diagonals == fmin(csr.rows, csr.cols) - diagonal.nnz);
     HOLDS(found.positive_diagonals == positive);
     const double norm = ldexp(norm2(unscaled.values, csr.nnz), exponent);

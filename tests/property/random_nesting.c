@@ -195,5 +195,5 @@ PROPERTY(a_conjugated_matrix_has_the_conjugated_preconditioner, COMPLEX_ONLY, 20
     system.csr.values = conjugated(system.csr.values, system.csr.nnz);
     ASSERT_CLOSE(
         precond_result(precond_from(hand_over_nodal(system).matrix, text), op, conjugated(b, n), n),
-        conjugated(x, n), n, tolerance_for(text));
+        conjugated(finite_values(x, n), n), n, tolerance_for(text));
 }

@@ -14,13 +14,6 @@ static const char *draw_solver_text(NodalSystem system)
     return text;
 }
 
-static const char *normal_form(const char *text)
-{
-    const char *normal = NULL;
-    OK(strata_settings_check(text, &normal));
-    return text_of("%s", normal);
-}
-
 /* The same words in another order, case and spacing, with comments and repeats. */
 static const char *respelled(const char *text)
 {
@@ -84,7 +77,7 @@ PROPERTY(a_preconditioners_settings_make_it_again, EVERYWHERE, 25)
     const Value *b = random_vector(n);
     const strata_op op = random_op();
     ASSERT_CLOSE(precond_result(precond_from(matrix, report.settings), op, b, n),
-                 precond_result(precond, op, b, n), n, 0);
+                 finite_values(precond_result(precond, op, b, n), n), n, 0);
 }
 
 PROPERTY(with_any_settings_each_column_is_solved_as_reported, EVERYWHERE, 25)

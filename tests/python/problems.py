@@ -28,7 +28,7 @@ def unsymmetric(dtype="float64", edge=6, seed=1):
 
 
 def assert_close(got, wanted, dtype=None):
-    dtype = np.dtype(dtype or got.dtype)
+    dtype = np.dtype(dtype or wanted.dtype)
     assert got.dtype == dtype
     assert got.shape == wanted.shape
     tolerance = 1e-6 if np.finfo(dtype).bits == 64 else 1e-4

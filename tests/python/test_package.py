@@ -1,7 +1,7 @@
 """The examples, the stubs and the docstrings."""
 
+import ast
 import inspect
-import re
 import runpy
 import subprocess
 import sys
@@ -40,14 +40,20 @@ def test_the_optimized_heat_sink_is_cooler():
     assert float(density.mean()) == pytest.approx(0.3, abs=0.01)
 
 
+def declarations(stub):
+    """The names of its classes, functions and parameters."""
+    nodes = ast.walk(ast.parse(stub.read_text()))
+    named = (ast.ClassDef, ast.FunctionDef, ast.arg)
+    return [getattr(node, "name", None) or node.arg for node in nodes if isinstance(node, named)]
+
+
 def test_the_stub_is_that_of_the_extension(tmp_path):
     """scripts/stub writes it."""
     stub = tmp_path / "_native.pyi"
     command = [sys.executable, "-m", "nanobind.stubgen", "-q", "-m", "strata._native", "-o", stub]
     subprocess.run(command, check=True)
     committed = Path(strata.__file__).with_name("_native.pyi")
-    names = [re.findall(r"(?:def|class) (\w+)", path.read_text()) for path in (stub, committed)]
-    assert names[0] == names[1]
+    assert declarations(stub) == declarations(committed)
 
 
 def test_everything_public_has_a_docstring():

@@ -55,7 +55,13 @@ def test_memory_stays_flat(kind):
     assert second[0] == first[0]
     # Python's own caches may still grow by a few kilobytes.
     assert second[1] - first[1] < 300 * 32
+
+
+def test_objects_outlive_a_trim(kind):
+    a, b = laplacian(4), values(16)
+    solver = strata.Solver(kind.matrix(a))
     strata.trim()
+    assert_solves(a, kind.host(solver.solve(kind.array(b))), b)
 
 
 def test_device_arrays_are_borrowed_and_kept_alive(streamed):
@@ -170,13 +176,15 @@ def test_ctrl_c_stops_a_solve_and_leaves_the_solver_usable():
 
 def test_exit_with_live_objects_and_daemon_threads_at_work():
     result = run("""
-        import threading, time
+        import threading
         solver = strata.Solver(a, **slow)
         solver.itself = solver
         m = strata.Preconditioner(a, "jacobi")
+        begun = threading.Event()
+        watch = {"progress": lambda *_: begun.set()}
         for _ in range(2):
-            threading.Thread(target=solver.solve, args=[b], daemon=True).start()
-        time.sleep(0.3)
+            threading.Thread(target=solver.solve, args=[b], kwargs=watch, daemon=True).start()
+        begun.wait()
     """)
     assert result.returncode == 0
     assert all("FallbackWarning" in line for line in result.stderr.splitlines())
@@ -184,10 +192,12 @@ def test_exit_with_live_objects_and_daemon_threads_at_work():
 
 def test_a_forked_child_gets_errors_though_a_thread_was_solving():
     result = run("""
-        import os, sys, threading, time
+        import os, sys, threading
         solver = strata.Solver(a, **slow)
-        threading.Thread(target=solver.solve, args=[b], daemon=True).start()
-        time.sleep(0.2)
+        begun = threading.Event()
+        watch = {"progress": lambda *_: begun.set()}
+        threading.Thread(target=solver.solve, args=[b], kwargs=watch, daemon=True).start()
+        begun.wait()
         if os.fork() == 0:
             for use in lambda: solver.solve(b), lambda: strata.solve(np.eye(1), [2.0]):
                 try:

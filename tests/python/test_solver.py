@@ -41,7 +41,7 @@ def test_a_reports_settings_repeat_the_solve():
         ({"device": "tpu"}, "tpu"),
         ({"trans": "C"}, "trans"),
         ({"null_space": "ones"}, "constant"),
-        ({"coordinates": np.ones((5, 2))}, "5"),
+        ({"coordinates": np.ones((5, 2))}, "5 nodes"),
         ({"fields": np.ones(3)}, r"\(3,\).*\(16, 16\)"),
         ({"fields": np.full(16, 2**32)}, "whole"),
         ({"order": np.zeros(16, int)}, "order"),

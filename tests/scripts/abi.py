@@ -49,7 +49,9 @@ class Interface(unittest.TestCase):
 
     def test_growth_passes_once_it_is_recorded(self):
         include = self.copy_with("strata/matrix.h", "} strata_csr;", "int64_t more; } strata_csr;")
-        self.assertIn("more: int64_t", self.check(include).stderr)
+        unrecorded = self.check(include)
+        self.assertNotEqual(unrecorded.returncode, 0)
+        self.assertIn("more: int64_t", unrecorded.stderr)
         self.assertEqual(self.check(include, "--add").returncode, 0)
         self.assertEqual(self.check(include).returncode, 0)
         sections = (include / "abi.txt").read_text().split("# Not yet released.")

@@ -33,7 +33,9 @@ class Tools(unittest.TestCase):
     def test_an_old_meson_is_refused_with_a_way_forward(self):
         for version in "0.61.2", "1.10.0":
             self.assertEqual(call("require_recent_meson", meson=version).returncode, 0)
-        self.assertIn("pip install", call("require_recent_meson", meson="0.53.2").stderr)
+        refusal = call("require_recent_meson", meson="0.53.2")
+        self.assertNotEqual(refusal.returncode, 0)
+        self.assertIn("pip install", refusal.stderr)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ class Publishing(unittest.TestCase):
         self.docs = Path(folder.name)
         self.page = self.docs / "performance.md"
         self.page.write_text(page)
-        for name in ("f64", "f32", "shapes", "small", "real", "applications"):
+        for name in ("f64", "f32", "shapes", "small", "real", "applications", "direct"):
             (self.docs / f"{name}.jsonl").write_text("\r\n".join(lines))
         command = [*PUBLISH, "--results", self.docs, "--docs", self.docs]
         return subprocess.run(command, capture_output=True, text=True, check=False)
@@ -68,6 +68,21 @@ class Publishing(unittest.TestCase):
         self.assertIn(f"| `spmv` | 4.0{TIMES} | 4.0{TIMES} dense |", page)
         self.assertIn("|  | 1,024 rows |\n|---|---|\n| `spmv` | 2.5 / 40 |", page)
 
+    def test_a_direct_solve_that_misses_is_marked_and_one_that_fails_is_left_out(self):
+        errors = {"good": (0, 0), "theirs": (0, 1), "ours": (1, 0), "failed": (0, None)}
+        lines = [
+            row(name, 1, 99 if peer is None else 2, op="direct-solve", error=own, peer_error=peer)
+            for name, (own, peer) in errors.items()
+        ]
+        result = self.publish(*lines, page="<!-- table: direct -->\n<!-- end -->\n")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        page = self.page.read_text(encoding="utf-8")
+        cells = ["1 / 2", "1 / 2\N{DAGGER}", "1 / 2\N{DOUBLE DAGGER}", "1 / fails"]
+        for name, cell in zip(errors, cells, strict=True):
+            self.assertIn(f"| `{name}` |  |  | {cell} |", page)
+        self.assertIn(f"| 2.0{TIMES} |", page)
+        self.assertNotIn("failed", (self.docs / "speedups.svg").read_text(encoding="utf-8"))
+
     def test_bad_runs_change_nothing(self):
         for line, cause in [
             (row("b", 1, 2, note="WRONG: it differs"), "line 2: WRONG: it differs"),
@@ -75,7 +90,9 @@ class Publishing(unittest.TestCase):
             ('{"precond": "amg"}', "'op', which is missing"),
         ]:
             with self.subTest(cause):
-                self.assertIn(cause, self.publish(row("a", 1, 2), line).stderr)
+                refusal = self.publish(row("a", 1, 2), line)
+                self.assertNotEqual(refusal.returncode, 0)
+                self.assertIn(cause, refusal.stderr)
                 self.assertEqual(self.page.read_text(), PAGE)
 
 

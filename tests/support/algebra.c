@@ -85,7 +85,8 @@ HostCsr with_integers(HostCsr csr)
     return csr;
 }
 
-HostCsr with_runs(HostCsr csr, int32_t run_length)
+/* Each column becomes a run of neighbours. */
+static HostCsr with_runs(HostCsr csr, int32_t run_length)
 {
     HostCsr wide = empty_csr(csr.rows, csr.cols * run_length, (int64_t)csr.nnz * run_length);
     for (int32_t row = 0; row < csr.rows; row++) {

@@ -23,9 +23,6 @@ HostCsr host_add(Value alpha, HostCsr a, Value beta, HostCsr b);
 /* The same pattern with small whole values, whose sums are exact in any order and any type. */
 HostCsr with_integers(HostCsr csr);
 
-/* Each column becomes a run of neighbours. */
-HostCsr with_runs(HostCsr csr, int32_t run_length);
-
 /* A matrix that a call makes in its last argument, and that is destroyed after the test. */
 #define MADE(function, ...) keep_made(function(__VA_ARGS__, &latest_made), #function)
 extern strata_matrix *latest_made;

@@ -1,5 +1,5 @@
-#include "support/algebra.h"
 #include "support/comparisons.h"
+#include "support/algebra.h"
 
 #include "support/blocks.h"
 
@@ -230,8 +230,7 @@ void compare_factorization(Structure structure, strata_precond_kind kind, int fo
     expect_matrix(got.b, wanted.b, tolerance, __FILE__, __LINE__);
     const HostCsr read =
         kind == STRATA_PRECOND_IC ? with_real_diagonal(triangle_of(csr, STRATA_LOWER, false)) : csr;
-    ASSERT_EQUAL(kind == STRATA_PRECOND_IC ? got.a.nnz : got.a.nnz + got.b.nnz - n,
-                 read.nnz);
+    ASSERT_EQUAL(kind == STRATA_PRECOND_IC ? got.a.nnz : got.a.nnz + got.b.nnz - n, read.nnz);
     ASSERT_CLOSE(product_on_pattern(got, read), read.values, read.nnz, tolerance);
 
     int form = first_form(structure);
@@ -247,8 +246,7 @@ void compare_factorization(Structure structure, strata_precond_kind kind, int fo
             application.b[k] = random_vector(n);
             application.x[k] = precond_result(oracle, op, application.b[k], n);
         }
-        ASSERT_CLOSE(times_m(wanted, op, application.x[0]), application.b[0], n,
-                     tolerance);
+        ASSERT_CLOSE(times_m(wanted, op, application.x[0]), application.b[0], n, tolerance);
         fixture.context = tested;
         ASSERT_CLOSE(precond_result(precond, op, application.b[0], n), application.x[0], n,
                      tolerance);

@@ -77,7 +77,8 @@ bool answer_number(Answers answers, int row, const char *heading, double *number
 strata_matrix *public_matrix(const char *name)
 {
     strata_matrix *matrix = NULL;
-    OK(strata_matrix_read(fixture.context, data_path("matrices", name, ".mtx.gz"), fixture.type, &matrix));
+    OK(strata_matrix_read(fixture.context, data_path("matrices", name, ".mtx.gz"), fixture.type,
+                          &matrix));
     return keep_matrix(matrix);
 }
 

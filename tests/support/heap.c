@@ -73,7 +73,8 @@ locale_t watched_newlocale(int mask, const char *name, locale_t base)
 int watched_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                            void *(*start)(void *), void *argument)
 {
-    return has_room(0) ? pthread_create(thread, attributes, start, argument) : EAGAIN;
+    return has_room(0) && !heap.lacks_threads ? pthread_create(thread, attributes, start, argument)
+                                              : EAGAIN;
 }
 
 #ifdef STRATA_WITH_AMD

@@ -12,6 +12,7 @@ typedef struct {
     _Atomic int64_t requests;
     int64_t failing_request; /* Which one fails, counting from 1. */
     bool stays_full;         /* So do all after it. */
+    bool lacks_threads;      /* No thread can be started. */
     _Atomic size_t largest_request;
     _Atomic int64_t blocks; /* Those that are held. */
 } Heap;

@@ -102,3 +102,10 @@ Value *precond_result(strata_precond *precond, strata_op op, const Value *b, int
     OK(strata_precond_apply(precond, op, to_device(b, n), x));
     return to_host(x, n);
 }
+
+const char *normal_form(const char *text)
+{
+    const char *form = NULL;
+    OK(strata_settings_check(text, &form));
+    return memcpy(HOST_ARRAY(char, strlen(form) + 1), form, strlen(form) + 1);
+}

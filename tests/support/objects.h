@@ -33,6 +33,9 @@ strata_pivot_report report_of(strata_precond *precond);
 
 strata_matrix_properties properties_of(const strata_matrix *matrix);
 
+/* Of settings text that must be valid. */
+const char *normal_form(const char *text);
+
 /* Each applies an object to a host vector, into memory full of NaN, and gives the host's copy. */
 Value *matrix_result(strata_matrix *matrix, strata_op op, const Value *x);
 Value *sweep_result(strata_sweep *sweep, strata_op op, const Value *b, int64_t n);

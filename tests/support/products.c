@@ -26,9 +26,11 @@ void check_repeats(Factors factors)
     const strata_matrix *b = make_matrix(factors.b);
     const HostCsr first = read_back(product_of(a, b));
     strata_matrix *again = product_of(a, b);
-    for (int k = 0; k < 3; k++) {
+    for (int k = 0; k < 4; k++) {
+        if (k > 0) {
+            OK(strata_matrix_multiply_update(again, 1, a, b));
+        }
         ASSERT_SAME_BYTES(read_back(again).values, first.values, sizeof(Value) * (size_t)first.nnz);
-        OK(strata_matrix_multiply_update(again, 1, a, b));
     }
     switch_to_cpu();
     ASSERT_MATRIX(product_of(make_matrix(factors.a), make_matrix(factors.b)), first,

@@ -321,7 +321,7 @@ Structure structure_named(const char *name)
         }
     }
     int index = 0;
-    while (index + 1 < COUNT_OF(large_specs) && strcmp(large_recipes[index].name, name) != 0) {
+    while (index + 1 < COUNT_OF(large_specs) && strcmp(large_specs[index].name, name) != 0) {
         index++;
     }
     ck_assert_str_eq(large_specs[index].name, name);

@@ -179,3 +179,13 @@ void expect_close(const Value *got, const Value *wanted, int64_t count, double t
         }
     }
 }
+
+const Value *finite_values(const Value *values, int64_t count)
+{
+    for (int64_t k = 0; k < count; k++) {
+        if (!is_finite_value(values[k])) {
+            ck_abort_msg("element %lld is not finite [%s]", (long long)k, description());
+        }
+    }
+    return values;
+}

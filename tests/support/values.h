@@ -63,4 +63,7 @@ void expect_close(const Value *got, const Value *wanted, int64_t count, double t
 #define ASSERT_CLOSE(got, wanted, count, tolerance) \
     expect_close((got), (wanted), (count), (tolerance), __FILE__, __LINE__)
 
+/* For the reference of a comparison, in which a NaN would match any other. Gives the values. */
+const Value *finite_values(const Value *values, int64_t count);
+
 #endif

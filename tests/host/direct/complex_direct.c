@@ -1,7 +1,7 @@
 /* The complete factorizations, in what is particular to complex values. */
-#include "support/orders.h"
 #include "support/data.h"
 #include "support/direct.h"
+#include "support/orders.h"
 
 #include <math.h>
 
@@ -129,7 +129,7 @@ TEST_EACH(a_hermitian_matrix_needs_a_real_diagonal, COMPLEX_ONLY, 2)
         precond_from(matrix, run == 0 ? "precond=cholesky precond.ordering=natural"
                                       : "precond=ldl precond.ordering=natural");
     set_values(matrix, DENSE(3, 3, 4, 2 * I, 0, -2 * I, 5 + 3 * I, 2, 0, 2, 6));
-    (void)strata_precond_update(precond, matrix);
+    FAILS(strata_precond_update(precond, matrix), STRATA_ERROR_PIVOT, "met 4+3i there");
     strata_pivot_report report = {.size = sizeof report};
     FAILS(strata_precond_check(precond, &report), STRATA_ERROR_PIVOT, "met 4+3i there");
     ASSERT_EQUAL(report.failed_row, 1);

@@ -73,7 +73,8 @@ TEST_EACH(a_saddle_point_tries_ilu_only_where_that_may_pay, NEEDS_DATA | F64_ONL
                   solution.report.account);
 }
 
-TEST_EACH(long_solves_of_every_real_regular_matrix_with_no_settings, NEEDS_DATA | F64_ONLY, TABLE_ROWS)
+TEST_EACH(long_solves_of_every_real_regular_matrix_with_no_settings, NEEDS_DATA | F64_ONLY,
+          TABLE_ROWS)
 {
     strata_matrix *matrix = read_real(read_table("matrices", "complete"), run);
     if (matrix != NULL) {

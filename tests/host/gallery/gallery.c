@@ -1,6 +1,6 @@
 /* The generated problems. */
-#include "support/objects.h"
 #include "support/host_csr.h"
+#include "support/objects.h"
 
 #include <math.h>
 #include <sched.h>

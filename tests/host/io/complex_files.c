@@ -166,6 +166,7 @@ TEST(either_vector_of_a_system_may_be_skipped, EVERYWHERE)
 TEST(the_public_complex_files_match_their_answers, COMPLEX_ONLY | WIDE_ONLY | NEEDS_DATA)
 {
     const Answers answers = read_answers("format");
+    int checked = 0;
     for (int row = 0; row < answers.rows; row++) {
         if (strcmp(answer_text(answers, row, "field"), "complex") != 0) {
             continue;
@@ -175,6 +176,8 @@ TEST(the_public_complex_files_match_their_answers, COMPLEX_ONLY | WIDE_ONLY | NE
         const HostCsr csr = read_back(read_path(data_path("format", name, "")));
         expect_answer(answers, row, "frobenius_norm", norm2(csr.values, csr.nnz));
         expect_answer(answers, row, "spmv_norm",
-                    norm2(host_product(csr, STRATA_PLAIN, cosines(csr.cols)), csr.rows));
+                      norm2(host_product(csr, STRATA_PLAIN, cosines(csr.cols)), csr.rows));
+        checked++;
     }
+    ASSERT_EQUAL(checked, 7);
 }

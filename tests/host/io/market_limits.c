@@ -81,8 +81,11 @@ TEST(a_short_file_that_promises_much_is_refused_in_little_memory, EVERYWHERE)
 
 TEST(columns_take_no_memory, EVERYWHERE)
 {
+    const int64_t held = bytes_held();
     const HostCsr wide = read_back(read_text(GENERAL "1 2147483647 1\n1 2147483647 1\n"));
     ck_assert_int_eq(wide.columns[0], INT32_MAX - 1);
+    ck_assert_int_lt(peak_bytes() - held, 1 << 20);
+    ck_assert_uint_lt(heap.largest_request, 2 << 20);
 }
 
 static const char *save_padded(const char *before, size_t zeros, const char *after)

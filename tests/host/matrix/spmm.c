@@ -108,7 +108,7 @@ TEST_EACH(long_rows_repeat_their_bits, EVERYWHERE, 2)
         void *y = device_nans(width * csr.rows);
         OK(strata_matrix_apply_block(matrix, STRATA_PLAIN, STRATA_ROW_MAJOR, width, 1, x, width, 0,
                                      y, width));
-        const Value *result = to_host(y, width * csr.rows);
+        const Value *result = finite_values(to_host(y, width * csr.rows), width * csr.rows);
         first = k == 0 ? result : first;
         ASSERT_SAME_BYTES(result, first, sizeof(Value) * (size_t)(width * csr.rows));
     }

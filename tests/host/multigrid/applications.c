@@ -28,32 +28,33 @@ TEST_EACH(the_suite_is_as_defined, ONCE, COUNT_OF(suite))
 }
 
 /* The peak includes A itself, b and x. */
-static int64_t iterations_within_memory(Physics system, const char *settings)
+static strata_solve_report solve_within_memory(Physics system, const char *settings)
 {
     const void *mark = defer_mark();
     OK(strata_context_reset_peak(fixture.context));
-    const int64_t iterations =
-        solve_well(matrix_with_facts(system), settings, system.csr, system.b).report.iterations;
-    ck_assert_double_lt((double)peak_bytes() / (12.0 * system.csr.nnz + 4.0 * system.csr.rows),
-                        8);
+    const strata_solve_report report =
+        solve_well(matrix_with_facts(system), settings, system.csr, system.b).report;
+    ck_assert_double_lt((double)peak_bytes() / (12.0 * system.csr.nnz + 4.0 * system.csr.rows), 8);
     release_since(mark);
-    return iterations;
+    return report;
 }
 
 TEST_EACH(each_application_converges_in_little_memory, F64_ONLY, COUNT_OF(suite))
 {
     const Physics system = physics(suite[run].name, suite[run].small_size, 0);
-    ck_assert_int_le(iterations_within_memory(system, "precond=amg"), suite[run].limits[0]);
+    ck_assert_int_le(solve_within_memory(system, "precond=amg").iterations, suite[run].limits[0]);
     /* At this size the defaults may stay with Jacobi, whose iterations share a launch. */
-    ck_assert_int_le(iterations_within_memory(system, ""), 200);
+    ck_assert_int_le(solve_within_memory(system, "").iterations, 200);
 }
 
 TEST_EACH(at_full_size_the_defaults_take_multigrid_at_once, GPU_ONLY | F64_ONLY, COUNT_OF(suite))
 {
     const Physics system = physics(suite[run].name, 0, 0);
-    const int64_t named = iterations_within_memory(system, "precond=amg");
+    const int64_t named = solve_within_memory(system, "precond=amg").iterations;
     ck_assert_int_le(named, suite[run].limits[1]);
-    ck_assert_int_le(iterations_within_memory(system, ""), named + 3);
+    const strata_solve_report chosen = solve_within_memory(system, "");
+    ASSERT_EQUAL(chosen.precond_kind, STRATA_PRECOND_AMG);
+    ck_assert_int_le(chosen.iterations, named + 3);
 }
 
 static int64_t multigrid_count(HostCsr csr, const Value *b)

@@ -81,19 +81,25 @@ static Value *motions_and_dependents(Physics system)
     return vectors;
 }
 
-TEST_EACH(stated_vectors_do_as_well_as_coordinates, EVERYWHERE, 2)
+/* The second time, three dependent vectors follow them, which must add no coarse rows. */
+TEST(stated_vectors_do_as_well_as_coordinates, EVERYWHERE)
 {
     const Physics system = truss(40, true);
     const int32_t n = system.csr.rows;
-    strata_matrix *matrix = make_matrix(system.csr);
-    OK(strata_matrix_set_block_size(matrix, 2));
-    OK(strata_matrix_set_near_null(matrix, STRATA_DEVICE, STRATA_COLUMN_MAJOR, n, run == 0 ? 3 : 6,
-                                   to_device(motions_and_dependents(system), 6 * (int64_t)n)));
-    strata_precond *precond = precond_from(matrix, "precond=amg");
-    check_definite(precond, n);
-    ASSERT_EQUAL(summary_of(precond).rows[1] % 3, 0);
-    ck_assert_int_le(cg_count(system.csr, precond),
-                     cg_count(system.csr, multigrid_with_facts(system)) + 2);
+    int64_t coarse_rows[2];
+    for (int64_t k = 0; k < 2; k++) {
+        strata_matrix *matrix = make_matrix(system.csr);
+        OK(strata_matrix_set_block_size(matrix, 2));
+        OK(strata_matrix_set_near_null(matrix, STRATA_DEVICE, STRATA_COLUMN_MAJOR, n, 3 + 3 * k,
+                                       to_device(motions_and_dependents(system), 6 * (int64_t)n)));
+        strata_precond *precond = precond_from(matrix, "precond=amg");
+        check_definite(precond, n);
+        coarse_rows[k] = summary_of(precond).rows[1];
+        ck_assert_int_le(cg_count(system.csr, precond),
+                         cg_count(system.csr, multigrid_with_facts(system)) + 2);
+    }
+    ASSERT_EQUAL(coarse_rows[0] % 3, 0);
+    ASSERT_EQUAL(coarse_rows[1], coarse_rows[0]);
 }
 
 /* Collinear, all in one place, unrelated to the mesh, and far from the origin. */

@@ -188,7 +188,9 @@ TEST_EACH(a_failed_update_gives_nan_until_a_good_one, EVERYWHERE, KINDS *COUNT_O
 
 static strata_precond *with_insertion(HostCsr csr, strata_precond_kind kind, double shift)
 {
-    return make_precond_with(make_matrix(csr), kind, (strata_precond_options){.absolute_shift = shift, .insert_diagonal = 1});
+    return make_precond_with(
+        make_matrix(csr), kind,
+        (strata_precond_options){.absolute_shift = shift, .insert_diagonal = 1});
 }
 
 TEST(a_missing_diagonal_is_inserted_on_request, EVERYWHERE)

@@ -1,12 +1,5 @@
 /* The settings of a preconditioner's parts. */
-#include "support/fixture.h"
-
-static const char *normal_form(const char *text)
-{
-    const char *form = NULL;
-    OK(strata_settings_check(text, &form));
-    return form;
-}
+#include "support/objects.h"
 
 TEST(a_parts_words_go_under_its_name_in_any_order, ONCE)
 {

@@ -1,14 +1,7 @@
 /* Settings as text: the spellings, the refusals, and the table. */
-#include "support/values.h"
+#include "support/objects.h"
 
 #include <stdio.h>
-
-static const char *normal_form(const char *text)
-{
-    const char *form = NULL;
-    OK(strata_settings_check(text, &form));
-    return memcpy(HOST_ARRAY(char, strlen(form) + 1), form, strlen(form) + 1);
-}
 
 TEST(every_spelling_means_the_same, ONCE)
 {

@@ -60,7 +60,8 @@ TEST_EACH(each_converges_with_no_facts_or_settings_in_any_order, F64_ONLY, COUNT
     ck_assert_ptr_nonnull(strstr(settings_found(shuffled(system)), wanted[run].kind));
 }
 
-TEST_EACH(each_converges_at_full_size_without_the_direct_solver, GPU_ONLY | F64_ONLY, COUNT_OF(suite))
+TEST_EACH(each_converges_at_full_size_without_the_direct_solver, GPU_ONLY | F64_ONLY,
+          COUNT_OF(suite))
 {
     const Physics system = physics(suite[run].name, 0, 0);
     ck_assert_int_le(named_count(run, system), suite[run].limits[1]);

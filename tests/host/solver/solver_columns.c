@@ -249,6 +249,10 @@ TEST(small_rows_are_refined_in_each_column, F64_ONLY)
     const Solution *got = compare_with_alone(
         make_matrix(csr), "method=gmres precond=none scaled_stop=true", (BlockForm){0}, 3, b, NULL);
     ck_assert_ptr_nonnull(strstr(got[1].report.account, "the scaled residual is still large"));
+    for (int j = 0; j < 3; j++) {
+        ASSERT_REASON(got[j], STRATA_REASON_CONVERGED);
+        ck_assert_double_le(got[j].report.scaled_residual, 1000 * default_rtol());
+    }
 }
 
 TEST_EACH(a_limit_leaves_each_column_its_best, WIDE_ONLY, COUNT_OF(methods))
@@ -323,7 +327,7 @@ TEST_EACH(a_monitor_sees_and_stops_each_column, WIDE_ONLY, 2 * METHODS)
     for (int j = 0; j < WATCHED; j++) {
         check_verdict(csr, STRATA_PLAIN, b[j], got[j], default_rtol());
         if (j % 3 == 1 && options.monitor_may_lag) {
-            ck_assert_int_le(seen.calls[j], STOPPED_AT + 1);
+            ASSERT_EQUAL(seen.calls[j], j < 7 ? STOPPED_AT + 1 : 1);
             continue;
         }
         ASSERT_REASON(got[j], j % 3 == 1 ? STRATA_REASON_STOPPED : STRATA_REASON_CONVERGED);

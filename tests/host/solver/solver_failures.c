@@ -159,9 +159,11 @@ TEST_EACH(a_tolerance_below_rounding_ends_in_stagnation, EVERYWHERE, 2 * ALL_MET
     ck_assert_msg(solution.report.iterations <= (run < METHODS ? 300 : 700), "%s",
                   solution.report.account);
     ck_assert_double_le(solution.report.relative_residual, default_rtol());
-    ck_assert(run + 1 < 2 * ALL_METHODS || strstr(solution.report.advice, "rounding") != NULL);
-    const bool names_f64 = strstr(solution.report.advice, "f64") != NULL;
-    ck_assert(!names_f64 || fixture.type == STRATA_F32);
+    const char *advice = solution.report.advice;
+    const bool blames_rounding = strstr(advice, "rounding") != NULL;
+    ck_assert(run + 1 < 2 * ALL_METHODS || blames_rounding);
+    ASSERT_EQUAL(strstr(advice, "f64") != NULL, blames_rounding && fixture.type == STRATA_F32);
+    ASSERT_EQUAL(strstr(advice, "c128") != NULL, blames_rounding && fixture.type == STRATA_C64);
 }
 
 /* On a cyclic shift of n rows, GMRES gains nothing before step n. */

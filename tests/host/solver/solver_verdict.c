@@ -1,6 +1,6 @@
 /* No false success, where rounding A x would hide the residual. */
-#include "support/physics.h"
 #include "support/algebra.h"
+#include "support/physics.h"
 #include "support/solving.h"
 
 #include <math.h>

@@ -58,7 +58,8 @@ TEST(the_fill_of_a_grid, EVERYWHERE)
         const strata_precond_options options = {.fill = fill};
         ASSERT_EQUAL(report_of(make_precond_with(grid, STRATA_PRECOND_ILU, options)).factor_nnz,
                      wanted[fill]);
-        ASSERT_EQUAL(report_of(make_precond_with(grid, STRATA_PRECOND_IC, options)).factor_nnz, wanted[fill]);
+        ASSERT_EQUAL(report_of(make_precond_with(grid, STRATA_PRECOND_IC, options)).factor_nnz,
+                     wanted[fill]);
     }
 }
 

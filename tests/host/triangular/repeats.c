@@ -2,6 +2,8 @@
 #include "support/objects.h"
 #include "support/structures.h"
 
+#include <math.h>
+
 static const char *const structure_names[] = {"random, long rows", "5-point, long rows",
                                               "skyline, long rows, unsymmetric", "27-point"};
 
@@ -23,9 +25,11 @@ TEST_EACH(products_sweeps_and_factors, HALVED, COUNT_OF(structure_names))
     strata_precond *ilu = make_precond(matrix, STRATA_PRECOND_ILU);
     const void *b = to_device(random_vector(2 * n), 2 * n);
     const void *first = NULL;
-    char *x = device_nans(COLUMNS * n);
+    const Value *nans = filled(NAN, COLUMNS * n);
+    char *x = to_device(nans, COLUMNS * n);
     for (int k = 0; k < runs(run); k++) {
         const void *mark = defer_mark();
+        overwrite(x, nans, COLUMNS * n);
         OK(strata_matrix_apply(matrix, STRATA_PLAIN, 1, b, 0, x));
         OK(strata_sweep_apply(sweep, STRATA_PLAIN, 1, b, x + bytes));
         OK(strata_sweep_apply_block(sweep, STRATA_TRANSPOSED, STRATA_ROW_MAJOR, 2, 1, b, 2,
@@ -34,6 +38,7 @@ TEST_EACH(products_sweeps_and_factors, HALVED, COUNT_OF(structure_names))
         OK(strata_precond_apply(ilu, STRATA_PLAIN, b, x + 4 * bytes));
         const void *result = download(x, COLUMNS * n, fixture.value_bytes);
         if (k == 0) {
+            finite_values(from_typed(result, COLUMNS * n), COLUMNS * n);
             first = result;
         } else {
             ASSERT_SAME_BYTES(result, first, COLUMNS * bytes);

@@ -96,6 +96,20 @@ TEST_EACH(a_failed_update_gives_nan_until_a_good_one, EVERYWHERE, COUNT_OF(one_o
     ASSERT_CLOSE(sweep_result(sweep, STRATA_PLAIN, b, n), x, n, 0);
 }
 
+/* The rows of x that depend on an element of b that is not finite. */
+static bool *rows_reached(HostCsr csr, strata_triangle side, const Value *b)
+{
+    bool *reached = HOST_ARRAY(bool, csr.rows);
+    for (int32_t k = 0; k < csr.rows; k++) {
+        const int32_t row = side == STRATA_LOWER ? k : csr.rows - 1 - k;
+        reached[row] = !is_finite_value(b[row]);
+        for (int32_t e = csr.offsets[row]; e < csr.offsets[row + 1]; e++) {
+            reached[row] |= reached[csr.columns[e]];
+        }
+    }
+    return reached;
+}
+
 /* A kernel that pads its rows must not multiply the padding by a NaN or an Inf. */
 TEST_EACH(nan_and_inf_reach_only_the_rows_that_depend_on_them, KERNELS | HALVED,
           2 * structure_count())
@@ -110,7 +124,12 @@ TEST_EACH(nan_and_inf_reach_only_the_rows_that_depend_on_them, KERNELS | HALVED,
     switch_to_cpu();
     const Value *wanted =
         sweep_result(make_sweep(make_matrix(csr), side, plain), STRATA_PLAIN, b, n);
-    ck_assert(n == 0 || is_nan(wanted[n / 2]));
+    const bool *reached = rows_reached(csr, side, b);
+    for (int32_t row = 0; row < n; row++) {
+        if (is_finite_value(got[row]) == reached[row]) {
+            ck_abort_msg("row %d is %g [%s]", row, creal(got[row]), description());
+        }
+    }
     ASSERT_CLOSE(got, wanted, n, fixture.tolerance);
 }
 
