@@ -14,12 +14,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_WRONG = 1, EXIT_CANNOT_RUN = 2 };
-
 typedef struct {
     Options options;
     Device device;
     Tally tallies[MAX_OPERATIONS];
+    bool has_rows;
     int exit_status;
 } Bench;
 
@@ -54,7 +53,7 @@ static uint64_t operations_for(const Options *options, const char *name)
     return found & options->chosen;
 }
 
-/* Those of the chosen operations that pass a test. No preconditioner does. */
+/* Those of the chosen operations that pass a test. With --preconds there are none. */
 static uint64_t chosen_where(const Options *options, bool (*test)(const Operation *operation))
 {
     uint64_t found = 0;
@@ -98,6 +97,7 @@ static void record(Bench *bench, const Row *row, Tally *tally)
     }
     fflush(stdout);
     tally_add(tally, row);
+    bench->has_rows = true;
     if (row->verdict == WRONG && bench->exit_status == EXIT_SUCCESS) {
         bench->exit_status = EXIT_WRONG;
     }
@@ -220,6 +220,12 @@ static bool run_problems(Bench *bench)
     return options->source_count > 0 || run_default_problems(bench);
 }
 
+static bool has_measured(const Bench *bench)
+{
+    return bench->has_rows || FAIL("no problem suits this choice in %s; name one with --matrix",
+                                   strata_type_name(bench->options.type));
+}
+
 static void run_benchmark(Bench *bench)
 {
     if (!device_open(&bench->device, bench->options.type)) {
@@ -233,6 +239,8 @@ static void run_benchmark(Bench *bench)
     }
     if (!run_problems(bench)) {
         complain(bench, EXIT_WRONG);
+    } else if (bench->exit_status == EXIT_SUCCESS && !has_measured(bench)) {
+        complain(bench, EXIT_CANNOT_RUN);
     }
     if (!bench->options.json && !bench->options.preconds && !bench->options.no_peer) {
         print_means(bench->tallies);

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: bench/measure.sh PROGRAMS MATRICES RESULTS
-# Measures everything in docs/performance.md. PROGRAMS is the bench folder of a build,
-# MATRICES holds the public test matrices, and RESULTS gets a file of JSON lines for each part.
+# Measures the tables of docs/performance.md that name no command of their own. PROGRAMS is the
+# bench folder of a build, MATRICES holds the public test matrices, and RESULTS gets a file of JSON
+# lines for each part.
 set -euo pipefail
 (($# == 3)) || { echo "usage: $0 PROGRAMS MATRICES RESULTS" >&2; exit 2; }
 programs=$1 matrices=$2 results=$3

@@ -3,7 +3,7 @@ foreach name : ['calls', 'crossover', 'files']
              dependencies: [strata_dep, json_dep, math])
 endforeach
 executable('strata-time-loop', 'whole/time_loop.c', 'whole/program.c',
-           dependencies: [strata_dep, json_dep, math, applications_dep, cudart])
+           dependencies: [strata_dep, json_dep, math, applications_dep])
 
 cusparse = cc.find_library('cusparse', dirs: cuda_library_dirs, required: false)
 cublas = cc.find_library('cublas', dirs: cuda_library_dirs, required: false)
@@ -58,6 +58,7 @@ bench_sources = files(
 
   'core/block_shapes.c',
   'core/compare.c',
+  'core/derived.c',
   'core/device.c',
   'core/failure.c',
   'core/gallery.c',
@@ -72,6 +73,7 @@ bench_sources = files(
   'ops/columns.c',
   'ops/direct.c',
   'ops/direct_peer.c',
+  'ops/handles.c',
   'ops/ilu0.c',
   'ops/operations.c',
   'ops/solve.c',

@@ -1,5 +1,7 @@
 #include "cells.h"
 
+#include "core/random.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -30,10 +32,7 @@ int face_towards(Point cell, Point other)
 
 double noise(int32_t index)
 {
-    uint64_t z = ((uint64_t)index + 1) * UINT64_C(0x9E3779B97F4A7C15);
-    z = (z ^ (z >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
-    z = (z ^ (z >> 27)) * UINT64_C(0x94D049BB133111EB);
-    return (double)((z ^ (z >> 31)) >> 11) * 0x1p-53 - 0.5;
+    return random_fraction(0, index) - 0.5;
 }
 
 void load_noise(const Stencil *stencil, Point cell, double *b)

@@ -62,8 +62,8 @@ static bool measure_sensitivity(const Run *peer, double *sensitivity)
     return measured;
 }
 
-/* Then it is stable, and has no bad pivot. */
-static bool is_from_gallery(const Problem *problem)
+/* The gallery's matrices and the shapes have stable factors, and no bad pivot. */
+static bool is_well_behaved(const Problem *problem)
 {
     return problem->source.path == NULL && !problem->source.is_application;
 }
@@ -71,7 +71,7 @@ static bool is_from_gallery(const Problem *problem)
 bool check_inverse_outputs(const Run *strata, const Run *peer, Row *row)
 {
     TRY(check_outputs(strata, peer, row));
-    if (peer == NULL || row->verdict != WRONG || is_from_gallery(peer->problem)) {
+    if (peer == NULL || row->verdict != WRONG || is_well_behaved(peer->problem)) {
         return true;
     }
     double sensitivity = NAN;
@@ -114,18 +114,20 @@ static bool measure_peer(Run *peer, PeerRecord *figures)
     return figures->outcome == MEASURED || FAIL("%s", figures->failure.cause);
 }
 
-/* Each variant is checked and released before the next starts, since one can fill the GPU. */
-static void challenge(const Run *strata, bool once, Row *row)
+/* Each variant is released before the next starts, since one can fill the GPU. So the fastest so
+ * far is checked at once. */
+static void time_peer_variants(const Run *strata, bool once, Row *row)
 {
     const Side *side = strata->operation->peer;
-    const Row unchallenged = *row;
-    for (int variant = 0; variant == 0 || variant < side->variants; variant++) {
+    const Row without_peer = *row;
+    for (int variant = 0; variant == 0 || (variant < side->variants && row->verdict != WRONG);
+         variant++) {
         Run peer = run_like(strata, variant);
         peer.rival = strata;
         peer.once = once;
         PeerRecord figures = {0};
         if (measure_peer(&peer, &figures) && (isnan(row->peer_ms) || figures.ms < row->peer_ms)) {
-            *row = unchallenged;
+            *row = without_peer;
             row->peer_ms = figures.ms;
             row->peer_bytes = figures.bytes;
             row->peer_iterations = figures.iterations;
@@ -199,7 +201,7 @@ void row_judge_failure(Row *row, const Problem *problem)
 {
     /* Any problem may pass the limit on fill. */
     const Failure *failure = latest_failure();
-    const bool breakdown = failure->status == STRATA_ERROR_PIVOT && !is_from_gallery(problem);
+    const bool breakdown = failure->status == STRATA_ERROR_PIVOT && !is_well_behaved(problem);
     row_judge(row, breakdown || failure->status == STRATA_ERROR_OVERFLOW ? LEFT_OUT : WRONG, "%s",
               failure->cause);
 }
@@ -223,7 +225,7 @@ Row compare_sides(const Device *device, const Operation *operation, const Proble
         row.strata_bytes = strata.strata_bytes;
         row.iterations = strata.iterations;
         if (with_peer && peer_absence(device, operation) == NULL) {
-            challenge(&strata, once, &row);
+            time_peer_variants(&strata, once, &row);
             time_extra_variant(&strata, once, &row);
         } else {
             check(&strata, NULL, &row);

@@ -1,4 +1,4 @@
-/* The GPU that both sides share: one stream, one pool, one value type. */
+/* The GPU that both sides share: one stream and one value type. The pool is the peer's. */
 #ifndef BENCH_CORE_DEVICE_H
 #define BENCH_CORE_DEVICE_H
 

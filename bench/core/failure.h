@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <strata/strata.h>
 
+enum { EXIT_WRONG = 1, EXIT_CANNOT_RUN = 2 };
+
 /* Whether a call worked, by its status or its bool. If not, the cause is in latest_failure(). */
 #define SUCCEEDS(call) \
     _Generic((call), \

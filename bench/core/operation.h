@@ -5,6 +5,10 @@
 #include "core/problem.h"
 #include "core/row.h"
 
+/* A refactorization starts from the factors of this multiple of A, so that one that did nothing
+ * fails the check. */
+enum { STALE_SCALE = 2 };
+
 typedef struct Operation Operation;
 typedef struct Run Run;
 

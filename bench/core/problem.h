@@ -2,7 +2,7 @@
 #ifndef BENCH_CORE_PROBLEM_H
 #define BENCH_CORE_PROBLEM_H
 
-#include "core/scope.h"
+#include "core/cache.h"
 
 /* Where a problem comes from. */
 typedef struct {
@@ -23,42 +23,6 @@ typedef struct {
     strata_matrix *matrix;
     strata_csr csr;
 } Operand;
-
-/* A peer's run that several operations are set against. */
-typedef struct {
-    enum { NOT_RUN, MEASURED, FAILED } outcome;
-    double ms;
-    int64_t bytes;
-    int64_t iterations;
-    const char *settings;
-    Failure failure;
-} PeerRecord;
-
-enum { BOOMERAMG_VARIANTS = 5 };
-
-typedef struct {
-    PeerRecord cg_jacobi;
-    PeerRecord cg_ic;
-    PeerRecord cg_ic_if_quicker; /* It is given up once it has lost to `cg_jacobi`. */
-    PeerRecord boomeramg[BOOMERAMG_VARIANTS];
-} PeerRecords;
-
-typedef struct StrataFactors StrataFactors;
-typedef struct CudssFactors CudssFactors;
-
-/* Each is NULL until an operation needs it. */
-typedef struct {
-    StrataFactors *strata;
-    CudssFactors *cudss;
-    CudssFactors *deterministic_cudss;
-} KeptFactors;
-
-/* Complete factorizations, whose analyses take too long to repeat for each operation. */
-typedef struct {
-    Scope *scope; /* The problem's own. */
-    KeptFactors lu;
-    KeptFactors cholesky;
-} Kept;
 
 enum { DIMENSIONS = 3 };
 

@@ -1,7 +1,7 @@
 /* Random numbers that depend on a key alone, by the mixing function of Steele, Lea and Flood's
  * SplitMix64. */
-#ifndef BENCH_SHAPES_RANDOM_H
-#define BENCH_SHAPES_RANDOM_H
+#ifndef BENCH_CORE_RANDOM_H
+#define BENCH_CORE_RANDOM_H
 
 #include <stdint.h>
 

@@ -6,7 +6,7 @@
 static _Noreturn void run_out_of(const char *what)
 {
     fprintf(stderr, "strata-bench: out of %s\n", what);
-    exit(EXIT_FAILURE);
+    exit(EXIT_CANNOT_RUN);
 }
 
 void scope_own(Scope *scope, void *object, Release release)

@@ -55,6 +55,18 @@ static int compare_times(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* Otherwise the check would pass on what the first run wrote, even if no later one did any work. */
+static bool repeat_from_zeros(Run *run, const Side *side, int prepared)
+{
+    if (run->output == NULL || run->ms >= short_ms) {
+        return true;
+    }
+    const int64_t length = run->problem->a.csr.rows * run->operation->width;
+    TRY(cudaMemsetAsync(run->output, 0, value_bytes(run->device, length), run->device->stream));
+    double ignored_ms = 0;
+    return sample(run, side, prepared, &ignored_ms);
+}
+
 static bool take_median(Run *run, const Side *side)
 {
     const int prepared = run->scope.count;
@@ -73,7 +85,7 @@ static bool take_median(Run *run, const Side *side)
     }
     qsort(samples, (size_t)count, sizeof samples[0], compare_times);
     run->ms = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
-    return true;
+    return repeat_from_zeros(run, side, prepared);
 }
 
 static bool make_operands(Run *run)

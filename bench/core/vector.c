@@ -164,3 +164,10 @@ bool vector_difference(Space space, double factor, const void *x, const void *re
     *difference = gap_norm == 0 ? 0 : gap_norm / reference_norm;
     return done;
 }
+
+bool upload_indices(Scope *scope, const int32_t *host, int64_t count, void **indices)
+{
+    const size_t bytes = (size_t)count * sizeof(int32_t);
+    TRY(scope_allocate(scope, bytes, indices));
+    return device_transfer(scope->device, *indices, host, bytes);
+}

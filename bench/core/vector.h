@@ -53,4 +53,7 @@ bool vector_gemv(Space space, cublasOperation_t op, int count, double alpha, con
 bool vector_difference(Space space, double factor, const void *x, const void *reference,
                        double *difference);
 
+/* The scope owns the copy. */
+bool upload_indices(Scope *scope, const int32_t *host, int64_t count, void **indices);
+
 #endif

@@ -1,4 +1,5 @@
 /* Strata's default solve, set-up included, against hypre's BoomerAMG. */
+#include "ops/handles.h"
 #include "ops/operations.h"
 #include "ops/solve.h"
 #include "peer/boomeramg.h"
@@ -20,22 +21,6 @@ static bool borrow_bare(Run *run)
     State *state = run->state;
     state->a.csr = run->problem->a.csr;
     return operand_borrow(&run->scope, &state->a);
-}
-
-bool state_facts(const ProblemFacts *facts, const Operand *a)
-{
-    if (facts->block_size > 0) {
-        TRY(strata_matrix_set_block_size(a->matrix, facts->block_size));
-    }
-    if (facts->block_size > 0 && facts->coordinates != NULL) {
-        TRY(strata_matrix_set_coordinates(a->matrix, STRATA_DEVICE, STRATA_ROW_MAJOR,
-                                          a->csr.rows / facts->block_size, DIMENSIONS,
-                                          facts->coordinates));
-    }
-    if (facts->fields != NULL) {
-        TRY(strata_matrix_set_fields(a->matrix, STRATA_DEVICE, a->csr.rows, facts->fields));
-    }
-    return SUCCEEDS(strata_matrix_set_schur_matrix(a->matrix, facts->schur.matrix));
 }
 
 static bool borrow_with_facts(Run *run)

@@ -3,16 +3,13 @@
 #include "peer/blocks.h"
 #include "core/compare.h"
 #include "core/vector.h"
+#include "ops/handles.h"
 #include "ops/operations.h"
 #include "peer/sparse.h"
 
-/* The peer's variants alternate between the layouts. The later two are without levels, or for the
- * product are its two algorithms for CSR. */
+/* The peer's variants 0 and 1 are the two layouts. Variants 2 and 3 repeat them without levels or,
+ * for the product, are its two algorithms for CSR. */
 enum { LAYOUTS = 2, VARIANTS = 2 * LAYOUTS };
-
-/* A refactorization starts from the factors of this multiple of A, so that one that did nothing
- * would fail the check. */
-static const double stale_scale = 2;
 
 typedef struct {
     strata_matrix *matrix;
@@ -34,7 +31,7 @@ static bool stale_arrays(Run *run, strata_csr *stale)
     void *values = NULL;
     *stale = *arrays_of(run);
     TRY(vector_scaled(&run->operands, stale->nnz * stale->block_size * stale->block_size,
-                      stale_scale, stale->values, &values));
+                      STALE_SCALE, stale->values, &values));
     stale->values = values;
     return true;
 }

@@ -2,6 +2,7 @@
  */
 #include "core/compare.h"
 #include "core/vector.h"
+#include "ops/handles.h"
 #include "ops/operations.h"
 #include "ops/solve.h"
 
@@ -17,11 +18,6 @@ typedef struct {
     Operand a;
     strata_solver *solver;
 } State;
-
-static void release_solver(void *solver)
-{
-    strata_solver_destroy(solver);
-}
 
 static bool set_up(Run *run)
 {
@@ -79,12 +75,12 @@ static bool check_columns(const Run *strata, const Run *peer, Row *row)
     Run one = *strata;
     one.problem = &problem;
     double largest = 0;
-    for (int j = 0; j < COLUMNS; j++) {
+    for (int j = 0; j < COLUMNS && row->verdict != WRONG; j++) {
         problem.b = column_of(strata, strata->input, j);
         one.output = column_of(strata, strata->output, j);
         one.state = &state->reports[j];
         TRY(check_residual(&one, NULL, row));
-        largest = fmax(largest, row->error);
+        largest = row->error <= largest || isnan(largest) ? largest : row->error;
     }
     row->error = largest;
     return true;

@@ -4,13 +4,14 @@
 #include "core/compare.h"
 #include "core/timing.h"
 #include "core/vector.h"
+#include "ops/handles.h"
 #include "ops/operations.h"
 #include "ops/solve.h"
 #include "peer/cudss_solver.h"
 
-/* Room in the pool for the factors: so many times A's bytes, up to a limit. */
-static const int64_t pooled_matrices = 512;
-static const int64_t most_pooled_bytes = INT64_C(12) << 30;
+#include <math.h>
+
+static const double stale_margin = 1e-3;
 
 struct StrataFactors {
     Operand a;
@@ -37,13 +38,6 @@ static bool solve(Run *run)
     const StrataFactors *factors = run->state;
     return SUCCEEDS(
         strata_precond_apply(factors->precond, STRATA_PLAIN, run->problem->b, run->output));
-}
-
-static bool warm_pool(Run *run)
-{
-    const int64_t bytes = pooled_matrices * problem_matrix_bytes(run->problem);
-    return device_warm_pool(run->device,
-                            (size_t)(bytes < most_pooled_bytes ? bytes : most_pooled_bytes));
 }
 
 /* Each run gets a new handle, so that none profits from what the run before left on it. */
@@ -140,11 +134,16 @@ static bool check_factors(const Run *strata, const Run *peer, Row *row)
     if (peer != NULL) {
         TRY(true_residual(peer, &row->peer_error));
     }
+    /* Stale factors are exact but for their scale, so refinement would hide them. */
+    if (fabs(row->error - (1 - 1.0 / STALE_SCALE)) < stale_margin) {
+        row_judge(row, WRONG, "the factors are still those of the earlier values");
+        return true;
+    }
     return row->error <= solve_tolerance(strata) || check_refinement(strata, row);
 }
 
 static const Side setup_side = {
-    .state_bytes = sizeof(StrataFactors), .prepare = warm_pool, .renew = borrow, .timed = set_up};
+    .state_bytes = sizeof(StrataFactors), .renew = borrow, .timed = set_up};
 static const Side refactor_side = {.state_bytes = sizeof(StrataFactors),
                                    .prepare = take_kept,
                                    .timed = refactor,

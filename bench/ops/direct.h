@@ -10,10 +10,6 @@ typedef struct {
     bool is_cholesky;
 } Factorization;
 
-/* A refactorization starts from the factors of this multiple of A, so that one that did nothing
- * would show in the residual. */
-enum { STALE_SCALE = 2 };
-
 static inline const Factorization *factorization_of(const Run *run)
 {
     return run->operation->settings;

@@ -1,30 +1,14 @@
 /* ILU(0): its set-up, its refactorization, and x = U^-1 L^-1 b, by which all three are checked. */
 #include "core/compare.h"
 #include "core/vector.h"
+#include "ops/handles.h"
 #include "ops/operations.h"
 #include "peer/factors.h"
-
-/* A refactorization starts from the factors of this multiple of A, so that one that did nothing
- * would fail the check. */
-static const double stale_scale = 2;
 
 typedef struct {
     strata_precond *precond;
     Operand changing;
 } Factors;
-
-void release_precond(void *precond)
-{
-    strata_precond_destroy(precond);
-}
-
-bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind kind,
-                  const strata_precond_options *options, strata_precond **precond)
-{
-    TRY(strata_precond_create(matrix, kind, options, precond));
-    scope_own(scope, *precond, release_precond);
-    return true;
-}
 
 static bool set_up(Run *run)
 {
@@ -38,7 +22,7 @@ static bool set_up_stale(Run *run)
     const Operand *a = &run->problem->a;
     Factors *factors = run->state;
     Operand *changing = &factors->changing;
-    TRY(operand_scaled(&run->operands, a, stale_scale, changing));
+    TRY(operand_scaled(&run->operands, a, STALE_SCALE, changing));
     TRY(make_precond(&run->scope, changing->matrix, STRATA_PRECOND_ILU, NULL, &factors->precond));
     TRY(vector_copy((Space){run->device, a->csr.nnz}, a->csr.values, (void *)changing->csr.values));
     return SUCCEEDS(strata_matrix_values_changed(changing->matrix));
@@ -70,7 +54,7 @@ static bool peer_set_up(Run *run)
 static bool peer_set_up_stale(Run *run)
 {
     Operand stale = {0};
-    TRY(operand_scaled(&run->operands, &run->problem->a, stale_scale, &stale));
+    TRY(operand_scaled(&run->operands, &run->problem->a, STALE_SCALE, &stale));
     return peer_set_up_from(run, &stale.csr);
 }
 

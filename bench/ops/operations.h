@@ -50,9 +50,4 @@ extern const Operation block_ilu0_setup_operation;
 extern const Operation block_ilu0_refactor_operation;
 extern const Operation block_ilu0_apply_operation;
 
-/* Strata's set-up, for the operations that use a preconditioner. */
-bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind kind,
-                  const strata_precond_options *options, strata_precond **precond);
-void release_precond(void *precond);
-
 #endif

@@ -2,6 +2,7 @@
 #include "ops/solve.h"
 
 #include "core/compare.h"
+#include "ops/handles.h"
 #include "ops/operations.h"
 #include "ops/solve_peer.h"
 
@@ -31,11 +32,6 @@ bool true_residual(const Run *run, double *residual)
         vector_difference(space_of(run), 1, ax, problem->b, residual);
     scope_unwind(&scope, 0);
     return done;
-}
-
-static void release_solver(void *solver)
-{
-    strata_solver_destroy(solver);
 }
 
 static bool make_solver(Run *run, strata_matrix *matrix, strata_precond *precond,

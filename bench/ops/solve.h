@@ -18,9 +18,6 @@ bool true_residual(const Run *run, double *residual);
 bool solve_with(Run *run, strata_matrix *matrix, strata_precond *precond, strata_method method,
                 int64_t max_iterations);
 
-/* Tells the matrix what its user would know. */
-bool state_facts(const ProblemFacts *facts, const Operand *a);
-
 /* Sets the row's error to the true residual. A success that it belies is wrong. */
 bool check_claim(const Run *strata, Row *row);
 

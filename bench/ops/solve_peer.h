@@ -27,7 +27,8 @@ static inline int64_t iteration_limit(strata_precond_kind kind)
     return kind == STRATA_PRECOND_JACOBI ? JACOBI_ITERATIONS : FACTOR_ITERATIONS;
 }
 
-/* With the operation's preconditioner, with the quicker of Jacobi and IC(0), and without the set-up. */
+/* With the operation's preconditioner, with the quicker of Jacobi and IC(0), and without the
+ * set-up. */
 extern const Side krylov_peer_side;
 extern const Side best_krylov_peer_side;
 extern const Side krylov_peer_again_side;

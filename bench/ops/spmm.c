@@ -15,7 +15,7 @@ typedef struct {
     Scalar one;
     Scalar zero;
     void *buffer;
-} PeerBlocks;
+} PeerSpmm;
 
 static bool multiply(Run *run)
 {
@@ -29,8 +29,8 @@ static bool peer_preprocess(Run *run)
 {
     const Device *device = run->device;
     const strata_csr *a = &run->problem->a.csr;
-    PeerBlocks *p = run->state;
-    *p = (PeerBlocks){.one = scalar(device, 1), .zero = scalar(device, 0)};
+    PeerSpmm *p = run->state;
+    *p = (PeerSpmm){.one = scalar(device, 1), .zero = scalar(device, 0)};
     TRY(peer_matrix(&run->scope, a, &p->a));
     TRY(peer_block(&run->scope, a->cols, run->operation->width, run->input, &p->x));
     TRY(peer_block(&run->scope, a->rows, run->operation->width, run->output, &p->y));
@@ -45,14 +45,14 @@ static bool peer_preprocess(Run *run)
 
 static bool peer_multiply(Run *run)
 {
-    const PeerBlocks *p = run->state;
+    const PeerSpmm *p = run->state;
     return SUCCEEDS(cusparseSpMM(run->device->sparse, plain, plain, &p->one, p->a, p->x, &p->zero,
                                  p->y, run->device->data_type, algorithms[run->variant],
                                  p->buffer));
 }
 
 static const Side strata_side = {.timed = multiply};
-static const Side peer_side = {.state_bytes = sizeof(PeerBlocks),
+static const Side peer_side = {.state_bytes = sizeof(PeerSpmm),
                                .variants = sizeof algorithms / sizeof *algorithms,
                                .prepare = peer_preprocess,
                                .timed = peer_multiply};

@@ -162,11 +162,6 @@ bool peer_square_compute(const PeerSquare *square)
                                                 square->algorithm, square->analysis));
 }
 
-static void release_description(void *description)
-{
-    cusparseDestroyMatDescr(description);
-}
-
 bool peer_add(Scope *scope, const strata_csr *a, const strata_csr *b, strata_csr *c)
 {
     const Device *device = scope->device;
@@ -175,8 +170,7 @@ bool peer_add(Scope *scope, const strata_csr *a, const strata_csr *b, strata_csr
     const int rows = (int)a->rows;
     const int cols = (int)a->cols;
     cusparseMatDescr_t general = NULL;
-    TRY(cusparseCreateMatDescr(&general));
-    scope_own(scope, general, release_description);
+    TRY(peer_description(scope, &general));
     TRY(allocate_offsets(scope, rows, cols, c));
     Buffer work = {0};
     TRY(TYPED_SUCCEEDS(device, cusparse, csrgeam2_bufferSizeExt, device->sparse, rows, cols, one,

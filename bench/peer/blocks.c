@@ -1,5 +1,7 @@
 #include "peer/blocks.h"
 
+#include "peer/sparse.h"
+
 #include "core/vector.h"
 
 /* Each routine has one function for each value type. */
@@ -17,11 +19,6 @@ static cusparseDirection_t direction(const PeerBlocks *p)
                                                    : CUSPARSE_DIRECTION_COLUMN;
 }
 
-static void release_description(void *description)
-{
-    cusparseDestroyMatDescr(description);
-}
-
 static void release_ilu(void *info)
 {
     cusparseDestroyBsrilu02Info(info);
@@ -32,17 +29,10 @@ static void release_sweep(void *info)
     cusparseDestroyBsrsv2Info(info);
 }
 
-static bool describe(Scope *scope, cusparseMatDescr_t *description)
-{
-    TRY(cusparseCreateMatDescr(description));
-    scope_own(scope, *description, release_description);
-    return true;
-}
-
 bool peer_blocks_create(Scope *scope, const strata_csr *csr, PeerBlocks *blocks)
 {
     *blocks = (PeerBlocks){.device = scope->device, .csr = *csr};
-    return describe(scope, &blocks->whole);
+    return peer_description(scope, &blocks->whole);
 }
 
 bool peer_blocks_multiply(const PeerBlocks *blocks, const void *x, void *y)
@@ -71,7 +61,7 @@ static bool analyze_sweep(Scope *scope, PeerBlocks *p, strata_triangle side)
 {
     const bool is_lower = side == STRATA_LOWER;
     int bytes = 0;
-    TRY(describe(scope, &p->triangles[side]));
+    TRY(peer_description(scope, &p->triangles[side]));
     TRY(cusparseSetMatFillMode(p->triangles[side],
                                is_lower ? CUSPARSE_FILL_MODE_LOWER : CUSPARSE_FILL_MODE_UPPER));
     TRY(cusparseSetMatDiagType(p->triangles[side],

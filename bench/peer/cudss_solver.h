@@ -1,4 +1,4 @@
-/* NVIDIA's cuDSS, on the benchmark's stream and pool. */
+/* NVIDIA's cuDSS, on the benchmark's stream. */
 #ifndef BENCH_PEER_CUDSS_SOLVER_H
 #define BENCH_PEER_CUDSS_SOLVER_H
 

@@ -9,11 +9,6 @@
 #define TYPED_CALL(name, f, ...) \
     TYPED_SUCCEEDS((f)->device, cusparse, name, LEADING_ARGUMENTS(f), __VA_ARGS__)
 
-static void release_description(void *description)
-{
-    cusparseDestroyMatDescr(description);
-}
-
 static void release_ilu(void *info)
 {
     cusparseDestroyCsrilu02Info(info);
@@ -67,9 +62,7 @@ bool peer_factorize(Scope *scope, const strata_csr *csr, strata_precond_kind kin
     TRY(scope_allocate(scope, value_bytes(scope->device, csr->nnz), &factors->values));
     factors->csr.values = factors->values;
     TRY(load_values(factors, csr->values));
-    /* A new description says: general, from 0. */
-    TRY(cusparseCreateMatDescr(&factors->description));
-    scope_own(scope, factors->description, release_description);
+    TRY(peer_description(scope, &factors->description));
     if (kind == STRATA_PRECOND_ILU) {
         TRY(analyze_ilu(scope, factors));
     } else {

@@ -142,3 +142,15 @@ bool peer_sweep_apply(const PeerSweep *sweep, const void *b, void *x)
                                        sweep->x, device->data_type, CUSPARSE_SPSV_ALG_DEFAULT,
                                        sweep->analysis));
 }
+
+static void release_description(void *description)
+{
+    cusparseDestroyMatDescr(description);
+}
+
+bool peer_description(Scope *scope, cusparseMatDescr_t *description)
+{
+    TRY(cusparseCreateMatDescr(description));
+    scope_own(scope, *description, release_description);
+    return true;
+}

@@ -43,6 +43,9 @@ extern const Triangle plain_lower;
 bool peer_triangle(Scope *scope, const strata_csr *csr, Triangle triangle,
                    cusparseSpMatDescr_t *matrix);
 
+/* For the older routines. It says: general, from 0. */
+bool peer_description(Scope *scope, cusparseMatDescr_t *description);
+
 /* An analysed SpSV. */
 typedef struct {
     const Device *device;

@@ -2,6 +2,7 @@
 
 #include "core/compare.h"
 #include "core/timing.h"
+#include "ops/handles.h"
 #include "ops/operations.h"
 #include "ops/solve.h"
 

@@ -16,7 +16,6 @@ from results import ResultsError, Row, read
 import python
 
 ROOT = Path(__file__).resolve().parents[2]
-OPTIONAL_PARTS = ("direct",)
 
 
 def by_method(rows: list[Row], method: str) -> list[Row]:
@@ -61,8 +60,7 @@ def publish(results: Path, docs: Path) -> None:
     """Each table replaces what stands between <!-- table: NAME --> and <!-- end -->."""
 
     def part(name: str) -> list[Row]:
-        path = results / f"{name}.jsonl"
-        return [] if name in OPTIONAL_PARTS and not path.exists() else read(path)
+        return read(results / f"{name}.jsonl")
 
     page = re.sub(
         r"(<!-- table: (.*?) -->\n).*?(?=<!-- end -->)",

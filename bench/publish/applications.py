@@ -36,6 +36,10 @@ def memory_cell(row: Row) -> str:
     return factor(row["strata_bytes"] / row["matrix_bytes"]) if solved(row) else MISSING
 
 
+def peer_memory_cell(row: Row) -> str:
+    return factor(row["peer_bytes"] / row["matrix_bytes"]) if row.get("peer_bytes") else MISSING
+
+
 def mean_speedup(rows: list[Row]) -> float | None:
     ratios = [ratio for ratio in map(speedup, rows) if ratio is not None]
     return geometric_mean(ratios) if ratios else None
@@ -50,7 +54,7 @@ def problem_line(stated: Row, bare: Row) -> list[str]:
         peer_cell(stated if stated["peer_ms"] is not None else bare),
         speedup_cell(speedup(stated)),
         speedup_cell(speedup(bare)),
-        f"{memory_cell(stated)} / {memory_cell(bare)}",
+        f"{memory_cell(stated)} / {memory_cell(bare)} / {peer_memory_cell(stated)}",
     ]
 
 
@@ -64,7 +68,7 @@ def suite(rows: list[Row]) -> str:
     means = [speedup_cell(mean_speedup(column)) for column in (stated, bare)]
     return markdown(
         [
-            [*heading, "Memory over A's, Strata / bare"],
+            [*heading, "Memory over A's, Strata / bare / hypre"],
             *lines,
             ["Geometric mean", "", "", "", "", *means, ""],
         ]

@@ -24,25 +24,23 @@ VARIANT_COLUMNS: list[Column] = [
     ("Solve, cuDSS deterministic", "direct-solve", "peer_deterministic_ms"),
 ]
 TOLERANCE = 1e-8
-MARK = "\N{DAGGER}"
-
-
-def peer_is_inaccurate(row: Row) -> bool:
-    """A residual that is not finite comes as null."""
-    error = row.get("peer_error", 0)
-    return row.get("peer_ms") is not None and (error is None or error > TOLERANCE)
+MARKS = {"peer_error": "\N{DAGGER}", "error": "\N{DOUBLE DAGGER}"}
+OWNERS = {"peer_error": "cuDSS", "error": "Strata"}
 
 
 def cell(row: Row | None, key: str) -> str:
     if row is None or not solved(row):
         return ""
     own, peer = row["strata_ms"], row.get(key)
-    mark = MARK if key == "peer_ms" and peer_is_inaccurate(row) else ""
-    return bold(f"{ms(own)} / {ms(peer)}", peer is not None and peer < own) + mark
+    if "note" in row:
+        return f"{ms(own)} / {'fails' if key == 'peer_ms' else MISSING}"
+    errors = MARKS if key == "peer_ms" else ["error"]
+    marks = "".join(MARKS[name] for name in errors if (row.get(name) or 0) > TOLERANCE)
+    return bold(f"{ms(own)} / {ms(peer)}", peer is not None and peer < own) + marks
 
 
 def timed(rows: list[Row], op: str, key: str) -> list[Row]:
-    return [row for row in rows if row["op"] == op and solved(row) and row.get(key) is not None]
+    return [row for row in rows if row["op"] == op and "note" not in row and row.get(key)]
 
 
 def mean_cell(rows: list[Row], op: str, key: str) -> str:
@@ -62,13 +60,14 @@ def by_matrix(rows: list[Row], columns: list[Column]) -> str:
 
 def table(rows: list[Row]) -> str:
     """A second table follows for cuDSS's other settings, if they were timed."""
-    if not rows:
-        return "Not measured.\n"
     cholesky = [each for each in CHOLESKY_COLUMNS if timed(rows, each[1], "strata_ms")]
     variants = [each for each in VARIANT_COLUMNS if timed(rows, each[1], each[2])]
     parts = [by_matrix(rows, LU_COLUMNS + cholesky)]
-    if MARK in parts[0]:
-        parts.append(f"{MARK} cuDSS's unrefined solution has a relative residual above 1e-8.\n")
+    parts += [
+        f"{mark} {OWNERS[name]}'s unrefined solution has a relative residual above 1e-8.\n"
+        for name, mark in MARKS.items()
+        if mark in parts[0]
+    ]
     if variants:
         parts.append(by_matrix(rows, variants))
     return "\n".join(parts)

@@ -82,7 +82,7 @@ def right_sides(rows: list[Row]) -> str:
             f"`{row['matrix']}`",
             ms(row["one_column_ms"]),
             ms(row["strata_ms"]),
-            factor(row["strata_ms"] / row["one_column_ms"]),
+            "fails" if "note" in row else factor(row["strata_ms"] / row["one_column_ms"]),
         ]
         for row in rows
     ]

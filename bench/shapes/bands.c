@@ -1,6 +1,6 @@
 /* Shapes whose entries lie near the diagonal, but for some long rows. */
+#include "core/random.h"
 #include "patterns.h"
-#include "random.h"
 
 #include <math.h>
 

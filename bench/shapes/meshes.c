@@ -1,6 +1,6 @@
 /* A random point in each cell of a cube, joined to those near it, in two orders. */
+#include "core/random.h"
 #include "patterns.h"
-#include "random.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "shapes.h"
 
+#include "core/random.h"
 #include "patterns.h"
-#include "random.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -46,7 +46,7 @@ static void measure(const char *name, void (*call)(const System *), const System
 
 int main(void)
 {
-    System system = {.context = open_context(STRATA_BACKEND_AUTO)};
+    System system = {.context = open_context(STRATA_BACKEND_GPU)};
     check(strata_gallery_create(system.context, "poisson3d", EDGE, STRATA_F64, &system.matrix));
     check(strata_buffer_create(system.context, ROWS * (int64_t)sizeof(double), &system.b));
     check(strata_buffer_create(system.context, ROWS * (int64_t)sizeof(double), &system.x));

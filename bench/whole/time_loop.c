@@ -3,7 +3,6 @@
 #include "applications/applications.h"
 #include "program.h"
 
-#include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -37,18 +36,6 @@ typedef struct {
     int64_t iterations;
     bool converged;
 } Totals;
-
-/* Or the pool would give freed memory back at every wait, and never be warm. */
-static void keep_freed_memory_in_pool(const strata_context_info *info)
-{
-    cudaMemPool_t pool = NULL;
-    uint64_t threshold = UINT64_MAX;
-    cudaError_t status = cudaDeviceGetDefaultMemPool(&pool, (int)info->device);
-    if (status == cudaSuccess) {
-        status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold);
-    }
-    require(status == cudaSuccess, cudaGetErrorString(status));
-}
 
 static void copy_in(const Loop *loop, const double *host, int64_t count, void *buffer)
 {
@@ -169,7 +156,6 @@ int main(int argc, char **argv)
     Loop loop = {.context = open_context(STRATA_BACKEND_GPU)};
     strata_context_info info = {.size = sizeof info};
     check(strata_context_get_info(loop.context, &info));
-    keep_freed_memory_in_pool(&info);
     load_steps(&loop, size);
     for (size_t k = 0; k < sizeof all_settings / sizeof *all_settings; k++) {
         measure(&loop, all_settings[k], info.device_name);
