@@ -72,7 +72,7 @@ class References(unittest.TestCase):
         """A name that ends in _ is a prefix."""
         public = text_under("include/strata", "src/fortran", "src/package")
         variables = re.findall(r"\bSTRATA_\w+", text_under("scripts/common.sh", "tests"))
-        json_keys = re.findall(r'"(\w+)"', text_under("bench/report.c"))
+        json_keys = re.findall(r'"(\w+)"', text_under("bench/json_row.c"))
         names = {*re.findall(r"\w+", public), *variables, *json_keys}
         self.assert_spans(
             r"\b(?:strata|STRATA)_\w+",
