@@ -71,7 +71,8 @@ TEST_EACH(sweeps_and_factors_finish_on_two_processors, GPU_ONLY | F64_ONLY,
                   description());
     evict(occupation);
 
-    const Value *wanted = finite_values(to_host(alone, 2 * n), 2 * n);
+    const Value *wanted = to_host(alone, 2 * n);
+    ck_assert(isfinite(norm2(wanted, 2 * n)));
     ck_assert(structure_names[run] != NULL || wanted[n - 1] == (double)n);
     ASSERT_CLOSE(to_host(crowded, 2 * n), wanted, 2 * n, 0);
 }

@@ -41,10 +41,12 @@ def test_the_optimized_heat_sink_is_cooler():
 
 
 def declarations(stub):
-    """The names of its classes, functions and parameters."""
+    """The names of its classes, functions and parameters, in the order of the text."""
     nodes = ast.walk(ast.parse(stub.read_text()))
     named = (ast.ClassDef, ast.FunctionDef, ast.arg)
-    return [getattr(node, "name", None) or node.arg for node in nodes if isinstance(node, named)]
+    found = [node for node in nodes if isinstance(node, named)]
+    found.sort(key=lambda node: (node.lineno, node.col_offset))
+    return [node.arg if isinstance(node, ast.arg) else node.name for node in found]
 
 
 def test_the_stub_is_that_of_the_extension(tmp_path):

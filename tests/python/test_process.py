@@ -174,30 +174,38 @@ def test_ctrl_c_stops_a_solve_and_leaves_the_solver_usable():
     assert (result.returncode, result.stdout) == (0, "False\n"), result.stderr
 
 
-def test_exit_with_live_objects_and_daemon_threads_at_work():
-    result = run("""
+def run_with_background(program, watched):
+    """The program also has `solve_in_background`. Only a watched solve can tell that it began."""
+    return run(f"""
         import threading
+        def solve_in_background(solver, threads):
+            begun = threading.Event()
+            watch = dict(progress=lambda *_: begun.set()) if {watched} else dict()
+            for _ in range(threads):
+                threading.Thread(target=solver.solve, args=[b], kwargs=watch, daemon=True).start()
+            begun.wait(None if watch else 0.3)
+        {program}""")
+
+
+@pytest.mark.parametrize("watched", [False, True])
+def test_exit_with_live_objects_and_daemon_threads_at_work(watched):
+    program = """
         solver = strata.Solver(a, **slow)
         solver.itself = solver
         m = strata.Preconditioner(a, "jacobi")
-        begun = threading.Event()
-        watch = {"progress": lambda *_: begun.set()}
-        for _ in range(2):
-            threading.Thread(target=solver.solve, args=[b], kwargs=watch, daemon=True).start()
-        begun.wait()
-    """)
+        solve_in_background(solver, 2)
+    """
+    result = run_with_background(program, watched)
     assert result.returncode == 0
     assert all("FallbackWarning" in line for line in result.stderr.splitlines())
 
 
-def test_a_forked_child_gets_errors_though_a_thread_was_solving():
-    result = run("""
-        import os, sys, threading
+@pytest.mark.parametrize("watched", [False, True])
+def test_a_forked_child_gets_errors_though_a_thread_was_solving(watched):
+    program = """
+        import os, sys
         solver = strata.Solver(a, **slow)
-        begun = threading.Event()
-        watch = {"progress": lambda *_: begun.set()}
-        threading.Thread(target=solver.solve, args=[b], kwargs=watch, daemon=True).start()
-        begun.wait()
+        solve_in_background(solver, 1)
         if os.fork() == 0:
             for use in lambda: solver.solve(b), lambda: strata.solve(np.eye(1), [2.0]):
                 try:
@@ -207,7 +215,8 @@ def test_a_forked_child_gets_errors_though_a_thread_was_solving():
             print(strata.solve(np.eye(1), [3.0], device="cpu"))
             sys.exit(0)
         print(os.wait()[1])
-    """)
+    """
+    result = run_with_background(program, watched)
     fresh = "True" if strata.device_count() > 0 else "[2.]"
     assert result.stdout.split() == ["True", fresh, "[3.]", "0"], result.stderr
 

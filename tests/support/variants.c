@@ -13,6 +13,7 @@ Variant variant(int index)
         {STRATA_PRECOND_ILU, {.sweeps = 1, .store_f32 = 1}},
         {STRATA_PRECOND_IC, {.sweeps = 2}},
         {STRATA_PRECOND_DILU, {.sweeps = 3, .relaxation = 0.25}},
+        {STRATA_PRECOND_DILU, {.store_f32 = 1}},
         {STRATA_PRECOND_DILU, {.store_f32 = 1, .relaxation = 0.5}},
         {STRATA_PRECOND_IC, {.fill = 2, .store_f32 = 1}},
         {STRATA_PRECOND_ILU, {.sweeps = 4, .fill = 1}},

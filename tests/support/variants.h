@@ -10,7 +10,7 @@ typedef struct {
 } Variant;
 
 /* Between them they pair each option with each other. */
-enum { VARIANTS = 10 };
+enum { VARIANTS = 11 };
 Variant variant(int index);
 
 /* op(M)^-1 b on the host, from the CPU back end's factors. x[k][op] is for b[k]. */

@@ -188,9 +188,11 @@ TEST_EACH(a_failed_update_gives_nan_until_a_good_one, EVERYWHERE, KINDS *COUNT_O
 
 static strata_precond *with_insertion(HostCsr csr, strata_precond_kind kind, double shift)
 {
-    return make_precond_with(
-        make_matrix(csr), kind,
-        (strata_precond_options){.absolute_shift = shift, .insert_diagonal = 1});
+    const strata_precond_options options = {
+        .size = sizeof options, .absolute_shift = shift, .insert_diagonal = 1};
+    strata_precond *precond = NULL;
+    OK(strata_precond_create(make_matrix(csr), kind, &options, &precond));
+    return keep_precond(precond);
 }
 
 TEST(a_missing_diagonal_is_inserted_on_request, EVERYWHERE)

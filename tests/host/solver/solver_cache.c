@@ -109,9 +109,10 @@ TEST(a_solve_that_runs_out_of_attempts_frees_their_preconditioners, EVERYWHERE)
                       strstr(loop.report.account, "with ilu(1)") != NULL,
                   "%s", loop.report.account);
     const int64_t factor_bytes = csr.nnz * (int64_t)fixture.value_bytes;
-    ck_assert_int_le(bytes_held(), peak_bytes() - 2 * factor_bytes);
+    const int64_t held = bytes_held();
+    ck_assert_int_le(held, peak_bytes() - 2 * factor_bytes);
 
     ASSERT_EQUAL(solve_again(&loop), iterations);
     ck_assert_int_gt(loop.requests, 0);
-    ASSERT_EQUAL(bytes_held(), bytes_held());
+    ASSERT_EQUAL(bytes_held(), held);
 }

@@ -124,6 +124,7 @@ TEST_EACH(nan_and_inf_reach_only_the_rows_that_depend_on_them, KERNELS | HALVED,
     switch_to_cpu();
     const Value *wanted =
         sweep_result(make_sweep(make_matrix(csr), side, plain), STRATA_PLAIN, b, n);
+    ck_assert(n == 0 || is_nan(wanted[n / 2]));
     const bool *reached = rows_reached(csr, side, b);
     for (int32_t row = 0; row < n; row++) {
         if (is_finite_value(got[row]) == reached[row]) {
