@@ -23,11 +23,6 @@ void row_judge(Row *row, Verdict verdict, const char *format, ...)
     row->verdict = verdict;
 }
 
-static Space output_space(const Run *run)
-{
-    return (Space){run->device, run->problem->a.csr.rows * run->operation->width};
-}
-
 bool check_outputs(const Run *strata, const Run *peer, Row *row)
 {
     if (peer == NULL) {

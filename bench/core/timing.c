@@ -24,6 +24,11 @@ Run run_like(const Run *model, int variant)
                  .iterations = -1};
 }
 
+Space output_space(const Run *run)
+{
+    return (Space){run->device, run->problem->a.csr.rows * run->operation->width};
+}
+
 void run_release(Run *run)
 {
     scope_unwind(&run->scope, 0);
@@ -61,8 +66,7 @@ static bool repeat_from_zeros(Run *run, const Side *side, int prepared)
     if (run->output == NULL || run->ms >= short_ms) {
         return true;
     }
-    const int64_t length = run->problem->a.csr.rows * run->operation->width;
-    TRY(cudaMemsetAsync(run->output, 0, value_bytes(run->device, length), run->device->stream));
+    TRY(vector_clear(output_space(run), run->output));
     double ignored_ms = 0;
     return sample(run, side, prepared, &ignored_ms);
 }

@@ -3,9 +3,12 @@
 #define BENCH_CORE_TIMING_H
 
 #include "core/operation.h"
+#include "core/vector.h"
 
 /* A run that has not started, with the same device, operation, problem and `once` as `model`. */
 Run run_like(const Run *model, int variant);
+
+Space output_space(const Run *run);
 
 /* Release the run even if this fails. */
 bool run_measure(Run *run, const Side *side);

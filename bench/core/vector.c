@@ -19,11 +19,16 @@ static int64_t parts_of(Space space)
     return part_count(space.device, space.length);
 }
 
+bool vector_clear(Space space, void *x)
+{
+    return SUCCEEDS(
+        cudaMemsetAsync(x, 0, value_bytes(space.device, space.length), space.device->stream));
+}
+
 bool vector_zeros(Scope *scope, int64_t length, void **x)
 {
-    const size_t bytes = value_bytes(scope->device, length);
-    TRY(scope_allocate(scope, bytes, x));
-    return SUCCEEDS(cudaMemsetAsync(*x, 0, bytes, scope->device->stream));
+    TRY(scope_allocate(scope, value_bytes(scope->device, length), x));
+    return vector_clear((Space){scope->device, length}, *x);
 }
 
 bool vector_cosines(Scope *scope, int64_t length, void **x)

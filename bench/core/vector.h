@@ -33,6 +33,7 @@ bool vector_scaled(Scope *scope, int64_t length, double factor, const void *x, v
 bool vector_upload(Space space, const double *host, void *x);
 bool vector_download(Space space, const void *x, double *host);
 
+bool vector_clear(Space space, void *x);                             /* x = 0 */
 bool vector_copy(Space space, const void *x, void *y);               /* y = x */
 bool vector_scale(Space space, double alpha, void *x);               /* x = alpha x */
 bool vector_axpy(Space space, double alpha, const void *x, void *y); /* y += alpha x */

@@ -118,8 +118,7 @@ static bool peer_solve(Run *run)
         .max_iterations =
             iteration_limit(peer_kind(run)) / (rival_converged(run) ? 1 : SECOND_OPINION_DIVISOR),
     };
-    TRY(cudaMemsetAsync(peer.x, 0, value_bytes(run->device, peer.space.length),
-                        run->device->stream));
+    TRY(vector_clear(peer.space, peer.x));
     if (!choices->has_product) {
         TRY(make_peer_product(run, &peer.a));
     }

@@ -1,8 +1,7 @@
 #include "peer/blocks.h"
 
-#include "peer/sparse.h"
-
 #include "core/vector.h"
+#include "peer/sparse.h"
 
 /* Each routine has one function for each value type. */
 #define TYPED_CALL(name, p, ...) \

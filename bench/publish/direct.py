@@ -24,8 +24,11 @@ VARIANT_COLUMNS: list[Column] = [
     ("Solve, cuDSS deterministic", "direct-solve", "peer_deterministic_ms"),
 ]
 TOLERANCE = 1e-8
-MARKS = {"peer_error": "\N{DAGGER}", "error": "\N{DOUBLE DAGGER}"}
-OWNERS = {"peer_error": "cuDSS", "error": "Strata"}
+MARKS = {"cuDSS": "\N{DAGGER}", "Strata": "\N{DOUBLE DAGGER}"}
+
+
+def mark_of(side: str, error: float | None) -> str:
+    return MARKS[side] if (error or 0) > TOLERANCE else ""
 
 
 def cell(row: Row | None, key: str) -> str:
@@ -34,8 +37,8 @@ def cell(row: Row | None, key: str) -> str:
     own, peer = row["strata_ms"], row.get(key)
     if "note" in row:
         return f"{ms(own)} / {'fails' if key == 'peer_ms' else MISSING}"
-    errors = MARKS if key == "peer_ms" else ["error"]
-    marks = "".join(MARKS[name] for name in errors if (row.get(name) or 0) > TOLERANCE)
+    marks = mark_of("cuDSS", row.get("peer_error")) if key == "peer_ms" else ""
+    marks += mark_of("Strata", row.get("error"))
     return bold(f"{ms(own)} / {ms(peer)}", peer is not None and peer < own) + marks
 
 
@@ -64,8 +67,8 @@ def table(rows: list[Row]) -> str:
     variants = [each for each in VARIANT_COLUMNS if timed(rows, each[1], each[2])]
     parts = [by_matrix(rows, LU_COLUMNS + cholesky)]
     parts += [
-        f"{mark} {OWNERS[name]}'s unrefined solution has a relative residual above 1e-8.\n"
-        for name, mark in MARKS.items()
+        f"{mark} {side}'s unrefined solution has a relative residual above 1e-8.\n"
+        for side, mark in MARKS.items()
         if mark in parts[0]
     ]
     if variants:

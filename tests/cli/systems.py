@@ -11,9 +11,7 @@ KERSHAW = (
 
 
 def diagonal(*values):
-    n = len(values)
-    entries = "".join(f"{i} {i} {value}\n" for i, value in enumerate(values, 1))
-    return f"{BANNER}coordinate real general\n{n} {n} {n}\n{entries}"
+    return coordinate(len(values), len(values), [(i, i, v) for i, v in enumerate(values)])
 
 
 EDGE = 16

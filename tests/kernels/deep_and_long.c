@@ -1,8 +1,8 @@
 /* Kernels that avoid a wait for each level on deep patterns and long rows, and the values for
  * which they must fall back. */
-#include "support/algebra.h"
 #include "support/combs.h"
 #include "support/comparisons.h"
+#include "support/entries.h"
 #include "support/objects.h"
 #include "support/solving.h"
 
@@ -10,11 +10,7 @@ enum { CHAIN = 6000 };
 
 static Value *diagonal_of(HostCsr csr, int32_t row)
 {
-    int32_t e = csr.offsets[row];
-    while (csr.columns[e] != row) {
-        e++;
-    }
-    return csr.values + e;
+    return csr.values + place_of(csr, row, row);
 }
 
 /* From a free end, each pivot is 1 only because the one before is, so no fixed point is in reach.

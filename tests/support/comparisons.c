@@ -1,6 +1,6 @@
 #include "support/comparisons.h"
-#include "support/algebra.h"
 
+#include "support/algebra.h"
 #include "support/blocks.h"
 
 #include <stdio.h>

@@ -60,7 +60,7 @@ void variant_results(Variant variant, HostCsr csr, const Value *const *b, int co
     strata_context *tested = switch_to_cpu();
     const int32_t n = csr.rows;
     if (variant.kind == STRATA_PRECOND_IC) {
-        csr = mirror_lower(read_back(make_matrix(with_real_diagonal(csr))));
+        csr = mirror_lower(csr);
         variant.kind = STRATA_PRECOND_ILU;
     }
     strata_precond *exact =

@@ -1,5 +1,4 @@
 /* The generated problems. */
-#include "support/host_csr.h"
 #include "support/objects.h"
 
 #include <math.h>

@@ -162,10 +162,8 @@ TEST(the_real_matrices_take_half_of_jacobis_count, F64_ONLY | NEEDS_DATA)
         if (answer_number(answers, row, "cg+jacobi", &jacobi)) {
             const char *name = answer_text(answers, row, "matrix");
             describe("%s", name);
-            strata_matrix *matrix = NULL;
-            OK(strata_matrix_read(fixture.context, data_path("matrices", name, ".mtx.gz"),
-                                  STRATA_F64, &matrix));
-            strata_precond *precond = make_precond(keep_matrix(matrix), STRATA_PRECOND_AMG);
+            strata_matrix *matrix = public_matrix(name);
+            strata_precond *precond = make_precond(matrix, STRATA_PRECOND_AMG);
             ck_assert_double_lt(summary_of(precond).operator_complexity, 2.5);
             halved += 2 * (double)cg_count(read_back(matrix), precond) <= jacobi;
             solved++;

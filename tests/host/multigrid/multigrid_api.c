@@ -2,8 +2,6 @@
 #include "support/blocks.h"
 #include "support/multigrid.h"
 
-#include <math.h>
-
 TEST_EACH(blocks_and_places_give_the_same, EVERYWHERE, 2 * CYCLE_KINDS)
 {
     const HostCsr csr = gallery_csr("grid2d", run < CYCLE_KINDS ? 9 : 60);

@@ -86,6 +86,7 @@ TEST(stated_vectors_do_as_well_as_coordinates, EVERYWHERE)
 {
     const Physics system = truss(40, true);
     const int32_t n = system.csr.rows;
+    const int64_t with_coordinates = cg_count(system.csr, multigrid_with_facts(system));
     int64_t coarse_rows[2];
     for (int64_t k = 0; k < 2; k++) {
         strata_matrix *matrix = make_matrix(system.csr);
@@ -95,8 +96,7 @@ TEST(stated_vectors_do_as_well_as_coordinates, EVERYWHERE)
         strata_precond *precond = precond_from(matrix, "precond=amg");
         check_definite(precond, n);
         coarse_rows[k] = summary_of(precond).rows[1];
-        ck_assert_int_le(cg_count(system.csr, precond),
-                         cg_count(system.csr, multigrid_with_facts(system)) + 2);
+        ck_assert_int_le(cg_count(system.csr, precond), with_coordinates + 2);
     }
     ASSERT_EQUAL(coarse_rows[0] % 3, 0);
     ASSERT_EQUAL(coarse_rows[1], coarse_rows[0]);

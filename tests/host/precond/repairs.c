@@ -71,9 +71,8 @@ TEST_EACH(a_relative_threshold_follows_each_rows_largest_entry, EVERYWHERE, 3)
         "precond=dilu precond.insert_diagonal=true precond.relative_threshold=0.25"};
     const HostCsr csr =
         DENSE(4, 4, 0, 0, 0x1p22, 0, 0, -0x1p-30, 0x1p-20, 0, 0, 0, 0x1p-40, 0, 0, 0, 0, 0);
-    strata_precond *precond = NULL;
-    OK(strata_precond_create_from_settings(make_matrix(csr), settings[run], &precond));
-    const strata_pivot_report report = report_of(keep_precond(precond));
+    strata_precond *precond = precond_from(make_matrix(csr), settings[run]);
+    const strata_pivot_report report = report_of(precond);
     ASSERT_EQUAL(report.replaced_pivots, 3);
     /* A row of zeros has no scale, so 1 stands in. */
     ASSERT_VALUES(precond_result(precond, STRATA_PLAIN, VECTOR(0x1p20, -0x1p-22, 0, 0.25), 4), 1, 1,

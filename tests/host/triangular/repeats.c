@@ -26,7 +26,7 @@ TEST_EACH(products_sweeps_and_factors, HALVED, COUNT_OF(structure_names))
     const void *b = to_device(random_vector(2 * n), 2 * n);
     const void *first = NULL;
     const Value *nans = filled(NAN, COLUMNS * n);
-    char *x = to_device(nans, COLUMNS * n);
+    char *x = device_nans(COLUMNS * n);
     for (int k = 0; k < runs(run); k++) {
         const void *mark = defer_mark();
         overwrite(x, nans, COLUMNS * n);
