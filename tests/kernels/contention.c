@@ -118,6 +118,9 @@ TEST_EACH(a_resident_solve_gives_the_same_bits_on_two_processors, GPU_ONLY, 4)
     evict(occupation);
 
     ck_assert_int_ge(reports[0].iterations, 30);
+    ASSERT_EQUAL(reports[0].reason,
+                 run < 2 ? STRATA_REASON_ITERATION_LIMIT : STRATA_REASON_STOPPED);
+    ASSERT_EQUAL(reports[1].reason, reports[0].reason);
     ASSERT_EQUAL(reports[1].iterations, reports[0].iterations);
     ASSERT_CLOSE(to_host(crowded, n), finite_values(to_host(alone, n), n), n, 0);
 }

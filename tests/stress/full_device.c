@@ -42,19 +42,22 @@ static Hoard *fill_device(void)
     return hoard;
 }
 
-/* Run alone, this also finds no room to load kernels and to build graphs. */
+/* The first run has room, since CUDA never recovers a kernel that it had no room to load. The later
+ * ones also find no room to build graphs. */
 TEST_EACH(work_fails_cleanly_until_there_is_room, GPU_ONLY, SIMULATIONS)
 {
     const Simulation chosen = simulation(run, FOR_FILLING);
+    uint64_t fresh = 0;
+    OK(workload_digest(fixture.context, fixture.type, chosen, &fresh));
     switch_context((strata_context_options){.backend = STRATA_BACKEND_GPU});
     const int64_t held = bytes_held();
     Hoard *hoard = fill_device();
-    uint64_t digest = 0;
+    uint64_t pressed = 0;
     int refusals = 0;
     for (;; refusals++) {
         describe("%s: %d refusals, %d pieces left", chosen.name, refusals, hoard->count);
         const strata_status status =
-            workload_digest(fixture.context, fixture.type, chosen, &digest);
+            workload_digest(fixture.context, fixture.type, chosen, &pressed);
         ASSERT_EQUAL(bytes_held(), held);
         if (status == STRATA_OK) {
             break;
@@ -64,14 +67,16 @@ TEST_EACH(work_fails_cleanly_until_there_is_room, GPU_ONLY, SIMULATIONS)
         give_back(hoard, 1 + refusals / 8);
     }
     ck_assert_int_gt(refusals, 0);
-    ck_assert(digest != 0);
+    ck_assert(pressed != 0);
 
     give_all_back(hoard);
-    uint64_t fresh = 0;
-    OK(workload_digest(fixture.context, fixture.type, chosen, &digest));
-    switch_context((strata_context_options){.backend = STRATA_BACKEND_GPU});
-    OK(workload_digest(fixture.context, fixture.type, chosen, &fresh));
-    ASSERT_EQUAL(digest, fresh);
+    uint64_t relieved = 0;
+    OK(workload_digest(fixture.context, fixture.type, chosen, &relieved));
+    ASSERT_EQUAL(relieved, fresh);
+    /* The first simulation has an automatic solver, which may choose what takes less memory. */
+    if (run > 0) {
+        ASSERT_EQUAL(pressed, fresh);
+    }
 }
 
 TEST_EACH(what_is_set_up_runs_on_a_full_device, GPU_ONLY, SIMULATIONS)
