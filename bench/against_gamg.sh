@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: bench/against_gamg.sh BUILD_DIR >bench/results/gamg.jsonl
 # Times the plug-in's multigrid and PETSc's gamg on one GPU, which 1, 2 and 4 ranks share.
+# Each solves twice, with a new solver. The first run loads the kernels, and the second counts.
 set -euo pipefail
 (($# == 1)) || { echo "usage: $0 BUILD_DIR" >&2; exit 2; }
 build=$(realpath "$1")
@@ -9,7 +10,8 @@ build=$(realpath "$1")
 measure() {
     for ranks in 1 2 4; do
         mpiexec -n $ranks "$build/strata-petsc" -dll_append "$build/src/petsc/libstrata_petsc.so" \
-            -mat_type aijcusparse -pc_type "$@" | sed "s/^{/{\"precond\": \"$1\", /"
+            -mat_type aijcusparse -runs 2 -pc_type "$@" | tail -n 1 |
+            sed "s/^{/{\"precond\": \"$1\", /"
     done
 }
 

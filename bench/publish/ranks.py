@@ -3,6 +3,13 @@
 from results import Row
 from tables import markdown, ms
 
+# The solvers stop at 1e-8 by their recurrences, which drift from the true residual.
+LARGEST_ERROR = 1e-7
+
+
+def solved(row: Row) -> bool:
+    return bool(row["converged"] and row["error"] is not None and row["error"] <= LARGEST_ERROR)
+
 
 def table(rows: list[Row]) -> str:
     runs: dict[tuple[str, str], list[Row]] = {}
@@ -11,7 +18,7 @@ def table(rows: list[Row]) -> str:
 
     def line(problem: str, run: list[Row]) -> list[str]:
         sizes = " to ".join(dict.fromkeys(f"{row['rows']:,}" for row in (run[0], run[-1])))
-        counts = [str(row["iterations"]) if row["converged"] else "fails" for row in run]
+        counts = [str(row["iterations"]) if solved(row) else "fails" for row in run]
         traffic = [str(run[-1]["messages"]), f"{run[-1]['bytes'] / 1e6:.2f}"]
         return [f"`{problem}`", sizes, *counts, *traffic]
 
@@ -23,7 +30,7 @@ def table(rows: list[Row]) -> str:
 def against_gamg(rows: list[Row]) -> str:
     cells = {
         (row["matrix"], row["precond"], row["ranks"]): (
-            f"{ms(row['ms'])} ({row['iterations']})" if row["converged"] else "fails"
+            f"{ms(row['ms'])} ({row['iterations']})" if solved(row) else "fails"
         )
         for row in rows
     }

@@ -178,6 +178,20 @@ static PetscErrorCode create_solver(const Problem *problem, KSP *ksp)
     return state_facts(problem, pc);
 }
 
+/* |b - A x| / |b|, whatever the solver's recurrence says. */
+static PetscErrorCode measure_error(const Problem *problem, Vec x, JsonObject *object)
+{
+    Vec residual = NULL;
+    PetscReal residual_norm = 0;
+    PetscReal b_norm = 0;
+    PetscCall(VecDuplicate(x, &residual));
+    PetscCall(MatResidual(problem->a, problem->b, x, residual));
+    PetscCall(VecNorm(residual, NORM_2, &residual_norm));
+    PetscCall(VecNorm(problem->b, NORM_2, &b_norm));
+    json_number(object, "error", residual_norm / b_norm, DIGITS);
+    return VecDestroy(&residual);
+}
+
 /* Set-up and solve. */
 static PetscErrorCode measure(const Problem *problem, JsonObject *object)
 {
@@ -199,6 +213,7 @@ static PetscErrorCode measure(const Problem *problem, JsonObject *object)
     json_flag(object, "converged", reason > 0);
     json_count(object, "iterations", iterations);
     json_number(object, "ms", 1000 * (end - start), DIGITS);
+    PetscCall(measure_error(problem, x, object));
     PetscCall(KSPGetPC(ksp, &pc));
     PetscCall(measure_traffic(pc, problem->b, x, object));
     PetscCall(VecDestroy(&x));

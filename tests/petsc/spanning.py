@@ -34,6 +34,7 @@ class Spanning(PluginTest):
     def iterations(self, ranks, options):
         result = json.loads(self.benchmark(ranks, options))
         self.assertTrue(result["converged"], options)
+        self.assertLess(result["error"], 1e-7, options)
         return result["iterations"]
 
     def test_the_count_does_not_grow_with_the_ranks(self):
@@ -75,11 +76,13 @@ class Spanning(PluginTest):
             self.assertLessEqual(self.iterations(4, f"{options} {DEEP}"), 1.3 * alone + 2)
 
     def test_every_change_on_uneven_ranks(self):
-        runs = ["-pc_type jacobi -ksp_rtol 1e-9", f"-pc_type jacobi -ksp_rtol 1e-9 {WIND}"]
-        for name in MATRIX_TYPES:
-            common = f"{AMG} -mat_type {name} -pc_strata_rank_rows 10 -bad_start"
-            runs += [f"{common} {CG}", f"{common} {WIND}"]
         for layout in [], ["-empty_rank"], ["-empty_rank", "-its_rows", "1"]:
+            runs = ["-pc_type jacobi -ksp_rtol 1e-9", f"-pc_type jacobi -ksp_rtol 1e-9 {WIND}"]
+            for name in MATRIX_TYPES:
+                common = f"{AMG} -mat_type {name} -pc_strata_rank_rows 10 -bad_start"
+                # GMRES needs VecMAXPY, which PETSc gets wrong on a GPU for a rank of under 8 rows.
+                method = "bcgs" if name == "aijcusparse" and "-its_rows" in layout else "gmres"
+                runs += [f"{common} {CG}", f"{common} {WIND} -ksp_type {method}"]
             solves = self.solves(runs, 4, *layout)
             for k, seen in enumerate(solves[2:]):
                 with self.subTest(runs[k + 2], layout=layout):
