@@ -27,6 +27,7 @@ static void print_peer_figures(JsonObject *object, const Row *row)
 
 static void print_factor_figures(JsonObject *object, const Row *row)
 {
+    json_number(object, "setup_ms", row->setup_ms, JSON_DIGITS);
     json_number(object, "peer_error", row->peer_error, JSON_DIGITS);
     json_count(object, "factor_entries", row->factors.entries);
     json_number(object, "factor_flops", row->factors.flops, JSON_DIGITS);

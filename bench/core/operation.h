@@ -26,9 +26,11 @@ struct Run {
     void *state;    /* The side's own, zeroed at first. */
     void *input;    /* cols x width, row-major, the same on both sides. */
     void *output;   /* rows x width. */
+    Operand fresh;  /* By a step that renews Strata's handle. */
 
     double ms;
-    int64_t strata_bytes; /* The most that the steps added to the context. */
+    int64_t base_bytes;   /* What the context held before the steps, */
+    int64_t strata_bytes; /* and the most that they added. */
     int64_t pool_bytes;   /* The most that a peer took from the pool for itself, if it knows. */
     int64_t iterations;   /* -1 unless it is a solve. */
     const char *settings; /* A peer may name its variant. */

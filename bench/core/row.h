@@ -14,8 +14,8 @@ typedef struct {
     const char *matrix;
     int64_t rows;
     int64_t matrix_bytes;
-    const char *method; /* This and the next three: only in the table of preconditioners. */
-    double setup_ms;
+    double setup_ms;    /* Of a preconditioner in their table, or of the factors that are reused. */
+    const char *method; /* This and the next two: only in the table of preconditioners. */
     double update_ms;
     double solve_ms;
     double strata_ms;

@@ -35,22 +35,36 @@ void run_release(Run *run)
     scope_unwind(&run->operands, 0);
 }
 
-static bool sample(Run *run, const Side *side, int prepared, double *ms)
+bool run_count_memory_from_here(Run *run)
+{
+    strata_context_info info = {.size = sizeof info};
+    TRY(strata_context_reset_peak(run->device->context));
+    TRY(strata_context_get_info(run->device->context, &info));
+    run->base_bytes = info.current_bytes;
+    return true;
+}
+
+bool run_time_once(Run *run, Step step, double *ms)
 {
     const Device *device = run->device;
     float elapsed = 0;
-    scope_unwind(&run->scope, prepared);
-    if (side->renew != NULL) {
-        TRY(side->renew(run));
-    }
     TRY(cudaStreamSynchronize(device->stream));
     TRY(cudaEventRecord(device->start, device->stream));
-    TRY(side->timed(run));
+    TRY(step(run));
     TRY(cudaEventRecord(device->stop, device->stream));
     TRY(cudaEventSynchronize(device->stop));
     TRY(cudaEventElapsedTime(&elapsed, device->start, device->stop));
     *ms = elapsed;
     return true;
+}
+
+static bool sample(Run *run, const Side *side, int prepared, double *ms)
+{
+    scope_unwind(&run->scope, prepared);
+    if (side->renew != NULL) {
+        TRY(side->renew(run));
+    }
+    return run_time_once(run, side->timed, ms);
 }
 
 static int compare_times(const void *left, const void *right)
@@ -108,19 +122,16 @@ static bool make_operands(Run *run)
 
 bool run_measure(Run *run, const Side *side)
 {
-    strata_context *context = run->device->context;
-    strata_context_info before = {.size = sizeof before};
     strata_context_info after = {.size = sizeof after};
     run->state = scope_host(&run->operands, side->state_bytes);
     TRY(make_operands(run));
-    TRY(strata_context_reset_peak(context));
-    TRY(strata_context_get_info(context, &before));
+    TRY(run_count_memory_from_here(run));
     if (side->prepare != NULL) {
         TRY(side->prepare(run));
     }
     TRY(take_median(run, side));
-    TRY(strata_context_get_info(context, &after));
-    run->strata_bytes = after.peak_bytes - before.current_bytes;
+    TRY(strata_context_get_info(run->device->context, &after));
+    run->strata_bytes = after.peak_bytes - run->base_bytes;
     if (side->finish != NULL) {
         TRY(side->finish(run));
     }

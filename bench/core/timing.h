@@ -10,6 +10,11 @@ Run run_like(const Run *model, int variant);
 
 Space output_space(const Run *run);
 
+/* What the context holds now is left out of `strata_bytes`. */
+bool run_count_memory_from_here(Run *run);
+
+bool run_time_once(Run *run, Step step, double *ms);
+
 /* Release the run even if this fails. */
 bool run_measure(Run *run, const Side *side);
 void run_release(Run *run);

@@ -3,6 +3,7 @@
 #include "peer/algebra.h"
 
 #include "core/compare.h"
+#include "core/vector.h"
 #include "ops/operations.h"
 #include "peer/sparse.h"
 
@@ -58,9 +59,8 @@ static bool make_shifted(Scope *scratch, Run *run)
     }
     void *columns = NULL;
     void *values = NULL;
-    TRY(scope_allocate(&run->operands, bytes, &columns));
+    TRY(upload_indices(&run->operands, host, arrays.nnz, &columns));
     TRY(scope_allocate(&run->operands, value_bytes(run->device, arrays.nnz), &values));
-    TRY(device_transfer(run->device, columns, host, bytes));
     arrays.col_indices = columns;
 
     strata_matrix *sorted = NULL;

@@ -5,34 +5,13 @@
 #include "peer/boomeramg.h"
 
 typedef struct {
-    strata_solve_report report;
-    Operand a;
-} State;
-
-typedef struct {
     BoomerSystem *system;
     int64_t pool_bytes_before;
 } PeerState;
 
-/* A matrix keeps its facts, and its transpose once a solver has asked for that. Each run gets a
- * new handle, so that none profits from the run before. */
-static bool borrow_bare(Run *run)
-{
-    State *state = run->state;
-    state->a.csr = run->problem->a.csr;
-    return operand_borrow(&run->scope, &state->a);
-}
-
-static bool borrow_with_facts(Run *run)
-{
-    TRY(borrow_bare(run));
-    return state_facts(&run->problem->facts, &((const State *)run->state)->a);
-}
-
 static bool solve(Run *run)
 {
-    const State *state = run->state;
-    return solve_with(run, state->a.matrix, NULL, STRATA_METHOD_AUTO, 0);
+    return solve_with(run, run->fresh.matrix, NULL, STRATA_METHOD_AUTO, 0);
 }
 
 static bool peer_assemble(Run *run)
@@ -68,8 +47,9 @@ static PeerRecord *peer_record(const Run *run)
 }
 
 static const Side side_with_facts = {
-    .state_bytes = sizeof(State), .renew = borrow_with_facts, .timed = solve};
-static const Side bare_side = {.state_bytes = sizeof(State), .renew = borrow_bare, .timed = solve};
+    .state_bytes = sizeof(strata_solve_report), .renew = renew_with_facts, .timed = solve};
+static const Side bare_side = {
+    .state_bytes = sizeof(strata_solve_report), .renew = renew_counted_a, .timed = solve};
 static const Side peer_side = {.state_bytes = sizeof(PeerState),
                                .variants = BOOMERAMG_VARIANTS,
                                .prepare = peer_assemble,

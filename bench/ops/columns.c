@@ -15,17 +15,14 @@ enum { ALL_COLUMNS, FIRST_COLUMN };
 
 typedef struct {
     strata_solve_report reports[COLUMNS];
-    Operand a;
     strata_solver *solver;
 } State;
 
 static bool set_up(Run *run)
 {
     State *state = run->state;
-    state->a.csr = run->problem->a.csr;
-    TRY(operand_borrow(&run->scope, &state->a));
-    TRY(state_facts(&run->problem->facts, &state->a));
-    TRY(strata_solver_create_from_settings(state->a.matrix, NULL, NULL, "precond=amg",
+    TRY(renew_with_facts(run));
+    TRY(strata_solver_create_from_settings(run->fresh.matrix, NULL, NULL, "precond=amg",
                                            &state->solver));
     scope_own(&run->scope, state->solver, release_solver);
     state->reports[0].size = sizeof state->reports[0];

@@ -17,6 +17,7 @@ struct StrataFactors {
     Operand a;
     strata_precond *precond;
     int64_t bytes;
+    double setup_ms; /* For kept factors: until their first solution. */
 };
 
 static bool factor(const Run *run, Scope *scope, StrataFactors *factors)
@@ -40,31 +41,31 @@ static bool solve(Run *run)
         strata_precond_apply(factors->precond, STRATA_PLAIN, run->problem->b, run->output));
 }
 
-/* Each run gets a new handle, so that none profits from what the run before left on it. */
-static bool borrow(Run *run)
-{
-    StrataFactors *factors = run->state;
-    factors->a.csr = run->problem->a.csr;
-    return operand_borrow(&run->scope, &factors->a);
-}
-
 static bool set_up(Run *run)
 {
-    return factor(run, &run->scope, run->state) && solve(run);
+    StrataFactors *factors = run->state;
+    *factors = (StrataFactors){.a = run->fresh, .setup_ms = NAN};
+    return factor(run, &run->scope, factors) && solve(run);
+}
+
+static bool set_up_to_keep(Run *run)
+{
+    return factor(run, run->problem->kept->scope, run->state) && solve(run);
 }
 
 /* Leaves the factors of a multiple of A, and A's values in their matrix. */
-static bool set_up_stale(const Run *run, StrataFactors **result)
+static bool set_up_stale(Run *run, StrataFactors **result)
 {
     Scope *scope = run->problem->kept->scope;
     const Operand *a = &run->problem->a;
-    StrataFactors *factors = scope_host(scope, sizeof *factors);
+    StrataFactors *factors = run->state;
     TRY(operand_scaled(scope, a, STALE_SCALE, &factors->a));
-    TRY(factor(run, scope, factors));
+    TRY(run_time_once(run, set_up_to_keep, &factors->setup_ms));
     TRY(vector_copy((Space){run->device, a->csr.nnz}, a->csr.values,
                     (void *)factors->a.csr.values));
     TRY(strata_matrix_values_changed(factors->a.matrix));
-    *result = factors;
+    *result = scope_host(scope, sizeof **result);
+    **result = *factors;
     return true;
 }
 
@@ -130,6 +131,7 @@ static bool check_factors(const Run *strata, const Run *peer, Row *row)
     const StrataFactors *factors = strata->state;
     row->factors.size = sizeof row->factors;
     TRY(strata_direct_get_info(factors->precond, &row->factors));
+    row->setup_ms = factors->setup_ms;
     TRY(true_residual(strata, &row->error));
     if (peer != NULL) {
         TRY(true_residual(peer, &row->peer_error));
@@ -143,7 +145,7 @@ static bool check_factors(const Run *strata, const Run *peer, Row *row)
 }
 
 static const Side setup_side = {
-    .state_bytes = sizeof(StrataFactors), .renew = borrow, .timed = set_up};
+    .state_bytes = sizeof(StrataFactors), .renew = renew_counted_a, .timed = set_up};
 static const Side refactor_side = {.state_bytes = sizeof(StrataFactors),
                                    .prepare = take_kept,
                                    .timed = refactor,

@@ -4,6 +4,8 @@
 #include "ops/solve.h"
 #include "peer/cudss_solver.h"
 
+#include <math.h>
+
 /* The residual of an unrefined solve may be this far above the tolerance. */
 static const double unrefined_slack = 100;
 
@@ -83,7 +85,7 @@ static bool take_kept_and_refactor(Run *run)
 }
 
 /* By default cuDSS has no matching, and a real matrix may leave it a large residual. Its time
- * stands then, and the row gives the residual. A generated problem needs no matching. */
+ * stands then, if that is finite, and the row gives it. A generated problem needs no matching. */
 static bool confirm(Run *run)
 {
     const CudssFactors *factors = run->state;
@@ -91,8 +93,8 @@ static bool confirm(Run *run)
     TRY(cudss_check(factors->solver));
     TRY(vector_copy((Space){run->device, factors->system.a.rows}, factors->system.x, run->output));
     TRY(true_residual(run, &residual));
-    return run->problem->source.path != NULL ||
-           residual <= unrefined_slack * solve_tolerance(run) ||
+    const bool is_file = run->problem->source.path != NULL;
+    return (is_file ? isfinite(residual) : residual <= unrefined_slack * solve_tolerance(run)) ||
            FAIL("its residual is %.1e", residual);
 }
 

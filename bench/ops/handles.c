@@ -1,5 +1,7 @@
 #include "ops/handles.h"
 
+#include "core/timing.h"
+
 void release_precond(void *precond)
 {
     strata_precond_destroy(precond);
@@ -18,7 +20,28 @@ bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind
     return true;
 }
 
-bool state_facts(const ProblemFacts *facts, const Operand *a)
+static bool renew(Run *run, const Operand *model)
+{
+    run->fresh.csr = model->csr;
+    return operand_borrow(&run->scope, &run->fresh);
+}
+
+bool renew_a(Run *run)
+{
+    return renew(run, &run->problem->a) && run_count_memory_from_here(run);
+}
+
+bool renew_lower(Run *run)
+{
+    return renew(run, &run->problem->lower) && run_count_memory_from_here(run);
+}
+
+bool renew_counted_a(Run *run)
+{
+    return renew(run, &run->problem->a);
+}
+
+static bool state_facts(const ProblemFacts *facts, const Operand *a)
 {
     if (facts->block_size > 0) {
         TRY(strata_matrix_set_block_size(a->matrix, facts->block_size));
@@ -32,4 +55,9 @@ bool state_facts(const ProblemFacts *facts, const Operand *a)
         TRY(strata_matrix_set_fields(a->matrix, STRATA_DEVICE, a->csr.rows, facts->fields));
     }
     return SUCCEEDS(strata_matrix_set_schur_matrix(a->matrix, facts->schur.matrix));
+}
+
+bool renew_with_facts(Run *run)
+{
+    return renew_counted_a(run) && state_facts(&run->problem->facts, &run->fresh);
 }

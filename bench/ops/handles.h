@@ -2,7 +2,7 @@
 #ifndef BENCH_OPS_HANDLES_H
 #define BENCH_OPS_HANDLES_H
 
-#include "core/problem.h"
+#include "core/operation.h"
 
 void release_precond(void *precond);
 void release_solver(void *solver);
@@ -11,7 +11,14 @@ void release_solver(void *solver);
 bool make_precond(Scope *scope, const strata_matrix *matrix, strata_precond_kind kind,
                   const strata_precond_options *options, strata_precond **precond);
 
-/* Tells the matrix what its user would know. */
-bool state_facts(const ProblemFacts *facts, const Operand *a);
+/* A handle remembers what earlier calls found, such as its diagonal and its transpose. These steps
+ * put a new one in `fresh`, so that no timed set-up profits from the one before. Only the last
+ * counts its memory. */
+bool renew_a(Run *run);
+bool renew_lower(Run *run);
+bool renew_counted_a(Run *run);
+
+/* As renew_counted_a, and tells the matrix what its user would know. */
+bool renew_with_facts(Run *run);
 
 #endif

@@ -13,8 +13,13 @@ typedef struct {
 static bool set_up(Run *run)
 {
     Factors *factors = run->state;
-    return make_precond(&run->scope, run->problem->a.matrix, STRATA_PRECOND_ILU, NULL,
+    return make_precond(&run->scope, run->fresh.matrix, STRATA_PRECOND_ILU, NULL,
                         &factors->precond);
+}
+
+static bool renew_and_set_up(Run *run)
+{
+    return renew_a(run) && set_up(run);
 }
 
 static bool set_up_stale(Run *run)
@@ -73,7 +78,9 @@ const Operation ilu0_setup_operation = {
     .problems = suite,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .strata = &(const Side){.state_bytes = sizeof(Factors), .timed = set_up, .finish = apply},
+    .strata =
+        &(const Side){
+            .state_bytes = sizeof(Factors), .renew = renew_a, .timed = set_up, .finish = apply},
     .peer = &(const Side){.state_bytes = sizeof(PeerFactors),
                           .variants = PEER_POLICIES,
                           .timed = peer_set_up,
@@ -103,7 +110,8 @@ const Operation ilu0_apply_operation = {
     .problems = suite,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .strata = &(const Side){.state_bytes = sizeof(Factors), .prepare = set_up, .timed = apply},
+    .strata =
+        &(const Side){.state_bytes = sizeof(Factors), .prepare = renew_and_set_up, .timed = apply},
     .peer = &(const Side){.state_bytes = sizeof(PeerFactors),
                           .prepare = peer_set_up,
                           .timed = peer_apply},

@@ -85,9 +85,9 @@ static bool solve(Run *run)
     const Method *method = method_of(run);
     strata_precond *precond = NULL;
     if (method->method != STRATA_METHOD_AUTO) {
-        TRY(make_precond(&run->scope, run->problem->a.matrix, method->precond, NULL, &precond));
+        TRY(make_precond(&run->scope, run->fresh.matrix, method->precond, NULL, &precond));
     }
-    return solve_with(run, run->problem->a.matrix, precond, method->method,
+    return solve_with(run, run->fresh.matrix, precond, method->method,
                       iteration_limit(method->precond));
 }
 
@@ -113,7 +113,8 @@ bool check_residual(const Run *strata, const Run *peer, Row *row)
     return check_claim(strata, row);
 }
 
-static const Side strata_side = {.state_bytes = sizeof(strata_solve_report), .timed = solve};
+static const Side strata_side = {
+    .state_bytes = sizeof(strata_solve_report), .renew = renew_a, .timed = solve};
 static const Side again_side = {
     .state_bytes = sizeof(KeptSolver), .prepare = keep_solver, .timed = solve_again};
 

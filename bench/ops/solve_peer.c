@@ -14,8 +14,7 @@ static const double peer_slack = 10;
 typedef struct {
     void *inverse_diagonal;
     int policy;
-    PeerProduct product; /* If it is made beforehand. */
-    bool has_product;
+    PeerProduct product;
 } PeerChoices;
 
 /* Where the peer has no such preconditioner as Strata's, its variants are Jacobi and IC(0). */
@@ -92,17 +91,13 @@ static bool peer_choose(Run *run)
     return true;
 }
 
-static bool make_peer_product(Run *run, PeerProduct *product)
-{
-    return peer_product_create(&run->scope, &run->problem->a.csr, CUSPARSE_SPMV_CSR_ALG1,
-                               run->input, run->output, product);
-}
-
-static bool peer_keep_product(Run *run)
+/* Strata's handle has planned its product by now, so the peer's is prepared untimed too. */
+static bool peer_prepare(Run *run)
 {
     PeerChoices *choices = run->state;
-    choices->has_product = true;
-    return peer_choose(run) && make_peer_product(run, &choices->product);
+    return peer_choose(run) &&
+           peer_product_create(&run->scope, &run->problem->a.csr, CUSPARSE_SPMV_CSR_ALG1,
+                               run->input, run->output, &choices->product);
 }
 
 static bool peer_solve(Run *run)
@@ -119,9 +114,6 @@ static bool peer_solve(Run *run)
             iteration_limit(peer_kind(run)) / (rival_converged(run) ? 1 : SECOND_OPINION_DIVISOR),
     };
     TRY(vector_clear(peer.space, peer.x));
-    if (!choices->has_product) {
-        TRY(make_peer_product(run, &peer.a));
-    }
     if (peer.inverse_diagonal == NULL) {
         TRY(factorize(run, choices->policy, &peer.factors));
         TRY(peer_factors_analyze_sweeps(&run->scope, run->input, run->output, &peer.factors));
@@ -169,17 +161,17 @@ static PeerRecord *peer_record(const Run *run)
 }
 
 const Side krylov_peer_side = {.state_bytes = sizeof(PeerChoices),
-                               .prepare = peer_choose,
+                               .prepare = peer_prepare,
                                .timed = peer_solve,
                                .finish = peer_confirm,
                                .record = peer_record};
 const Side best_krylov_peer_side = {.state_bytes = sizeof(PeerChoices),
                                     .variants = 2,
-                                    .prepare = peer_choose,
+                                    .prepare = peer_prepare,
                                     .timed = peer_solve,
                                     .finish = peer_confirm,
                                     .record = peer_record};
 const Side krylov_peer_again_side = {.state_bytes = sizeof(PeerChoices),
-                                     .prepare = peer_keep_product,
+                                     .prepare = peer_prepare,
                                      .timed = peer_solve,
                                      .finish = peer_confirm};

@@ -1,6 +1,7 @@
 /* x = L^-1 b for A's lower triangle, and the analysis before it. */
 #include "core/compare.h"
 #include "core/vector.h"
+#include "ops/handles.h"
 #include "ops/operations.h"
 #include "peer/sparse.h"
 
@@ -14,9 +15,14 @@ static bool analyze(Run *run)
     strata_sweep **sweep = run->state;
     const strata_sweep_options options = {.size = sizeof options,
                                           .block_width = run->operation->width};
-    TRY(strata_sweep_create(run->problem->lower.matrix, STRATA_LOWER, &options, sweep));
+    TRY(strata_sweep_create(run->fresh.matrix, STRATA_LOWER, &options, sweep));
     scope_own(&run->scope, *sweep, release_sweep);
     return true;
+}
+
+static bool renew_and_analyze(Run *run)
+{
+    return renew_lower(run) && analyze(run);
 }
 
 static bool solve(Run *run)
@@ -95,8 +101,10 @@ const Operation analysis_operation = {
     .problems = suite,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .strata =
-        &(const Side){.state_bytes = sizeof(strata_sweep *), .timed = analyze, .finish = solve},
+    .strata = &(const Side){.state_bytes = sizeof(strata_sweep *),
+                            .renew = renew_lower,
+                            .timed = analyze,
+                            .finish = solve},
     .peer = &(
         const Side){.state_bytes = sizeof(PeerSweep), .timed = peer_analyze, .finish = peer_solve},
     .check = check_inverse_outputs,
@@ -107,8 +115,9 @@ const Operation sweep_operation = {
     .problems = suite,
     .needs = NEEDS_DIAGONAL,
     .width = 1,
-    .strata =
-        &(const Side){.state_bytes = sizeof(strata_sweep *), .prepare = analyze, .timed = solve},
+    .strata = &(const Side){.state_bytes = sizeof(strata_sweep *),
+                            .prepare = renew_and_analyze,
+                            .timed = solve},
     .peer = &(
         const Side){.state_bytes = sizeof(PeerSweep), .prepare = peer_analyze, .timed = peer_solve},
     .check = check_inverse_outputs,
@@ -120,7 +129,7 @@ const Operation sweep8_operation = {
     .needs = NEEDS_DIAGONAL,
     .width = 8,
     .strata = &(const Side){.state_bytes = sizeof(strata_sweep *),
-                            .prepare = analyze,
+                            .prepare = renew_and_analyze,
                             .timed = solve_block},
     .peer = &(const Side){.state_bytes = sizeof(PeerBlockSweep),
                           .prepare = peer_analyze_block,

@@ -133,7 +133,7 @@ static bool analyze_in(Scope *scope, Scope *brief, const PeerSquare *s, strata_c
         TRY(provide(scope, &b[3]));
     }
     TRY(allocate_square(scope, s, c));
-    TRY(cudaMemsetAsync((void *)c->values, 0, value_bytes(s->device, c->nnz), s->device->stream));
+    TRY(vector_clear((Space){s->device, c->nnz}, (void *)c->values));
     for (int pass = 0; pass < 2; pass++) {
         TRY(cusparseSpGEMMreuse_copy(sparse, plain, plain, s->a, s->a, s->c, s->algorithm,
                                      s->analysis, &b[4].bytes, b[4].memory));

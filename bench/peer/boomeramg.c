@@ -2,6 +2,8 @@
 
 #ifdef BENCH_WITH_HYPRE
 
+#include "core/vector.h"
+
 #include <HYPRE.h>
 #include <HYPRE_parcsr_ls.h>
 #include <math.h>
@@ -195,10 +197,8 @@ static bool set_rows(Scope *scratch, const strata_csr *csr, HYPRE_IJMatrix matri
     }
     void *device_lengths = NULL;
     void *device_numbers = NULL;
-    TRY(scope_allocate(scratch, bytes, &device_lengths));
-    TRY(scope_allocate(scratch, bytes, &device_numbers));
-    TRY(device_transfer(device, device_lengths, lengths, bytes));
-    TRY(device_transfer(device, device_numbers, numbers, bytes));
+    TRY(upload_indices(scratch, lengths, rows, &device_lengths));
+    TRY(upload_indices(scratch, numbers, rows, &device_numbers));
     TRY_HYPRE(HYPRE_IJMatrixSetValues(matrix, rows, device_lengths, device_numbers,
                                       csr->col_indices, csr->values));
     return wait_for_hypre();

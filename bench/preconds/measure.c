@@ -28,20 +28,26 @@ static bool set_up(Run *run)
     State *state = run->state;
     strata_precond_options options = configuration->options;
     options.size = sizeof options;
-    return make_precond(&run->scope, run->problem->a.matrix, configuration->kind, &options,
+    return make_precond(&run->scope, run->fresh.matrix, configuration->kind, &options,
                         &state->precond);
+}
+
+static bool renew_and_set_up(Run *run)
+{
+    return renew_a(run) && set_up(run);
 }
 
 static bool solve(Run *run)
 {
     const State *state = run->state;
-    return solve_with(run, run->problem->a.matrix, state->precond, method_for(run->problem),
+    return solve_with(run, run->fresh.matrix, state->precond, method_for(run->problem),
                       JACOBI_ITERATIONS);
 }
 
 static bool time_solve(Run *run, Row *row)
 {
-    static const Side side = {.state_bytes = sizeof(State), .prepare = set_up, .timed = solve};
+    static const Side side = {
+        .state_bytes = sizeof(State), .prepare = renew_and_set_up, .timed = solve};
     TRY(run_measure(run, &side));
     const State *state = run->state;
     row->solve_ms = run->ms;
@@ -55,7 +61,7 @@ static bool time_solve(Run *run, Row *row)
 
 static bool time_set_up(Run *run, Row *row)
 {
-    static const Side side = {.state_bytes = sizeof(State), .timed = set_up};
+    static const Side side = {.state_bytes = sizeof(State), .renew = renew_a, .timed = set_up};
     TRY(run_measure(run, &side));
     row->setup_ms = run->ms;
     return true;
@@ -64,12 +70,13 @@ static bool time_set_up(Run *run, Row *row)
 static bool update(Run *run)
 {
     const State *state = run->state;
-    return SUCCEEDS(strata_precond_update(state->precond, run->problem->a.matrix));
+    return SUCCEEDS(strata_precond_update(state->precond, run->fresh.matrix));
 }
 
 static bool time_update(Run *run, Row *row)
 {
-    static const Side side = {.state_bytes = sizeof(State), .prepare = set_up, .timed = update};
+    static const Side side = {
+        .state_bytes = sizeof(State), .prepare = renew_and_set_up, .timed = update};
     TRY(run_measure(run, &side));
     row->update_ms = run->ms;
     return true;

@@ -11,6 +11,7 @@ Column = tuple[str, str, str]
 
 LU_COLUMNS: list[Column] = [
     ("First solution", "direct-setup", "peer_ms"),
+    ("First of many", "first-of-many", "peer_ms"),
     ("Refactor", "direct-refactor", "peer_ms"),
     ("Solve", "direct-solve", "peer_ms"),
 ]
@@ -61,8 +62,19 @@ def by_matrix(rows: list[Row], columns: list[Column]) -> str:
     return markdown([["Strata / cuDSS, ms", *(each[0] for each in columns)], *lines, means])
 
 
+def first_of_many(rows: list[Row]) -> list[Row]:
+    """The set-up that Strata's refactorizations follow, against cuDSS's only one."""
+    own = {row["matrix"]: row for row in rows if row["op"] == "direct-refactor"}
+    return [
+        {**row, "op": "first-of-many", "strata_ms": many["setup_ms"], "error": many["error"]}
+        for row in rows
+        if row["op"] == "direct-setup" and (many := own.get(row["matrix"])) and solved(many)
+    ]
+
+
 def table(rows: list[Row]) -> str:
     """A second table follows for cuDSS's other settings, if they were timed."""
+    rows = rows + first_of_many(rows)
     cholesky = [each for each in CHOLESKY_COLUMNS if timed(rows, each[1], "strata_ms")]
     variants = [each for each in VARIANT_COLUMNS if timed(rows, each[1], each[2])]
     parts = [by_matrix(rows, LU_COLUMNS + cholesky)]

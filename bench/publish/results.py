@@ -17,9 +17,6 @@ def parse(line: str) -> Row:
     row: Row = dict(json.loads(line))
     if row.get("note", "").startswith("WRONG"):
         raise ValueError(row["note"])
-    # A residual that is not finite comes as null.
-    if row.get("peer_ms") is not None and row.get("peer_error", 0) is None:
-        row["note"] = "left out: the peer failed: its solution is not finite"
     if "matrix" in row:
         row["matrix"] = row["matrix"].removesuffix(".mtx.gz")
     return row

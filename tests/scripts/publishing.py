@@ -20,7 +20,7 @@ def row(matrix, strata_ms, peer_ms, **more):
 
 
 class Publishing(unittest.TestCase):
-    def publish(self, *lines, page=PAGE):
+    def publish(self, *lines, page=PAGE, gamg=()):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.docs = Path(folder.name)
@@ -28,6 +28,7 @@ class Publishing(unittest.TestCase):
         self.page.write_text(page)
         for name in ("f64", "f32", "shapes", "small", "real", "applications", "direct"):
             (self.docs / f"{name}.jsonl").write_text("\r\n".join(lines))
+        (self.docs / "gamg.jsonl").write_text("\n".join(gamg))
         command = [*PUBLISH, "--results", self.docs, "--docs", self.docs]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
@@ -69,19 +70,37 @@ class Publishing(unittest.TestCase):
         self.assertIn("|  | 1,024 rows |\n|---|---|\n| `spmv` | 2.5 / 40 |", page)
 
     def test_a_direct_solve_that_misses_is_marked_and_one_that_fails_is_left_out(self):
-        errors = {"good": (0, 0), "theirs": (0, 1), "ours": (1, 0), "failed": (0, None)}
+        errors = {"good": (0, 0), "theirs": (0, 1), "ours": (1, 0)}
         lines = [
-            row(name, 1, 99 if peer is None else 2, op="direct-solve", error=own, peer_error=peer)
+            row(name, 1, 2, op="direct-solve", error=own, peer_error=peer)
             for name, (own, peer) in errors.items()
         ]
+        lines += [row("failed", 1, None, op="direct-solve", note="left out: the peer failed: nan")]
         result = self.publish(*lines, page="<!-- table: direct -->\n<!-- end -->\n")
         self.assertEqual(result.returncode, 0, result.stderr)
         page = self.page.read_text(encoding="utf-8")
         cells = ["1 / 2", "1 / 2\N{DAGGER}", "1 / 2\N{DOUBLE DAGGER}", "1 / fails"]
-        for name, cell in zip(errors, cells, strict=True):
-            self.assertIn(f"| `{name}` |  |  | {cell} |", page)
+        for name, cell in zip([*errors, "failed"], cells, strict=True):
+            self.assertIn(f"| `{name}` |  |  |  | {cell} |", page)
         self.assertIn(f"| 2.0{TIMES} |", page)
         self.assertNotIn("failed", (self.docs / "speedups.svg").read_text(encoding="utf-8"))
+
+    def test_the_set_up_before_refactorizations_is_shown_though_it_loses(self):
+        once = row("a", 1, 4, op="direct-setup")
+        often = row("a", 0.25, 0.5, op="direct-refactor", setup_ms=8, error=0)
+        result = self.publish(once, often, page="<!-- table: direct -->\n<!-- end -->\n")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("| `a` | 1 / 4 | **8 / 4** | 0.25 / 0.5 |", self.page.read_text("utf-8"))
+
+    def test_a_claim_under_petsc_that_the_residual_belies_is_a_failure(self):
+        run = {"matrix": "a", "ranks": 1, "converged": True, "iterations": 9, "ms": 5}
+        errors = {"strata": 1e-3, "gamg": 1e-9}
+        lines = [json.dumps({**run, "precond": name, "error": errors[name]}) for name in errors]
+        result = self.publish(
+            row("a", 1, 2), page="<!-- table: gamg -->\n<!-- end -->\n", gamg=lines
+        )
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("| `a` | fails / 5 (9) |", self.page.read_text("utf-8"))
 
     def test_bad_runs_change_nothing(self):
         for line, cause in [
